@@ -1,0 +1,58 @@
+// Finds the outside programs that some tests need. Each finder returns a path or undefined.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import which from "which";
+import { dotnetTraceFolder } from "../../js/setup/locations.js";
+
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const LUA_NAMES = ["lua5.4", "lua54", "lua"];
+const LUA_LIBRARIES = [
+  "argparse.lua",
+  "binaryheap.lua",
+  "dkjson.lua",
+  "luacheck/init.lua",
+  "markdown.lua",
+  "pl/init.lua",
+];
+
+// Debian files some libraries under older versions only, though they run on 5.4.
+const LUA_LIBRARY_VERSIONS = ["5.4", "5.3", "5.1"];
+
+function findPrograms(names) {
+  return names.map((name) => which.sync(name, { nothrow: true })).filter((path) => path !== null);
+}
+
+export function findDotnetTrace() {
+  return findPrograms([join(dotnetTraceFolder(), "dotnet-trace"), "dotnet-trace"])[0];
+}
+
+/** CHROMIUM names a browser that is not on the PATH. */
+export function findChromium() {
+  return findPrograms(process.env.CHROMIUM ? [process.env.CHROMIUM] : CHROMIUM_NAMES)[0];
+}
+
+/** The root of Debian's share/lua tree, if it holds every library that the workloads use. */
+export function findLuaLibraries() {
+  const root = process.env.LUAROOT || "/usr/share/lua";
+  const isInstalled = (library) =>
+    LUA_LIBRARY_VERSIONS.some((version) => existsSync(join(root, version, library)));
+  return LUA_LIBRARIES.every(isInstalled) ? root : undefined;
+}
+
+export function findNativeLua() {
+  return findPrograms(LUA_NAMES).find((path) =>
+    spawnSync(path, ["-v"], { encoding: "utf8" }).stdout?.startsWith("Lua 5.4"),
+  );
+}
+
+/** A value for node:test's `skip` option. With SAMPLEPOINT_REQUIRE_ALL=1 nothing may be skipped. */
+export function skipUnless(found, what) {
+  if (found) {
+    return false;
+  }
+  if (process.env.SAMPLEPOINT_REQUIRE_ALL === "1") {
+    throw new Error(`${what} was not found, and SAMPLEPOINT_REQUIRE_ALL=1 forbids skipping`);
+  }
+  return `${what} was not found`;
+}
