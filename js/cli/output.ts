@@ -1,0 +1,25 @@
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { printable } from "../trace/index.js";
+import { CliError, describeSystemError, isSystemError } from "./errors.js";
+
+/** Writes to the file at `path`, or else to standard output, no faster than it is taken. */
+export async function writeOutput(pieces: Iterable<string>, path?: string): Promise<void> {
+  try {
+    await pipeline(pieces, path === undefined ? process.stdout : createWriteStream(path));
+  } catch (error) {
+    if (!isSystemError(error)) {
+      throw error;
+    }
+    // A reader such as `head` has seen all it wants.
+    if (error.code === "EPIPE") {
+      return;
+    }
+    const target = path === undefined ? "to standard output" : printable(path);
+    throw new CliError(`cannot write ${target}: ${describeSystemError(error)}`);
+  }
+}
+
+export function warn(message: string): void {
+  console.error(`samplepoint: warning: ${message}`);
+}

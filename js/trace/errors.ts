@@ -1,0 +1,14 @@
+/** The bytes are not a trace this reader can use. The message is one line that names the cause. */
+export class TraceFormatError extends Error {
+  override readonly name = "TraceFormatError";
+}
+
+export function damagedTrace(cause: string): TraceFormatError {
+  return new TraceFormatError(`the trace is damaged: ${cause}`);
+}
+
+export function unsupported(subject: string, found: number, supported: number): TraceFormatError {
+  return new TraceFormatError(
+    `${subject} ${found} is not supported (this release reads version ${supported})`,
+  );
+}

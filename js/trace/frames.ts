@@ -1,0 +1,35 @@
+import type { Method, MethodSource } from "./known-events.js";
+import type { Frame, FrameKind } from "./profile.js";
+
+const KIND_SCRIPT = 0;
+const KIND_BRACKETED = 2;
+
+/** Names a method that a MethodSource event describes. */
+export function guestFrame(method: Method, { kind, definedLine }: MethodSource): Frame {
+  if (kind !== KIND_SCRIPT) {
+    return plainFrame(method.name, kind === KIND_BRACKETED ? "bracketed" : "native");
+  }
+  const chunk = method.namespace;
+  const functionName = method.name.replace(/:\d+$/, "");
+  const name = `${functionName} (${chunk}:${definedLine})`;
+  return { name, kind: "script", functionName, chunk, definedLine };
+}
+
+/** Names any other method as .NET's TraceEvent library does, so that the tools can be compared. */
+export function foreignFrame(method: Method, modulePath = "ManagedModule"): Frame {
+  const fileName = modulePath.split(/[/\\]/).at(-1) ?? "";
+  const module = fileName.replace(/\.dll$/i, "");
+  const parametersStart = method.signature.indexOf("(");
+  const parameters = parametersStart < 0 ? "" : method.signature.slice(parametersStart);
+  return plainFrame(`${module}!${method.namespace}.${method.name}${parameters}`, "foreign");
+}
+
+function plainFrame(name: string, kind: FrameKind): Frame {
+  return { name, kind, functionName: name, chunk: null, definedLine: 0 };
+}
+
+/** An address inside no method, spelled as TraceEvent spells it. */
+export const UNNAMED_FRAME = plainFrame("?!?", "foreign");
+
+/** Holds the time of samples that came without a stack. */
+export const NO_STACK_FRAME = plainFrame("[no stack]", "bracketed");

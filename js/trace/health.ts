@@ -1,0 +1,36 @@
+import type { Profile } from "./profile.js";
+
+// A 1 ms clock that counts in floating point can show a step a hair over 1 ms.
+const CLOCK_STEP_TOLERANCE = 1.01;
+
+/** Reasons to doubt the recording, one sentence each. A cut file is `profile.truncated`. */
+export function recordingWarnings(profile: Profile): string[] {
+  const { lostEvents, clockStepMs, intervalMs } = profile;
+  const warnings: string[] = [];
+
+  if (lostEvents > 0) {
+    const count = lostEvents === 1 ? "1 event was" : `${lostEvents} events were`;
+    warnings.push(`${count} lost while recording, so the profile is incomplete`);
+  }
+  if (clockStepMs !== null && clockStepMs > intervalMs * CLOCK_STEP_TOLERANCE) {
+    warnings.push(
+      `the clock moves in steps of ${clockStepMs} ms, coarser than the ${intervalMs} ms ` +
+        "interval, so there are fewer samples than asked for",
+    );
+  }
+  if (profile.durationMs === 0) {
+    warnings.push(whyNothingWasSampled(profile));
+  }
+  return warnings;
+}
+
+function whyNothingWasSampled(profile: Profile): string {
+  const isOurs = profile.clockStepMs !== null;
+  if (!isOurs || profile.truncated || profile.lostEvents > 0) {
+    return "the trace holds no sampled time";
+  }
+  return (
+    `the run was too short to sample at an interval of ${profile.intervalMs} ms; ` +
+    "run for longer or choose a shorter interval"
+  );
+}

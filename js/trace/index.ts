@@ -1,0 +1,15 @@
+export { TraceFormatError } from "./errors.js";
+export { EventReader, type RawEvent } from "./event-reader.js";
+export { readEvents, type TraceEvent } from "./events.js";
+export { readProfileFile } from "./file.js";
+export { foldedLines } from "./folded.js";
+export { recordingWarnings } from "./health.js";
+export type { Frame, FrameKind, Location, Profile, ProfileStack } from "./profile.js";
+export { ProfileReader, readProfile } from "./profile-reader.js";
+export {
+  summarizeFunctions,
+  summarizeLines,
+  type FunctionSummary,
+  type LineSummary,
+} from "./summaries.js";
+export { printable } from "./text.js";

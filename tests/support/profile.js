@@ -1,0 +1,24 @@
+import { readProfile, summarizeFunctions, summarizeLines } from "../../dist/trace/index.js";
+
+/**
+ * A trace in the shape that is handiest to assert on: the fields of a Profile, with
+ * - `functions`: a Map from frame name to `{ selfMs, totalMs }`
+ * - `lines`: an array of `{ name, chunk, line, caller, selfMs, totalMs }`, most self time first
+ * - `stacks`: a Map from "root;...;leaf" to milliseconds, with names left unescaped
+ */
+export function profileOf(bytes) {
+  const profile = readProfile(bytes);
+
+  const functions = new Map();
+  for (const { name, selfMs, totalMs } of summarizeFunctions(profile)) {
+    functions.set(name, { selfMs, totalMs });
+  }
+
+  const stacks = new Map();
+  for (const { locations, ms } of profile.stacks) {
+    const path = locations.map(({ frame }) => frame.name).join(";");
+    stacks.set(path, (stacks.get(path) ?? 0) + ms);
+  }
+
+  return { ...profile, functions, lines: summarizeLines(profile), stacks };
+}
