@@ -1,0 +1,36 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { foldedLines, readProfile } from "../../dist/trace/index.js";
+import { gameTrace, TraceBuilder } from "./support/trace-builder.js";
+
+const fold = (trace) => [...foldedLines(readProfile(trace.stop()))];
+
+function traceOfBuiltins(msByName) {
+  const trace = new TraceBuilder();
+  for (const [name, ms] of Object.entries(msByName)) {
+    trace.spend(ms, [trace.builtin(name)]);
+  }
+  return trace;
+}
+
+test("stacks that differ only in their lines fold into one, root first", () => {
+  assert.deepEqual(fold(gameTrace()), [
+    "<main> (game.lua:0);update (game.lua:12);string.gsub 60000\n",
+    "<main> (game.lua:0);update (game.lua:12) 25000\n",
+    "[idle] 15000\n",
+  ]);
+});
+
+test("times are whole microseconds, and a stack that rounds to none is left out", () => {
+  assert.deepEqual(fold(traceOfBuiltins({ short: 0.0016, shorter: 0.0004 })), ["short 2\n"]);
+});
+
+test("semicolons and control characters are escaped, and other text is not", () => {
+  assert.deepEqual(fold(traceOfBuiltins({ "a;b\n\x1b\x7f\x9b é\\": 1 })), [
+    "a\\x3bb\\x0a\\x1b\\x7f\\x9b é\\ 1000\n",
+  ]);
+});
+
+test("names that escape to the same text share a line", () => {
+  assert.deepEqual(fold(traceOfBuiltins({ ";": 1, "\\x3b": 2 })), ["\\x3b 3000\n"]);
+});
