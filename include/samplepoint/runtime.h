@@ -1,0 +1,151 @@
+/*
+ * What a language runtime calls so that it can be sampled. Every moment belongs to one of two
+ * kinds of work:
+ *
+ *   Metered work, such as bytecode and quick builtins, pays for itself in fuel. When the fuel runs
+ *   out, the sampler looks at the clock, and blames the running stack if a sample is due.
+ *
+ *   Timed work, such as I/O, the collector and calls to the host, is bracketed by a pair of calls
+ *   that look at the clock. Time outside any LMF record is timed too, and shows as [idle].
+ *
+ * Fuel only decides when to look; the clock alone decides when to record. Any call in this header
+ * may walk the stack and run a sink, so make it only where the guest's frames are consistent.
+ *
+ * These declarations exist only in a SAMPLEPOINT_PERF build.
+ */
+#ifndef SAMPLEPOINT_RUNTIME_H
+#define SAMPLEPOINT_RUNTIME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Describing stacks ---------------------------------------------------------------------- */
+
+typedef struct sp_frame {
+    uint64_t id;          /* equal ids mean equal descriptions, for ever: see sp_frame_id */
+    const void *function; /* yours; given back to `describe` and `line` during this sample only */
+    const void *position; /* yours; given back to `line` */
+} sp_frame;
+
+/* The strings need no terminator and may hold any bytes. The sampler copies them at once. */
+typedef struct sp_function_info {
+    const char *name; /* cut after 256 bytes */
+    size_t name_size;
+    const char *chunk; /* null for a builtin or host function; the last 512 bytes are kept */
+    size_t chunk_size;
+    uint32_t first_line;
+    uint32_t last_line;
+} sp_function_info;
+
+typedef struct sp_walk sp_walk;
+
+/* The part of one guest thread's stack that lies between two LMF records. */
+typedef struct sp_stack_segment {
+    const void *thread;
+    const void *top;      /* the innermost frame, or null for the thread's current one */
+    const void *position; /* where `top` is, or null when the frame itself knows */
+    const void *base;     /* the frame below the outermost one */
+} sp_stack_segment;
+
+/* One static instance for each runtime. The callbacks must not change or allocate guest state. */
+typedef struct sp_runtime {
+    const char *name;
+    /* Calls sp_walk_add for each frame of the segment, innermost first. */
+    void (*walk)(sp_walk *walk, const sp_stack_segment *segment);
+    /* Fills in the zeroed `info`. Called when a session first meets an id. */
+    void (*describe)(const void *function, sp_function_info *info);
+    /* The line that the frame is at, or 0. May be null. Not called for builtins. */
+    uint32_t (*line)(const sp_frame *frame);
+} sp_runtime;
+
+void sp_walk_add(sp_walk *walk, const sp_frame *frame);
+
+/* Mixes bytes into an id. Start from 0, and mix in all that `describe` reports. */
+uint64_t sp_frame_id(uint64_t id, const void *bytes, size_t size);
+
+/* ---- The LMF chain -------------------------------------------------------------------------- */
+
+/* A last-managed-frame record. It lives on the C stack; its fields belong to the sampler. */
+typedef struct sp_lmf {
+    struct sp_lmf *previous;
+    const sp_runtime *runtime;
+    const void *thread;
+    const void *frame;
+    const void *position;
+    const char *label;
+} sp_lmf;
+
+/* The newest record, never null. Read-only. */
+extern sp_lmf *sp_lmf_head;
+
+/*
+ * Starts metered work: the frames that `thread` pushes above `frame` are now running. Push one on
+ * entry from the host and on resuming a coroutine. A hook's slow path pushes one whose `position`
+ * says exactly where `frame` is; everywhere else `position` is null.
+ */
+void sp_lmf_push_guest(sp_lmf *record, const sp_runtime *runtime, const void *thread,
+                       const void *frame, const void *position);
+
+#define SP_LABEL_GC "[gc]"
+#define SP_LABEL_COMPILE "[compile]"
+
+/* Starts timed work. It shows as a frame named `label`, or if that is null as its caller. */
+void sp_lmf_push_timed(sp_lmf *record, const char *label);
+
+/*
+ * Drops every record newer than `record`. Call it before a longjmp, while those records are still
+ * alive, with the head that was saved at the setjmp.
+ */
+void sp_lmf_unwind(sp_lmf *record);
+
+static inline void sp_lmf_pop(sp_lmf *record) {
+    sp_lmf_unwind(record->previous);
+}
+
+/* Whether the newest record is a guest record of `thread`, which then needs no other. */
+static inline bool sp_lmf_is_running(const void *thread) {
+    return sp_lmf_head->thread == thread;
+}
+
+/* ---- Fuel ----------------------------------------------------------------------------------- */
+
+/*
+ * One unit is roughly a nanosecond of work. An interpreter's hooks subtract from this directly.
+ * When it drops below zero they call sp_should_record_sample, and if that says yes they push a
+ * record with their position, call sp_record_sample and pop it.
+ */
+extern int32_t sp_fuel;
+
+/* Looks at the clock and refills the fuel. */
+bool sp_should_record_sample(void);
+
+/* Blames the current stack for the time that sp_should_record_sample found due. */
+void sp_record_sample(void);
+
+/* The slow path of sp_fuel_spend: the two calls above, with no position. */
+void sp_fuel_expired(void);
+
+/* Pays for work that the current frame has just done. `cost` is from 0 to 2^30. */
+static inline void sp_fuel_spend(int32_t cost) {
+    sp_fuel -= cost;
+    if (sp_fuel < 0) {
+        sp_fuel_expired();
+    }
+}
+
+/*
+ * Times the work from here to the next spend, even of 0, which must come while the same frame is
+ * on top. It suits work of over a few microseconds that has no single place to pop a record.
+ */
+void sp_time_until_spend(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

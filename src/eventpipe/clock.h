@@ -1,0 +1,18 @@
+/* The host's clock, made monotonic. */
+#ifndef SPI_CLOCK_H
+#define SPI_CLOCK_H
+
+#include <stdint.h>
+
+#define SPI_NS_PER_MS 1000000
+
+/* Nanoseconds. Never zero, never decreasing. */
+uint64_t spi_clock_now(void);
+
+/* Forgets the step, and reads the clock a few times to see how fine it is now. */
+void spi_clock_probe(void);
+
+/* The smallest advance seen since the last probe, in nanoseconds, or 0 if it has not moved. */
+uint64_t spi_clock_step(void);
+
+#endif

@@ -1,0 +1,140 @@
+#include "event.h"
+
+#include "clock.h"
+#include "hash.h"
+#include "session.h"
+
+typedef struct spi_event_definition {
+    uintptr_t event;
+    uint32_t metadata_id;
+    UT_hash_handle hh;
+} spi_event_definition;
+
+void spi_event_definitions_free(sp_session *session) {
+    SPI_HASH_FREE_ALL(spi_event_definition, session->definitions);
+}
+
+/* Describes the event on its first use. Returns 0 if that cannot be done now. */
+static uint32_t metadata_id_of(sp_session *session, const sp_event *event) {
+    uintptr_t key = (uintptr_t)event;
+    spi_event_definition *definition = NULL;
+    HASH_FIND(hh, session->definitions, &key, sizeof key, definition);
+    if (definition == NULL) {
+        definition = calloc(1, sizeof *definition);
+        if (definition == NULL) {
+            return 0;
+        }
+        definition->event = key;
+        HASH_ADD(hh, session->definitions, event, sizeof key, definition);
+        if (!SPI_HASH_WAS_ADDED(definition)) {
+            free(definition);
+            return 0;
+        }
+    }
+    if (definition->metadata_id == 0) {
+        definition->metadata_id = spi_nettrace_define_event(&session->writer, event);
+    }
+    return definition->metadata_id;
+}
+
+static bool encode_value(spi_bytes *payload, sp_field_type type, const sp_value *value) {
+    switch (type) {
+    case SP_FIELD_I32:
+    case SP_FIELD_U32:
+        spi_bytes_u32(payload, value->u32);
+        return true;
+    case SP_FIELD_I64:
+    case SP_FIELD_U64:
+    case SP_FIELD_F64:
+        spi_bytes_u64(payload, value->u64);
+        return true;
+    case SP_FIELD_TEXT:
+        spi_bytes_string(payload, value->text);
+        return true;
+    }
+    return false;
+}
+
+static sp_result encode_payload(spi_bytes *payload, const sp_event *event, const sp_value *values) {
+    if (event->field_count > 0 && (event->fields == NULL || values == NULL)) {
+        return SP_ERROR_ARGUMENT;
+    }
+    for (size_t index = 0; index < event->field_count; index++) {
+        const sp_field *field = &event->fields[index];
+        if (field->name == NULL || !encode_value(payload, field->type, &values[index])) {
+            return SP_ERROR_ARGUMENT;
+        }
+    }
+    return payload->overflowed ? SP_ERROR_LIMIT : SP_OK;
+}
+
+static void enqueue(sp_session *session, const sp_event *event, const spi_bytes *payload) {
+    spi_event_header header = {
+        .timestamp = spi_clock_now(),
+        .metadata_id = metadata_id_of(session, event),
+        .thread = SPI_THREAD_EVENTS,
+        .payload_size = (uint32_t)payload->size,
+    };
+    if (header.metadata_id == 0) {
+        spi_nettrace_count_lost(&session->writer, 1);
+        return;
+    }
+    if (!spi_event_queue_has_room(&session->queue, payload->size)) {
+        /* A stamp that is early by an interval is better than a lost event. */
+        spi_event_queue_write_all(&session->queue, &session->writer, session->sampled_until);
+    }
+    spi_event_queue_add(&session->queue, &header, payload->data);
+    spi_event_queue_write_until(&session->queue, &session->writer, session->sampled_until);
+}
+
+static bool is_wanted_in(size_t slot, const sp_event *event) {
+    const sp_session *session = spi_sessions[slot];
+    return session != NULL && spi_providers_want(&session->providers, event);
+}
+
+static bool is_named(const sp_event *event) {
+    return event != NULL && event->provider != NULL && event->name != NULL;
+}
+
+bool sp_event_enabled(const sp_event *event) {
+    for (size_t slot = 0; is_named(event) && slot < spi_session_slots_used; slot++) {
+        if (is_wanted_in(slot, event)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_to_slot(size_t slot, const sp_event *event, const spi_bytes *payload) {
+    if (is_wanted_in(slot, event) &&
+        !spi_event_queue_has_room(&spi_sessions[slot]->queue, payload->size)) {
+        spi_sessions[slot]->source->catch_up();
+    }
+    /* Asked again, since catching up can run a sink that stops the session. */
+    if (!is_wanted_in(slot, event)) {
+        return;
+    }
+    sp_session *session = spi_sessions[slot];
+    if (spi_session_enter(session)) {
+        enqueue(session, event, payload);
+        spi_session_leave(session);
+    } else {
+        spi_nettrace_count_lost(&session->writer, 1);
+    }
+}
+
+sp_result sp_event_write(const sp_event *event, const sp_value *values) {
+    if (!is_named(event)) {
+        return SP_ERROR_ARGUMENT;
+    }
+    if (!sp_event_enabled(event)) {
+        return SP_OK;
+    }
+    uint8_t storage[SPI_MAX_PAYLOAD];
+    spi_bytes payload = SPI_BYTES_OVER(storage);
+    sp_result result = encode_payload(&payload, event, values);
+    for (size_t slot = 0; result == SP_OK && slot < spi_session_slots_used; slot++) {
+        write_to_slot(slot, event, &payload);
+    }
+    return result;
+}

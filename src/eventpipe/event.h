@@ -1,0 +1,9 @@
+#ifndef SPI_EVENT_H
+#define SPI_EVENT_H
+
+#include "samplepoint/event.h"
+
+/* Frees the session's table of the custom events that it has described. */
+void spi_event_definitions_free(sp_session *session);
+
+#endif

@@ -1,0 +1,21 @@
+/* The fixed parts of nettrace format 4: the file header, and what goes around a block. */
+#ifndef SPI_FRAMING_H
+#define SPI_FRAMING_H
+
+#include "bytes.h"
+#include "samplepoint/event.h"
+
+void spi_frame_file_header(spi_bytes *out, uint64_t start, uint64_t interval_ns);
+void spi_frame_file_end(spi_bytes *out);
+
+/* `out_offset` is where `out` begins in the file: a block's body is aligned within the file. */
+void spi_frame_block(spi_bytes *out, uint64_t out_offset, const char *type,
+                     const spi_bytes *heading, const uint8_t *body, size_t body_size);
+
+/* The heading of an event or metadata block. */
+void spi_frame_records_heading(spi_bytes *out, uint64_t first_timestamp, uint64_t last_timestamp);
+
+/* The payload of the metadata record that describes `event`. */
+void spi_frame_metadata(spi_bytes *out, uint32_t metadata_id, const sp_event *event);
+
+#endif

@@ -1,0 +1,12 @@
+#include "platform.h"
+
+#include <time.h>
+
+const char spi_platform_os[] = "POSIX";
+const char spi_platform_architecture[] = "native";
+
+double spi_platform_now_ms(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}

@@ -1,0 +1,20 @@
+/* The filter that chooses which functions a session sees. */
+#ifndef SPI_CALLSPEC_H
+#define SPI_CALLSPEC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define SPI_MAX_CALLSPEC 1024
+
+typedef struct spi_text {
+    const char *data;
+    size_t size;
+} spi_text;
+
+bool spi_callspec_is_valid(const char *callspec);
+
+/* `callspec` must be valid. */
+bool spi_callspec_includes(const char *callspec, spi_text name, spi_text chunk);
+
+#endif

@@ -1,0 +1,131 @@
+#include "methods.h"
+
+#include <string.h>
+
+/* Bounds the addresses that one method can use up. Later lines count as its first. */
+#define MAX_LINES (1U << 20)
+
+uint64_t sp_frame_id(uint64_t id, const void *bytes, size_t size) {
+    /* FNV-1a. Mixing in the size keeps ("ab", "c") apart from ("a", "bc"). */
+    const uint64_t offset_basis = 0xCBF29CE484222325U;
+    const uint64_t prime = 0x100000001B3U;
+    id = (id ^ offset_basis ^ size) * prime;
+    for (size_t index = 0; index < size; index++) {
+        id = (id ^ ((const uint8_t *)bytes)[index]) * prime;
+    }
+    return id;
+}
+
+static void describe_label(const void *label, sp_function_info *info) {
+    info->name = label;
+    info->name_size = strlen(label);
+}
+
+const sp_runtime spi_bracketed_runtime = {.name = "samplepoint", .describe = describe_label};
+
+sp_frame spi_bracketed_frame(const char *label) {
+    return (sp_frame){.id = sp_frame_id(0, label, strlen(label)), .function = label};
+}
+
+static bool is_continuation_byte(char byte) {
+    return ((uint8_t)byte & 0xC0) == 0x80;
+}
+
+/* Both cuts move by up to three bytes so as not to split a character. */
+static spi_text keep_start(spi_text text, size_t limit) {
+    if (text.size > limit) {
+        text.size = limit;
+        while (text.size > limit - 3 && is_continuation_byte(text.data[text.size])) {
+            text.size--;
+        }
+    }
+    return text;
+}
+
+static spi_text keep_end(spi_text text, size_t limit) {
+    if (text.size > limit) {
+        text = (spi_text){text.data + text.size - limit, limit};
+        while (text.size > limit - 3 && is_continuation_byte(text.data[0])) {
+            text.data++;
+            text.size--;
+        }
+    }
+    return text;
+}
+
+static spi_method_kind kind_of(const sp_runtime *runtime, const sp_function_info *info) {
+    if (runtime == &spi_bracketed_runtime) {
+        return SPI_METHOD_BRACKETED;
+    }
+    return info->chunk == NULL ? SPI_METHOD_NATIVE : SPI_METHOD_SCRIPT;
+}
+
+static spi_text chunk_of(spi_method_kind kind, const sp_function_info *info) {
+    if (kind == SPI_METHOD_SCRIPT) {
+        return keep_end((spi_text){info->chunk, info->chunk_size}, SPI_MAX_CHUNK);
+    }
+    const char *stand_in = kind == SPI_METHOD_NATIVE ? "[C]" : "";
+    return (spi_text){stand_in, strlen(stand_in)};
+}
+
+static uint32_t line_count_of(const sp_function_info *info) {
+    uint32_t span = info->last_line > info->first_line ? info->last_line - info->first_line : 0;
+    return span < MAX_LINES ? span + 1 : MAX_LINES;
+}
+
+static spi_method *create_method(const sp_runtime *runtime, const void *function,
+                                 const char *callspec) {
+    sp_function_info info = {0};
+    runtime->describe(function, &info);
+    spi_method_kind kind = kind_of(runtime, &info);
+    spi_text name = info.name ? (spi_text){info.name, info.name_size} : (spi_text){"?", 1};
+    name = keep_start(name, SPI_MAX_NAME);
+    spi_text chunk = chunk_of(kind, &info);
+
+    spi_method *method = calloc(1, sizeof *method + name.size + chunk.size);
+    if (method == NULL) {
+        return NULL;
+    }
+    method->runtime = runtime;
+    method->kind = kind;
+    method->first_line = info.first_line;
+    method->line_count = line_count_of(&info);
+    method->name = (spi_text){memcpy(method->text, name.data, name.size), name.size};
+    method->chunk =
+        (spi_text){memcpy(method->text + name.size, chunk.data, chunk.size), chunk.size};
+    method->is_included =
+        kind == SPI_METHOD_BRACKETED || spi_callspec_includes(callspec, name, chunk);
+    return method;
+}
+
+spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,
+                             const sp_frame *frame) {
+    /* Two runtimes may well number their functions alike. */
+    uint64_t id = frame->id ^ ((uint64_t)(uintptr_t)runtime << 32);
+    unsigned hash = (unsigned)(id ^ (id >> 32));
+
+    spi_method *method = NULL;
+    HASH_FIND_BYHASHVALUE(hh, methods->by_id, &id, sizeof id, hash, method);
+    if (method != NULL) {
+        return method;
+    }
+    method = create_method(runtime, frame->function, methods->callspec);
+    if (method == NULL) {
+        return NULL;
+    }
+    method->id = id;
+    HASH_ADD_BYHASHVALUE(hh, methods->by_id, id, sizeof id, hash, method);
+    if (!SPI_HASH_WAS_ADDED(method)) {
+        free(method);
+        return NULL;
+    }
+    return method;
+}
+
+size_t spi_methods_count(const spi_methods *methods) {
+    return HASH_COUNT(methods->by_id);
+}
+
+void spi_methods_clear(spi_methods *methods) {
+    SPI_HASH_FREE_ALL(spi_method, methods->by_id);
+}

@@ -1,0 +1,51 @@
+/* A session's method table: its own copy of each function that it has met. */
+#ifndef SPI_METHODS_H
+#define SPI_METHODS_H
+
+#include "callspec.h"
+#include "eventpipe/hash.h"
+#include "samplepoint/runtime.h"
+
+#define SPI_MAX_NAME 256
+#define SPI_MAX_CHUNK 512
+
+/* The values are part of the trace format. */
+typedef enum spi_method_kind {
+    SPI_METHOD_SCRIPT = 0,
+    SPI_METHOD_NATIVE = 1,
+    SPI_METHOD_BRACKETED = 2
+} spi_method_kind;
+
+/* In the trace a method owns one address for each of its lines, so stacks carry lines for free. */
+typedef struct spi_method {
+    uint64_t id;
+    const sp_runtime *runtime;
+    spi_method_kind kind;
+    bool is_included; /* by the callspec */
+    uint32_t address; /* 0 until the trace has announced it */
+    uint32_t first_line;
+    uint32_t line_count;
+    spi_text name;
+    spi_text chunk;
+    UT_hash_handle hh;
+    char text[];
+} spi_method;
+
+typedef struct spi_methods {
+    spi_method *by_id;
+    const char *callspec;
+} spi_methods;
+
+/* The runtime of bracketed frames such as [gc]. */
+extern const sp_runtime spi_bracketed_runtime;
+
+sp_frame spi_bracketed_frame(const char *label);
+
+/* Adds the method if it is new. Returns null when out of memory. */
+spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,
+                             const sp_frame *frame);
+
+size_t spi_methods_count(const spi_methods *methods);
+void spi_methods_clear(spi_methods *methods);
+
+#endif

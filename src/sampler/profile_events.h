@@ -1,0 +1,40 @@
+/* The events of a profile: .NET's own, which its tools need, and ours. See docs/trace-format.md. */
+#ifndef SPI_PROFILE_EVENTS_H
+#define SPI_PROFILE_EVENTS_H
+
+#include "eventpipe/nettrace.h"
+#include "methods.h"
+
+/* Where an event goes. The functions that return false do so when the writer has no room. */
+typedef struct spi_event_target {
+    spi_nettrace *writer;
+    uint64_t timestamp;
+} spi_event_target;
+
+/* A method or module is announced before its first use, and repeated in the rundown. */
+typedef enum spi_occasion { SPI_ON_LOAD, SPI_ON_RUNDOWN } spi_occasion;
+
+typedef struct spi_session_status {
+    uint64_t interval_ns;
+    uint64_t clock_step_ns;
+    bool is_interrupted;
+    const char *callspec;
+} spi_session_status;
+
+/* The event that a provider list must let through for a session to be sampled. */
+const sp_event *spi_sample_event(void);
+
+/* Must come first in the trace: the events' metadata ids follow from their order. */
+void spi_define_profile_events(spi_nettrace *writer);
+
+bool spi_write_sample(spi_event_target target, uint32_t stack_id, bool is_idle);
+bool spi_write_process_info(spi_event_target target, const char *command_line);
+bool spi_write_status(spi_event_target target, const spi_session_status *status);
+bool spi_write_module(spi_event_target target, spi_occasion occasion, uint64_t module_id,
+                      const char *name);
+bool spi_write_method(spi_event_target target, spi_occasion occasion, uint64_t module_id,
+                      const spi_method *method);
+bool spi_write_rundown_begin(spi_event_target target);
+bool spi_write_rundown_end(spi_event_target target);
+
+#endif

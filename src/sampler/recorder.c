@@ -1,0 +1,155 @@
+#include "recorder.h"
+
+#include "eventpipe/clock.h"
+
+/* Bounds what is lost if the process is killed, and how far a live reader lags. */
+#define FLUSH_EVERY_NS (500 * (uint64_t)SPI_NS_PER_MS)
+/* A program that keeps loading new code would otherwise grow the table for ever. */
+#define MAX_METHODS 8192
+
+static spi_event_target target_of(spi_recorder *recorder) {
+    return (spi_event_target){&recorder->session->writer, recorder->session->sampled_until};
+}
+
+static void write_status(spi_recorder *recorder, spi_event_target target) {
+    spi_session_status status = recorder->status;
+    status.clock_step_ns = spi_clock_step();
+    if (spi_write_status(target, &status)) {
+        recorder->status = status;
+    }
+}
+
+void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
+                        const sp_session_config *config, uint64_t interval_ns) {
+    uint64_t start = session->sampled_until;
+    const char *callspec = config->callspec ? config->callspec : "all";
+    memcpy(recorder->callspec, callspec, strlen(callspec) + 1);
+
+    recorder->session = session;
+    recorder->is_sampling = spi_providers_want(&session->providers, spi_sample_event());
+    recorder->next_flush = start + FLUSH_EVERY_NS;
+    recorder->methods.callspec = recorder->callspec;
+    recorder->status.callspec = config->callspec ? recorder->callspec : "";
+    recorder->status.interval_ns = interval_ns;
+    spi_deadlines_init(&recorder->deadlines, start, interval_ns);
+
+    spi_define_profile_events(&session->writer);
+    spi_write_process_info(target_of(recorder),
+                           config->command_line ? config->command_line : "samplepoint");
+    write_status(recorder, target_of(recorder));
+    if (!recorder->is_sampling) {
+        session->sampled_until = UINT64_MAX; /* events have no samples to wait for */
+    }
+}
+
+static bool write_walked_stack(spi_recorder *recorder, bool is_idle) {
+    const spi_walked_stack *stack = &recorder->stack;
+    spi_event_target target = target_of(recorder);
+
+    uint32_t addresses[SPI_MAX_FRAMES];
+    for (size_t index = 0; index < stack->count; index++) {
+        if (!spi_symbols_announce(&recorder->symbols, target, stack->methods[index])) {
+            return false;
+        }
+        addresses[index] = stack->methods[index]->address + stack->line_offsets[index];
+    }
+    uint32_t stack_id = spi_stacks_id(&recorder->stacks, target.writer, addresses, stack->count);
+    return stack_id != 0 && spi_write_sample(target, stack_id, is_idle);
+}
+
+/* A sample weighs the gap to the next, so it is stamped at the start of the time it stands for. */
+static void settle(spi_recorder *recorder, spi_account account) {
+    sp_session *session = recorder->session;
+    session->sampled_until += recorder->owed_ns[account];
+    recorder->owed_ns[account] = 0;
+    recorder->has_samples = true;
+    spi_event_queue_write_until(&session->queue, &session->writer, session->sampled_until);
+}
+
+static void pay_profiler(spi_recorder *recorder) {
+    if (recorder->owed_ns[SPI_ACCOUNT_PROFILER] > 0 &&
+        spi_walk_label(&recorder->methods, "[profiler]", &recorder->stack) &&
+        write_walked_stack(recorder, false)) {
+        settle(recorder, SPI_ACCOUNT_PROFILER);
+    }
+}
+
+static void pay_current_stack(spi_recorder *recorder, spi_account account) {
+    bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, &recorder->stack);
+    bool is_idle = is_walked && recorder->stack.count == 0;
+    if (is_idle) {
+        if (account == SPI_ACCOUNT_METERED) {
+            return; /* the guest has no frame to show yet, so the time waits for the next one */
+        }
+        is_walked = spi_walk_label(&recorder->methods, "[idle]", &recorder->stack);
+    }
+
+    if (is_walked && write_walked_stack(recorder, is_idle)) {
+        settle(recorder, account);
+    } else {
+        spi_nettrace_count_lost(&recorder->session->writer, 1);
+        recorder->owed_ns[SPI_ACCOUNT_PROFILER] += recorder->owed_ns[account];
+        recorder->owed_ns[account] = 0;
+    }
+}
+
+static void flush_if_due(spi_recorder *recorder) {
+    if (recorder->deadlines.last < recorder->next_flush) {
+        return;
+    }
+    recorder->next_flush = recorder->deadlines.last + FLUSH_EVERY_NS;
+    if (recorder->status.clock_step_ns != spi_clock_step()) {
+        write_status(recorder, target_of(recorder));
+    }
+    spi_nettrace_flush(&recorder->session->writer);
+}
+
+size_t spi_recorder_pay(spi_recorder *recorder, spi_account account) {
+    sp_session *session = recorder->session;
+    if (recorder->owed_ns[account] == 0 || !spi_session_enter(session)) {
+        return 0;
+    }
+    if (spi_methods_count(&recorder->methods) > MAX_METHODS) {
+        spi_methods_clear(&recorder->methods);
+    }
+    pay_profiler(recorder);
+    pay_current_stack(recorder, account);
+    flush_if_due(recorder);
+
+    size_t visited = recorder->walk.visited;
+    spi_session_leave(session);
+    return visited;
+}
+
+/* The last sample takes the rest of the session, as no deadline lies there to say otherwise. */
+static uint64_t end_of(const spi_recorder *recorder, spi_ending ending) {
+    bool stops_at_last_deadline = ending != SPI_ENDING_CLEAN && recorder->has_samples;
+    return stops_at_last_deadline ? recorder->deadlines.last : spi_clock_now();
+}
+
+void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
+    sp_session *session = recorder->session;
+    if (ending == SPI_ENDING_CLEAN) {
+        pay_profiler(recorder);
+    }
+    spi_event_target end = {&session->writer, end_of(recorder, ending)};
+
+    if (ending == SPI_ENDING_TORN) {
+        spi_event_queue_discard(&session->queue, end.writer);
+    }
+    spi_event_queue_write_all(&session->queue, end.writer, end.timestamp);
+    if (recorder->has_samples) {
+        spi_write_sample(end, 0, true);
+    }
+    if (ending != SPI_ENDING_TORN) {
+        spi_symbols_write_rundown(&recorder->symbols, end, &recorder->methods);
+    }
+    recorder->status.is_interrupted = ending != SPI_ENDING_CLEAN;
+    write_status(recorder, end);
+}
+
+void spi_recorder_free(spi_recorder *recorder) {
+    spi_methods_clear(&recorder->methods);
+    spi_stacks_clear(&recorder->stacks);
+    free(recorder);
+}

@@ -1,0 +1,54 @@
+/* The sampling half of one session: turns time that is owed to a stack into a sample. */
+#ifndef SPI_RECORDER_H
+#define SPI_RECORDER_H
+
+#include "deadlines.h"
+#include "eventpipe/session.h"
+#include "stacks.h"
+#include "symbols.h"
+#include "walk.h"
+
+/* Time whose deadline has passed waits in one of these until the right stack is at hand. */
+typedef enum spi_account {
+    SPI_ACCOUNT_METERED,  /* for the stack on which the fuel next runs out */
+    SPI_ACCOUNT_TIMED,    /* for the timed work that is in progress */
+    SPI_ACCOUNT_PROFILER, /* for [profiler]: our own work, and samples that were lost */
+    SPI_ACCOUNTS
+} spi_account;
+
+typedef struct spi_recorder {
+    sp_session *session;
+    bool is_sampling;
+    bool has_samples;
+    spi_deadlines deadlines;
+    uint64_t owed_ns[SPI_ACCOUNTS];
+    uint64_t next_flush;
+    spi_session_status status; /* as last written */
+    spi_methods methods;
+    spi_symbols symbols;
+    spi_stacks stacks;
+    sp_walk walk;
+    spi_walked_stack stack;
+    char callspec[SPI_MAX_CALLSPEC + 1];
+} spi_recorder;
+
+/* Writes the head of the trace. `recorder` is zeroed, and the callspec is valid. */
+void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
+                        const sp_session_config *config, uint64_t interval_ns);
+
+/*
+ * Writes what `account` is owed as a sample of the current stack, and returns how many frames it
+ * visited. The sink may run, and may free the recorder.
+ */
+size_t spi_recorder_pay(spi_recorder *recorder, spi_account account);
+
+void spi_recorder_finish(spi_recorder *recorder, spi_ending ending);
+void spi_recorder_free(spi_recorder *recorder);
+
+/* The recorder of the session in `slot`, if there is one and it is sampling. */
+static inline spi_recorder *spi_recorder_in(size_t slot) {
+    spi_recorder *recorder = spi_sessions[slot] ? spi_sessions[slot]->source_state : NULL;
+    return recorder != NULL && recorder->is_sampling ? recorder : NULL;
+}
+
+#endif

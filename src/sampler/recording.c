@@ -1,0 +1,62 @@
+/* Joins a session to the sampler: the two know each other only through this file. */
+#include "recording.h"
+
+#include "eventpipe/clock.h"
+#include "lmf.h"
+#include "recorder.h"
+#include "sampler.h"
+
+#define DEFAULT_INTERVAL_MS 1.0
+#define MIN_INTERVAL_MS 0.01
+#define MAX_INTERVAL_MS 60000.0
+
+static void finish(sp_session *session, spi_ending ending) {
+    if (ending == SPI_ENDING_CLEAN) {
+        spi_sampler_update_sessions();
+    }
+    spi_recorder_finish(session->source_state, ending);
+}
+
+static void free_state(void *recorder) {
+    spi_recorder_free(recorder);
+}
+
+static const spi_sample_source sample_source = {spi_sampler_catch_up, finish, free_state};
+
+sp_result sp_session_start(const sp_session_config *config, sp_session **session) {
+    if (config == NULL || config->sink == NULL || session == NULL) {
+        return SP_ERROR_ARGUMENT;
+    }
+    double interval_ms = config->interval_ms == 0 ? DEFAULT_INTERVAL_MS : config->interval_ms;
+    if (!(interval_ms >= MIN_INTERVAL_MS && interval_ms <= MAX_INTERVAL_MS)) {
+        return SP_ERROR_ARGUMENT;
+    }
+    if (config->callspec != NULL && !spi_callspec_is_valid(config->callspec)) {
+        return SP_ERROR_CALLSPEC;
+    }
+
+    spi_recorder *recorder = calloc(1, sizeof *recorder);
+    if (recorder == NULL) {
+        return SP_ERROR_MEMORY;
+    }
+    if (spi_session_slots_used == 0) {
+        spi_clock_probe();
+    }
+    uint64_t interval_ns = (uint64_t)(interval_ms * SPI_NS_PER_MS + 0.5);
+    sp_result result = spi_session_create(config, spi_clock_now(), interval_ns, session);
+    if (result != SP_OK) {
+        free(recorder);
+        return result;
+    }
+    (*session)->source = &sample_source;
+    (*session)->source_state = recorder;
+    spi_recorder_begin(recorder, *session, config, interval_ns);
+    spi_sampler_update_sessions();
+    return SP_OK;
+}
+
+void spi_recording_interrupt(void) {
+    spi_lmf_forget();
+    spi_sampler_interrupt();
+    spi_sessions_interrupt();
+}

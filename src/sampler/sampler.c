@@ -1,0 +1,179 @@
+#include "sampler.h"
+
+#include "eventpipe/clock.h"
+#include "pacing.h"
+#include "recorder.h"
+
+#include <errno.h>
+
+/* With nothing to record, fuel still runs out now and then: runtimes use that tick themselves. */
+#define UNRECORDED_FUEL (1 << 18)
+/* Timed work needs no fuel to be blamed rightly; a rare look just keeps its samples flowing. */
+#define TIMED_FUEL (1 << 18)
+/* Walking a frame takes a twentieth of this, so even the deepest stacks cost only some 5%. */
+#define REST_PER_FRAME_NS 200
+
+typedef enum work_kind {
+    WORK_METERED,
+    WORK_TIMED,
+    WORK_TIMED_UNTIL_SPEND /* metered work, inside sp_time_until_spend */
+} work_kind;
+
+int32_t sp_fuel = UNRECORDED_FUEL;
+bool spi_sampler_is_active;
+
+static struct {
+    work_kind work;
+    bool is_recording;       /* a sample is being written, so a sink may be running */
+    bool owes_metered_time;  /* to at least one session */
+    spi_account due_account; /* what sp_record_sample will pay */
+    int32_t metered_fuel;    /* put aside during timed work, so that the countdown goes on after */
+    uint64_t next_deadline;  /* the earliest of any session */
+    uint64_t rest_until;
+    spi_pacing pacing;
+} sampler;
+
+/* Credits `account` with the deadlines that have passed. Returns whether there were any. */
+static bool pass_deadlines(uint64_t now, spi_account account) {
+    if (now < sampler.next_deadline) {
+        return false;
+    }
+    sampler.next_deadline = UINT64_MAX;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        spi_recorder *recorder = spi_recorder_in(slot);
+        if (recorder == NULL) {
+            continue;
+        }
+        recorder->owed_ns[account] += spi_deadlines_pass(&recorder->deadlines, now);
+        if (recorder->deadlines.next < sampler.next_deadline) {
+            sampler.next_deadline = recorder->deadlines.next;
+        }
+    }
+    sampler.owes_metered_time |= account == SPI_ACCOUNT_METERED;
+    return true;
+}
+
+static void pay(spi_account account) {
+    int guest_errno = errno;
+    sampler.is_recording = true;
+    size_t frames = 0;
+    bool still_owes_metered_time = false;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        if (spi_recorder_in(slot) != NULL) {
+            frames += spi_recorder_pay(spi_recorder_in(slot), account);
+        }
+        const spi_recorder *recorder = spi_recorder_in(slot);
+        still_owes_metered_time |= recorder != NULL && recorder->owed_ns[SPI_ACCOUNT_METERED] > 0;
+    }
+    sampler.owes_metered_time = still_owes_metered_time;
+
+    uint64_t now = spi_clock_now();
+    pass_deadlines(now, SPI_ACCOUNT_PROFILER);
+    sampler.rest_until = frames > SPI_MAX_FRAMES ? now + frames * REST_PER_FRAME_NS : 0;
+    sampler.is_recording = false;
+    errno = guest_errno;
+}
+
+static void begin_work(work_kind work) {
+    if (sampler.work == WORK_METERED) {
+        sampler.metered_fuel = sp_fuel;
+    }
+    sampler.work = work;
+    if (work == WORK_METERED) {
+        sp_fuel = sampler.metered_fuel;
+    } else {
+        sp_fuel = work == WORK_TIMED ? TIMED_FUEL : -1;
+    }
+}
+
+/*
+ * The stack at the edge of timed work says nothing about the metered work before it: a function
+ * that always returns just before a call to the host would never be seen. So metered time is only
+ * ever paid where the fuel runs out.
+ */
+static void settle_and_begin(work_kind work) {
+    uint64_t now = spi_clock_now();
+    if (sampler.work == WORK_METERED) {
+        pass_deadlines(now, SPI_ACCOUNT_METERED);
+    } else if (pass_deadlines(now, SPI_ACCOUNT_TIMED)) {
+        pay(SPI_ACCOUNT_TIMED);
+    }
+    begin_work(work);
+}
+
+static bool can_look(void) {
+    return spi_sampler_is_active && !sampler.is_recording;
+}
+
+static work_kind work_under(const sp_lmf *head) {
+    return head->runtime != NULL ? WORK_METERED : WORK_TIMED;
+}
+
+bool sp_should_record_sample(void) {
+    if (!can_look()) {
+        sp_fuel = UNRECORDED_FUEL;
+        return false;
+    }
+    uint64_t now = spi_clock_now();
+    if (sampler.work != WORK_METERED) {
+        begin_work(work_under(sp_lmf_head));
+        sampler.due_account = SPI_ACCOUNT_TIMED;
+        return pass_deadlines(now, SPI_ACCOUNT_TIMED);
+    }
+    pass_deadlines(now, SPI_ACCOUNT_METERED);
+    sp_fuel = spi_pacing_refill(&sampler.pacing, sp_fuel, now, sampler.next_deadline);
+    sampler.due_account = SPI_ACCOUNT_METERED;
+    return sampler.owes_metered_time && now >= sampler.rest_until;
+}
+
+void sp_record_sample(void) {
+    if (can_look()) {
+        pay(sampler.due_account);
+    }
+}
+
+void sp_fuel_expired(void) {
+    if (sp_should_record_sample()) {
+        sp_record_sample();
+    }
+}
+
+void sp_time_until_spend(void) {
+    if (can_look() && sampler.work == WORK_METERED) {
+        settle_and_begin(WORK_TIMED_UNTIL_SPEND);
+    }
+}
+
+void spi_sampler_cross(const sp_lmf *next_head) {
+    work_kind work = work_under(next_head);
+    if ((work != WORK_METERED || sampler.work != WORK_METERED) && can_look()) {
+        settle_and_begin(work);
+    }
+}
+
+void spi_sampler_catch_up(void) {
+    if (can_look()) {
+        settle_and_begin(sampler.work);
+    }
+}
+
+void spi_sampler_update_sessions(void) {
+    bool was_active = spi_sampler_is_active;
+    spi_sampler_is_active = false;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        spi_sampler_is_active |= spi_recorder_in(slot) != NULL;
+    }
+    sampler.next_deadline = 0; /* so that the next look finds the real one */
+
+    if (spi_sampler_is_active && !was_active) {
+        sampler.work = WORK_METERED;
+        sampler.rest_until = 0;
+        sp_fuel = spi_pacing_start(&sampler.pacing, spi_clock_now());
+        begin_work(work_under(sp_lmf_head));
+    }
+}
+
+void spi_sampler_interrupt(void) {
+    sampler.is_recording = false;
+    spi_sampler_is_active = false;
+}

@@ -1,0 +1,22 @@
+/* Decides when to record, and which stack gets the time. The hooks' half is in runtime.h. */
+#ifndef SPI_SAMPLER_H
+#define SPI_SAMPLER_H
+
+#include "samplepoint/runtime.h"
+
+/* Whether any session is sampling. While none is, the LMF chain has nothing to report. */
+extern bool spi_sampler_is_active;
+
+/* Takes note that a session has started or stopped. */
+void spi_sampler_update_sessions(void);
+
+/* Settles the time so far. Called just before `next_head` becomes the head of the LMF chain. */
+void spi_sampler_cross(const sp_lmf *next_head);
+
+/* Settles the time so far, with no change of work. */
+void spi_sampler_catch_up(void);
+
+/* Forgets a look that was cut off halfway. */
+void spi_sampler_interrupt(void);
+
+#endif

@@ -1,0 +1,124 @@
+#include "walk.h"
+
+static spi_walked_frame *slot_of(sp_walk *walk, size_t depth) {
+    if (depth < SPI_FRAMES_PER_END) {
+        return &walk->frames[depth];
+    }
+    return &walk->frames[SPI_FRAMES_PER_END + depth % SPI_FRAMES_PER_END];
+}
+
+void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
+    spi_method *method = walk->latest.method;
+    if (method == NULL || method->runtime != walk->runtime || frame->id != walk->latest.frame.id) {
+        method = spi_methods_find(walk->methods, walk->runtime, frame);
+    }
+    walk->latest = (spi_walked_frame){method, *frame};
+    walk->visited++;
+    if (method == NULL) {
+        walk->is_out_of_memory = true;
+    } else if (method->is_included) {
+        *slot_of(walk, walk->included++) = walk->latest;
+    }
+}
+
+/* A record's frames reach up to where the next newer record of the same thread was pushed. */
+static sp_stack_segment segment_above(const sp_lmf *record) {
+    sp_stack_segment segment = {.thread = record->thread, .base = record->frame};
+    for (const sp_lmf *newer = sp_lmf_head; newer != record; newer = newer->previous) {
+        if (newer->thread == record->thread) {
+            segment.top = newer->frame;
+            segment.position = newer->position;
+        }
+    }
+    return segment;
+}
+
+static void follow_chain(sp_walk *walk) {
+    for (const sp_lmf *record = sp_lmf_head; record != NULL; record = record->previous) {
+        if (record->runtime != NULL) {
+            sp_stack_segment segment = segment_above(record);
+            walk->runtime = record->runtime;
+            record->runtime->walk(walk, &segment);
+        } else if (record->label != NULL) {
+            sp_frame frame = spi_bracketed_frame(record->label);
+            walk->runtime = &spi_bracketed_runtime;
+            sp_walk_add(walk, &frame);
+        }
+    }
+}
+
+static void append(spi_walked_stack *stack, spi_method *method, uint32_t line_offset) {
+    stack->methods[stack->count] = method;
+    stack->line_offsets[stack->count] = line_offset;
+    stack->count++;
+}
+
+static bool append_label(spi_walked_stack *stack, spi_methods *methods, const char *label) {
+    sp_frame frame = spi_bracketed_frame(label);
+    spi_method *method = spi_methods_find(methods, &spi_bracketed_runtime, &frame);
+    if (method != NULL) {
+        append(stack, method, 0);
+    }
+    return method != NULL;
+}
+
+static uint32_t line_offset_of(const spi_walked_frame *walked) {
+    const spi_method *method = walked->method;
+    if (method->kind != SPI_METHOD_SCRIPT || method->runtime->line == NULL) {
+        return 0;
+    }
+    uint32_t offset = method->runtime->line(&walked->frame) - method->first_line;
+    return offset < method->line_count ? offset : 0;
+}
+
+static void append_frames(spi_walked_stack *stack, sp_walk *walk, size_t from, size_t to) {
+    for (size_t depth = from; depth < to; depth++) {
+        const spi_walked_frame *walked = slot_of(walk, depth);
+        append(stack, walked->method, line_offset_of(walked));
+    }
+}
+
+static bool append_included(spi_walked_stack *stack, sp_walk *walk) {
+    if (walk->included <= 2 * SPI_FRAMES_PER_END) {
+        append_frames(stack, walk, 0, walk->included);
+        return true;
+    }
+    append_frames(stack, walk, 0, SPI_FRAMES_PER_END);
+    if (!append_label(stack, walk->methods, "[truncated]")) {
+        return false;
+    }
+    append_frames(stack, walk, walk->included - SPI_FRAMES_PER_END, walk->included);
+    return true;
+}
+
+static bool has_function(const spi_walked_stack *stack) {
+    for (size_t index = 0; index < stack->count; index++) {
+        if (stack->methods[index]->kind != SPI_METHOD_BRACKETED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool spi_walk_current(sp_walk *walk, spi_methods *methods, spi_walked_stack *stack) {
+    walk->methods = methods;
+    walk->latest.method = NULL;
+    walk->visited = 0;
+    walk->included = 0;
+    walk->is_out_of_memory = false;
+    follow_chain(walk);
+
+    stack->count = 0;
+    if (walk->is_out_of_memory || !append_included(stack, walk)) {
+        return false;
+    }
+    if (walk->visited > walk->included && !has_function(stack)) {
+        return append_label(stack, methods, "[excluded]");
+    }
+    return true;
+}
+
+bool spi_walk_label(spi_methods *methods, const char *label, spi_walked_stack *stack) {
+    stack->count = 0;
+    return append_label(stack, methods, label);
+}

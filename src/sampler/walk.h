@@ -1,0 +1,40 @@
+/* The stack walk: from the LMF chain to the frames that one session keeps. */
+#ifndef SPI_WALK_H
+#define SPI_WALK_H
+
+#include "methods.h"
+
+/* A deeper stack keeps this many frames at each end, around [truncated]. */
+#define SPI_FRAMES_PER_END ((size_t)512)
+/* Both ends, [truncated] and [excluded]. */
+#define SPI_MAX_FRAMES (2 * SPI_FRAMES_PER_END + 2)
+
+typedef struct spi_walked_frame {
+    spi_method *method;
+    sp_frame frame;
+} spi_walked_frame;
+
+struct sp_walk {
+    spi_methods *methods;
+    const sp_runtime *runtime; /* of the segment being walked */
+    spi_walked_frame latest;   /* recursion repeats it, which saves the lookup */
+    size_t visited;
+    size_t included;
+    bool is_out_of_memory;
+    spi_walked_frame frames[2 * SPI_FRAMES_PER_END]; /* the second half is a ring */
+};
+
+/* A stack as the trace will have it, leaf first. */
+typedef struct spi_walked_stack {
+    size_t count;
+    spi_method *methods[SPI_MAX_FRAMES];
+    uint32_t line_offsets[SPI_MAX_FRAMES]; /* from the method's first line */
+} spi_walked_stack;
+
+/* Walks the current stack, which may be empty. Returns false when out of memory. */
+bool spi_walk_current(sp_walk *walk, spi_methods *methods, spi_walked_stack *stack);
+
+/* Makes a stack of one bracketed frame. Returns false when out of memory. */
+bool spi_walk_label(spi_methods *methods, const char *label, spi_walked_stack *stack);
+
+#endif
