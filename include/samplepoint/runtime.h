@@ -70,7 +70,7 @@ uint64_t sp_frame_id(uint64_t id, const void *bytes, size_t size);
 
 /* ---- The LMF chain -------------------------------------------------------------------------- */
 
-/* A last-managed-frame record. It lives on the C stack; its fields belong to the sampler. */
+/* A last-managed-frame record. It lives on the C stack, and only these functions write to it. */
 typedef struct sp_lmf {
     struct sp_lmf *previous;
     const sp_runtime *runtime;

@@ -88,7 +88,7 @@ sp_result sp_session_flush(sp_session *session);
  */
 sp_result sp_session_stop(sp_session *session);
 
-/* How many events the session has had to drop. */
+/* How many events were dropped. After the stop it includes those that the sink has not taken. */
 uint64_t sp_session_lost_events(const sp_session *session);
 
 /* Adds a reference, for work such as a scheduled flush that may outlive the owner's. */

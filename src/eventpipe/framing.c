@@ -4,9 +4,21 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TAG_NULL = 1, TAG_BEGIN_OBJECT = 5, TAG_END_OBJECT = 6 };
-enum { TRACE_VERSION = 4, BLOCK_VERSION = 2, POINTER_SIZE = 4, BLOCK_ALIGNMENT = 4 };
-enum { RECORDS_HEADING_SIZE = 20, COMPRESSED_HEADERS = 1 };
+enum {
+    TAG_NULL = 1,
+    TAG_BEGIN_OBJECT = 5,
+    TAG_END_OBJECT = 6
+};
+enum {
+    TRACE_VERSION = 4,
+    BLOCK_VERSION = 2,
+    POINTER_SIZE = 4,
+    BLOCK_ALIGNMENT = 4
+};
+enum {
+    RECORDS_HEADING_SIZE = 20,
+    COMPRESSED_HEADERS = 1
+};
 
 #define TICKS_PER_SECOND 1000000000
 

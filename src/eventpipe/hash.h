@@ -13,16 +13,16 @@
 #define SPI_HASH_WAS_ADDED(entry) ((entry)->hh.tbl != NULL)
 
 /* Empties the table and frees its entries, which are single blocks from malloc. */
-#define SPI_HASH_FREE_ALL(type, table) \
-    do { \
-        typedef type entry_type; \
-        entry_type *entry = (table); \
-        HASH_CLEAR(hh, table); \
-        while (entry != NULL) { \
+#define SPI_HASH_FREE_ALL(type, table)         \
+    do {                                       \
+        typedef type entry_type;               \
+        entry_type *entry = (table);           \
+        HASH_CLEAR(hh, table);                 \
+        while (entry != NULL) {                \
             entry_type *next = entry->hh.next; \
-            free(entry); \
-            entry = next; \
-        } \
+            free(entry);                       \
+            entry = next;                      \
+        }                                      \
     } while (0)
 
 #endif

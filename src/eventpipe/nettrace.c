@@ -13,7 +13,12 @@ enum {
     HAS_PAYLOAD_SIZE = 0x80
 };
 
-enum { CAPTURE_THREAD = 1, MAX_RECORD_HEADER = 48, MAX_HEADING = 64, MAX_METADATA = 4096 };
+enum {
+    CAPTURE_THREAD = 1,
+    MAX_RECORD_HEADER = 48,
+    MAX_HEADING = 64,
+    MAX_METADATA = 4096
+};
 
 /* What it takes to close two full blocks and the file. */
 #define LAST_BLOCKS_SIZE (2 * SPI_BLOCK_CAPACITY + 512)
@@ -75,6 +80,8 @@ static void close_blocks_into(spi_bytes *out, const spi_nettrace *writer,
     next->stacks_size = 0;
     next->stacks_in_block = 0;
     next->events_size = 0;
+    next->events_in_output += next->events_in_block;
+    next->events_in_block = 0;
 }
 
 static bool close_blocks(spi_nettrace *writer) {
@@ -96,6 +103,7 @@ static bool deliver(spi_nettrace *writer) {
     spi_nettrace_state *next = draft(writer);
     next->output_offset += next->output_size;
     next->output_size = 0;
+    next->events_in_output = 0;
     commit(writer);
     return true;
 }
@@ -239,6 +247,7 @@ bool spi_nettrace_write_event(spi_nettrace *writer, spi_event_header header, con
         next->block_start = header.timestamp;
     }
     next->events_size = block.size;
+    next->events_in_block++;
     next->last_sequence += next->sequence_gap + 1;
     next->sequence_gap = 0;
     next->previous = header;
@@ -255,6 +264,10 @@ void spi_nettrace_count_lost(spi_nettrace *writer, uint32_t count) {
 
 uint64_t spi_nettrace_lost_events(const spi_nettrace *writer) {
     return committed(writer)->lost_events;
+}
+
+uint32_t spi_nettrace_backlog_events(const spi_nettrace *writer) {
+    return committed(writer)->events_in_output;
 }
 
 bool spi_nettrace_flush(spi_nettrace *writer) {

@@ -16,7 +16,10 @@
 #define SPI_OUTPUT_CAPACITY ((size_t)512 * 1024)
 
 /* dotnet-trace lets any event cut a sample short, unless they are on different threads. */
-typedef enum spi_thread { SPI_THREAD_SAMPLES = 1, SPI_THREAD_EVENTS = 2 } spi_thread;
+typedef enum spi_thread {
+    SPI_THREAD_SAMPLES = 1,
+    SPI_THREAD_EVENTS = 2
+} spi_thread;
 
 typedef struct spi_event_header {
     uint64_t timestamp;
@@ -32,6 +35,8 @@ typedef struct spi_nettrace_state {
     size_t stacks_size;
     size_t events_size;
     uint32_t stacks_in_block;
+    uint32_t events_in_block;
+    uint32_t events_in_output;
     uint32_t last_stack_id;
     uint32_t last_metadata_id;
     uint32_t last_sequence;
@@ -71,6 +76,9 @@ bool spi_nettrace_write_event(spi_nettrace *writer, spi_event_header header, con
 void spi_nettrace_count_lost(spi_nettrace *writer, uint32_t count);
 
 uint64_t spi_nettrace_lost_events(const spi_nettrace *writer);
+
+/* The events in the bytes that the sink has not accepted. */
+uint32_t spi_nettrace_backlog_events(const spi_nettrace *writer);
 
 /* Closes the open blocks and offers the output to the sink. Returns false if it refuses. */
 bool spi_nettrace_flush(spi_nettrace *writer);

@@ -54,7 +54,7 @@ sp_result spi_session_create(const sp_session_config *config, uint64_t start, ui
 }
 
 /* The caller holds a reference, and the session is not entered. */
-static bool finish(sp_session *session, spi_ending ending) {
+static void finish(sp_session *session, spi_ending ending) {
     session->state = SPI_SESSION_STOPPED;
     session->is_entered = true;
     unlist(session);
@@ -62,9 +62,8 @@ static bool finish(sp_session *session, spi_ending ending) {
     session->writer.is_ending = true;
     session->source->finish(session, ending);
     spi_nettrace_end(&session->writer);
-    bool is_delivered = spi_nettrace_flush(&session->writer);
+    spi_nettrace_flush(&session->writer);
     session->is_entered = false;
-    return is_delivered;
 }
 
 bool spi_session_enter(sp_session *session) {
@@ -138,7 +137,12 @@ sp_result sp_session_stop(sp_session *session) {
 }
 
 uint64_t sp_session_lost_events(const sp_session *session) {
-    return session == NULL ? 0 : spi_nettrace_lost_events(&session->writer);
+    if (session == NULL) {
+        return 0;
+    }
+    uint64_t dropped = spi_nettrace_lost_events(&session->writer);
+    bool has_ended = session->state == SPI_SESSION_STOPPED && !session->is_entered;
+    return has_ended ? dropped + spi_nettrace_backlog_events(&session->writer) : dropped;
 }
 
 sp_session *sp_session_retain(sp_session *session) {

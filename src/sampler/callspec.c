@@ -3,7 +3,13 @@
 #include <stdint.h>
 #include <string.h>
 
-typedef enum term_kind { TERM_INVALID, TERM_ALL, TERM_NONE, TERM_CHUNK, TERM_FUNCTION } term_kind;
+typedef enum term_kind {
+    TERM_INVALID,
+    TERM_ALL,
+    TERM_NONE,
+    TERM_CHUNK,
+    TERM_FUNCTION
+} term_kind;
 
 typedef struct term {
     term_kind kind;

@@ -11,8 +11,16 @@
 #define MAX_COMMAND_LINE 1024
 #define FIELDS(array) .fields = (array), .field_count = sizeof(array) / sizeof((array)[0])
 
-enum { SAMPLE_EXTERNAL = 1, SAMPLE_MANAGED = 2 };
-enum { METHOD_IS_JITTED = 8, MODULE_HAS_MANIFEST = 8, CLR_INSTANCE = 0, TIER_INTERPRETER = 0 };
+enum {
+    SAMPLE_EXTERNAL = 1,
+    SAMPLE_MANAGED = 2
+};
+enum {
+    METHOD_IS_JITTED = 8,
+    MODULE_HAS_MANIFEST = 8,
+    CLR_INSTANCE = 0,
+    TIER_INTERPRETER = 0
+};
 
 typedef enum event_kind {
     THREAD_SAMPLE,

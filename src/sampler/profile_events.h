@@ -12,7 +12,10 @@ typedef struct spi_event_target {
 } spi_event_target;
 
 /* A method or module is announced before its first use, and repeated in the rundown. */
-typedef enum spi_occasion { SPI_ON_LOAD, SPI_ON_RUNDOWN } spi_occasion;
+typedef enum spi_occasion {
+    SPI_ON_LOAD,
+    SPI_ON_RUNDOWN
+} spi_occasion;
 
 typedef struct spi_session_status {
     uint64_t interval_ns;

@@ -62,7 +62,7 @@ static void settle(spi_recorder *recorder, spi_account account) {
     sp_session *session = recorder->session;
     session->sampled_until += recorder->owed_ns[account];
     recorder->owed_ns[account] = 0;
-    recorder->has_samples = true;
+    recorder->sample_count++;
     spi_event_queue_write_until(&session->queue, &session->writer, session->sampled_until);
 }
 
@@ -123,7 +123,7 @@ size_t spi_recorder_pay(spi_recorder *recorder, spi_account account) {
 
 /* The last sample takes the rest of the session, as no deadline lies there to say otherwise. */
 static uint64_t end_of(const spi_recorder *recorder, spi_ending ending) {
-    bool stops_at_last_deadline = ending != SPI_ENDING_CLEAN && recorder->has_samples;
+    bool stops_at_last_deadline = ending != SPI_ENDING_CLEAN && recorder->sample_count > 0;
     return stops_at_last_deadline ? recorder->deadlines.last : spi_clock_now();
 }
 
@@ -138,7 +138,7 @@ void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
         spi_event_queue_discard(&session->queue, end.writer);
     }
     spi_event_queue_write_all(&session->queue, end.writer, end.timestamp);
-    if (recorder->has_samples) {
+    if (recorder->sample_count > 0) {
         spi_write_sample(end, 0, true);
     }
     if (ending != SPI_ENDING_TORN) {

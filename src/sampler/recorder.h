@@ -19,7 +19,7 @@ typedef enum spi_account {
 typedef struct spi_recorder {
     sp_session *session;
     bool is_sampling;
-    bool has_samples;
+    uint64_t sample_count;
     spi_deadlines deadlines;
     uint64_t owed_ns[SPI_ACCOUNTS];
     uint64_t next_flush;

@@ -2,6 +2,7 @@
 
 #include "eventpipe/clock.h"
 #include "pacing.h"
+#include "random.h"
 #include "recorder.h"
 
 #include <errno.h>
@@ -111,7 +112,7 @@ static work_kind work_under(const sp_lmf *head) {
 
 bool sp_should_record_sample(void) {
     if (!can_look()) {
-        sp_fuel = UNRECORDED_FUEL;
+        sp_fuel = (int32_t)spi_random_around(&sampler.pacing.random, UNRECORDED_FUEL);
         return false;
     }
     uint64_t now = spi_clock_now();

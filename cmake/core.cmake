@@ -1,0 +1,49 @@
+# The profiler itself: eventpipe, sampler and platform.
+
+find_path(samplepoint_uthash uthash.h HINTS "${SAMPLEPOINT_UTHASH_DIR}" NO_CMAKE_FIND_ROOT_PATH
+          NO_CACHE)
+if(NOT samplepoint_uthash)
+  message(FATAL_ERROR "uthash.h was not found: set SAMPLEPOINT_UTHASH_DIR to its folder")
+endif()
+# A copy, because the header's own folder may hold a native C library that wasm must not see.
+configure_file("${samplepoint_uthash}/uthash.h" uthash/uthash.h COPYONLY)
+
+# What code needs to use the core's private headers.
+add_library(samplepoint_internals INTERFACE)
+target_include_directories(samplepoint_internals INTERFACE include src)
+target_include_directories(samplepoint_internals SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/uthash")
+target_compile_options(samplepoint_internals INTERFACE ${samplepoint_warnings})
+
+add_library(samplepoint_core STATIC
+  src/eventpipe/bytes.c
+  src/eventpipe/clock.c
+  src/eventpipe/event.c
+  src/eventpipe/event_queue.c
+  src/eventpipe/framing.c
+  src/eventpipe/nettrace.c
+  src/eventpipe/providers.c
+  src/eventpipe/session.c
+  src/sampler/callspec.c
+  src/sampler/deadlines.c
+  src/sampler/lmf.c
+  src/sampler/methods.c
+  src/sampler/pacing.c
+  src/sampler/profile_events.c
+  src/sampler/recorder.c
+  src/sampler/recording.c
+  src/sampler/sampler.c
+  src/sampler/stacks.c
+  src/sampler/symbols.c
+  src/sampler/walk.c)
+target_link_libraries(samplepoint_core PRIVATE samplepoint_internals)
+target_include_directories(samplepoint_core PUBLIC include)
+target_compile_definitions(samplepoint_core PUBLIC SAMPLEPOINT_PERF)
+
+if(EMSCRIPTEN)
+  target_sources(samplepoint_core PRIVATE src/platform/emscripten.c src/js/timed_io.c)
+  target_link_options(samplepoint_core INTERFACE
+    "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
+    -Wl,--wrap=__stdio_read,--wrap=__stdio_write)
+else()
+  target_sources(samplepoint_core PRIVATE src/platform/posix.c)
+endif()

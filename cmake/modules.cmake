@@ -1,0 +1,64 @@
+# The Emscripten modules that the npm package loads.
+
+function(samplepoint_add_module name folder lua_library)
+  add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(${name} PROPERTIES
+    SUFFIX .mjs
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
+  target_compile_options(${name} PRIVATE ${samplepoint_warnings})
+  target_link_libraries(${name} PRIVATE ${lua_library})
+  target_link_options(${name} PRIVATE
+    --no-entry
+    -sMODULARIZE
+    -sEXPORT_ES6
+    -sALLOW_MEMORY_GROWTH
+    -sWASM_BIGINT
+    -sDYNAMIC_EXECUTION=0
+    # Room for Lua's limit of 200 nested C calls, each of them in the parser.
+    -sSTACK_SIZE=2MB)
+  if(SAMPLEPOINT_PERF)
+    target_sources(${name} PRIVATE src/js/profiler.c)
+    target_link_libraries(${name} PRIVATE samplepoint_internals)
+    target_link_options(${name} PRIVATE "--js-library=${PROJECT_SOURCE_DIR}/src/js/profiler.js")
+  endif()
+  set_property(TARGET ${name} PROPERTY LINK_DEPENDS
+    "${PROJECT_SOURCE_DIR}/src/js/profiler.js"
+    "${PROJECT_SOURCE_DIR}/src/lua/host/imports.js"
+    "${PROJECT_SOURCE_DIR}/src/platform/emscripten.js")
+endfunction()
+
+# Behind createLua. It holds no Node code, and its files live in memory.
+function(samplepoint_add_api_module name folder lua_library)
+  samplepoint_add_module(${name} ${folder} ${lua_library} ${ARGN}
+    src/lua/host/handles.c
+    src/lua/host/state.c
+    src/lua/host/values.c)
+  set(exports
+    malloc free lua_close lua_checkstack lua_gettop lua_settop lua_next lua_pushboolean
+    lua_pushinteger lua_pushnil lua_pushvalue lua_rawgeti lua_rotate lua_tointegerx
+    lua_tolstring lua_tonumberx lua_topointer)
+  list(TRANSFORM exports PREPEND _)
+  list(JOIN exports , exports)
+  target_link_options(${name} PRIVATE
+    -sENVIRONMENT=web,worker
+    -sEXPORTED_FUNCTIONS=${exports}
+    -sEXPORTED_RUNTIME_METHODS=HEAPU8
+    "--js-library=${PROJECT_SOURCE_DIR}/src/lua/host/imports.js")
+endfunction()
+
+# Behind `samplepoint run`: the lua command, on the real file system.
+function(samplepoint_add_command_module name)
+  samplepoint_add_module(${name} modules samplepoint_lua src/lua/host/command.c)
+  target_link_options(${name} PRIVATE
+    -sENVIRONMENT=node
+    -sNODERAWFS
+    -sEXPORTED_FUNCTIONS=_malloc,_free
+    -sEXPORTED_RUNTIME_METHODS=HEAPU8,FS,ERRNO_CODES)
+endfunction()
+
+if(SAMPLEPOINT_PERF)
+  set(flavour -perf)
+endif()
+samplepoint_add_api_module(lua${flavour} modules samplepoint_lua)
+samplepoint_add_command_module(lua-command${flavour})
+add_custom_target(modules DEPENDS lua${flavour} lua-command${flavour})

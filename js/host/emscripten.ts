@@ -1,0 +1,69 @@
+/** What every module of ours exports. */
+export interface EmscriptenModule {
+  /** Replaced whenever the memory grows, so never keep it across a call into the module. */
+  readonly HEAPU8: Uint8Array;
+  _malloc(size: number): number;
+  _free(pointer: number): void;
+}
+
+/** The default export of Emscripten's glue code. */
+export type ModuleFactory = (settings: Record<string, unknown>) => Promise<unknown>;
+
+/** One build: its glue code and where its .wasm is. */
+export interface Build {
+  readonly factory: ModuleFactory;
+  readonly wasmUrl: URL | string;
+}
+
+async function readWasm(url: URL | string): Promise<BufferSource> {
+  if (String(url).startsWith("file:")) {
+    // Through a variable, so that a bundler for the browser does not try to follow it.
+    const specifier = "node:fs/promises";
+    const fs = (await import(
+      /* @vite-ignore */ /* webpackIgnore: true */ specifier
+    )) as typeof import("node:fs/promises");
+    return fs.readFile(new URL(url));
+  }
+  const response = await fetch(url);
+  if (!response.ok) {
+    throw new Error(`the server answered ${String(response.status)}`);
+  }
+  return response.arrayBuffer();
+}
+
+async function compile(url: URL | string): Promise<WebAssembly.Module> {
+  try {
+    return await WebAssembly.compile(await readWasm(url));
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(`samplepoint cannot load ${String(url)}: ${reason}`, { cause });
+  }
+}
+
+/** `settings` become properties of the module, where Emscripten and our imports look for them. */
+export async function instantiate<Module extends EmscriptenModule>(
+  build: Build,
+  settings: Record<string, unknown>,
+): Promise<Module> {
+  const compiled = await compile(build.wasmUrl);
+  const module = await build.factory({
+    ...settings,
+    instantiateWasm(
+      imports: WebAssembly.Imports,
+      receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
+    ) {
+      const instance = new WebAssembly.Instance(compiled, imports);
+      receive(instance, compiled);
+      return instance.exports;
+    },
+  });
+  return module as Module;
+}
+
+/** The code that the program passed to `exit`, if that is what `error` is. */
+export function exitCodeOf(error: unknown): number | undefined {
+  const thrown = error as { name?: unknown; status?: unknown } | null | undefined;
+  return thrown?.name === "ExitStatus" && typeof thrown.status === "number"
+    ? thrown.status
+    : undefined;
+}

@@ -1,0 +1,177 @@
+import { exitCodeOf } from "../host/emscripten.js";
+import type { Lifeline } from "../host/lifeline.js";
+import { LuaError } from "./errors.js";
+import type { LuaHost, LuaModule, Thread } from "./exports.js";
+import { Handles } from "./handles.js";
+import { References } from "./references.js";
+import { Stack } from "./stack.js";
+import { ToJs } from "./to-js.js";
+import { ToLua } from "./to-lua.js";
+
+function messageOf(error: unknown): string {
+  try {
+    return error instanceof Error ? error.message : String(error);
+  } catch {
+    return "a JavaScript exception that has no text";
+  }
+}
+
+function describeDeath(cause: unknown): string {
+  const exitCode = exitCodeOf(cause);
+  return exitCode === undefined
+    ? `it crashed (${messageOf(cause)})`
+    : `the script called os.exit(${String(exitCode)})`;
+}
+
+/** Calls and errors across the border, in both directions. */
+export class Bridge implements LuaHost {
+  readonly stack: Stack;
+  readonly toJs: ToJs;
+  readonly toLua: ToLua;
+  readonly #lifeline: Lifeline;
+  readonly #handles = new Handles();
+  readonly #references: References;
+  #isClosed = false;
+  /** If Lua lets this error through, it is the cause of the LuaError that comes out. */
+  #lastThrown: { readonly message: string; readonly error: unknown } | undefined;
+
+  constructor(module: LuaModule, lifeline: Lifeline) {
+    const mainThread = module._spl_host_open();
+    if (mainThread === 0) {
+      throw new LuaError("not enough memory");
+    }
+    this.#lifeline = lifeline;
+    this.stack = new Stack(module, lifeline, mainThread);
+    this.#references = new References(this.stack, (callee, args) =>
+      this.use(() => {
+        this.#references.push(callee);
+        return this.callPushed(args);
+      }),
+    );
+    this.toJs = new ToJs(this.stack, this.#handles, this.#references);
+    this.toLua = new ToLua(this.stack, this.#handles, this.#references);
+    module.luaHost = this;
+  }
+
+  checkOpen(): void {
+    if (this.#lifeline.isDead) {
+      const cause = this.#lifeline.causeOfDeath;
+      throw new Error(`this Lua state has ended: ${describeDeath(cause)}`, { cause });
+    }
+    if (this.#isClosed) {
+      throw new Error("this Lua state is closed");
+    }
+  }
+
+  /** Runs `work` on the stack, and leaves that as it was. */
+  use<Result>(work: () => Result): Result {
+    this.checkOpen();
+    if (this.#lifeline.isInCallout) {
+      throw new Error("Lua cannot be used from inside a profiler's sink or a print callback");
+    }
+    const top = this.stack.top;
+    try {
+      this.stack.reserve(0);
+      this.#references.dropCollected();
+      return work();
+    } catch (error) {
+      if (exitCodeOf(error) !== undefined) {
+        this.checkOpen();
+      }
+      throw error;
+    } finally {
+      if (!this.#lifeline.isDead) {
+        this.stack.top = top;
+      }
+    }
+  }
+
+  /** Calls an export that may run the script, and throws the script's error. */
+  run(operation: (module: LuaModule, thread: Thread) => number): void {
+    if (!this.stack.attempt(operation)) {
+      throw this.#errorOnTop();
+    }
+  }
+
+  /** Calls the value on top of the stack, and returns its first result. */
+  callPushed(args: readonly unknown[]): unknown {
+    this.toLua.pushAll(args);
+    this.run((module, thread) => module._spl_host_call(thread, args.length));
+    return this.toJs.value(this.stack.top);
+  }
+
+  close(): void {
+    if (this.#isClosed || this.#lifeline.isDead) {
+      return;
+    }
+    if (this.#lifeline.isRunning) {
+      throw new Error("a Lua state cannot be closed while it is running");
+    }
+    const { module, thread } = this.stack;
+    this.#lifeline.enter(() => {
+      module._lua_close(thread);
+      module._spl_host_flush_output();
+    });
+    this.#isClosed = true;
+  }
+
+  call(thread: Thread, handle: number): boolean {
+    const outerThread = this.stack.thread;
+    this.stack.thread = thread;
+    try {
+      const callee = this.#handles.valueOf(handle) as (...args: unknown[]) => unknown;
+      const result = callee(...this.toJs.values(1, this.stack.top));
+      this.#unwindIfDead();
+      this.toLua.push(result);
+      return true;
+    } catch (error) {
+      this.#unwindIfDead();
+      this.#pushError(error);
+      return false;
+    } finally {
+      this.stack.thread = outerThread;
+    }
+  }
+
+  retain(handle: number): void {
+    this.#handles.retain(handle);
+  }
+
+  release(handle: number): void {
+    this.#handles.release(handle);
+  }
+
+  /** The Lua code that called us must not go on, even if a handler caught the trap or exit. */
+  #unwindIfDead(): void {
+    if (this.#lifeline.isDead) {
+      throw this.#lifeline.causeOfDeath;
+    }
+  }
+
+  #pushError(error: unknown): void {
+    this.stack.top = 0;
+    try {
+      // A Lua error that passes through JavaScript comes back as the value that was raised.
+      const value = error instanceof LuaError ? error.value : messageOf(error);
+      this.#lastThrown = typeof value === "string" ? { message: value, error } : undefined;
+      this.toLua.push(value);
+    } catch {
+      this.#unwindIfDead();
+      // Only memory can have run out, which has left its own message on top.
+    }
+  }
+
+  #errorOnTop(): LuaError {
+    const stack = this.stack;
+    const index = stack.top;
+    const value = this.toJs.value(index);
+    const isDescribed = stack.attempt((module, thread) => module._spl_host_describe_error(thread));
+    const traceback = isDescribed ? stack.textAt(index + 1) : undefined;
+    const message = stack.textAt(-1) ?? "(error object cannot be shown)";
+
+    const thrown = this.#lastThrown;
+    this.#lastThrown = undefined;
+    const isThrown = thrown !== undefined && message.endsWith(thrown.message);
+    return new LuaError(message, traceback, value, isThrown ? { cause: thrown.error } : undefined);
+  }
+}

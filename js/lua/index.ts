@@ -1,0 +1,31 @@
+import type { Build } from "../host/emscripten.js";
+import { openLua } from "./state.js";
+import type { Lua, LuaOptions } from "./types.js";
+
+export type {
+  CollectOptions,
+  MemorySessionOptions,
+  Profiler,
+  Session,
+  SessionOptions,
+  StreamingSessionOptions,
+} from "../profiler/types.js";
+export { LuaError } from "./errors.js";
+export type { Lua, LuaModuleSource, LuaOptions, LuaSource, RunOptions } from "./types.js";
+
+// The paths are spelled out, so that bundlers can follow them.
+async function plainBuild(wasmUrl?: URL | string): Promise<Build> {
+  const { default: factory } = await import("../wasm/lua.mjs");
+  return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/lua.wasm", import.meta.url) };
+}
+
+async function perfBuild(wasmUrl?: URL | string): Promise<Build> {
+  const { default: factory } = await import("../wasm/lua-perf.mjs");
+  return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/lua-perf.wasm", import.meta.url) };
+}
+
+/** Loads Lua 5.4, in Node, a page or a Worker. */
+export async function createLua(options: LuaOptions = {}): Promise<Lua> {
+  const loadBuild = options.perf ? perfBuild : plainBuild;
+  return openLua(await loadBuild(options.wasmUrl), options);
+}

@@ -1,0 +1,106 @@
+import type { Lifeline } from "../host/lifeline.js";
+import { allocateBytes } from "../host/memory.js";
+import { LuaError } from "./errors.js";
+import { Kind, LUA_OK, type LuaModule, type Thread } from "./exports.js";
+
+const SCRATCH_SIZE = 4096;
+const MAX_UTF8_PER_UNIT = 3;
+/** What the helpers in src/lua/host use beyond their operands. */
+const SPARE_SLOTS = 16;
+
+const encoder = new TextEncoder();
+const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** The stack of whichever Lua thread last called JavaScript, or else of the main thread. */
+export class Stack {
+  thread: Thread;
+  readonly module: LuaModule;
+  readonly #lifeline: Lifeline;
+  readonly #scratch: number;
+
+  constructor(module: LuaModule, lifeline: Lifeline, mainThread: Thread) {
+    this.module = module;
+    this.thread = mainThread;
+    this.#lifeline = lifeline;
+    this.#scratch = allocateBytes(module, new Uint8Array(SCRATCH_SIZE));
+  }
+
+  get top(): number {
+    return this.module._lua_gettop(this.thread);
+  }
+
+  set top(index: number) {
+    this.module._lua_settop(this.thread, index);
+  }
+
+  pop(count = 1): void {
+    this.top = -count - 1;
+  }
+
+  kindAt(index: number): Kind {
+    return this.module._spl_host_kind(this.thread, index);
+  }
+
+  reserve(slots: number): void {
+    if (this.module._lua_checkstack(this.thread, slots + SPARE_SLOTS) === 0) {
+      throw new LuaError("stack overflow");
+    }
+  }
+
+  /** Calls an export that may run Lua code, and says whether that ended without a Lua error. */
+  attempt(operation: (module: LuaModule, thread: Thread) => number): boolean {
+    return this.#lifeline.enter(() => operation(this.module, this.thread)) === LUA_OK;
+  }
+
+  /** The same for an export whose errors are plain messages, such as "not enough memory". */
+  perform(operation: (module: LuaModule, thread: Thread) => number): void {
+    if (!this.attempt(operation)) {
+      throw new LuaError(this.textAt(-1) ?? "unknown error");
+    }
+  }
+
+  pushString(text: string): void {
+    if (text.length * MAX_UTF8_PER_UNIT > SCRATCH_SIZE) {
+      this.pushBytes(encoder.encode(text));
+      return;
+    }
+    const scratch = this.module.HEAPU8.subarray(this.#scratch, this.#scratch + SCRATCH_SIZE);
+    const { written } = encoder.encodeInto(text, scratch);
+    this.perform((module, thread) => module._spl_host_push_string(thread, this.#scratch, written));
+  }
+
+  pushBytes(bytes: Uint8Array): void {
+    const pointer = allocateBytes(this.module, bytes);
+    try {
+      this.perform((module, thread) => module._spl_host_push_string(thread, pointer, bytes.length));
+    } finally {
+      if (!this.#lifeline.isDead) {
+        this.module._free(pointer);
+      }
+    }
+  }
+
+  /** The string at `index` as text, or as a copy of its bytes if it is not UTF-8. */
+  stringAt(index: number): string | Uint8Array {
+    const bytes = this.#bytesAt(index);
+    try {
+      return strictDecoder.decode(bytes);
+    } catch {
+      return bytes.slice();
+    }
+  }
+
+  /** For messages: invalid bytes are replaced, and anything but a string is undefined. */
+  textAt(index: number): string | undefined {
+    return this.kindAt(index) === Kind.String
+      ? lenientDecoder.decode(this.#bytesAt(index))
+      : undefined;
+  }
+
+  #bytesAt(index: number): Uint8Array {
+    const pointer = this.module._lua_tolstring(this.thread, index, 0);
+    const size = this.module._spl_host_string_size(this.thread, index);
+    return this.module.HEAPU8.subarray(pointer, pointer + size);
+  }
+}

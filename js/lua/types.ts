@@ -1,0 +1,45 @@
+import type { Profiler } from "../profiler/types.js";
+
+/** Lua source text, or its bytes, or a chunk from `string.dump`. */
+export type LuaSource = string | Uint8Array;
+
+/** Lua source, or a JavaScript object or function that is itself the module. */
+export type LuaModuleSource = LuaSource | object;
+
+export interface LuaOptions {
+  /** Load the build that has the profiler. Default false. */
+  perf?: boolean;
+  /** Modules for `require`, by name. See `Lua.addModule`. */
+  modules?: Readonly<Record<string, LuaModuleSource>>;
+  /** Receives each line of standard output. Default `console.log`. */
+  print?: (line: string) => void;
+  /** Receives each line of standard error. Default `console.error`. */
+  printError?: (line: string) => void;
+  /** Where lua.wasm, or with `perf` lua-perf.wasm, is served, if a bundler has not kept track. */
+  wasmUrl?: URL | string;
+}
+
+export interface RunOptions {
+  /** The chunk's name in errors and profiles. Without one, a profile says `[string HASH]`. */
+  name?: string;
+}
+
+/** One Lua 5.4 state in a WebAssembly instance of its own. Lua's errors are thrown as LuaError. */
+export interface Lua {
+  /** Compiles and runs a chunk, and returns its first result. */
+  run(source: LuaSource, options?: RunOptions): unknown;
+  /** Calls a global function, and returns its first result. */
+  call(name: string, ...args: unknown[]): unknown;
+  getGlobal(name: string): unknown;
+  /** A function appears in profiles under `name`, and one inside an object as `name.key`. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets callbacks omit their types
+  setGlobal(name: string, value: (...args: any[]) => unknown): void;
+  // eslint-disable-next-line @typescript-eslint/unified-signatures -- unknown would swallow that
+  setGlobal(name: string, value: unknown): void;
+  /** Makes `require(name)` work. Source is compiled now, as `name.lua`, and run when required. */
+  addModule(name: string, module: LuaModuleSource): void;
+  /** Runs the pending finalizers, frees the state and stops its sessions. Twice is harmless. */
+  close(): void;
+  /** Recording needs `perf: true`. */
+  readonly profiler: Profiler;
+}

@@ -1,0 +1,116 @@
+import type { Lifeline } from "../host/lifeline.js";
+import { allocateString, readString } from "../host/memory.js";
+import type { ProfilerModule } from "./exports.js";
+import { checkNumber, checkOptional, MAX_INTERVAL_MS, MIN_INTERVAL_MS } from "./options.js";
+import type { SessionOptions } from "./types.js";
+
+/** Takes all of `bytes`, a view that dies on return, or returns false. It must not throw. */
+export type RawSink = (bytes: Uint8Array, offset: number) => boolean;
+
+export interface RecordingTotals {
+  readonly samples: number;
+  readonly lostEvents: number;
+}
+
+/** One session of the C core. */
+export interface Recording {
+  flush(): void;
+  stop(): void;
+  totals(): RecordingTotals;
+}
+
+/** Starts the sessions of one module, routes their bytes, and ends them if the module dies. */
+export class Recorder {
+  readonly #module: ProfilerModule;
+  readonly #lifeline: Lifeline;
+  readonly #sinks = new Map<number, RawSink>();
+  #lastKey = 0;
+
+  constructor(module: ProfilerModule, lifeline: Lifeline) {
+    this.#module = module;
+    this.#lifeline = lifeline;
+    module.samplepointSink = (key, pointer, size, offset) =>
+      this.#sinks.get(key)?.(module.HEAPU8.subarray(pointer, pointer + size), offset) ?? false;
+    lifeline.onDeath(() => {
+      module._sp_js_interrupt();
+    });
+  }
+
+  /** The sink is first called after this has returned. */
+  start(options: SessionOptions, commandLine: string, sink: RawSink): Recording {
+    const key = ++this.#lastKey;
+    const session = this.#startSession(key, options, commandLine);
+    this.#sinks.set(key, sink);
+
+    let finalTotals: RecordingTotals | undefined;
+    let isStopping = false;
+    return {
+      flush: () => {
+        if (!isStopping && !this.#lifeline.isDead) {
+          this.#lifeline.enter(() => {
+            this.#module._sp_js_flush(session);
+          });
+        }
+      },
+      stop: () => {
+        if (!isStopping) {
+          isStopping = true;
+          finalTotals = this.#stopSession(key, session);
+        }
+      },
+      totals: () => finalTotals ?? this.#totalsOf(session),
+    };
+  }
+
+  #startSession(key: number, options: SessionOptions, commandLine: string): number {
+    const { intervalMs = 1, callspec } = options;
+    checkNumber("intervalMs", intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
+    checkOptional("callspec", callspec, "string");
+
+    const module = this.#module;
+    const callspecPointer = callspec === undefined ? 0 : allocateString(module, callspec);
+    const commandPointer = allocateString(module, commandLine);
+    const session = module._sp_js_start(key, intervalMs, callspecPointer, commandPointer);
+    module._free(callspecPointer);
+    module._free(commandPointer);
+
+    if (session === 0) {
+      const subject = callspec === undefined ? "" : ` with callspec ${JSON.stringify(callspec)}`;
+      throw new Error(
+        `cannot record${subject}: ${readString(module, module._sp_js_start_error())}`,
+      );
+    }
+    return session;
+  }
+
+  #stopSession(key: number, session: number): RecordingTotals {
+    const module = this.#module;
+    const isDead = this.#lifeline.isDead;
+    if (isDead) {
+      // A handler further in may get here before the death has been announced.
+      module._sp_js_interrupt();
+    }
+    this.#lifeline.enter(() => {
+      module._sp_js_stop(session);
+      module._sp_js_flush(session); // a last chance for a sink that has just refused
+    });
+    const totals = this.#totalsOf(session);
+    if (!isDead) {
+      module._sp_js_release(session);
+    }
+    // Inside its own sink, a session writes its end only once that has returned.
+    if (this.#lifeline.isInCallout) {
+      queueMicrotask(() => this.#sinks.delete(key));
+    } else {
+      this.#sinks.delete(key);
+    }
+    return totals;
+  }
+
+  #totalsOf(session: number): RecordingTotals {
+    return {
+      samples: this.#module._sp_js_sample_count(session),
+      lostEvents: this.#module._sp_js_lost_events(session),
+    };
+  }
+}

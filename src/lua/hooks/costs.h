@@ -1,0 +1,38 @@
+/*
+ * What work costs in fuel, which is roughly nanoseconds of optimised wasm. The clock corrects these
+ * guesses for any stretch longer than a microsecond or so; they only divide up shorter ones.
+ */
+#ifndef SPL_COSTS_H
+#define SPL_COSTS_H
+
+enum {
+    /* An instruction's size in bytes, so that a run of them costs a pointer difference. */
+    SPL_COST_INSTRUCTION = 4,
+    SPL_COST_CALL = 16,
+    SPL_COST_RETURN = 4,
+    SPL_COST_POWER = 32,
+    SPL_COST_FLOAT_MODULO = 40,
+    SPL_COST_CONCAT = 50,
+    SPL_COST_STEP = 12, /* along a chain of __index or __newindex */
+
+    SPL_COST_OBJECT = 50,
+    SPL_COST_RESIZE = 50,
+    SPL_COST_REHASH = 40, /* for each node */
+    SPL_COST_ELEMENT = 6,
+    SPL_COST_BYTE = 2,
+
+    SPL_COST_BUILTIN = 24,
+    SPL_COST_CALL_FROM_C = 24,
+    SPL_COST_MATCH_STEP = 12,
+    SPL_COST_MATCH_BYTE = 6,
+    SPL_COST_SORT_STEP = 40,
+    SPL_COST_TABLE_MOVE = 24,
+    SPL_COST_PRINT_INTEGER = 160,
+    SPL_COST_PRINT_FLOAT = 600,
+
+    /* Work that is known to cost this much is timed: two looks at the clock add only a few %. */
+    SPL_COST_WORTH_TIMING = 4000,
+    SPL_BYTES_COPIED_PER_FUEL = 8
+};
+
+#endif

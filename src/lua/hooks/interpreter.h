@@ -1,0 +1,82 @@
+/*
+ * The fuel tick of the interpreter, which both builds have.
+ *
+ * WebAssembly has no on-stack replacement: a call that began in the engine's baseline code stays
+ * there. So when the fuel runs out at a jump, the interpreter returns and is called again, which
+ * picks up the optimised code. In the perf build the sampler listens to the same tick.
+ *
+ * Fuel is paid for each run, a stretch of instructions with no jump or call in it. How far the
+ * fuel is overdrawn then tells at which instruction of the run it ran out.
+ */
+#ifndef SPL_HOOKS_INTERPRETER_H
+#define SPL_HOOKS_INTERPRETER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct lua_State;
+struct CallInfo;
+
+#ifdef SAMPLEPOINT_PERF
+#include "samplepoint/runtime.h"
+#define SPL_FUEL sp_fuel
+#else
+extern int32_t spl_fuel;
+#define SPL_FUEL spl_fuel
+#endif
+
+typedef enum spl_outcome {
+    SPL_FINISHED,
+    SPL_REENTER
+} spl_outcome;
+typedef spl_outcome (*spl_interpreter)(struct lua_State *L, struct CallInfo *ci);
+
+/* Refills the fuel, which ran out in the run from `start` to `end` or in its `last_cost`. */
+void spl_tick(struct lua_State *L, const uint32_t *start, const uint32_t *end, int32_t last_cost);
+
+/* Calls `interpret` on the current frame until it has finished. */
+void spl_reenter(struct lua_State *L, spl_interpreter interpret);
+
+/* Defines `execute`, and begins the definition of the loop behind it. */
+#define SPL_INTERPRETER(execute)                                                            \
+    __attribute__((noinline)) static spl_outcome spl_interpret(lua_State *L, CallInfo *ci); \
+    void execute(lua_State *L, CallInfo *ci) {                                              \
+        if (l_unlikely(spl_interpret(L, ci) == SPL_REENTER)) {                              \
+            spl_reenter(L, spl_interpret);                                                  \
+        }                                                                                   \
+    }                                                                                       \
+    static spl_outcome spl_interpret(lua_State *L, CallInfo *ci)
+
+#define SPL_RUN_VARIABLE const Instruction *spl_run
+#define SPL_RUN_BEGINS() (spl_run = pc)
+
+#define SPL_RUN_IS_OVERDRAWN(last_cost) \
+    l_unlikely((SPL_FUEL -= (int32_t)(pc - spl_run) * SPL_COST_INSTRUCTION + (last_cost)) < 0)
+
+#define SPL_SLOW_INSTRUCTION(cost)          \
+    do {                                    \
+        if (SPL_RUN_IS_OVERDRAWN(cost)) {   \
+            spl_tick(L, spl_run, pc, cost); \
+        }                                   \
+        SPL_RUN_BEGINS();                   \
+    } while (0)
+
+/* Both come while the frame that ran is still on top: the caller's, and the callee's. */
+#define SPL_ENTER() SPL_SLOW_INSTRUCTION(SPL_COST_CALL)
+#define SPL_LEAVE() SPL_SLOW_INSTRUCTION(SPL_COST_RETURN)
+
+/* The samplepoint, at every jump taken. Re-entering under a debug hook could repeat the hook. */
+#define SPL_JUMP(distance)                         \
+    do {                                           \
+        if (SPL_RUN_IS_OVERDRAWN(0)) {             \
+            spl_tick(L, spl_run, pc, 0);           \
+            if (!L->hookmask) {                    \
+                ci->u.l.savedpc = pc + (distance); \
+                return SPL_REENTER;                \
+            }                                      \
+        }                                          \
+        pc += (distance);                          \
+        SPL_RUN_BEGINS();                          \
+    } while (0)
+
+#endif

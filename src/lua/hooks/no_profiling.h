@@ -1,0 +1,40 @@
+/* The hooks of profiling.h, as they vanish from the plain build. */
+#ifndef SPL_HOOKS_NO_PROFILING_H
+#define SPL_HOOKS_NO_PROFILING_H
+
+#define SPL_PARSER_FIELDS
+#define SPL_TOKEN_TAKEN(ls) ((void)0)
+#define SPL_STATEMENT_BEGINS(ls) ((void)0)
+#define SPL_FUNCTION_OPENED(ls) ((void)0)
+#define SPL_FUNCTION_FREED(proto) ((void)0)
+
+#define SPL_LIBRARY(prefix, functions) ((void)0)
+#define SPL_BUILTIN(prefix, name, function) ((void)0)
+#define SPL_UNNAMED_BUILTIN(function) ((void)0)
+#define SPL_HOST_TRAMPOLINE(function) ((void)0)
+#define SPL_HOST_PLUMBING(function) ((void)0)
+#define SPL_CALL_C(L, function) (function)(L)
+
+#define SPL_CALL_FROM_C(call, L, func, results) ((void)0)
+#define SPL_RESUME_BEGINS(L) ((void)0)
+#define SPL_GC_BEGINS() ((void)0)
+#define SPL_COMPILE_BEGINS() ((void)0)
+#define SPL_RECORD_ENDS() ((void)0)
+#define SPL_STATE_CLOSES(L) ((void)0)
+#define SPL_JUMP_FIELDS
+#define SPL_TRY(jump) ((void)0)
+#define SPL_TRY_ENDS(jump) ((void)0)
+#define SPL_THROW(jump) ((void)0)
+
+#define SPL_SPEND(cost) ((void)0)
+#define SPL_SPEND_ON_SCAN(bytes) ((void)0)
+#define SPL_SPEND_ON_NUMERAL(text) ((void)0)
+#define SPL_EXPECT(count, cost_each) ((void)0)
+#define SPL_EXPECT_COPY(bytes) ((void)0)
+#define SPL_SETTLE() ((void)0)
+#define SPL_WORK(count, cost_each, call) (call)
+#define SPL_MEMCHR memchr
+#define SPL_MEMCMP memcmp
+#define SPL_STRCOLL(left, left_size, right, right_size) strcoll(left, right)
+
+#endif

@@ -1,0 +1,93 @@
+/* The hooks that only the perf build has. */
+#ifndef SPL_HOOKS_PROFILING_H
+#define SPL_HOOKS_PROFILING_H
+
+#include "../builtins.h"
+#include "../frames.h"
+#include "../functions.h"
+#include "../metering.h"
+#include "../names.h"
+
+/* ---- Names of Lua functions, taken from the parser ---- */
+
+#define SPL_PARSER_FIELDS spl_statement spl_statement;
+#define SPL_TOKEN_TAKEN(ls) spl_token_taken(ls)
+#define SPL_STATEMENT_BEGINS(ls) spl_statement_begins(&(ls)->fs->spl_statement)
+#define SPL_FUNCTION_OPENED(ls) spl_function_opened(ls)
+#define SPL_FUNCTION_FREED(proto) spl_function_freed(proto)
+
+/* ---- C functions ---- */
+
+#define SPL_LIBRARY(prefix, functions) spl_register_library(prefix, functions)
+#define SPL_BUILTIN(prefix, name, function) spl_register_builtin(prefix, name, function)
+#define SPL_UNNAMED_BUILTIN(function) spl_register(function, SPL_NO_FRAME, SPL_COST_BUILTIN)
+#define SPL_HOST_TRAMPOLINE(function) spl_register(function, SPL_NAMED_BY_UPVALUE, SPL_IS_TIMED)
+#define SPL_HOST_PLUMBING(function) spl_register(function, SPL_NO_FRAME, SPL_IS_TIMED)
+#define SPL_CALL_C(L, function) spl_call_c(L, function)
+
+/* ---- LMF records ---- */
+
+/* Spending first keeps the caller's timed work from running on into the callee. */
+#define SPL_CALL_FROM_C(call, L, func, results)            \
+    do {                                                   \
+        if (l_unlikely(!sp_lmf_is_running(L))) {           \
+            spl_call_under_record(call, L, func, results); \
+            return;                                        \
+        }                                                  \
+        sp_fuel_spend(SPL_COST_CALL_FROM_C);               \
+    } while (0)
+
+#define SPL_RESUME_BEGINS(L) \
+    sp_lmf spl_record;       \
+    sp_lmf_push_guest(&spl_record, &spl_runtime, L, &(L)->base_ci, NULL)
+
+#define SPL_TIMED_BEGINS(label) \
+    sp_lmf spl_record;          \
+    sp_lmf_push_timed(&spl_record, label)
+
+#define SPL_GC_BEGINS() SPL_TIMED_BEGINS(SP_LABEL_GC)
+
+#define SPL_COMPILE_BEGINS() \
+    spl_chunk_loads();       \
+    SPL_TIMED_BEGINS(SP_LABEL_COMPILE)
+
+#define SPL_RECORD_ENDS() sp_lmf_pop(&spl_record)
+#define SPL_STATE_CLOSES(L) spl_drop_records_of(L)
+
+/*
+ * Errors and yields longjmp past the pops. Unwinding takes microseconds in wasm, and is timed up
+ * to the catch, where the frame that threw is still the current one.
+ */
+#define SPL_JUMP_FIELDS sp_lmf *spl_head;
+#define SPL_TRY(jump) ((jump)->spl_head = sp_lmf_head)
+
+#define SPL_THROW(jump)                                \
+    do {                                               \
+        const struct lua_longjmp *spl_target = (jump); \
+        if (spl_target != NULL) {                      \
+            sp_lmf_unwind(spl_target->spl_head);       \
+            sp_time_until_spend();                     \
+        }                                              \
+    } while (0)
+
+#define SPL_TRY_ENDS(jump) SPL_SETTLE()
+
+/* ---- Work with no hook in it ---- */
+
+/* After small work. */
+#define SPL_SPEND(cost) sp_fuel_spend(cost)
+#define SPL_SPEND_ON_SCAN(bytes) spl_spend_on((size_t)(bytes), SPL_COST_MATCH_BYTE)
+#define SPL_SPEND_ON_NUMERAL(text) spl_spend_on(strlen(text), SPL_COST_MATCH_BYTE)
+
+/* Before work of a known size. SPL_SETTLE, any spend or the builtin's return must follow it. */
+#define SPL_EXPECT(count, cost_each) spl_expect((int64_t)(count), cost_each)
+#define SPL_EXPECT_COPY(bytes) SPL_EXPECT((bytes) / SPL_BYTES_COPIED_PER_FUEL, 1)
+#define SPL_SETTLE() sp_fuel_spend(0)
+#define SPL_WORK(count, cost_each, call) (SPL_EXPECT(count, cost_each), (call), SPL_SETTLE())
+
+/* These may stop at the first byte or run for megabytes. */
+#define SPL_MEMCHR spl_memchr
+#define SPL_MEMCMP spl_memcmp
+#define SPL_STRCOLL spl_strcoll
+
+#endif

@@ -1,0 +1,7 @@
+/* global addToLibrary, Module */
+
+addToLibrary({
+  spl_js_call: (thread, handle) => Module["luaHost"].call(thread, handle),
+  spl_js_retain: (handle) => Module["luaHost"].retain(handle),
+  spl_js_release: (handle) => Module["luaHost"].release(handle),
+});

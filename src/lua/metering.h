@@ -1,0 +1,29 @@
+/* Fuel for work whose size varies: bytes, elements, matcher steps. */
+#ifndef SPL_METERING_H
+#define SPL_METERING_H
+
+#include "hooks/costs.h"
+#include "samplepoint/runtime.h"
+
+/* Before `count` steps. Long work is timed up to the next spend; a count below 1 costs nothing. */
+static inline void spl_expect(int64_t count, int32_t cost_each) {
+    if (count >= SPL_COST_WORTH_TIMING / cost_each) {
+        sp_time_until_spend();
+    } else if (count > 0 && sp_fuel >= 0) {
+        /* Spending while earlier work is being timed would end that too soon. */
+        sp_fuel_spend((int32_t)count * cost_each);
+    }
+}
+
+/* After `count` steps. */
+static inline void spl_spend_on(size_t count, int32_t cost_each) {
+    const size_t enough_for_a_look = 1 << 20;
+    sp_fuel_spend((int32_t)(count < enough_for_a_look ? count : enough_for_a_look) * cost_each);
+}
+
+/* As their namesakes in the C library, but paying for as many bytes as they get through. */
+const void *spl_memchr(const void *bytes, int wanted, size_t size);
+int spl_memcmp(const void *left, const void *right, size_t size);
+int spl_strcoll(const char *left, size_t left_size, const char *right, size_t right_size);
+
+#endif
