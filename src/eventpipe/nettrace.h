@@ -15,11 +15,12 @@
 /* The upper half is kept for the end of the trace, so that a refusing sink cannot crowd it out. */
 #define SPI_OUTPUT_CAPACITY ((size_t)512 * 1024)
 
-/* dotnet-trace lets any event cut a sample short, unless they are on different threads. */
-typedef enum spi_thread {
-    SPI_THREAD_SAMPLES = 1,
-    SPI_THREAD_EVENTS = 2
-} spi_thread;
+/*
+ * dotnet-trace gives any named event the time up to the next event on its thread, as if it were a
+ * sample. It passes over only those of thread -1, which it takes to mean none.
+ */
+#define SPI_THREAD_SAMPLES 1
+#define SPI_THREAD_EVENTS UINT32_MAX
 
 typedef struct spi_event_header {
     uint64_t timestamp;
