@@ -1,9 +1,9 @@
-import { stat } from "node:fs/promises";
 import { Option, type Command } from "commander";
 import { foldedLines, printable, recordingWarnings, type Profile } from "../trace/index.js";
 import { CliError } from "./errors.js";
 import { loadProfile } from "./load-profile.js";
 import { warn, writeOutput } from "./output.js";
+import { isSameFile } from "./same-file.js";
 
 const EXPORTERS = {
   folded: foldedLines,
@@ -47,16 +47,4 @@ async function convert(tracePath: string, { format, output }: ConvertOptions): P
   const profile = await loadProfile(tracePath);
   recordingWarnings(profile).forEach(warn);
   await writeOutput(EXPORTERS[format](profile), output);
-}
-
-/** Compares identities and not paths, so that links and other spellings are caught too. */
-async function isSameFile(firstPath: string, secondPath: string): Promise<boolean> {
-  try {
-    const first = await stat(firstPath, { bigint: true });
-    const second = await stat(secondPath, { bigint: true });
-    return first.dev === second.dev && first.ino === second.ino;
-  } catch {
-    // Usually the output is new. Any real problem is reported by the read or write that follows.
-    return false;
-  }
 }

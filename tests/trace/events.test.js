@@ -7,7 +7,9 @@ import { SAMPLE, TraceBuilder } from "./support/trace-builder.js";
 
 function readOneEvent(fields, payload) {
   const type = { provider: "Game", id: 3, name: "Frame", fields };
-  const [event] = readEvents(new TraceBuilder().event(type, payload, { atMs: 2.5 }).finish());
+  const [event] = readEvents(
+    new TraceBuilder().event(type, payload, { atMs: 2.5, threadId: 2 }).finish(),
+  );
   return event;
 }
 

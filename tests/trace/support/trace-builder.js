@@ -8,6 +8,7 @@ export const MODULE_RUNDOWN = { provider: "Microsoft-Windows-DotNETRuntimeRundow
 const METHOD_SOURCE = { provider: "Samplepoint-Profiler", id: 1 };
 const SESSION_STATUS = { provider: "Samplepoint-Profiler", id: 2 };
 
+const NO_THREAD = 0xffff_ffff;
 const METHOD_SPACING = 1000;
 const DEFAULT_HEADER = { version: 4, startTicks: 1000n, ticksPerSecond: 1e9, pointerSize: 4 };
 
@@ -58,7 +59,7 @@ export class TraceBuilder {
     return this.#metadataIds.get(type);
   }
 
-  event(type, payload, { threadId = 2, stackId = 0, atMs = this.#elapsedMs } = {}) {
+  event(type, payload, { threadId = NO_THREAD, stackId = 0, atMs = this.#elapsedMs } = {}) {
     const { startTicks, ticksPerSecond } = this.#header;
     const tickDelta = startTicks + BigInt(Math.round((atMs * ticksPerSecond) / 1000));
     const metadataId = this.define(type);
@@ -158,4 +159,13 @@ export function gameTrace(status = {}) {
     .spend(25, [main(30), update(13)])
     .spend(10, [main(30), update(15), gsub])
     .spend(15, [trace.builtin("[idle]")]);
+}
+
+/** `count` builtins that take 1 ms each, under long names: output too large for a pipe's buffer. */
+export function wideTrace(count) {
+  const trace = new TraceBuilder().status();
+  for (let index = 0; index < count; index++) {
+    trace.spend(1, [trace.builtin(`f${index}`.padEnd(250, "_"))]);
+  }
+  return trace;
 }
