@@ -1,0 +1,21 @@
+#include "clock.h"
+
+#include "platform/platform.h"
+
+#include <math.h>
+
+const char spi_platform_os[] = "Test";
+const char spi_platform_architecture[] = "native";
+
+fake_clock test_clock = {.now_ms = 1000};
+
+double spi_platform_now_ms(void) {
+    test_clock.reads++;
+    double reading = test_clock.now_ms + test_clock.error_ms;
+    double step = test_clock.step_ms;
+    return step > 0 ? floor(reading / step) * step : reading;
+}
+
+void clock_reset(void) {
+    test_clock = (fake_clock){.now_ms = ceil(test_clock.now_ms) + 10};
+}

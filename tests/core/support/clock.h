@@ -1,0 +1,19 @@
+/* The platform's clock, moved by the test alone. */
+#ifndef TEST_CLOCK_H
+#define TEST_CLOCK_H
+
+#include <stddef.h>
+
+typedef struct fake_clock {
+    double now_ms;
+    double step_ms;  /* readings are rounded down to a multiple of this, unless it is 0 */
+    double error_ms; /* added to every reading */
+    size_t reads;
+} fake_clock;
+
+extern fake_clock test_clock;
+
+/* Makes the clock fine and true again. Time goes on from where it was. */
+void clock_reset(void);
+
+#endif

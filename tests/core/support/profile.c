@@ -1,0 +1,131 @@
+#include "profile.h"
+
+#include "testing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RUNTIME_PROVIDER "Microsoft-Windows-DotNETRuntime"
+#define METHOD_LOAD 143
+#define ADDRESS_SIZE 4
+
+static void add_method(profile *result, cursor payload) {
+    profile_method *method = &result->methods[result->method_count++];
+    read_bytes(&payload, 16);
+    method->start = read_integer(&payload, 8);
+    method->size = read_integer(&payload, 4);
+    read_bytes(&payload, 8);
+    method->chunk = strdup(read_text(&payload));
+    method->name = strdup(read_text(&payload));
+
+    char *line = strrchr(method->name, ':');
+    if (line != NULL) {
+        *line = '\0';
+        method->first_line = strtoul(line + 1, NULL, 10);
+    }
+    if (result->method_count > 1) {
+        assert_true(method->start >= method[-1].start + method[-1].size);
+    }
+}
+
+static int compare_address(const void *key, const void *entry) {
+    uint64_t address = *(const uint64_t *)key;
+    const profile_method *method = entry;
+    return address < method->start ? -1 : address >= method->start + method->size;
+}
+
+static void add_sample(profile *result, const decoded_event *event) {
+    profile_sample *sample = &result->samples[result->sample_count++];
+    sample->time_ms = event->time_ms;
+    size_t size = 0;
+    FILE *text = open_memstream(&sample->stack, &size);
+    for (const uint8_t *end = event->stack.end; end > event->stack.at; end -= ADDRESS_SIZE) {
+        uint64_t address = read_integer(&(cursor){end - ADDRESS_SIZE, end}, ADDRESS_SIZE);
+        const profile_method *method = bsearch(&address, result->methods, result->method_count,
+                                               sizeof *method, compare_address);
+        if (method == NULL) {
+            fail_msg("a frame has no name");
+            break;
+        }
+        fprintf(text, "%s%s", end == event->stack.end ? "" : ";", method->name);
+        sample->leaf_line = method->first_line + (address - method->start);
+    }
+    fclose(text);
+}
+
+static void weigh_samples(profile *result) {
+    if (result->sample_count == 0) {
+        return;
+    }
+    profile_sample *end_mark = &result->samples[--result->sample_count];
+    assert_string_equal(end_mark->stack, "");
+    free(end_mark->stack);
+    for (profile_sample *sample = result->samples; sample < end_mark; sample++) {
+        sample->weight_ms = sample[1].time_ms - sample->time_ms;
+    }
+}
+
+void profile_read(cursor file, profile *result) {
+    decode_trace(file, &result->trace);
+    result->methods = calloc(result->trace.event_count, sizeof *result->methods);
+    result->samples = calloc(result->trace.event_count, sizeof *result->samples);
+    for (size_t index = 0; index < result->trace.event_count; index++) {
+        const decoded_event *event = &result->trace.events[index];
+        const char *provider = event->type->provider;
+        if (strcmp(provider, SP_SAMPLE_PROVIDER) == 0) {
+            add_sample(result, event);
+        } else if (strcmp(provider, RUNTIME_PROVIDER) == 0 && event->type->id == METHOD_LOAD) {
+            add_method(result, event->payload);
+        }
+    }
+    weigh_samples(result);
+}
+
+void profile_free(profile *result) {
+    for (size_t index = 0; index < result->method_count; index++) {
+        free(result->methods[index].chunk);
+        free(result->methods[index].name);
+    }
+    for (size_t index = 0; index < result->sample_count; index++) {
+        free(result->samples[index].stack);
+    }
+    free(result->methods);
+    free(result->samples);
+    free(result->trace.events);
+}
+
+static bool matches(const char *wanted, const char *text) {
+    return wanted == NULL || strcmp(wanted, text) == 0;
+}
+
+double time_in(const profile *result, const char *stack) {
+    double time_ms = 0;
+    for (size_t index = 0; index < result->sample_count; index++) {
+        if (matches(stack, result->samples[index].stack)) {
+            time_ms += result->samples[index].weight_ms;
+        }
+    }
+    return time_ms;
+}
+
+double total_time(const profile *result) {
+    return time_in(result, NULL);
+}
+
+size_t count_events(const profile *result, const char *provider, const char *name) {
+    size_t count = 0;
+    for (size_t index = 0; index < result->trace.event_count; index++) {
+        const event_type *type = result->trace.events[index].type;
+        count += matches(provider, type->provider) && matches(name, type->name);
+    }
+    return count;
+}
+
+const decoded_event *last_event(const profile *result, const char *name) {
+    size_t index = result->trace.event_count - 1;
+    while (!matches(name, result->trace.events[index].type->name)) {
+        assert_true(index-- > 0);
+    }
+    return &result->trace.events[index];
+}

@@ -1,0 +1,43 @@
+/* A decoded trace as weighted stacks. It fails the test on a frame that was not named first. */
+#ifndef TEST_PROFILE_H
+#define TEST_PROFILE_H
+
+#include "decoder.h"
+
+typedef struct profile_method {
+    uint64_t start;
+    uint64_t size;
+    uint32_t first_line;
+    char *chunk;
+    char *name;
+} profile_method;
+
+typedef struct profile_sample {
+    char *stack; /* names, root first, joined by `;` */
+    uint32_t leaf_line;
+    double time_ms;
+    double weight_ms;
+} profile_sample;
+
+typedef struct profile {
+    decoded_trace trace;
+    size_t method_count;
+    profile_method *methods;
+    size_t sample_count; /* without the one that only marks the end */
+    profile_sample *samples;
+} profile;
+
+/* `result` is zeroed. */
+void profile_read(cursor file, profile *result);
+void profile_free(profile *result);
+
+double time_in(const profile *result, const char *stack);
+double total_time(const profile *result);
+
+/* Null stands for any name. */
+size_t count_events(const profile *result, const char *provider, const char *name);
+
+/* Fails the test if there is none. */
+const decoded_event *last_event(const profile *result, const char *name);
+
+#endif

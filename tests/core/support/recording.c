@@ -1,0 +1,78 @@
+#include "recording.h"
+
+#include "testing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static recording *newest;
+
+static bool take_bytes(void *context, const uint8_t *bytes, size_t size, uint64_t offset) {
+    recording *self = context;
+    assert_int_equal(offset, self->size);
+    self->offers++;
+    if (self->on_offer != NULL) {
+        self->on_offer(self);
+    }
+    if (self->refuses) {
+        return false;
+    }
+    uint8_t *grown = realloc(self->bytes, self->size + size);
+    if (grown == NULL) {
+        abort();
+    }
+    memcpy(grown + self->size, bytes, size);
+    self->bytes = grown;
+    self->size += size;
+    return true;
+}
+
+recording *recording_create(void) {
+    recording *self = calloc(1, sizeof *self);
+    if (self == NULL) {
+        abort();
+    }
+    self->previous = newest;
+    newest = self;
+    return self;
+}
+
+sp_result recording_try_start(recording *self, sp_session_config config) {
+    config.sink = take_bytes;
+    config.sink_context = self;
+    return sp_session_start(&config, &self->session);
+}
+
+recording *recording_start(sp_session_config config) {
+    recording *self = recording_create();
+    assert_int_equal(recording_try_start(self, config), SP_OK);
+    return self;
+}
+
+void recording_release(recording *self) {
+    sp_session *session = self->session;
+    self->session = NULL;
+    sp_session_release(session);
+}
+
+const profile *recording_read(recording *self) {
+    profile_read((cursor){self->bytes, self->bytes + self->size}, &self->result);
+    return &self->result;
+}
+
+const profile *recording_finish(recording *self) {
+    assert_int_equal(sp_session_stop(self->session), SP_OK);
+    return recording_read(self);
+}
+
+void recordings_free(void) {
+    while (newest != NULL) {
+        recording *self = newest;
+        newest = self->previous;
+        self->on_offer = NULL;
+        recording_release(self);
+        profile_free(&self->result);
+        free(self->bytes);
+        free(self);
+    }
+}

@@ -1,0 +1,13 @@
+#include "testing.h"
+
+#include "sampler/lmf.h"
+
+int reset_everything(void **state) {
+    (void)state;
+    fail_no_allocation();
+    clock_reset();
+    /* A failed assertion has left the test's records dangling. */
+    spi_lmf_forget();
+    recordings_free();
+    return 0;
+}
