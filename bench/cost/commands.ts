@@ -1,0 +1,30 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { projectRoot } from "../../js/setup/locations.js";
+import type { Program } from "./programs.js";
+
+export type CommandLine = readonly [executable: string, ...args: string[]];
+
+export function costFile(name: string): string {
+  return join(projectRoot, "bench", "cost", name);
+}
+
+/** The arguments that make any `lua` command run `program` and print its time. */
+export function timedScript(program: Program): string[] {
+  return [costFile("timed.lua"), program.path];
+}
+
+export function samplepointRun(args: string[], nodeFlags: string[] = []): CommandLine {
+  const cli = join(projectRoot, "dist", "cli", "main.js");
+  return [process.execPath, ...nodeFlags, cli, "run", ...args];
+}
+
+/** Runs a fresh process to its end and returns its standard output. */
+export function outputOf(command: CommandLine): string {
+  const [executable, ...args] = command;
+  const result = spawnSync(executable, args, { cwd: projectRoot, encoding: "utf8" });
+  if (result.status !== 0) {
+    throw new Error(`${command.join(" ")} failed: ${result.error?.message ?? result.stderr}`);
+  }
+  return result.stdout;
+}

@@ -1,0 +1,54 @@
+import { type Comparison, titleOf } from "./comparisons.js";
+import { formatEstimate } from "./format.js";
+import { estimateOverall, estimateRatio, judge, type Verdict } from "./statistics.js";
+import type { Timings } from "./timings.js";
+
+export interface Finding {
+  readonly target: string;
+  readonly measured: string;
+  readonly verdict: Verdict;
+}
+
+const WORST_FIRST: readonly Verdict[] = ["missed", "undecided", "met"];
+
+/** Sizes have no noise to speak of, and so no interval. */
+export function judgeSize(what: string, size: number, bound: number): Finding {
+  return {
+    target: `${what} <= ${bound}`,
+    measured: size.toFixed(1),
+    verdict: size <= bound ? "met" : "missed",
+  };
+}
+
+/** One finding for each bound that the comparison has. That for programs names the worst. */
+export function judgeComparison(
+  comparison: Comparison,
+  programs: readonly string[],
+  timings: Timings,
+): Finding[] {
+  const { meanBound, programBound } = comparison;
+  const findings: Finding[] = [];
+
+  if (meanBound !== undefined) {
+    const estimate = estimateOverall(programs.map((name) => timings.ratios(name, comparison)));
+    findings.push({
+      target: `${titleOf(comparison)}, mean <= ${meanBound}`,
+      measured: formatEstimate(estimate),
+      verdict: judge(estimate, meanBound),
+    });
+  }
+
+  if (programBound !== undefined) {
+    const byProgram = programs
+      .map((name) => ({ name, estimate: estimateRatio(timings.ratios(name, comparison)) }))
+      .sort((a, b) => b.estimate.ratio - a.estimate.ratio)
+      .map(({ name, estimate }) => ({
+        target: `${titleOf(comparison)}, each program <= ${programBound}`,
+        measured: `${formatEstimate(estimate)} ${name}`,
+        verdict: judge(estimate, programBound),
+      }))
+      .sort((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
+    findings.push(...byProgram.slice(0, 1));
+  }
+  return findings;
+}

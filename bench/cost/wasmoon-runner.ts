@@ -1,0 +1,40 @@
+// Usage: wasmoon-runner.ts SCRIPT PROGRAM [LIBRARY-ROOT]
+// wasmoon has a file system of its own, so whatever the program reads is copied there first.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { LuaFactory } from "wasmoon";
+
+async function mountFolder(factory: LuaFactory, folder: string): Promise<void> {
+  for (const name of readdirSync(folder)) {
+    const path = join(folder, name);
+    // Follows links, which is how Debian shares a library between Lua versions.
+    const entry = statSync(path, { throwIfNoEntry: false });
+    if (entry?.isDirectory()) {
+      await mountFolder(factory, path);
+    } else if (entry?.isFile()) {
+      await factory.mountFile(path, readFileSync(path));
+    }
+  }
+}
+
+const [script, program, libraryRoot] = process.argv.slice(2);
+if (script === undefined || program === undefined) {
+  throw new Error("usage: wasmoon-runner.ts SCRIPT PROGRAM [LIBRARY-ROOT]");
+}
+
+const factory = new LuaFactory(undefined, {
+  LUAROOT: libraryRoot ?? "",
+  SCALE: process.env.SCALE ?? "1",
+});
+await factory.mountFile(script, readFileSync(script));
+await mountFolder(factory, dirname(program));
+if (libraryRoot !== undefined) {
+  await mountFolder(factory, libraryRoot);
+}
+
+const lua = await factory.createEngine({ enableProxy: false });
+lua.global.set("arg", [program]);
+// The clock behind samplepoint's own os.clock, so that both are timed alike.
+lua.global.set("wall_clock", () => performance.now() / 1000);
+lua.doStringSync("os.clock = wall_clock");
+lua.doFileSync(script);
