@@ -14,18 +14,22 @@ void spl_reenter(lua_State *L, spl_interpreter interpret) {
 
 #ifdef SAMPLEPOINT_PERF
 
-/* The result points just past its instruction, as Lua's saved positions do. */
-static const Instruction *where_fuel_ran_out(const Instruction *start, const Instruction *end,
-                                             int32_t overdraft) {
-    ptrdiff_t instructions_after = overdraft > 0 ? (overdraft - 1) / SPL_COST_INSTRUCTION : 0;
-    return instructions_after < end - start ? end - instructions_after : start + 1;
+/* Any instruction of the run, in proportion to its cost. As Lua's do, it points just past it. */
+static const Instruction *position_in(const Instruction *start, const Instruction *end,
+                                      int32_t last_cost) {
+    /* Steps of the golden ratio spread more evenly than random numbers do. */
+    static uint32_t fraction;
+    fraction += 0x9E3779B9U;
+
+    uint64_t slots = (uint64_t)(end - start) + (uint64_t)last_cost / SPL_COST_INSTRUCTION;
+    ptrdiff_t chosen = (ptrdiff_t)((slots * fraction) >> 32);
+    return chosen < end - start ? start + chosen + 1 : end;
 }
 
 void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
-    int32_t overdraft = -sp_fuel - last_cost;
     if (sp_should_record_sample()) {
         sp_lmf site;
-        sp_lmf_push_guest(&site, &spl_runtime, L, L->ci, where_fuel_ran_out(start, end, overdraft));
+        sp_lmf_push_guest(&site, &spl_runtime, L, L->ci, position_in(start, end, last_cost));
         sp_record_sample();
         sp_lmf_pop(&site);
     }

@@ -12,14 +12,23 @@
 typedef struct spi_pacing {
     uint64_t last_look;
     uint64_t random;
-    int32_t window; /* the mean of the last refill */
-    int32_t granted;
+    uint64_t window; /* the mean of the last refill */
+    uint64_t granted;
+    uint64_t late_fuel; /* spent after it had run out, which counts against the next refill */
+    uint64_t spent;     /* between the last two looks */
+    uint64_t elapsed_ns;
 } spi_pacing;
 
 /* Returns the first fuel. */
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now);
 
-/* `fuel` is what is left of the last refill, below zero. `deadline` lies after `now`. */
-int32_t spi_pacing_refill(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline);
+/*
+ * Takes note of a look at `now`, with `fuel` overdrawn. Returns when the fuel really ran out.
+ * Hooks notice that late, and later after long work, which would otherwise gain by it.
+ */
+uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, uint64_t now);
+
+/* The fuel for the work after that look. */
+int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline);
 
 #endif

@@ -121,8 +121,8 @@ bool sp_should_record_sample(void) {
         sampler.due_account = SPI_ACCOUNT_TIMED;
         return pass_deadlines(now, SPI_ACCOUNT_TIMED);
     }
-    pass_deadlines(now, SPI_ACCOUNT_METERED);
-    sp_fuel = spi_pacing_refill(&sampler.pacing, sp_fuel, now, sampler.next_deadline);
+    pass_deadlines(spi_pacing_look(&sampler.pacing, sp_fuel, now), SPI_ACCOUNT_METERED);
+    sp_fuel = spi_pacing_refill(&sampler.pacing, sampler.next_deadline);
     sampler.due_account = SPI_ACCOUNT_METERED;
     return sampler.owes_metered_time && now >= sampler.rest_until;
 }

@@ -5,8 +5,8 @@
  * there. So when the fuel runs out at a jump, the interpreter returns and is called again, which
  * picks up the optimised code. In the perf build the sampler listens to the same tick.
  *
- * Fuel is paid for each run, a stretch of instructions with no jump or call in it. How far the
- * fuel is overdrawn then tells at which instruction of the run it ran out.
+ * Fuel is paid for each run, a stretch of instructions with no jump or call in it. All of a run
+ * has been executed, so a sample can go to any of its lines, and never to a branch not taken.
  */
 #ifndef SPL_HOOKS_INTERPRETER_H
 #define SPL_HOOKS_INTERPRETER_H
