@@ -12,6 +12,7 @@
 
 #include "allocations.h"
 #include "clock.h"
+#include "events.h"
 #include "guest.h"
 #include "recording.h"
 
