@@ -1,0 +1,11 @@
+export function elementById<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) {
+    throw new Error(`the page has no ${kind.name} called ${id}`);
+  }
+  return element;
+}
+
+export function showStatus(text: string): void {
+  elementById("status", HTMLElement).textContent = text;
+}

@@ -1,0 +1,34 @@
+import { readFile } from "node:fs/promises";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { findChromium, skipUnless } from "../../support/requirements.js";
+
+/** Only to end a hang: far beyond what the slowest machine needs. */
+const PATIENCE_MS = 120_000;
+const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
+
+const executablePath = findChromium();
+let launched;
+
+/** The options of every test that needs a browser. */
+export const inChromium = { skip: skipUnless(executablePath, "Chromium"), timeout: PATIENCE_MS };
+
+after(async () => {
+  await (await launched)?.close();
+});
+
+/** A page that closes with the test. The tests of one file share a browser. */
+export async function openPage(t, url) {
+  launched ??= chromium.launch({ executablePath, args: FLAGS });
+  const page = await (await launched).newPage();
+  t.after(() => page.close());
+  page.setDefaultTimeout(PATIENCE_MS);
+  await page.goto(url);
+  return page;
+}
+
+/** The first file that the page offers while `action` runs, or after it. */
+export async function downloadDuring(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return { fileName: download.suggestedFilename(), bytes: await readFile(await download.path()) };
+}

@@ -1,0 +1,39 @@
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { projectRoot } from "../../../js/setup/locations.js";
+
+const CONTENT_TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".mjs": "text/javascript",
+  ".wasm": "application/wasm",
+};
+
+/** The files of a project folder that a browser could use, by their URL path under `prefix`. */
+function filesOf(folder, prefix) {
+  return readdirSync(join(projectRoot, folder), { recursive: true })
+    .filter((name) => extname(name) in CONTENT_TYPES)
+    .map((name) => [prefix + name, readFileSync(join(projectRoot, folder, name))]);
+}
+
+/** The test pages, and dist/ just as it was built. */
+export function unbundledFiles() {
+  return new Map([...filesOf("tests/browser/pages", "/"), ...filesOf("dist", "/dist/")]);
+}
+
+/** Serves a Map from URL path to content until the test ends, and returns the origin. */
+export async function serve(t, files, headers = {}) {
+  const server = createServer(({ url }, response) => {
+    if (files.has(url)) {
+      response.writeHead(200, { ...headers, "Content-Type": CONTENT_TYPES[extname(url)] });
+    } else {
+      response.writeHead(404);
+    }
+    response.end(files.get(url));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
