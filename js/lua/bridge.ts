@@ -16,6 +16,11 @@ function messageOf(error: unknown): string {
   }
 }
 
+/** Lua puts a position in front of a message that it raises again. */
+function isRethrown(message: string, original: string): boolean {
+  return message === original || message.endsWith(`: ${original}`);
+}
+
 function describeDeath(cause: unknown): string {
   const exitCode = exitCodeOf(cause);
   return exitCode === undefined
@@ -82,6 +87,9 @@ export class Bridge implements LuaHost {
     } finally {
       if (!this.#lifeline.isDead) {
         this.stack.top = top;
+      }
+      if (!this.#lifeline.isRunning) {
+        this.#lastThrown = undefined;
       }
     }
   }
@@ -171,7 +179,7 @@ export class Bridge implements LuaHost {
 
     const thrown = this.#lastThrown;
     this.#lastThrown = undefined;
-    const isThrown = thrown !== undefined && message.endsWith(thrown.message);
+    const isThrown = thrown !== undefined && isRethrown(message, thrown.message);
     return new LuaError(message, traceback, value, isThrown ? { cause: thrown.error } : undefined);
   }
 }

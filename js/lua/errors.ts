@@ -6,9 +6,15 @@ export class LuaError extends Error {
   /** What was passed to Lua's `error`, converted. */
   readonly value: unknown;
 
-  constructor(message: string, traceback = "", value: unknown = message, options?: ErrorOptions) {
+  constructor(
+    message: string,
+    traceback = "",
+    ...raised: [value?: unknown, options?: ErrorOptions]
+  ) {
+    const [value, options] = raised;
     super(traceback === "" ? message : `${message}\n${traceback}`, options);
     this.traceback = traceback;
-    this.value = value;
+    // A default parameter would also replace a raised nil.
+    this.value = raised.length > 0 ? value : message;
   }
 }

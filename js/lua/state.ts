@@ -10,6 +10,10 @@ function isSource(value: unknown): value is LuaSource {
   return typeof value === "string" || value instanceof Uint8Array;
 }
 
+function isModule(value: unknown): value is LuaModuleSource {
+  return value !== null && ["string", "object", "function"].includes(typeof value);
+}
+
 function checkName(name: unknown): string {
   if (typeof name !== "string") {
     throw new TypeError(`a name must be a string, not ${typeof name}`);
@@ -75,6 +79,9 @@ class LuaState implements Lua {
   }
 
   addModule(name: string, source: LuaModuleSource): void {
+    if (!isModule(source)) {
+      throw new TypeError(`module ${name} must be source, an object or a function`);
+    }
     this.#bridge.use(() => {
       this.#bridge.stack.pushString(checkName(name));
       if (isSource(source)) {
@@ -114,9 +121,14 @@ export async function openLua(
 ): Promise<Lua> {
   const lifeline = new Lifeline();
   const lineWriter = (print: LuaOptions["print"], fallback: "log" | "error") => (line: string) => {
-    lifeline.callOut(() => {
-      (print ?? console[fallback])(line);
-    });
+    try {
+      lifeline.callOut(() => {
+        (print ?? console[fallback])(line);
+      });
+    } catch (error) {
+      // Emscripten would swallow this, and then repeat the line in front of the next.
+      console.warn("samplepoint: a print callback threw, so its line is lost:", error);
+    }
   };
   const module = await instantiate<LuaModule>(build, {
     print: lineWriter(options.print, "log"),
