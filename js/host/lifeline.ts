@@ -1,3 +1,16 @@
+/** Several times what it takes to finish a trace. */
+const SPARE_FRAMES = 2000;
+
+function hasStackToSpare(): boolean {
+  const descend = (frames: number): number => (frames === 0 ? 0 : 1 + descend(frames - 1));
+  try {
+    descend(SPARE_FRAMES);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * Tracks whether a module can still run code. An exception that crosses wasm frames, be it a trap,
  * an exit or Ctrl-C, abandons the C stack halfway, and the module is dead from then on.
@@ -41,7 +54,7 @@ export class Lifeline {
       throw error;
     } finally {
       if (--this.#depth === 0 && this.isDead) {
-        this.#announceDeath();
+        this.#announceDeathSafely();
       }
     }
   }
@@ -53,6 +66,17 @@ export class Lifeline {
       callback();
     } finally {
       this.#callouts--;
+    }
+  }
+
+  /** After a stack overflow the listeners would overflow too, halfway through their work. */
+  #announceDeathSafely(): void {
+    if (hasStackToSpare()) {
+      this.#announceDeath();
+    } else {
+      queueMicrotask(() => {
+        this.#announceDeath();
+      });
     }
   }
 

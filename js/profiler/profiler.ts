@@ -4,7 +4,7 @@ import { type Destination, memoryDestination, sinkDestination } from "./destinat
 import { offerDownload } from "./download.js";
 import { hasProfiler } from "./exports.js";
 import { checkNumber, checkOptional } from "./options.js";
-import { Recorder } from "./recorder.js";
+import { Recorder, type RecordingTotals } from "./recorder.js";
 import type {
   CollectOptions,
   MemorySessionOptions,
@@ -107,10 +107,9 @@ export class ModuleProfiler implements Profiler {
       stop: () => {
         if (this.#running.delete(session)) {
           destination.prepareToEnd();
-          recording.stop();
+          recording.stop(warnOfLosses);
           clearInterval(flusher);
           onStop?.();
-          warnOfLosses(session.lostEvents);
         }
         return destination.result();
       },
@@ -127,7 +126,7 @@ function memoryFor({ bufferMB = 256 }: MemorySessionOptions): Destination<Uint8A
   return memoryDestination(checkNumber("bufferMB", bufferMB, 0, MAX_BUFFER_MB) * BYTES_PER_MB);
 }
 
-function warnOfLosses(lostEvents: number): void {
+function warnOfLosses({ lostEvents }: RecordingTotals): void {
   if (lostEvents > 0) {
     console.warn(`samplepoint: ${String(lostEvents)} events were lost`);
   }

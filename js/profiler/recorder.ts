@@ -15,7 +15,8 @@ export interface RecordingTotals {
 /** One session of the C core. */
 export interface Recording {
   flush(): void;
-  stop(): void;
+  /** `onEnd` runs once the totals are final, which is later if the session's sink is running. */
+  stop(onEnd?: (totals: RecordingTotals) => void): void;
   totals(): RecordingTotals;
 }
 
@@ -25,6 +26,7 @@ export class Recorder {
   readonly #lifeline: Lifeline;
   readonly #sinks = new Map<number, RawSink>();
   #lastKey = 0;
+  #pendingRelease: (() => void) | undefined;
 
   constructor(module: ProfilerModule, lifeline: Lifeline) {
     this.#module = module;
@@ -40,7 +42,13 @@ export class Recorder {
   start(options: SessionOptions, commandLine: string, sink: RawSink): Recording {
     const key = ++this.#lastKey;
     const session = this.#startSession(key, options, commandLine);
-    this.#sinks.set(key, sink);
+    let isInSink = false;
+    this.#sinks.set(key, (bytes, offset) => {
+      isInSink = true;
+      const isTaken = sink(bytes, offset);
+      isInSink = false;
+      return isTaken;
+    });
 
     let finalTotals: RecordingTotals | undefined;
     let isStopping = false;
@@ -52,10 +60,23 @@ export class Recorder {
           });
         }
       },
-      stop: () => {
-        if (!isStopping) {
-          isStopping = true;
-          finalTotals = this.#stopSession(key, session);
+      stop: (onEnd) => {
+        if (isStopping) {
+          return;
+        }
+        isStopping = true;
+        this.#stopSession(session);
+        const release = (): void => {
+          if (finalTotals === undefined) {
+            finalTotals = this.#releaseSession(session);
+            onEnd?.(finalTotals);
+          }
+        };
+        if (isInSink) {
+          this.#releaseLater(key, release);
+        } else {
+          this.#sinks.delete(key);
+          release();
         }
       },
       totals: () => finalTotals ?? this.#totalsOf(session),
@@ -83,28 +104,37 @@ export class Recorder {
     return session;
   }
 
-  #stopSession(key: number, session: number): RecordingTotals {
+  #stopSession(session: number): void {
     const module = this.#module;
-    const isDead = this.#lifeline.isDead;
-    if (isDead) {
-      // A handler further in may get here before the death has been announced.
+    if (this.#lifeline.isDead) {
+      // A handler may get here before the death has been announced.
       module._sp_js_interrupt();
     }
     this.#lifeline.enter(() => {
       module._sp_js_stop(session);
       module._sp_js_flush(session); // a last chance for a sink that has just refused
     });
+  }
+
+  #releaseSession(session: number): RecordingTotals {
     const totals = this.#totalsOf(session);
-    if (!isDead) {
-      module._sp_js_release(session);
-    }
-    // Inside its own sink, a session writes its end only once that has returned.
-    if (this.#lifeline.isInCallout) {
-      queueMicrotask(() => this.#sinks.delete(key));
-    } else {
-      this.#sinks.delete(key);
+    if (!this.#lifeline.isDead) {
+      this.#module._sp_js_release(session);
     }
     return totals;
+  }
+
+  /**
+   * Inside its own sink, a session writes its end only once that has returned. A long script lets
+   * no microtask run, so the next such session also releases the one before.
+   */
+  #releaseLater(key: number, release: () => void): void {
+    this.#pendingRelease?.();
+    this.#pendingRelease = release;
+    queueMicrotask(() => {
+      this.#sinks.delete(key);
+      release();
+    });
   }
 
   #totalsOf(session: number): RecordingTotals {
