@@ -13,6 +13,12 @@ export interface FileRecordingOptions extends SessionOptions {
   readonly commandLine: string;
 }
 
+/** So that the suggested command can be pasted. */
+function asShellWord(path: string): string {
+  const word = path.startsWith("-") ? `./${path}` : path;
+  return /[\s!"#$&'()*;<>?[\]`{|}]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word;
+}
+
 /** A session that streams into a file. Its writes are synchronous, as nothing else gets to run. */
 export class FileRecording {
   readonly #path: string;
@@ -61,7 +67,9 @@ export class FileRecording {
     } else if (samples === 0) {
       warn(`the run was too short to sample, so ${path} has no samples; try a smaller --interval`);
     } else {
-      console.error(`samplepoint: wrote ${path}; see it with: samplepoint report ${path}`);
+      console.error(
+        `samplepoint: wrote ${path}; see it with: samplepoint report ${asShellWord(path)}`,
+      );
     }
     if (lostEvents > 0) {
       warn(`${String(lostEvents)} events were lost`);
