@@ -1,16 +1,16 @@
-import { obtainNativeCompiler } from "../dependencies/build-tools.js";
-import { obtainCmocka } from "../dependencies/cmocka.js";
+import { obtainNativeToolchain } from "../dependencies/native-toolchain.js";
 import { type CmakeBuild, configure } from "./cmake.js";
 
 /** The build of the core's unit tests, to which CMakeLists.txt adds the sanitizers. */
 export async function configureNative(): Promise<CmakeBuild> {
+  const { compiler, cmockaPrefix, env } = await obtainNativeToolchain();
   return configure({
     name: "native",
-    env: process.env,
+    env,
     variables: {
       CMAKE_BUILD_TYPE: "Debug",
-      CMAKE_C_COMPILER: await obtainNativeCompiler(),
-      CMAKE_PREFIX_PATH: await obtainCmocka(),
+      CMAKE_C_COMPILER: compiler,
+      CMAKE_PREFIX_PATH: cmockaPrefix,
       SAMPLEPOINT_PERF: "ON",
       SAMPLEPOINT_TESTS: "ON",
     },

@@ -20,7 +20,11 @@ export async function obtainCmake(): Promise<string> {
     }
     report(`passing over ${cmake}: it is not CMake ${MINIMUM_CMAKE} or later`);
   }
-  return obtainProgram({ name: "cmake", condaPackage: "cmake", debianPackage: "cmake" });
+  return obtainProgram({
+    name: "cmake",
+    condaPackages: ["cmake"],
+    debianPackages: ["cmake", "cmake-data"],
+  });
 }
 
 export async function obtainGenerator(): Promise<Generator> {
@@ -31,7 +35,11 @@ export async function obtainGenerator(): Promise<Generator> {
   }
   const program =
     ninja ??
-    (await obtainProgram({ name: "ninja", condaPackage: "ninja", debianPackage: "ninja-build" }));
+    (await obtainProgram({
+      name: "ninja",
+      condaPackages: ["ninja"],
+      debianPackages: ["ninja-build"],
+    }));
   return { name: "Ninja", program };
 }
 
@@ -40,13 +48,6 @@ export async function obtainPatchFolder(): Promise<string | undefined> {
   if (findProgram("patch", "git") !== undefined) {
     return undefined;
   }
-  const patch = { name: "patch", condaPackage: "patch", debianPackage: "patch" };
+  const patch = { name: "patch", condaPackages: ["patch"], debianPackages: ["patch"] };
   return dirname(await obtainProgram(patch));
-}
-
-export async function obtainNativeCompiler(): Promise<string> {
-  return (
-    findProgram(process.env.CC || "cc", "gcc", "clang") ??
-    obtainProgram({ name: "gcc", condaPackage: "gcc" })
-  );
 }

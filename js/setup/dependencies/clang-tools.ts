@@ -2,7 +2,10 @@ import { obtainProgram } from "../sources/program.js";
 import { findProgram } from "../support/programs.js";
 
 async function obtainClangTool(name: string, condaPackage: string): Promise<string> {
-  return findProgram(name) ?? obtainProgram({ name, condaPackage, debianPackage: name });
+  return (
+    findProgram(name) ??
+    obtainProgram({ name, condaPackages: [condaPackage], debianPackages: [name] })
+  );
 }
 
 export function obtainClangFormat(): Promise<string> {

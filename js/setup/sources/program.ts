@@ -6,9 +6,9 @@ import { type Source, obtain } from "./obtain.js";
 
 export interface Program {
   name: string;
-  condaPackage: string;
+  condaPackages: string[];
   /** Absent for a program that only works where Debian would install it. */
-  debianPackage?: string;
+  debianPackages?: string[];
 }
 
 function shellQuote(text: string): string {
@@ -31,21 +31,21 @@ function writeLaunchers(root: string, launchers: string): void {
   }
 }
 
-function fromCondaForge(name: string, condaPackage: string): Source<string> {
+function fromCondaForge(name: string, condaPackages: string[]): Source<string> {
   return {
     name: "conda-forge",
     async install(folder) {
-      await installFromCondaForge(join(folder, "conda"), [condaPackage]);
+      await installFromCondaForge(join(folder, "conda"), condaPackages);
       return join(folder, "conda", "bin", name);
     },
   };
 }
 
-function fromDebian(name: string, debianPackage: string): Source<string> {
+function fromDebian(name: string, debianPackages: string[]): Source<string> {
   return {
     name: "Debian",
     async install(folder) {
-      await unpackDebianPackages(folder, [debianPackage]);
+      await unpackDebianPackages(folder, debianPackages);
       writeLaunchers(folder, join(folder, "launchers"));
       return join(folder, "launchers", name);
     },
@@ -53,10 +53,10 @@ function fromDebian(name: string, debianPackage: string): Source<string> {
 }
 
 /** Puts a program that the machine lacks into the cache, and returns its path. */
-export function obtainProgram({ name, condaPackage, debianPackage }: Program): Promise<string> {
-  const sources = [fromCondaForge(name, condaPackage)];
-  if (debianPackage !== undefined) {
-    sources.push(fromDebian(name, debianPackage));
+export function obtainProgram({ name, condaPackages, debianPackages }: Program): Promise<string> {
+  const sources = [fromCondaForge(name, condaPackages)];
+  if (debianPackages !== undefined) {
+    sources.push(fromDebian(name, debianPackages));
   }
   const advice = `Install ${name} and put it on the PATH`;
   return obtain({ title: name, cacheName: name, sources, advice });
