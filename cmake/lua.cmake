@@ -42,7 +42,7 @@ samplepoint_patch_lua()
 file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
 
-set(lua_adapter_sources src/lua/clock.c src/lua/tick.c)
+set(lua_adapter_sources src/lua/system.c src/lua/tick.c)
 if(SAMPLEPOINT_PERF)
   list(APPEND lua_adapter_sources
     src/lua/builtins.c
@@ -62,12 +62,8 @@ function(samplepoint_add_lua target)
   if(SAMPLEPOINT_PERF)
     target_link_libraries(${target} PUBLIC samplepoint_core)
   endif()
-  if(EMSCRIPTEN)
-    target_compile_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)
-    target_link_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)
-  else()
-    target_link_libraries(${target} PUBLIC m)
-  endif()
+  target_compile_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)
+  target_link_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)
 endfunction()
 
 samplepoint_add_lua(samplepoint_lua)

@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import { Script } from "node:vm";
+import { createContext, Script } from "node:vm";
 import { type Build, type EmscriptenModule, exitCodeOf, instantiate } from "../host/emscripten.js";
 import { Lifeline } from "../host/lifeline.js";
 import { allocateStrings } from "../host/memory.js";
@@ -20,9 +20,13 @@ async function commandBuild(hasProfiler: boolean): Promise<Build> {
   return { factory: glue.default, wasmUrl: new URL(`../wasm/${name}.wasm`, import.meta.url) };
 }
 
+// Made ahead of time, as it takes milliseconds that a profile would show as idle.
+const context = createContext();
+
 /** No signal handler can run during a wasm loop, but node:vm can end one from another thread. */
 function interruptibly(work: () => number): number {
-  return new Script("work()").runInNewContext({ work }, { breakOnSigint: true }) as number;
+  context.work = work;
+  return new Script("work()").runInContext(context, { breakOnSigint: true }) as number;
 }
 
 function exitCodeAfter(error: unknown): number {

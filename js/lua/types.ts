@@ -36,7 +36,7 @@ export interface Lua {
   setGlobal(name: string, value: (...args: any[]) => unknown): void;
   // eslint-disable-next-line @typescript-eslint/unified-signatures -- unknown would swallow that
   setGlobal(name: string, value: unknown): void;
-  /** Makes `require(name)` work. Source is compiled now, as `name.lua`, and run when required. */
+  /** Makes `require(name)` work. Source is compiled now, `a.b` as `a/b.lua`, and run when needed. */
   addModule(name: string, module: LuaModuleSource): void;
   /** Runs the pending finalizers, frees the state and stops its sessions. Twice is harmless. */
   close(): void;

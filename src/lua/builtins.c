@@ -4,12 +4,8 @@
 
 #include "lauxlib.h"
 
-/* The Emscripten platform times the C library's reads and writes, so buffered ones need no look. */
-#ifdef __EMSCRIPTEN__
+/* src/js/timed_io.c times the real reads and writes, so the buffered ones need no look. */
 #define COST_BUFFERED_IO 120
-#else
-#define COST_BUFFERED_IO SPL_IS_TIMED
-#endif
 
 #define ANY_NAME NULL
 

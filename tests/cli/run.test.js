@@ -77,7 +77,7 @@ test("files can be written, appended to, sought in, renamed and removed", (t) =>
   });
   const lines = run().stdout.split("\n");
   assert.equal(lines[0], "11\t6\tworld");
-  assert.match(lines[1], /^nil\told\.txt: No such file or directory/);
+  assert.equal(lines[1], "nil\told.txt: No such file or directory\t2");
   assert.equal(lines[2], "3\ttrue");
   assert.equal(String(read("unclosed.txt")), "kept");
 });

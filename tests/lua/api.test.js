@@ -132,8 +132,7 @@ describe("close", () => {
     assert.throws(() => held(), /closed/);
   });
 
-  const todo = "lua_close finalizes the function's handle first";
-  test("lets a finalizer call a function that was registered after it", { todo }, async () => {
+  test("lets a finalizer call a function that was registered after it", async () => {
     const lua = await createLua();
     let finalized = 0;
     lua.run("kept = setmetatable({}, {__gc = function() note() end})");

@@ -14,7 +14,10 @@
 #include "no_profiling.h"
 #endif
 
-/* For os.clock. */
+/* For os.clock: Emscripten's clock() moves in whole milliseconds, and overflows in 36 minutes. */
 double spl_clock_seconds(void);
+
+/* Scripts compare error codes with numbers such as 2 for a missing file, which WASI calls 44. */
+int spl_familiar_errno(int code);
 
 #endif

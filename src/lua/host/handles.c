@@ -12,8 +12,13 @@ void spl_js_release(int handle);
 static const char metatable_key;
 static const char values_by_handle_key;
 
+typedef struct js_value {
+    int handle;
+    bool was_finalized;
+} js_value;
+
 /* Null unless the value is one of our userdata. It cannot raise an error. */
-static int *handle_in(lua_State *L, int index) {
+static js_value *js_value_at(lua_State *L, int index) {
     if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) {
         return NULL;
     }
@@ -23,19 +28,24 @@ static int *handle_in(lua_State *L, int index) {
     return is_ours ? lua_touserdata(L, index) : NULL;
 }
 
+/* Other finalizers of the same cycle may still use the value, so it is released a cycle later. */
 static int release_handle(lua_State *L) {
-    int *handle = handle_in(L, 1);
-    if (handle != NULL && *handle != 0) {
-        spl_js_release(*handle);
-        *handle = 0;
+    js_value *value = js_value_at(L, 1);
+    if (value != NULL && !value->was_finalized) {
+        value->was_finalized = true;
+        lua_getmetatable(L, 1);
+        lua_setmetatable(L, 1);
+    } else if (value != NULL && value->handle != 0) {
+        spl_js_release(value->handle);
+        value->handle = 0;
     }
     return 0;
 }
 
 /* Its upvalues are the userdata and the function's name. */
 static int call_js(lua_State *L) {
-    const int *handle = lua_touserdata(L, lua_upvalueindex(1));
-    return spl_js_call(L, handle != NULL ? *handle : 0) ? 1 : lua_error(L);
+    const js_value *function = lua_touserdata(L, lua_upvalueindex(1));
+    return spl_js_call(L, function != NULL ? function->handle : 0) ? 1 : lua_error(L);
 }
 
 void spl_open_handles(lua_State *L) {
@@ -66,13 +76,13 @@ EMSCRIPTEN_KEEPALIVE int spl_host_handle_at(lua_State *L, int index) {
     } else {
         lua_pushvalue(L, index);
     }
-    const int *handle = handle_in(L, -1);
+    const js_value *value = js_value_at(L, -1);
     lua_pop(L, 1);
-    return handle != NULL ? *handle : 0;
+    return value != NULL ? value->handle : 0;
 }
 
 static void push_userdata(lua_State *L, int handle) {
-    *(int *)lua_newuserdatauv(L, sizeof handle, 0) = handle;
+    *(js_value *)lua_newuserdatauv(L, sizeof(js_value), 0) = (js_value){.handle = handle};
     lua_rawgetp(L, LUA_REGISTRYINDEX, &metatable_key);
     lua_setmetatable(L, -2);
     spl_js_retain(handle);
