@@ -103,10 +103,9 @@ sp_result sp_session_flush(sp_session *session) {
     }
     sp_session_retain(session);
     session->source->catch_up();
-    spi_session_enter(session);
+    session->is_entered = true;
     bool is_delivered = spi_nettrace_flush(&session->writer);
-    spi_session_leave(session);
-    sp_session_release(session);
+    spi_session_leave(session); /* which drops the reference */
     return is_delivered ? SP_OK : SP_ERROR_SINK;
 }
 

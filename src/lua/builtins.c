@@ -12,7 +12,7 @@
 typedef struct cost_rule {
     const char *prefix;
     const char *name;
-    int32_t cost;
+    uint8_t cost;
 } cost_rule;
 
 /* The first match wins. These are fixed costs: work that grows with the input pays on top. */
@@ -43,23 +43,16 @@ static const cost_rule cost_rules[] = {
     {"table.", ANY_NAME, 50},
 };
 
-spl_builtin spl_builtins[SPL_BUILTIN_SLOTS];
-
-/* The function's slot, or the free one where it belongs. Lua's own fill a fifth of the table. */
-static spl_builtin *slot_for(spl_c_function function) {
-    size_t slot = spl_home_slot(function);
-    while (spl_builtins[slot].function != NULL && spl_builtins[slot].function != function) {
-        slot = (slot + 1) % SPL_BUILTIN_SLOTS;
-    }
-    return &spl_builtins[slot];
-}
+uint8_t spl_builtin_costs[SPL_BUILTIN_SLOTS];
+static spl_builtin builtins[SPL_BUILTIN_SLOTS];
 
 const spl_builtin *spl_find_builtin(spl_c_function function) {
-    const spl_builtin *builtin = slot_for(function);
-    return builtin->function != NULL ? builtin : NULL;
+    uintptr_t slot = (uintptr_t)function;
+    return slot < SPL_BUILTIN_SLOTS && builtins[slot].naming != SPL_UNREGISTERED ? &builtins[slot]
+                                                                                 : NULL;
 }
 
-static int32_t cost_of(const char *prefix, const char *name) {
+static uint8_t cost_of(const char *prefix, const char *name) {
     for (size_t index = 0; index < sizeof cost_rules / sizeof cost_rules[0]; index++) {
         const cost_rule *rule = &cost_rules[index];
         if (strcmp(rule->prefix, prefix) == 0 &&
@@ -70,17 +63,21 @@ static int32_t cost_of(const char *prefix, const char *name) {
     return SPL_COST_BUILTIN;
 }
 
-void spl_register(spl_c_function function, spl_naming naming, int32_t cost) {
-    *slot_for(function) = (spl_builtin){.function = function, .cost = cost, .naming = naming};
+/* A function with two names keeps the first. */
+static void add(spl_c_function function, spl_builtin builtin, uint8_t cost) {
+    uintptr_t slot = (uintptr_t)function;
+    if (slot < SPL_BUILTIN_SLOTS && builtins[slot].naming == SPL_UNREGISTERED) {
+        builtins[slot] = builtin;
+        spl_builtin_costs[slot] = cost;
+    }
 }
 
-/* A function with two names keeps the first. */
+void spl_register(spl_c_function function, spl_naming naming, uint8_t cost) {
+    add(function, (spl_builtin){.naming = naming}, cost);
+}
+
 void spl_register_builtin(const char *prefix, const char *name, spl_c_function function) {
-    spl_builtin *builtin = slot_for(function);
-    if (builtin->function == NULL) {
-        *builtin = (spl_builtin){
-            .function = function, .cost = cost_of(prefix, name), .prefix = prefix, .name = name};
-    }
+    add(function, (spl_builtin){SPL_NAMED_AT_REGISTRATION, prefix, name}, cost_of(prefix, name));
 }
 
 void spl_register_library(const char *prefix, const luaL_Reg *functions) {
@@ -92,13 +89,7 @@ void spl_register_library(const char *prefix, const luaL_Reg *functions) {
 }
 
 /* Kept out of line, so that the quick path needs no room on the C stack for a record. */
-__attribute__((noinline)) int spl_call_c_slowly(lua_State *L, spl_c_function function) {
-    int32_t cost = slot_for(function)->cost;
-    if (cost != SPL_IS_TIMED) {
-        int results = function(L);
-        sp_fuel_spend(cost);
-        return results;
-    }
+SPL_OUT_OF_LINE int spl_call_timed(lua_State *L, spl_c_function function) {
     sp_lmf record;
     sp_lmf_push_timed(&record, NULL);
     int results = function(L);

@@ -85,8 +85,8 @@ const sp_runtime spl_runtime = {
     .name = "lua", .walk = walk_segment, .describe = describe, .line = line_of};
 
 /* Kept out of line, so that other calls need no room on the C stack for a record. */
-__attribute__((noinline)) void spl_call_under_record(spl_call call, lua_State *L, StkId function,
-                                                     int results) {
+SPL_OUT_OF_LINE void spl_call_under_record(spl_call call, lua_State *L, StkId function,
+                                           int results) {
     sp_lmf record;
     sp_lmf_push_guest(&record, &spl_runtime, L, L->ci, NULL);
     call(L, function, results);

@@ -46,6 +46,6 @@ int spl_strcoll(const char *left, size_t left_size, const char *right, size_t ri
         spl_expect((int64_t)size, 1);
     }
     int order = strcoll(left, right);
-    sp_fuel_spend(SPL_COST_STEP);
+    sp_fuel_spend(SPL_COST_COLLATION);
     return order;
 }

@@ -13,7 +13,7 @@ enum {
     SPL_COST_POWER = 32,
     SPL_COST_FLOAT_MODULO = 40,
     SPL_COST_CONCAT = 50,
-    SPL_COST_STEP = 12, /* along a chain of __index or __newindex */
+    SPL_COST_COLLATION = 24,
 
     SPL_COST_OBJECT = 50,
     SPL_COST_RESIZE = 50,
@@ -22,10 +22,11 @@ enum {
     SPL_COST_BYTE = 2,
 
     SPL_COST_BUILTIN = 24,
-    SPL_COST_CALL_FROM_C = 24,
+    SPL_COST_CALL_FROM_C = 48,
+    SPL_COST_UNWINDING = 2000,
     SPL_COST_MATCH_STEP = 12,
     SPL_COST_MATCH_BYTE = 6,
-    SPL_COST_SORT_STEP = 40,
+    SPL_COST_SORT_ELEMENT = 200, /* with no function to compare by, which would pay for itself */
     SPL_COST_TABLE_MOVE = 24,
     SPL_COST_PRINT_INTEGER = 160,
     SPL_COST_PRINT_FLOAT = 600,

@@ -5,6 +5,9 @@
 #ifndef SPL_HOOKS_H
 #define SPL_HOOKS_H
 
+/* Binaryen inlines any function that has one caller, whatever it is told, unless it is exported. */
+#define SPL_OUT_OF_LINE __attribute__((noinline, used))
+
 #include "costs.h"
 #include "interpreter.h"
 

@@ -55,8 +55,8 @@
 #define SPL_STATE_CLOSES(L) spl_drop_records_of(L)
 
 /*
- * Errors and yields longjmp past the pops. Unwinding takes microseconds in wasm, and is timed up
- * to the catch, where the frame that threw is still the current one.
+ * Errors and yields longjmp past the pops. Unwinding takes microseconds in wasm, and is paid for
+ * at the catch, where the frame that threw is still the current one.
  */
 #define SPL_JUMP_FIELDS sp_lmf *spl_head;
 #define SPL_TRY(jump) ((jump)->spl_head = sp_lmf_head)
@@ -66,11 +66,10 @@
         const struct lua_longjmp *spl_target = (jump); \
         if (spl_target != NULL) {                      \
             sp_lmf_unwind(spl_target->spl_head);       \
-            sp_time_until_spend();                     \
         }                                              \
     } while (0)
 
-#define SPL_TRY_ENDS(jump) SPL_SETTLE()
+#define SPL_TRY_ENDS(jump) ((jump)->status != LUA_OK ? SPL_SPEND(SPL_COST_UNWINDING) : (void)0)
 
 /* ---- Work with no hook in it ---- */
 
