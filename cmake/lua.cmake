@@ -42,14 +42,36 @@ samplepoint_patch_lua()
 file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
 
-set(lua_adapter_sources src/lua/system.c src/lua/tick.c)
+set(lua_adapter_sources
+  src/lua/functions.c
+  src/lua/names.c
+  src/lua/system.c
+  src/lua/tick.c
+  src/lua/jiterp/code.c
+  src/lua/jiterp/compile.c
+  src/lua/jiterp/dispatch.c
+  src/lua/jiterp/emit.c
+  src/lua/jiterp/emit_calls.c
+  src/lua/jiterp/emit_control.c
+  src/lua/jiterp/emit_loops.c
+  src/lua/jiterp/emit_operators.c
+  src/lua/jiterp/emit_tables.c
+  src/lua/jiterp/emit_tests.c
+  src/lua/jiterp/emitter.c
+  src/lua/jiterp/flow.c
+  src/lua/jiterp/helpers_calls.c
+  src/lua/jiterp/helpers_frames.c
+  src/lua/jiterp/helpers_operators.c
+  src/lua/jiterp/helpers_tables.c
+  src/lua/jiterp/module.c
+  src/lua/jiterp/tiering.c
+  src/lua/jiterp/wasm.c)
 if(SAMPLEPOINT_PERF)
   list(APPEND lua_adapter_sources
     src/lua/builtins.c
     src/lua/frames.c
-    src/lua/functions.c
-    src/lua/metering.c
-    src/lua/names.c)
+    src/lua/jiterp/debug_info.c
+    src/lua/metering.c)
 endif()
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings}")
@@ -63,7 +85,10 @@ function(samplepoint_add_lua target)
     target_link_libraries(${target} PUBLIC samplepoint_core)
   endif()
   target_compile_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)
-  target_link_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)
+  target_link_options(${target} PUBLIC
+    -sSUPPORT_LONGJMP=wasm
+    -sALLOW_TABLE_GROWTH
+    "--js-library=${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js")
 endfunction()
 
 samplepoint_add_lua(samplepoint_lua)

@@ -24,6 +24,7 @@ function(samplepoint_add_module name folder lua_library)
   set_property(TARGET ${name} PROPERTY LINK_DEPENDS
     "${PROJECT_SOURCE_DIR}/src/js/profiler.js"
     "${PROJECT_SOURCE_DIR}/src/lua/host/imports.js"
+    "${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
     "${PROJECT_SOURCE_DIR}/src/platform/emscripten.js")
 endfunction()
 

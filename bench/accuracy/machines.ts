@@ -65,7 +65,7 @@ export const onWorkClock: MachineFactory = async (clockStepMs) => {
 
   const settings = { samplepointClock: inSteps(now, clockStepMs) };
   return {
-    lua: await openLua({ ...build, factory }, {}, settings),
+    lua: await openLua({ ...build, factory }, { jit: false }, settings),
     now,
     spend,
     *timer(periodMs) {

@@ -65,6 +65,16 @@ bool sp_event_enabled(const sp_event *event);
  */
 sp_result sp_event_write(const sp_event *event, const sp_value *values);
 
+/* Something whose events describe lasting things, which a later session needs to hear of too. */
+typedef struct sp_event_source {
+    /* Called as a session starts. What it writes goes to that session alone. */
+    void (*write_existing)(void);
+    struct sp_event_source *next; /* private */
+} sp_event_source;
+
+/* `source` must be static. Registering it again does nothing. */
+void sp_event_source_register(sp_event_source *source);
+
 #ifdef __cplusplus
 }
 #endif

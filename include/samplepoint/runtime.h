@@ -32,6 +32,12 @@ typedef struct sp_frame {
     const void *position; /* yours; given back to `line` */
 } sp_frame;
 
+/* The values are part of the trace format. */
+typedef enum sp_tier {
+    SP_TIER_INTERPRETER = 0,
+    SP_TIER_COMPILED = 1
+} sp_tier;
+
 /* The strings need no terminator and may hold any bytes. The sampler copies them at once. */
 typedef struct sp_function_info {
     const char *name; /* cut after 256 bytes */
@@ -40,6 +46,7 @@ typedef struct sp_function_info {
     size_t chunk_size;
     uint32_t first_line;
     uint32_t last_line;
+    sp_tier tier; /* one function has a different id in each tier */
 } sp_function_info;
 
 typedef struct sp_walk sp_walk;

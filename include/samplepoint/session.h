@@ -73,7 +73,10 @@ typedef struct sp_session_config {
 
 typedef struct sp_session sp_session;
 
-/* Starts recording. On success `*session` holds one reference, which the caller must release. */
+/*
+ * Starts recording. On success `*session` holds one reference, which the caller must release. It
+ * is set before the sink first runs, which can be during this call.
+ */
 sp_result sp_session_start(const sp_session_config *config, sp_session **session);
 
 /*

@@ -3,13 +3,14 @@ import { createContext, Script } from "node:vm";
 import { type Build, type EmscriptenModule, exitCodeOf, instantiate } from "../host/emscripten.js";
 import { Lifeline } from "../host/lifeline.js";
 import { allocateStrings } from "../host/memory.js";
+import type { JitModule } from "../lua/jit.js";
 import { BrokenPipe, type FileSystemModule, makeFilesBlocking } from "./blocking-files.js";
 import { ExitCode } from "./exit-codes.js";
 
 const STDOUT = 1;
 
 /** What src/lua/host/command.c exports. */
-interface CommandModule extends EmscriptenModule, FileSystemModule {
+interface CommandModule extends EmscriptenModule, FileSystemModule, JitModule {
   _spl_command_run(argc: number, argv: number, environment: number, isTerminal: boolean): number;
   _spl_command_flush(): void;
 }

@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { extname, parse } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
+import { configureJit, MAX_JIT_THRESHOLD } from "../lua/jit.js";
 import { MAX_INTERVAL_MS, MIN_INTERVAL_MS } from "../profiler/options.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { FileRecording } from "./file-recording.js";
@@ -12,6 +13,8 @@ interface RunOptions {
   readonly output?: string;
   readonly interval: number;
   readonly callspec?: string;
+  readonly jit: boolean;
+  readonly jitThreshold?: number;
   readonly record: boolean;
   readonly perf: boolean;
 }
@@ -26,6 +29,13 @@ function parseInterval(text: string): number {
     throw new InvalidArgumentError(`It must be a number of milliseconds from ${range}.`);
   }
   return intervalMs;
+}
+
+function parseThreshold(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > MAX_JIT_THRESHOLD) {
+    throw new InvalidArgumentError(`It must be a whole number up to ${String(MAX_JIT_THRESHOLD)}.`);
+  }
+  return Number(text);
 }
 
 function checkScript(script: string): void {
@@ -57,6 +67,7 @@ async function outputFor(script: string, options: RunOptions): Promise<string> {
 async function run(script: string, args: string[], options: RunOptions): Promise<void> {
   checkScript(script);
   const lua = await LuaCommand.load(options.perf);
+  configureJit(lua.module, options);
   const recording =
     options.perf && options.record
       ? new FileRecording(lua, {
@@ -85,7 +96,12 @@ export function addRunCommand(program: Command): void {
     .option("-o, --output <file>", "the trace (default: NAME.nettrace in the current folder)")
     .option("--interval <ms>", "mean time between samples", parseInterval, 1)
     .option("--callspec <spec>", "which functions to show (default: all)")
-    .option("--no-jit", "interpreter only, which is all that this version has")
+    .option("--no-jit", "interpreter only")
+    .option(
+      "--jit-threshold <count>",
+      "calls and loop rounds before a function is compiled (default: 20000)",
+      parseThreshold,
+    )
     .option("--no-record", "run the perf build, but record nothing")
     .option("--no-perf", "run the plain build, which has no profiler in it")
     .passThroughOptions()

@@ -1,4 +1,5 @@
 import type { EmscriptenModule } from "../host/emscripten.js";
+import type { JitModule } from "./jit.js";
 
 /** A `lua_State *`: the main thread or a coroutine. */
 export type Thread = number;
@@ -36,7 +37,7 @@ export interface LuaHost {
 }
 
 /** The parts of Lua's C API that cannot raise an error, and src/lua/host for those that can. */
-export interface LuaModule extends EmscriptenModule {
+export interface LuaModule extends EmscriptenModule, JitModule {
   luaHost?: LuaHost;
 
   _lua_checkstack(thread: Thread, slots: number): number;

@@ -4,6 +4,7 @@ import { ModuleProfiler } from "../profiler/profiler.js";
 import { Bridge } from "./bridge.js";
 import { LuaError } from "./errors.js";
 import { Kind, type LuaModule } from "./exports.js";
+import { configureJit } from "./jit.js";
 import type { Lua, LuaModuleSource, LuaOptions, LuaSource, RunOptions } from "./types.js";
 
 function isSource(value: unknown): value is LuaSource {
@@ -136,6 +137,8 @@ export async function openLua(
     stdin: () => null, // in place of Emscripten's prompt dialog
     ...settings,
   });
+
+  configureJit(module, options);
 
   const lua = new LuaState(module, lifeline);
   for (const [name, source] of Object.entries(options.modules ?? {})) {

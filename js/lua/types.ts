@@ -1,4 +1,5 @@
 import type { Profiler } from "../profiler/types.js";
+import type { JitOptions } from "./jit.js";
 
 /** Lua source text, or its bytes, or a chunk from `string.dump`. */
 export type LuaSource = string | Uint8Array;
@@ -6,7 +7,7 @@ export type LuaSource = string | Uint8Array;
 /** Lua source, or a JavaScript object or function that is itself the module. */
 export type LuaModuleSource = LuaSource | object;
 
-export interface LuaOptions {
+export interface LuaOptions extends JitOptions {
   /** Load the build that has the profiler. Default false. */
   perf?: boolean;
   /** Modules for `require`, by name. See `Lua.addModule`. */

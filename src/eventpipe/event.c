@@ -10,6 +10,10 @@ typedef struct spi_event_definition {
     UT_hash_handle hh;
 } spi_event_definition;
 
+static sp_event_source *sources;
+/* While this is set, events go to no other session. */
+static const sp_session *greeted_session;
+
 void spi_event_definitions_free(sp_session *session) {
     SPI_HASH_FREE_ALL(spi_event_definition, session->definitions);
 }
@@ -89,7 +93,8 @@ static void enqueue(sp_session *session, const sp_event *event, const spi_bytes 
 
 static bool is_wanted_in(size_t slot, const sp_event *event) {
     const sp_session *session = spi_sessions[slot];
-    return session != NULL && spi_providers_want(&session->providers, event);
+    bool is_listening = session != NULL && (greeted_session == NULL || greeted_session == session);
+    return is_listening && spi_providers_want(&session->providers, event);
 }
 
 static bool is_named(const sp_event *event) {
@@ -137,4 +142,25 @@ sp_result sp_event_write(const sp_event *event, const sp_value *values) {
         write_to_slot(slot, event, &payload);
     }
     return result;
+}
+
+void sp_event_source_register(sp_event_source *source) {
+    for (const sp_event_source *known = sources; known != NULL; known = known->next) {
+        if (known == source) {
+            return;
+        }
+    }
+    if (source != NULL && source->write_existing != NULL) {
+        source->next = sources;
+        sources = source;
+    }
+}
+
+void spi_event_sources_greet(const sp_session *session) {
+    const sp_session *outer = greeted_session; /* a sink may start a session */
+    greeted_session = session;
+    for (const sp_event_source *source = sources; source != NULL; source = source->next) {
+        source->write_existing();
+    }
+    greeted_session = outer;
 }

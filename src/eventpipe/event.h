@@ -6,4 +6,7 @@
 /* Frees the session's table of the custom events that it has described. */
 void spi_event_definitions_free(sp_session *session);
 
+/* Has every source tell a new session what already exists. */
+void spi_event_sources_greet(const sp_session *session);
+
 #endif

@@ -13,14 +13,17 @@ static bool send_to_js(void *key, const uint8_t *bytes, size_t size, uint64_t of
 
 static sp_result last_result;
 
-/* Returns null on failure, which sp_js_start_error then explains. */
+/* Returns null on failure, which sp_js_start_error then explains. The texts may be null. */
 EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, const char *callspec,
-                                             const char *command_line) {
+                                             const char *command_line, const char *only_provider) {
+    const sp_provider_filter filter = {.name = only_provider, .keywords = UINT64_MAX};
     sp_session_config config = {
         .sink = send_to_js,
         .sink_context = key,
         .interval_ms = interval_ms,
         .callspec = callspec,
+        .providers = only_provider != NULL ? &filter : NULL,
+        .provider_count = only_provider != NULL ? 1 : 0,
         .command_line = command_line,
     };
     sp_session *session = NULL;

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "jiterp/dispatch.h"
 #include "ldebug.h"
 #include "lstate.h"
 
-/* A frame's `function` is the stack slot that holds it. */
 static lua_CFunction c_function_in(const TValue *slot) {
     return ttislcf(slot) ? fvalue(slot) : clCvalue(slot)->f;
 }
@@ -30,18 +30,58 @@ static void describe_c_function(const TValue *slot, sp_function_info *info) {
     info->name_size = strlen(info->name);
 }
 
+static void describe_lua_function(const Proto *proto, sp_function_info *info) {
+    spl_identity identity = spl_identify(proto);
+    /* A main function has no `end`, but its closing return is on the chunk's last line. */
+    int last_line = proto->linedefined > 0 ? proto->lastlinedefined
+                                           : luaG_getfuncline(proto, proto->sizecode - 1);
+    *info = (sp_function_info){
+        .name = identity.name,
+        .name_size = identity.name_size,
+        .chunk = identity.chunk,
+        .chunk_size = strlen(identity.chunk),
+        .first_line = (uint32_t)proto->linedefined,
+        .last_line = last_line > 0 ? (uint32_t)last_line : 0,
+    };
+}
+
+static sp_tier tier_of(const CallInfo *ci) {
+    return ci->callstatus & SPL_CIST_COMPILED ? SP_TIER_COMPILED : SP_TIER_INTERPRETER;
+}
+
+/* A frame's `function` is its CallInfo. */
 static void describe(const void *function, sp_function_info *info) {
-    const TValue *slot = function;
-    if (ttisLclosure(slot)) {
-        spl_function_describe(clLvalue(slot)->p, info);
+    const CallInfo *ci = function;
+    if (isLua(ci)) {
+        describe_lua_function(ci_func(ci)->p, info);
+        info->tier = tier_of(ci);
     } else {
-        describe_c_function(slot, info);
+        describe_c_function(s2v(ci->func.p), info);
     }
 }
 
-static void add_c_frame(sp_walk *walk, const TValue *slot) {
+/* It depends on the description alone, so a chunk that is loaded again adds nothing to a trace. */
+static uint64_t id_of(Proto *proto) {
+    uint64_t *cache = spl_function_id_cache(proto);
+    if (cache != NULL && *cache != 0) {
+        return *cache;
+    }
+    sp_function_info info;
+    describe_lua_function(proto, &info);
+    const uint32_t lines[] = {info.first_line, info.last_line};
+    uint64_t id = sp_frame_id(0, info.name, info.name_size);
+    id = sp_frame_id(id, info.chunk, info.chunk_size);
+    id = sp_frame_id(id, lines, sizeof lines);
+    if (cache != NULL) {
+        *cache = id;
+    }
+    return id;
+}
+
+static void add_c_frame(sp_walk *walk, const CallInfo *ci) {
+    const TValue *slot = s2v(ci->func.p);
     const spl_builtin *builtin = spl_find_builtin(c_function_in(slot));
-    sp_frame frame = {.function = slot};
+    sp_frame frame = {.function = ci};
     if (builtin == NULL || builtin->naming == SPL_NAMED_BY_UPVALUE) {
         sp_function_info info = {0};
         describe_c_function(slot, &info);
@@ -62,20 +102,20 @@ static void walk_segment(sp_walk *walk, const sp_stack_segment *segment) {
         const TValue *slot = s2v(ci->func.p);
         if (isLua(ci) && ttisLclosure(slot)) {
             sp_frame frame = {
-                .id = spl_function_id(clLvalue(slot)->p),
-                .function = slot,
+                .id = id_of(clLvalue(slot)->p) + tier_of(ci),
+                .function = ci,
                 .position = position != NULL ? position : ci->u.l.savedpc,
             };
             sp_walk_add(walk, &frame);
-        } else if (ttislcf(slot) || ttisCclosure(slot)) {
-            add_c_frame(walk, slot);
+        } else if (!isLua(ci) && (ttislcf(slot) || ttisCclosure(slot))) {
+            add_c_frame(walk, ci);
         }
         position = NULL;
     }
 }
 
 static uint32_t line_of(const sp_frame *frame) {
-    const Proto *proto = clLvalue((const TValue *)frame->function)->p;
+    const Proto *proto = ci_func((const CallInfo *)frame->function)->p;
     int instruction = pcRel((const Instruction *)frame->position, proto);
     int line = instruction < proto->sizecode ? luaG_getfuncline(proto, instruction) : 0;
     return line > 0 ? (uint32_t)line : 0;

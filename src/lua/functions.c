@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ldebug.h"
 #include "llex.h"
 #include "lparser.h"
+#include "lstring.h"
 
 /* A shorter chunk name is taken for the source only if it is all of it. */
 #define SHORTEST_EXCERPT 24
@@ -61,10 +61,11 @@ static bool is_named_by_its_text(const LexState *lexer) {
 
 /* Without memory a function goes unnamed, and the program goes on. */
 static spl_function *create_function(const char *name, size_t name_size, bool is_name_given) {
-    spl_function *function = malloc(sizeof *function + name_size);
+    spl_function *function = malloc(sizeof *function + name_size + 1);
     if (function != NULL) {
         *function = (spl_function){.is_name_given = is_name_given, .name_size = name_size};
         memcpy(function->name, name, name_size);
+        function->name[name_size] = '\0';
     }
     return function;
 }
@@ -91,9 +92,8 @@ void spl_function_freed(Proto *proto) {
 
 static const char *hashed_name(const TString *source) {
     if (last_hashed.source != source) {
-        uint64_t hash = sp_frame_id(0, getstr(source), tsslen(source));
-        (void)snprintf(last_hashed.name, sizeof last_hashed.name, "[string %08x]",
-                       (unsigned)(uint32_t)(hash ^ (hash >> 32)));
+        unsigned hash = luaS_hash(getstr(source), tsslen(source), 0);
+        snprintf(last_hashed.name, sizeof last_hashed.name, "[string %08x]", hash);
         last_hashed.source = source;
     }
     return last_hashed.name;
@@ -111,46 +111,18 @@ static const char *chunk_name(const Proto *proto) {
     return is_name_given ? getstr(proto->source) : hashed_name(proto->source);
 }
 
-static void describe_identity(const Proto *proto, sp_function_info *info) {
-    if (proto->function != NULL && proto->function->name_size > 0) {
-        info->name = proto->function->name;
-        info->name_size = proto->function->name_size;
-    } else {
-        info->name = proto->linedefined == 0 ? "<main>" : "<anonymous>";
-        info->name_size = strlen(info->name);
+spl_identity spl_identify(const Proto *proto) {
+    const spl_function *function = proto->function;
+    if (function != NULL && function->name_size > 0) {
+        return (spl_identity){function->name, function->name_size, chunk_name(proto)};
     }
-    info->chunk = chunk_name(proto);
-    info->chunk_size = strlen(info->chunk);
-    info->first_line = (uint32_t)proto->linedefined;
+    const char *name = proto->linedefined == 0 ? "<main>" : "<anonymous>";
+    return (spl_identity){name, strlen(name), chunk_name(proto)};
 }
 
-void spl_function_describe(const Proto *proto, sp_function_info *info) {
-    describe_identity(proto, info);
-    /* A main function has no `end`, but its closing return is on the chunk's last line. */
-    int last_line = proto->linedefined > 0 ? proto->lastlinedefined
-                                           : luaG_getfuncline(proto, proto->sizecode - 1);
-    info->last_line = last_line > 0 ? (uint32_t)last_line : 0;
-}
-
-/* It depends on the description alone, so a chunk that is loaded again adds nothing to a trace. */
-static uint64_t compute_id(const Proto *proto) {
-    sp_function_info info = {0};
-    spl_function_describe(proto, &info);
-    const uint32_t lines[] = {info.first_line, info.last_line};
-    uint64_t id = sp_frame_id(0, info.name, info.name_size);
-    id = sp_frame_id(id, info.chunk, info.chunk_size);
-    return sp_frame_id(id, lines, sizeof lines);
-}
-
-uint64_t spl_function_id(Proto *proto) {
+uint64_t *spl_function_id_cache(Proto *proto) {
     if (proto->function == NULL) {
         proto->function = create_function("", 0, false);
     }
-    if (proto->function == NULL) {
-        return compute_id(proto);
-    }
-    if (proto->function->id == 0) {
-        proto->function->id = compute_id(proto);
-    }
-    return proto->function->id;
+    return proto->function != NULL ? &proto->function->id : NULL;
 }

@@ -5,13 +5,6 @@
 
 _Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in code bytes");
 
-void spl_reenter(lua_State *L, spl_interpreter interpret) {
-    /* An optimiser that saw which function this is could inline it, and so never leave it. */
-    spl_interpreter volatile opaque = interpret;
-    while (opaque(L, L->ci) == SPL_REENTER) {
-    }
-}
-
 #ifdef SAMPLEPOINT_PERF
 
 /* Any instruction of the run, in proportion to its cost. As Lua's do, it points just past it. */

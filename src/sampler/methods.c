@@ -88,6 +88,7 @@ static spi_method *create_method(const sp_runtime *runtime, const void *function
     }
     method->runtime = runtime;
     method->kind = kind;
+    method->tier = info.tier;
     method->first_line = info.first_line;
     method->line_count = line_count_of(&info);
     method->name = (spi_text){memcpy(method->text, name.data, name.size), name.size};

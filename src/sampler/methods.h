@@ -21,6 +21,7 @@ typedef struct spi_method {
     uint64_t id;
     const sp_runtime *runtime;
     spi_method_kind kind;
+    sp_tier tier;
     bool is_included; /* by the callspec */
     uint32_t address; /* 0 until the trace has announced it */
     uint32_t first_line;

@@ -18,8 +18,7 @@ enum {
 enum {
     METHOD_IS_JITTED = 8,
     MODULE_HAS_MANIFEST = 8,
-    CLR_INSTANCE = 0,
-    TIER_INTERPRETER = 0
+    CLR_INSTANCE = 0
 };
 
 typedef enum event_kind {
@@ -159,7 +158,7 @@ static bool write_method_source(spi_event_target target, const spi_method *metho
     spi_bytes payload = SPI_BYTES_OVER(storage);
     spi_bytes_u64(&payload, method->address);
     spi_bytes_u32(&payload, method->kind);
-    spi_bytes_u32(&payload, TIER_INTERPRETER);
+    spi_bytes_u32(&payload, method->tier);
     spi_bytes_u32(&payload, method->first_line);
     return write_event(target, METHOD_SOURCE, 0, &payload);
 }

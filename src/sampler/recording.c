@@ -2,6 +2,7 @@
 #include "recording.h"
 
 #include "eventpipe/clock.h"
+#include "eventpipe/event.h"
 #include "lmf.h"
 #include "recorder.h"
 #include "sampler.h"
@@ -52,6 +53,7 @@ sp_result sp_session_start(const sp_session_config *config, sp_session **session
     (*session)->source_state = recorder;
     spi_recorder_begin(recorder, *session, config, interval_ns);
     spi_sampler_update_sessions();
+    spi_event_sources_greet(*session);
     return SP_OK;
 }
 

@@ -10,6 +10,8 @@
 
 #include "costs.h"
 #include "interpreter.h"
+#include "naming.h"
+#include "tiers.h"
 
 #ifdef SAMPLEPOINT_PERF
 #include "profiling.h"

@@ -15,7 +15,6 @@
 #include <stdint.h>
 
 struct lua_State;
-struct CallInfo;
 
 #ifdef SAMPLEPOINT_PERF
 #include "samplepoint/runtime.h"
@@ -25,27 +24,10 @@ extern int32_t spl_fuel;
 #define SPL_FUEL spl_fuel
 #endif
 
-typedef enum spl_outcome {
-    SPL_FINISHED,
-    SPL_REENTER
-} spl_outcome;
-typedef spl_outcome (*spl_interpreter)(struct lua_State *L, struct CallInfo *ci);
-
 /* Refills the fuel, which ran out in the run from `start` to `end` or in its `last_cost`. */
 void spl_tick(struct lua_State *L, const uint32_t *start, const uint32_t *end, int32_t last_cost);
 
-/* Calls `interpret` on the current frame until it has finished. */
-void spl_reenter(struct lua_State *L, spl_interpreter interpret);
-
-/* Defines `execute`, and begins the definition of the loop behind it. */
-#define SPL_INTERPRETER(execute)                                                            \
-    __attribute__((noinline)) static spl_outcome spl_interpret(lua_State *L, CallInfo *ci); \
-    void execute(lua_State *L, CallInfo *ci) {                                              \
-        if (l_unlikely(spl_interpret(L, ci) == SPL_REENTER)) {                              \
-            spl_reenter(L, spl_interpret);                                                  \
-        }                                                                                   \
-    }                                                                                       \
-    static spl_outcome spl_interpret(lua_State *L, CallInfo *ci)
+#define SPL_INTERPRETER() SPL_OUT_OF_LINE spl_outcome spl_interpret(lua_State *L, CallInfo *ci)
 
 #define SPL_RUN_VARIABLE const Instruction *spl_run
 #define SPL_RUN_BEGINS() (spl_run = pc)
@@ -66,17 +48,31 @@ void spl_reenter(struct lua_State *L, spl_interpreter interpret);
 #define SPL_LEAVE() SPL_SLOW_INSTRUCTION(SPL_COST_RETURN)
 
 /* The samplepoint, at every jump taken. Re-entering under a debug hook could repeat the hook. */
-#define SPL_JUMP(distance)                         \
+#define SPL_JUMP_TO(distance)                      \
     do {                                           \
         if (SPL_RUN_IS_OVERDRAWN(0)) {             \
             spl_tick(L, spl_run, pc, 0);           \
             if (!L->hookmask) {                    \
                 ci->u.l.savedpc = pc + (distance); \
-                return SPL_REENTER;                \
+                return SPL_INTERPRET;              \
             }                                      \
         }                                          \
         pc += (distance);                          \
         SPL_RUN_BEGINS();                          \
+    } while (0)
+
+#define SPL_JUMP_BACK(distance)          \
+    do {                                 \
+        SPL_COUNT_LOOP(pc + (distance)); \
+        SPL_JUMP_TO(distance);           \
+    } while (0)
+
+#define SPL_JUMP(distance)                   \
+    do {                                     \
+        if ((distance) < 0) {                \
+            SPL_COUNT_LOOP(pc + (distance)); \
+        }                                    \
+        SPL_JUMP_TO(distance);               \
     } while (0)
 
 #endif

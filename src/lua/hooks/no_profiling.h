@@ -2,11 +2,7 @@
 #ifndef SPL_HOOKS_NO_PROFILING_H
 #define SPL_HOOKS_NO_PROFILING_H
 
-#define SPL_PARSER_FIELDS
-#define SPL_TOKEN_TAKEN(ls) ((void)0)
-#define SPL_STATEMENT_BEGINS(ls) ((void)0)
-#define SPL_FUNCTION_OPENED(ls) ((void)0)
-#define SPL_FUNCTION_FREED(proto) ((void)0)
+#define SPL_REPORT_CODE(code) ((void)0)
 
 #define SPL_LIBRARY(prefix, functions) ((void)0)
 #define SPL_BUILTIN(prefix, name, function) ((void)0)
@@ -17,8 +13,7 @@
 
 #define SPL_CALL_FROM_C(call, L, func, results) ((void)0)
 #define SPL_RESUME_BEGINS(L) ((void)0)
-#define SPL_GC_BEGINS() ((void)0)
-#define SPL_COMPILE_BEGINS() ((void)0)
+#define SPL_TIMED_BEGINS(label) ((void)0)
 #define SPL_RECORD_ENDS() ((void)0)
 #define SPL_STATE_CLOSES(L) ((void)0)
 #define SPL_JUMP_FIELDS

@@ -4,17 +4,10 @@
 
 #include "../builtins.h"
 #include "../frames.h"
-#include "../functions.h"
+#include "../jiterp/debug_info.h"
 #include "../metering.h"
-#include "../names.h"
 
-/* ---- Names of Lua functions, taken from the parser ---- */
-
-#define SPL_PARSER_FIELDS spl_statement spl_statement;
-#define SPL_TOKEN_TAKEN(ls) spl_token_taken(ls)
-#define SPL_STATEMENT_BEGINS(ls) spl_statement_begins(&(ls)->fs->spl_statement)
-#define SPL_FUNCTION_OPENED(ls) spl_function_opened(ls)
-#define SPL_FUNCTION_FREED(proto) spl_function_freed(proto)
+#define SPL_REPORT_CODE(code) spl_report_code(code)
 
 /* ---- C functions ---- */
 
@@ -44,12 +37,6 @@
 #define SPL_TIMED_BEGINS(label) \
     sp_lmf spl_record;          \
     sp_lmf_push_timed(&spl_record, label)
-
-#define SPL_GC_BEGINS() SPL_TIMED_BEGINS(SP_LABEL_GC)
-
-#define SPL_COMPILE_BEGINS() \
-    spl_chunk_loads();       \
-    SPL_TIMED_BEGINS(SP_LABEL_COMPILE)
 
 #define SPL_RECORD_ENDS() sp_lmf_pop(&spl_record)
 #define SPL_STATE_CLOSES(L) spl_drop_records_of(L)

@@ -1,0 +1,27 @@
+import { checkNumber } from "../profiler/options.js";
+
+export const MAX_JIT_THRESHOLD = 1_000_000_000;
+const JIT_OFF = -1;
+
+export interface JitOptions {
+  /** Compile hot functions to WebAssembly as the script runs. Default true. */
+  jit?: boolean;
+  /** Calls and loop rounds before a function is compiled. With 0, all are at first use. */
+  jitThreshold?: number;
+}
+
+/** What src/lua/jiterp/tiering.c exports. */
+export interface JitModule {
+  _spl_jiterp_set_threshold(threshold: number): void;
+}
+
+/** Must come before any Lua is loaded. */
+export function configureJit(module: JitModule, { jit = true, jitThreshold }: JitOptions): void {
+  if (jitThreshold !== undefined) {
+    checkNumber("jitThreshold", jitThreshold, 0, MAX_JIT_THRESHOLD);
+    module._spl_jiterp_set_threshold(jitThreshold);
+  }
+  if (!jit) {
+    module._spl_jiterp_set_threshold(JIT_OFF);
+  }
+}

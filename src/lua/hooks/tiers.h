@@ -1,0 +1,91 @@
+/* How the interpreter and the jiterpreter hand frames to each other. Both builds have this. */
+#ifndef SPL_HOOKS_TIERS_H
+#define SPL_HOOKS_TIERS_H
+
+#include <stdint.h>
+
+struct CallInfo;
+struct lua_State;
+struct Proto;
+struct UpVal;
+union StackValue;
+
+/* What a tier says when it stops. The last two are about the current frame, at its saved place. */
+typedef enum spl_outcome {
+    SPL_RETURNED, /* the frame that generated code was given has returned */
+    SPL_FINISHED, /* in the interpreter, a frame marked CIST_FRESH has returned */
+    SPL_INTERPRET,
+    SPL_RUN_COMPILED
+} spl_outcome;
+
+typedef spl_outcome (*spl_compiled_code)(struct lua_State *L, struct CallInfo *ci);
+
+spl_outcome spl_interpret(struct lua_State *L, struct CallInfo *ci);
+
+/* ---- Hotness ---- */
+
+typedef enum spl_hotness {
+    SPL_HOT_BY_CALLS,
+    SPL_HOT_BY_LOOP
+} spl_hotness;
+
+extern int32_t spl_first_heat;
+
+/* For a function whose heat has fallen below zero. It may compile. */
+spl_outcome spl_way_when_hot(struct lua_State *L, struct Proto *proto, spl_hotness hotness);
+void spl_tiering_freed(struct Proto *proto);
+
+#define SPL_PROTO_FIELDS        \
+    int32_t heat;               \
+    spl_compiled_code compiled; \
+    struct spl_code *tiering;   \
+    struct spl_function *function;
+
+#define SPL_PROTO_CREATED(proto)                                                        \
+    ((proto)->heat = spl_first_heat, (proto)->compiled = NULL, (proto)->tiering = NULL, \
+     (proto)->function = NULL)
+
+#define SPL_PROTO_FREED(proto) (spl_tiering_freed(proto), spl_function_freed(proto))
+
+/* After the interpreter has pushed a frame, or reused one for a tail call. */
+#define SPL_COUNT_CALL()                                                             \
+    do {                                                                             \
+        Proto *spl_callee = ci_func(ci)->p;                                          \
+        if (l_unlikely(--spl_callee->heat < 0) &&                                    \
+            spl_way_when_hot(L, spl_callee, SPL_HOT_BY_CALLS) == SPL_RUN_COMPILED) { \
+            return SPL_RUN_COMPILED;                                                 \
+        }                                                                            \
+    } while (0)
+
+#define SPL_COUNT_LOOP(head)                                                   \
+    do {                                                                       \
+        if (l_unlikely(--cl->p->heat < 0) &&                                   \
+            spl_way_when_hot(L, cl->p, SPL_HOT_BY_LOOP) == SPL_RUN_COMPILED) { \
+            ci->u.l.savedpc = (head);                                          \
+            return SPL_RUN_COMPILED;                                           \
+        }                                                                      \
+    } while (0)
+
+/* ---- How deep generated code has nested calls on the wasm stack, which a longjmp undoes ---- */
+
+extern int spl_nesting;
+
+#define SPL_SAVE_NESTING() const int spl_saved_nesting = spl_nesting
+#define SPL_RESTORE_NESTING() (spl_nesting = spl_saved_nesting)
+
+/* ---- Two private functions of the interpreter, which generated code needs as well ---- */
+
+int spl_vm_prepare_for(struct lua_State *L, union StackValue *first);
+void spl_vm_push_closure(struct lua_State *L, struct Proto *proto, struct UpVal **enclosing,
+                         union StackValue *base, union StackValue *to);
+
+#define SPL_SHARE_WITH_JITERPRETER(prepare_for, push_closure)                           \
+    int spl_vm_prepare_for(lua_State *L, StkId first) {                                 \
+        return prepare_for(L, first);                                                   \
+    }                                                                                   \
+    void spl_vm_push_closure(lua_State *L, Proto *proto, UpVal **enclosing, StkId base, \
+                             StkId to) {                                                \
+        push_closure(L, proto, enclosing, base, to);                                    \
+    }
+
+#endif

@@ -1,0 +1,87 @@
+/* Lua's many opcodes for one operation, brought back to that operation and two operands. */
+#ifndef SPL_DECODE_H
+#define SPL_DECODE_H
+
+#include <stdbool.h>
+
+#include "lobject.h"
+#include "lopcodes.h"
+
+#define SPL_CONSTANT (-1)
+
+typedef struct spl_operand {
+    int index; /* of a register, or SPL_CONSTANT */
+    TValue constant;
+} spl_operand;
+
+typedef struct spl_binary {
+    int operation; /* LUA_OPADD and the like, or LUA_OPEQ, LUA_OPLT or LUA_OPLE */
+    spl_operand left;
+    spl_operand right;
+} spl_binary;
+
+static inline bool spl_is_constant(const spl_operand *operand) {
+    return operand->index == SPL_CONSTANT;
+}
+
+static inline spl_operand spl_register_operand(int index) {
+    return (spl_operand){.index = index};
+}
+
+static inline spl_operand spl_constant_operand(const Proto *proto, int index) {
+    return (spl_operand){.index = SPL_CONSTANT, .constant = proto->k[index]};
+}
+
+static inline spl_operand spl_integer_operand(lua_Integer value) {
+    return (spl_operand){.index = SPL_CONSTANT, .constant = {{.i = value}, LUA_VNUMINT}};
+}
+
+/* C, which is a constant if k is set. */
+static inline spl_operand spl_operand_c(const Proto *proto, Instruction instruction) {
+    int c = GETARG_C(instruction);
+    return TESTARG_k(instruction) ? spl_constant_operand(proto, c) : spl_register_operand(c);
+}
+
+/* From OP_ADDI to OP_SHR. The opcodes of each family are in the order of LUA_OPADD and the rest. */
+static inline spl_binary spl_decode_arithmetic(const Proto *proto, Instruction instruction) {
+    int opcode = GET_OPCODE(instruction);
+    spl_operand b = spl_register_operand(GETARG_B(instruction));
+    if (opcode >= OP_ADD) {
+        return (spl_binary){opcode - OP_ADD, b, spl_register_operand(GETARG_C(instruction))};
+    }
+    spl_operand immediate = spl_integer_operand(GETARG_sC(instruction));
+    switch (opcode) {
+    case OP_ADDI:
+        return (spl_binary){LUA_OPADD, b, immediate};
+    case OP_SHRI:
+        return (spl_binary){LUA_OPSHR, b, immediate};
+    case OP_SHLI:
+        return (spl_binary){LUA_OPSHL, immediate, b};
+    default:
+        return (spl_binary){opcode - OP_ADDK, b,
+                            spl_constant_operand(proto, GETARG_C(instruction))};
+    }
+}
+
+/* From OP_EQ to OP_GEI. "Greater" becomes "less" with the operands swapped. */
+static inline spl_binary spl_decode_comparison(const Proto *proto, Instruction instruction) {
+    spl_operand a = spl_register_operand(GETARG_A(instruction));
+    spl_operand immediate = spl_integer_operand(GETARG_sB(instruction));
+    int opcode = GET_OPCODE(instruction);
+    switch (opcode) {
+    case OP_EQK:
+        return (spl_binary){LUA_OPEQ, a, spl_constant_operand(proto, GETARG_B(instruction))};
+    case OP_EQI:
+    case OP_LTI:
+    case OP_LEI:
+        return (spl_binary){opcode - OP_EQI, a, immediate};
+    case OP_GTI:
+        return (spl_binary){LUA_OPLT, immediate, a};
+    case OP_GEI:
+        return (spl_binary){LUA_OPLE, immediate, a};
+    default:
+        return (spl_binary){opcode - OP_EQ, a, spl_register_operand(GETARG_B(instruction))};
+    }
+}
+
+#endif

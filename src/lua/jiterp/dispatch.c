@@ -1,0 +1,35 @@
+#include "lprefix.h"
+
+#include "dispatch.h"
+
+#include "ldebug.h"
+#include "lvm.h"
+
+int spl_nesting;
+
+void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome) {
+    for (;;) {
+        if (outcome == SPL_RUN_COMPILED) {
+            ci->callstatus |= SPL_CIST_COMPILED;
+            outcome = ci_func(ci)->p->compiled(L, ci);
+        } else if (outcome == SPL_INTERPRET) {
+            ci->callstatus &= ~SPL_CIST_COMPILED;
+            outcome = spl_interpret(L, ci);
+            ci = L->ci;
+        } else if (outcome == SPL_RETURNED && !(ci->callstatus & CIST_FRESH)) {
+            ci = L->ci; /* the interpreter made that call */
+            outcome = SPL_INTERPRET;
+        } else {
+            return;
+        }
+    }
+}
+
+/* A frame that goes on after a yield has lost its wasm frame, and is interpreted up to a loop. */
+void luaV_execute(lua_State *L, CallInfo *ci) {
+    if (ci->u.l.savedpc == ci_func(ci)->p->code && (ci->callstatus & CIST_FRESH)) {
+        spl_run_fresh(L, ci);
+    } else {
+        spl_dispatch(L, ci, SPL_INTERPRET);
+    }
+}

@@ -1,0 +1,46 @@
+/* Runs a frame in whichever tier it belongs, and moves it between them. */
+#ifndef SPL_DISPATCH_H
+#define SPL_DISPATCH_H
+
+#include "ldebug.h"
+#include "lstate.h"
+
+/* Lua recurses a million deep and wasm some thousands, so calls beyond this are interpreted. */
+#define SPL_MAX_NESTING 400
+
+/* Marks a frame that generated code is running, for the profile. Lua uses the bits below it. */
+#define SPL_CIST_COMPILED (1 << 14)
+
+/* For a frame at its start or at the head of a loop. */
+static inline spl_outcome spl_way_into(lua_State *L, Proto *proto) {
+    if (proto->compiled != NULL) {
+        return !L->hookmask && spl_nesting < SPL_MAX_NESTING ? SPL_RUN_COMPILED : SPL_INTERPRET;
+    }
+    return --proto->heat < 0 ? spl_way_when_hot(L, proto, SPL_HOT_BY_CALLS) : SPL_INTERPRET;
+}
+
+/* Goes on from `outcome` until the innermost frame marked CIST_FRESH has returned. */
+void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome);
+
+/* Runs a frame that has just been pushed and marked CIST_FRESH. */
+static inline void spl_run_fresh(lua_State *L, CallInfo *ci) {
+    Proto *proto = ci_func(ci)->p;
+    spl_outcome outcome = spl_way_into(L, proto);
+    if (outcome == SPL_RUN_COMPILED) {
+        ci->callstatus |= SPL_CIST_COMPILED;
+        outcome = proto->compiled(L, ci);
+    }
+    if (outcome != SPL_RETURNED) {
+        spl_dispatch(L, ci, outcome);
+    }
+}
+
+/* Runs a Lua function that generated code calls, nested on the wasm stack. */
+static inline void spl_run_nested(lua_State *L, CallInfo *callee) {
+    callee->callstatus = CIST_FRESH;
+    spl_nesting++;
+    spl_run_fresh(L, callee);
+    spl_nesting--;
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* Helpers for what a frame owns: upvalues, closures, varargs and loops. */
+#include "lprefix.h"
+
+#include "helpers.h"
+
+#include "ldebug.h"
+#include "lfunc.h"
+#include "lgc.h"
+#include "ltm.h"
+
+int spl_helper_tick(lua_State *L, const Instruction *site) {
+    const Instruction *code = ci_func(L->ci)->p->code;
+    uintptr_t run = (uintptr_t)site;
+    spl_tick(L, code + (run >> 16), code + (run & 0xFFFF), 0);
+    return false;
+}
+
+int spl_helper_set_upvalue(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_keeping_top(L, site);
+    UpVal *upvalue = spl_closure_of(&frame)->upvals[GETARG_B(frame.instruction)];
+    setobj(L, upvalue->v.p, s2v(frame.a));
+    luaC_barrier(L, upvalue, s2v(frame.a));
+    return false;
+}
+
+int spl_helper_closure(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_at(L, site);
+    LClosure *outer = spl_closure_of(&frame);
+    Proto *proto = outer->p->p[GETARG_Bx(frame.instruction)];
+    spl_vm_push_closure(L, proto, outer->upvals, frame.base, frame.a);
+    L->top.p = frame.a + 1;
+    luaC_checkGC(L);
+    return frame.ci->u.l.trap;
+}
+
+int spl_helper_close(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_at(L, site);
+    luaF_close(L, frame.a, LUA_OK, true);
+    return frame.ci->u.l.trap;
+}
+
+/* Also for a generic `for`, whose fourth value is closed. It runs no Lua and moves no stack. */
+int spl_helper_mark_to_close(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_at(L, site);
+    luaF_newtbcupval(L, GET_OPCODE(frame.instruction) == OP_TBC ? frame.a : frame.a + 3);
+    return false;
+}
+
+int spl_helper_varargs(lua_State *L, const Instruction *site) {
+    if (GET_OPCODE(site[-1]) == OP_VARARGPREP) {
+        spl_frame frame = spl_frame_keeping_top(L, site);
+        luaT_adjustvarargs(L, GETARG_A(frame.instruction), frame.ci, spl_closure_of(&frame)->p);
+        return frame.ci->u.l.trap;
+    }
+    spl_frame frame = spl_frame_at(L, site);
+    luaT_getvarargs(L, frame.ci, frame.a, GETARG_C(frame.instruction) - 1);
+    return frame.ci->u.l.trap;
+}
+
+int spl_helper_for_prepare(lua_State *L, const Instruction *site) {
+    return spl_vm_prepare_for(L, spl_frame_at(L, site).a);
+}

@@ -1,0 +1,140 @@
+#include "lprefix.h"
+
+#include "helpers.h"
+
+#include "lgc.h"
+#include "ltable.h"
+#include "lvm.h"
+
+/* Null unless `table` is one, which is how luaV_finishget and luaV_finishset want it. */
+static const TValue *slot_in(const TValue *table, const TValue *key) {
+    if (!ttistable(table)) {
+        return NULL;
+    }
+    if (ttisshrstring(key)) {
+        return luaH_getshortstr(hvalue(table), tsvalue(key));
+    }
+    return ttisinteger(key) ? luaH_getint(hvalue(table), ivalue(key))
+                            : luaH_get(hvalue(table), key);
+}
+
+static TValue *upvalue_of(const spl_frame *frame, int index) {
+    return spl_closure_of(frame)->upvals[index]->v.p;
+}
+
+static TValue *operand_c(const spl_frame *frame) {
+    int c = GETARG_C(frame->instruction);
+    return TESTARG_k(frame->instruction) ? spl_constant_of(frame, c) : spl_register_of(frame, c);
+}
+
+int spl_helper_get(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_at(L, site);
+    int b = GETARG_B(frame.instruction);
+    int c = GETARG_C(frame.instruction);
+    const TValue *table = spl_register_of(&frame, b);
+    TValue index;
+    TValue *key = &index;
+
+    switch (GET_OPCODE(frame.instruction)) {
+    case OP_GETTABLE:
+        key = spl_register_of(&frame, c);
+        break;
+    case OP_GETI:
+        setivalue(&index, c);
+        break;
+    case OP_SELF:
+        key = operand_c(&frame);
+        setobj2s(L, frame.a + 1, table);
+        break;
+    case OP_GETTABUP:
+        table = upvalue_of(&frame, b);
+        /* fall through */
+    default:
+        key = spl_constant_of(&frame, c);
+    }
+
+    const TValue *slot = slot_in(table, key);
+    if (slot != NULL && !isempty(slot)) {
+        setobj2s(L, frame.a, slot);
+    } else {
+        luaV_finishget(L, table, key, frame.a, slot);
+    }
+    return frame.ci->u.l.trap;
+}
+
+int spl_helper_set(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_at(L, site);
+    int b = GETARG_B(frame.instruction);
+    const TValue *table = s2v(frame.a);
+    TValue *value = operand_c(&frame);
+    TValue index;
+    TValue *key = &index;
+
+    switch (GET_OPCODE(frame.instruction)) {
+    case OP_SETTABLE:
+        key = spl_register_of(&frame, b);
+        break;
+    case OP_SETI:
+        setivalue(&index, b);
+        break;
+    case OP_SETTABUP:
+        table = upvalue_of(&frame, GETARG_A(frame.instruction));
+        /* fall through */
+    default:
+        key = spl_constant_of(&frame, b);
+    }
+
+    const TValue *slot = slot_in(table, key);
+    if (slot != NULL && !isempty(slot)) {
+        luaV_finishfastset(L, table, slot, value);
+    } else {
+        luaV_finishset(L, table, key, value, slot);
+    }
+    return frame.ci->u.l.trap;
+}
+
+/* C, extended by the EXTRAARG that follows when k is set. */
+static unsigned extended_c(Instruction instruction, const Instruction *site) {
+    unsigned high = TESTARG_k(instruction) ? GETARG_Ax(*site) : 0;
+    return high * (MAXARG_C + 1) + GETARG_C(instruction);
+}
+
+int spl_helper_new_table(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_keeping_top(L, site);
+    frame.ci->u.l.savedpc = site + 1;
+    int hash_bits = GETARG_B(frame.instruction);
+    unsigned hash_size = hash_bits > 0 ? 1U << (hash_bits - 1) : 0;
+    unsigned array_size = extended_c(frame.instruction, site);
+
+    L->top.p = frame.a + 1; /* the registers above are dead, as far as the collector goes */
+    Table *table = luaH_new(L);
+    sethvalue2s(L, frame.a, table);
+    if (hash_size > 0 || array_size > 0) {
+        luaH_resize(L, table, array_size, hash_size);
+    }
+    luaC_checkGC(L);
+    return frame.ci->u.l.trap;
+}
+
+int spl_helper_set_list(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_keeping_top(L, site);
+    frame.ci->u.l.savedpc = site + GETARG_k(frame.instruction);
+    Table *table = hvalue(s2v(frame.a));
+    unsigned first = extended_c(frame.instruction, site);
+    unsigned count = GETARG_B(frame.instruction);
+    if (count == 0) {
+        count = (unsigned)(L->top.p - frame.a) - 1;
+    } else {
+        L->top.p = frame.ci->top.p;
+    }
+
+    if (first + count > luaH_realasize(table)) {
+        luaH_resizearray(L, table, first + count);
+    }
+    for (unsigned index = 0; index < count; index++) {
+        const TValue *value = s2v(frame.a + 1 + index);
+        setobj2t(L, &table->array[first + index], value);
+        luaC_barrierback(L, obj2gco(table), value);
+    }
+    return frame.ci->u.l.trap;
+}

@@ -1,0 +1,125 @@
+#include "module.h"
+
+#include <stdio.h>
+
+enum {
+    SECTION_CUSTOM,
+    SECTION_TYPE,
+    SECTION_IMPORT,
+    SECTION_FUNCTION
+};
+enum {
+    SECTION_EXPORT = 7,
+    SECTION_CODE = 10
+};
+enum {
+    NAMES_OF_MODULE,
+    NAMES_OF_FUNCTIONS
+};
+enum {
+    KIND_FUNCTION = 0,
+    KIND_MEMORY = 2
+};
+enum {
+    THE_TYPE = 0,
+    NO_MAXIMUM = 0
+};
+
+#define IMPORT_MODULE "lua"
+
+static size_t begin_section(spl_wasm *module, uint8_t id) {
+    spl_wasm_byte(module, id);
+    return spl_wasm_begin_sized(module);
+}
+
+static size_t begin_list_section(spl_wasm *module, uint8_t id, size_t count) {
+    size_t section = begin_section(module, id);
+    spl_wasm_unsigned(module, count);
+    return section;
+}
+
+static void write_index_as_name(spl_wasm *module, size_t index) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%zu", index);
+    spl_wasm_name(module, digits);
+}
+
+static void write_type(spl_wasm *module) {
+    static const uint8_t type[] = {WASM_FUNCTION, 2, WASM_I32, WASM_I32, 1, WASM_I32};
+    size_t section = begin_list_section(module, SECTION_TYPE, 1);
+    spl_wasm_append(module, type, sizeof type);
+    spl_wasm_end_sized(module, section);
+}
+
+/* No table is imported: Node 20 would copy all of it into every instance. */
+static void write_imports(spl_wasm *module, size_t count) {
+    size_t section = begin_list_section(module, SECTION_IMPORT, count + 1);
+    for (size_t index = 0; index < count; index++) {
+        spl_wasm_name(module, IMPORT_MODULE);
+        write_index_as_name(module, index);
+        spl_wasm_byte(module, KIND_FUNCTION);
+        spl_wasm_byte(module, THE_TYPE);
+    }
+    spl_wasm_name(module, IMPORT_MODULE);
+    spl_wasm_name(module, "memory");
+    spl_wasm_byte(module, KIND_MEMORY);
+    spl_wasm_byte(module, NO_MAXIMUM);
+    spl_wasm_unsigned(module, 1); /* pages, at least */
+    spl_wasm_end_sized(module, section);
+}
+
+static void write_declarations(spl_wasm *module, size_t first_index, size_t count) {
+    size_t section = begin_list_section(module, SECTION_FUNCTION, count);
+    for (size_t index = 0; index < count; index++) {
+        spl_wasm_byte(module, THE_TYPE);
+    }
+    spl_wasm_end_sized(module, section);
+
+    section = begin_list_section(module, SECTION_EXPORT, count);
+    for (size_t index = 0; index < count; index++) {
+        write_index_as_name(module, index);
+        spl_wasm_byte(module, KIND_FUNCTION);
+        spl_wasm_unsigned(module, first_index + index);
+    }
+    spl_wasm_end_sized(module, section);
+}
+
+static void write_code(spl_wasm *module, spl_module_function *functions, size_t count) {
+    size_t section = begin_list_section(module, SECTION_CODE, count);
+    for (size_t index = 0; index < count; index++) {
+        const spl_wasm *body = functions[index].body;
+        spl_wasm_unsigned(module, body->size);
+        functions[index].body_offset = module->size;
+        spl_wasm_append(module, body->bytes, body->size);
+    }
+    spl_wasm_end_sized(module, section);
+}
+
+static void write_names(spl_wasm *module, const char *name, size_t first_index,
+                        const spl_module_function *functions, size_t count) {
+    size_t section = begin_section(module, SECTION_CUSTOM);
+    spl_wasm_name(module, "name");
+
+    size_t subsection = begin_section(module, NAMES_OF_MODULE);
+    spl_wasm_name(module, name);
+    spl_wasm_end_sized(module, subsection);
+
+    subsection = begin_list_section(module, NAMES_OF_FUNCTIONS, count);
+    for (size_t index = 0; index < count; index++) {
+        spl_wasm_unsigned(module, first_index + index);
+        spl_wasm_name(module, functions[index].name);
+    }
+    spl_wasm_end_sized(module, subsection);
+    spl_wasm_end_sized(module, section);
+}
+
+void spl_write_module(spl_wasm *module, const char *name, size_t import_count,
+                      spl_module_function *functions, size_t function_count) {
+    static const uint8_t magic_and_version[] = {0, 'a', 's', 'm', 1, 0, 0, 0};
+    spl_wasm_append(module, magic_and_version, sizeof magic_and_version);
+    write_type(module);
+    write_imports(module, import_count);
+    write_declarations(module, import_count, function_count);
+    write_code(module, functions, function_count);
+    write_names(module, name, import_count, functions, function_count);
+}
