@@ -1,5 +1,6 @@
 import { setInterval } from "node:timers/promises";
 import type { Build } from "../../js/host/emscripten.js";
+import type { JitOptions } from "../../js/lua/jit.js";
 import { openLua } from "../../js/lua/state.js";
 import type { Lua } from "../../js/lua/types.js";
 
@@ -31,12 +32,12 @@ function inSteps(now: () => number, stepMs: number | undefined): () => number {
   return stepMs === undefined ? now : () => Math.floor(now() / stepMs) * stepMs;
 }
 
-function inRealTime(path: string): MachineFactory {
+function inRealTime(path: string, options: JitOptions): MachineFactory {
   return async (clockStepMs) => {
     const now = performance.now.bind(performance);
     const settings = { samplepointClock: inSteps(now, clockStepMs) };
     return {
-      lua: await openLua(await buildAt(path), {}, settings),
+      lua: await openLua(await buildAt(path), options, settings),
       now,
       spend(ms) {
         const end = now() + ms;
@@ -49,8 +50,9 @@ function inRealTime(path: string): MachineFactory {
   };
 }
 
-export const samplepoint = inRealTime("wasm/lua-perf");
-export const everyNthHook = inRealTime("test-wasm/lua-nth-hook");
+export const withJiterpreter = inRealTime("wasm/lua-perf", { jit: true });
+export const interpreterOnly = inRealTime("wasm/lua-perf", { jit: false });
+export const everyNthHook = inRealTime("test-wasm/lua-nth-hook", { jit: false });
 
 /** The same sampler on the repeatable clock of tests/wasm/work_clock.c. */
 export const onWorkClock: MachineFactory = async (clockStepMs) => {

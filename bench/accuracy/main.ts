@@ -1,7 +1,14 @@
 import { Command } from "commander";
-import { everyNthHook, samplepoint } from "./machines.js";
-import { errorOf, measure, TOLERANCE, worstOf } from "./measure.js";
+import { everyNthHook, interpreterOnly, type MachineFactory, withJiterpreter } from "./machines.js";
+import { errorOf, measure, type Share, TOLERANCE, worstOf } from "./measure.js";
 import { SCENARIOS } from "./scenarios.js";
+
+interface Contender {
+  readonly title: string;
+  readonly machine: MachineFactory;
+  /** One for each scenario so far. */
+  readonly errors: number[];
+}
 
 const options = new Command("npm run bench:accuracy --")
   .description("Compares the shares in a profile with the truth, measured in the same run.")
@@ -11,9 +18,22 @@ const options = new Command("npm run bench:accuracy --")
   .parse()
   .opts<{ seconds: number; only: string; baseline: boolean }>();
 
-function printRow(program: string, frame: string, ...figures: string[]): void {
-  const columns = figures.map((figure) => figure.padStart(10));
-  console.log(program.padEnd(36) + frame.padEnd(18) + columns.join(""));
+function printRow(program: string, cells: readonly string[]): void {
+  console.log((program.padEnd(36) + cells.map((cell) => cell.padEnd(36)).join("")).trimEnd());
+}
+
+function describeShare(share: Share): string {
+  const { frame, truth, reported } = share;
+  const error = errorOf(share).toFixed(1).padStart(4);
+  return `${error} ${frame} ${reported.toFixed(1)}/${truth.toFixed(1)}`;
+}
+
+function summarize({ title, errors }: Contender): void {
+  const within = errors.filter((error) => error <= TOLERANCE).length;
+  console.log(
+    `${title}: ${String(within)} of ${String(errors.length)} within ${String(TOLERANCE)} points, ` +
+      `worst ${Math.max(...errors).toFixed(1)}`,
+  );
 }
 
 const scenarios = SCENARIOS.filter(({ name }) => new RegExp(options.only).test(name));
@@ -22,34 +42,29 @@ if (scenarios.length === 0 || !(options.seconds > 0)) {
   process.exit(2);
 }
 
-console.log("The frame that is furthest off in each program. Shares in %, errors in points.\n");
-printRow("Program", "Frame", "Truth", "Reported", "Error", options.baseline ? "Nth hook" : "");
+const ours: Contender[] = [
+  { title: "Jiterpreter", machine: withJiterpreter, errors: [] },
+  { title: "Interpreter", machine: interpreterOnly, errors: [] },
+];
+const baseline: Contender = { title: "Every Nth hook", machine: everyNthHook, errors: [] };
+const contenders = options.baseline ? [...ours, baseline] : ours;
 
-const errors: number[] = [];
-const baselineErrors: number[] = [];
+console.log("The largest error in points, its frame, and that frame's reported/true share in %.\n");
+printRow(
+  "Program",
+  contenders.map(({ title }) => title),
+);
 for (const scenario of scenarios) {
-  const worst = worstOf(await measure(samplepoint, scenario, options.seconds));
-  const figures = [worst.truth, worst.reported, errorOf(worst)];
-  errors.push(errorOf(worst));
-  if (options.baseline) {
-    const error = errorOf(worstOf(await measure(everyNthHook, scenario, options.seconds)));
-    figures.push(error);
-    baselineErrors.push(error);
+  const cells: string[] = [];
+  for (const { machine, errors } of contenders) {
+    const worst = worstOf(await measure(machine, scenario, options.seconds));
+    errors.push(errorOf(worst));
+    cells.push(describeShare(worst));
   }
-  printRow(scenario.name, worst.frame, ...figures.map((figure) => figure.toFixed(1)));
-}
-
-function summarize(label: string, all: readonly number[]): void {
-  const within = all.filter((error) => error <= TOLERANCE).length;
-  console.log(
-    `${label}: ${String(within)} of ${String(all.length)} within ${String(TOLERANCE)} points, ` +
-      `worst ${Math.max(...all).toFixed(1)}`,
-  );
+  printRow(scenario.name, cells);
 }
 
 console.log();
-summarize("samplepoint", errors);
-if (options.baseline) {
-  summarize("every Nth hook", baselineErrors);
-}
-process.exitCode = errors.every((error) => error <= TOLERANCE) ? 0 : 1;
+contenders.forEach(summarize);
+const isAccurate = ours.flatMap(({ errors }) => errors).every((error) => error <= TOLERANCE);
+process.exitCode = isAccurate ? 0 : 1;

@@ -19,6 +19,10 @@ export function samplepointRun(args: string[], nodeFlags: string[] = []): Comman
   return [process.execPath, ...nodeFlags, cli, "run", ...args];
 }
 
+export function isInstalled(luaCommand: string): boolean {
+  return spawnSync(luaCommand, ["-v"]).status === 0;
+}
+
 /** Runs a fresh process to its end and returns its standard output. */
 export function outputOf(command: CommandLine): string {
   const [executable, ...args] = command;

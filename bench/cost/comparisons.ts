@@ -1,20 +1,59 @@
-/** The time of one configuration over another's, and the most that it may be. */
+import type { ProgramKind } from "./programs.js";
+
+/** The time of one configuration over another's, and the bounds that it must keep. */
 export interface Comparison {
   readonly subject: string;
   readonly reference: string;
-  /** For the geometric mean. */
+  /** The most that the geometric mean may be. */
   readonly meanBound?: number;
-  /** For every program by itself. */
+  /** The least that the geometric mean may be. */
+  readonly meanFloor?: number;
+  /** The most that any one program may be. */
   readonly programBound?: number;
+  /** The programs that the bounds are about. Default all. */
+  readonly judgedOn?: ProgramKind;
 }
 
-export const COMPARISONS: readonly Comparison[] = [
-  // The same binary twice: how far this is from 1 shows the machine's noise.
-  { subject: "control", reference: "plain" },
-  { subject: "perf", reference: "plain", meanBound: 1.02, programBound: 1.08 },
-  { subject: "recording", reference: "plain", meanBound: 1.03, programBound: 1.08 },
-  { subject: "plain", reference: "no-liftoff", meanBound: 1.15 },
-  { subject: "plain", reference: "wasmoon", meanBound: 1 },
+/** One table of the report. */
+export interface ComparisonGroup {
+  readonly title: string;
+  /** The configuration whose seconds are shown. Every comparison involves it. */
+  readonly timed: string;
+  readonly comparisons: readonly Comparison[];
+}
+
+export const COMPARISON_GROUPS: readonly ComparisonGroup[] = [
+  {
+    title: "The jiterpreter",
+    timed: "plain",
+    comparisons: [
+      // The same binary twice: how far this is from 1 shows the machine's noise.
+      { subject: "control", reference: "plain" },
+      { subject: "no-jit", reference: "plain", meanFloor: 1.4, judgedOn: "compute" },
+      { subject: "plain", reference: "no-jit", programBound: 1.05, judgedOn: "workloads" },
+      { subject: "perf", reference: "plain" },
+      { subject: "recording", reference: "plain", meanBound: 1.05 },
+    ],
+  },
+  {
+    title: "The interpreter",
+    timed: "no-jit",
+    comparisons: [
+      { subject: "no-jit-perf", reference: "no-jit", meanBound: 1.02, programBound: 1.08 },
+      { subject: "no-jit-recording", reference: "no-jit", meanBound: 1.03, programBound: 1.08 },
+      { subject: "no-jit", reference: "no-liftoff", meanBound: 1.15 },
+      { subject: "no-jit", reference: "wasmoon", meanBound: 1 },
+    ],
+  },
+  {
+    title: "Other runtimes (luajit with -joff; n/a where it cannot run the program)",
+    timed: "plain",
+    comparisons: [
+      { subject: "plain", reference: "wasmoon" },
+      { subject: "plain", reference: "lua5.4" },
+      { subject: "plain", reference: "luajit" },
+    ],
+  },
 ];
 
 export function titleOf({ subject, reference }: Comparison): string {

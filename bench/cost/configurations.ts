@@ -4,11 +4,24 @@ import type { Program } from "./programs.js";
 /** One way to run a program. To add one, give it a row here and a comparison in comparisons.ts. */
 export interface Configuration {
   readonly name: string;
-  command(program: Program, traceFile: string): CommandLine;
+  readonly command: (program: Program, traceFile: string) => CommandLine;
+  /** It sets the scale, so a few rounds are enough. */
+  readonly isReference?: boolean;
+  /** The Lua command that it needs, which may not be installed. */
+  readonly executable?: string;
+  /** It is not Lua 5.4, so some programs fail in it or give another answer. */
+  readonly isOtherDialect?: boolean;
 }
 
-function runPlain(program: Program, nodeFlags: string[] = []): CommandLine {
-  return samplepointRun(["--no-perf", ...timedScript(program)], nodeFlags);
+type Command = Configuration["command"];
+
+function withoutTrace(options: string[], nodeFlags: string[] = []): Command {
+  return (program) => samplepointRun([...options, ...timedScript(program)], nodeFlags);
+}
+
+function recording(options: string[]): Command {
+  return (program, traceFile) =>
+    samplepointRun([...options, "--interval", "1", "--output", traceFile, ...timedScript(program)]);
 }
 
 function runWasmoon(program: Program): CommandLine {
@@ -17,18 +30,32 @@ function runWasmoon(program: Program): CommandLine {
   return [...runner, ...timedScript(program), ...libraries];
 }
 
-/** Always runs, because everything else is compared with it. */
+function native(executable: string, ...options: string[]): Configuration {
+  return {
+    name: executable,
+    executable,
+    isReference: true,
+    command: (program) => [executable, ...options, ...timedScript(program)],
+  };
+}
+
+/** Always runs, because the others' answers are checked against it. */
 export const BASELINE = "plain";
 
 export const CONFIGURATIONS: readonly Configuration[] = [
-  { name: BASELINE, command: (program) => runPlain(program) },
-  { name: "control", command: (program) => runPlain(program) },
-  { name: "perf", command: (program) => samplepointRun(["--no-record", ...timedScript(program)]) },
+  { name: BASELINE, command: withoutTrace(["--no-perf"]) },
+  { name: "control", command: withoutTrace(["--no-perf"]) },
+  { name: "perf", command: withoutTrace(["--no-record"]) },
+  { name: "recording", command: recording([]) },
+  { name: "no-jit", command: withoutTrace(["--no-jit", "--no-perf"]) },
+  { name: "no-jit-perf", command: withoutTrace(["--no-jit", "--no-record"]) },
+  { name: "no-jit-recording", command: recording(["--no-jit"]) },
   {
-    name: "recording",
-    command: (program, traceFile) =>
-      samplepointRun(["--interval", "1", "--output", traceFile, ...timedScript(program)]),
+    name: "no-liftoff",
+    isReference: true,
+    command: withoutTrace(["--no-jit", "--no-perf"], ["--no-liftoff"]),
   },
-  { name: "no-liftoff", command: (program) => runPlain(program, ["--no-liftoff"]) },
-  { name: "wasmoon", command: runWasmoon },
+  { name: "wasmoon", isReference: true, command: runWasmoon },
+  native("lua5.4"),
+  { ...native("luajit", "-joff"), isOtherDialect: true },
 ];

@@ -1,12 +1,13 @@
-// `npm run bench`: what the profiler costs in time, in wasm and in trace.
+// `npm run bench`: what the profiler costs in time, in wasm and in trace, and what the
+// jiterpreter gains.
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { COMPARISONS } from "./comparisons.js";
+import { COMPARISON_GROUPS } from "./comparisons.js";
 import { planFromCommandLine } from "./options.js";
 import { workloadPrograms } from "./programs.js";
 import { ratioTable, verdictTable } from "./report.js";
-import { type Plan, runRounds } from "./rounds.js";
+import { MAX_REFERENCE_ROUNDS, type Plan, runRounds } from "./rounds.js";
 import { addedWasmBytes, marginalBytesPerSample, realBytesPerSample } from "./sizes.js";
 import { type Finding, judgeComparison, judgeSize } from "./targets.js";
 
@@ -15,16 +16,24 @@ const MAX_BYTES_PER_SAMPLE = 16;
 
 function measureTimes(plan: Plan, traceFile: string): Finding[] {
   const timings = runRounds(plan, traceFile);
-  const programs = plan.programs.map(({ name }) => name);
   const measured = new Set(plan.configurations.map(({ name }) => name));
-  const comparisons = COMPARISONS.filter(
-    ({ subject, reference }) => measured.has(subject) && measured.has(reference),
-  );
 
   console.log(`Node ${process.version} on ${cpus()[0]?.model ?? process.arch}`);
-  console.log(`Ratios of time, with 95% intervals. Paired rounds: ${plan.rounds}\n`);
-  console.log(`${ratioTable(comparisons, programs, timings)}\n`);
-  return comparisons.flatMap((comparison) => judgeComparison(comparison, programs, timings));
+  console.log("Ratios of time, with 95% intervals. Means are geometric.");
+  console.log(
+    `Paired rounds: ${plan.rounds}, ` +
+      `but at most ${MAX_REFERENCE_ROUNDS} for no-liftoff and other runtimes\n`,
+  );
+  return COMPARISON_GROUPS.flatMap((group) => {
+    const comparisons = group.comparisons.filter(
+      ({ subject, reference }) => measured.has(subject) && measured.has(reference),
+    );
+    if (comparisons.length > 0) {
+      const table = ratioTable(group.timed, comparisons, plan.programs, timings);
+      console.log(`${group.title}\n\n${table}\n`);
+    }
+    return comparisons.flatMap((comparison) => judgeComparison(comparison, plan.programs, timings));
+  });
 }
 
 function measureSizes(traceFile: string): Finding[] {

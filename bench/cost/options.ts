@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
-import { BASELINE, CONFIGURATIONS } from "./configurations.js";
+import { isInstalled } from "./commands.js";
+import { BASELINE, type Configuration, CONFIGURATIONS } from "./configurations.js";
 import { computePrograms, workloadPrograms } from "./programs.js";
 import type { Plan } from "./rounds.js";
 
@@ -26,9 +27,19 @@ function parseConfigurations(text: string): string[] {
   return names;
 }
 
+function isAvailable({ executable }: Configuration): boolean {
+  if (executable === undefined || isInstalled(executable)) {
+    return true;
+  }
+  console.error(`Skipping ${executable}: it is not installed.`);
+  return false;
+}
+
 export function planFromCommandLine(): Plan {
   const { rounds, only, configs } = new Command("npm run bench --")
-    .description("Measure what the profiler costs. Exits 1 if a target is missed.")
+    .description(
+      "Measure what the profiler costs and the jiterpreter gains. Exits 1 if a target is missed.",
+    )
     .option("--rounds <n>", "runs of each program in each configuration", parseRounds, 10)
     .option("--only <regex>", "the programs whose names match", (text) => new RegExp(text))
     .option(
@@ -56,6 +67,6 @@ export function planFromCommandLine(): Plan {
 
   const configurations = CONFIGURATIONS.filter(
     ({ name }) => name === BASELINE || configs.includes(name),
-  );
+  ).filter(isAvailable);
   return { rounds, programs, configurations };
 }

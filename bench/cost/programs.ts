@@ -12,19 +12,23 @@ const LIBRARIES = [
   "pl",
 ];
 
+export type ProgramKind = "compute" | "workloads";
+
 export interface Program {
+  readonly kind: ProgramKind;
   readonly name: string;
   readonly path: string;
   /** Where the libraries that it loads are, if it loads any. */
   readonly libraryRoot?: string;
 }
 
-function programsIn(folderName: string, prefix: string): Program[] {
-  const folder = join(projectRoot, "bench", "programs", folderName);
+function programsIn(kind: ProgramKind, prefix: string): Program[] {
+  const folder = join(projectRoot, "bench", "programs", kind);
   return readdirSync(folder)
     .filter((file) => file.startsWith(prefix) && file.endsWith(".lua"))
     .sort()
     .map((file) => ({
+      kind,
       name: basename(file, ".lua").slice(prefix.length),
       path: join(folder, file),
     }));

@@ -1,28 +1,53 @@
 import { type Comparison, titleOf } from "./comparisons.js";
-import { BASELINE } from "./configurations.js";
 import { formatColumns, formatEstimate } from "./format.js";
+import type { Program } from "./programs.js";
 import { estimateOverall, geometricMean } from "./statistics.js";
 import type { Finding } from "./targets.js";
 import type { Timings } from "./timings.js";
 
+interface Row {
+  readonly label: string;
+  readonly programs: readonly Program[];
+}
+
+/** Each program, then the geometric mean of each kind, and of all if there are several kinds. */
+function rowsFor(programs: readonly Program[]): Row[] {
+  const kinds = [...new Set(programs.map(({ kind }) => kind))];
+  return [
+    ...programs.map((program) => ({ label: program.name, programs: [program] })),
+    ...kinds.map((kind) => ({
+      label: `mean, ${kind}`,
+      programs: programs.filter((program) => program.kind === kind),
+    })),
+    ...(kinds.length > 1 ? [{ label: "mean, all", programs }] : []),
+  ];
+}
+
+function ratioCell(comparison: Comparison, { programs }: Row, timings: Timings): string {
+  const ratios = programs
+    .map(({ name }) => timings.ratios(name, comparison))
+    .filter((byRound) => byRound.length > 0);
+  if (ratios.length === 0) {
+    return "n/a";
+  }
+  const coverage =
+    ratios.length < programs.length ? ` (${ratios.length} of ${programs.length})` : "";
+  return formatEstimate(estimateOverall(ratios)) + coverage;
+}
+
+/** `timed` is the configuration whose seconds stand beside the ratios. */
 export function ratioTable(
+  timed: string,
   comparisons: readonly Comparison[],
-  programs: readonly string[],
+  programs: readonly Program[],
   timings: Timings,
 ): string {
-  const rowFor = (label: string, names: readonly string[]): string[] => {
-    const seconds = geometricMean(names.flatMap((name) => timings.seconds(name, BASELINE)));
-    const estimates = comparisons.map((comparison) =>
-      estimateOverall(names.map((name) => timings.ratios(name, comparison))),
-    );
-    return [label, seconds.toFixed(3), ...estimates.map(formatEstimate)];
-  };
-
-  const titles = ["program", `${BASELINE} (s)`, ...comparisons.map(titleOf)];
-  return formatColumns(titles, [
-    ...programs.map((name) => rowFor(name, [name])),
-    rowFor("geometric mean", programs),
-  ]);
+  const rows = rowsFor(programs).map((row) => {
+    const seconds = geometricMean(row.programs.flatMap(({ name }) => timings.seconds(name, timed)));
+    const ratios = comparisons.map((comparison) => ratioCell(comparison, row, timings));
+    return [row.label, seconds.toFixed(3), ...ratios];
+  });
+  return formatColumns(["program", `${timed} (s)`, ...comparisons.map(titleOf)], rows);
 }
 
 export function verdictTable(findings: readonly Finding[]): string {

@@ -77,3 +77,8 @@ export function judge({ low, high }: Estimate, bound: number): Verdict {
   }
   return high <= bound ? "met" : "undecided";
 }
+
+/** The same rule for a ratio that must be at least `floor`. */
+export function judgeFloor({ ratio, low, high }: Estimate, floor: number): Verdict {
+  return judge({ ratio: 1 / ratio, low: 1 / high, high: 1 / low }, 1 / floor);
+}

@@ -1,6 +1,7 @@
 import { type Comparison, titleOf } from "./comparisons.js";
 import { formatEstimate } from "./format.js";
-import { estimateOverall, estimateRatio, judge, type Verdict } from "./statistics.js";
+import type { Program } from "./programs.js";
+import { estimateOverall, estimateRatio, judge, judgeFloor, type Verdict } from "./statistics.js";
 import type { Timings } from "./timings.js";
 
 export interface Finding {
@@ -23,27 +24,40 @@ export function judgeSize(what: string, size: number, bound: number): Finding {
 /** One finding for each bound that the comparison has. That for programs names the worst. */
 export function judgeComparison(
   comparison: Comparison,
-  programs: readonly string[],
+  allPrograms: readonly Program[],
   timings: Timings,
 ): Finding[] {
-  const { meanBound, programBound } = comparison;
+  const { meanBound, meanFloor, programBound, judgedOn } = comparison;
+  const programs = allPrograms.filter(({ kind }) => judgedOn === undefined || kind === judgedOn);
+  if (programs.length === 0) {
+    return [];
+  }
+  const title = titleOf(comparison) + (judgedOn === undefined ? "" : ` on ${judgedOn}`);
+  const mean = estimateOverall(programs.map(({ name }) => timings.ratios(name, comparison)));
   const findings: Finding[] = [];
 
   if (meanBound !== undefined) {
-    const estimate = estimateOverall(programs.map((name) => timings.ratios(name, comparison)));
     findings.push({
-      target: `${titleOf(comparison)}, mean <= ${meanBound}`,
-      measured: formatEstimate(estimate),
-      verdict: judge(estimate, meanBound),
+      target: `${title}, mean <= ${meanBound}`,
+      measured: formatEstimate(mean),
+      verdict: judge(mean, meanBound),
+    });
+  }
+
+  if (meanFloor !== undefined) {
+    findings.push({
+      target: `${title}, mean >= ${meanFloor}`,
+      measured: formatEstimate(mean),
+      verdict: judgeFloor(mean, meanFloor),
     });
   }
 
   if (programBound !== undefined) {
     const byProgram = programs
-      .map((name) => ({ name, estimate: estimateRatio(timings.ratios(name, comparison)) }))
+      .map(({ name }) => ({ name, estimate: estimateRatio(timings.ratios(name, comparison)) }))
       .sort((a, b) => b.estimate.ratio - a.estimate.ratio)
       .map(({ name, estimate }) => ({
-        target: `${titleOf(comparison)}, each program <= ${programBound}`,
+        target: `${title}, each program <= ${programBound}`,
         measured: `${formatEstimate(estimate)} ${name}`,
         verdict: judge(estimate, programBound),
       }))

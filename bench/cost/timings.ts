@@ -26,9 +26,11 @@ export class Timings {
     return getOrInsert(this.#seconds, `${program} ${configuration}`, () => []);
   }
 
-  /** By round, each between two runs that were close in time. */
+  /** For each round in which both ran, and so between two runs that were close in time. */
   ratios(program: string, { subject, reference }: Comparison): number[] {
     const references = this.seconds(program, reference);
-    return this.seconds(program, subject).map((time, round) => time / (references[round] ?? NaN));
+    return this.seconds(program, subject)
+      .slice(0, references.length)
+      .map((time, round) => time / (references[round] ?? NaN));
   }
 }

@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { ratioTable } from "../../bench/cost/report.ts";
+import { runRounds } from "../../bench/cost/rounds.ts";
 import { judgeComparison } from "../../bench/cost/targets.ts";
 import { Timings } from "../../bench/cost/timings.ts";
 
 const COMPARISON = { subject: "perf", reference: "plain", meanBound: 1.5, programBound: 1.08 };
+
+const compute = (name) => ({ name, kind: "compute" });
 
 /** The machine gets slower with every round, which pairing must cancel. */
 function timingsWith(ratiosByProgram) {
@@ -25,10 +29,49 @@ test("ratios pair the runs of one round", () => {
 
 test("a surely slow program is named ahead of a noisy one that looks slower", () => {
   const timings = timingsWith({ quick: [1, 1, 1], noisy: [0.9, 1.3, 1.7], slow: [1.1, 1.1, 1.1] });
-  const [mean, eachProgram] = judgeComparison(COMPARISON, ["quick", "noisy", "slow"], timings);
+  const programs = ["quick", "noisy", "slow"].map(compute);
+  const [mean, eachProgram] = judgeComparison(COMPARISON, programs, timings);
   assert.equal(mean.verdict, "met");
   assert.equal(eachProgram.verdict, "missed");
   assert.equal(eachProgram.measured, "1.100 [1.100, 1.100] slow");
+});
+
+test("a floor is judged on its own kind of program", () => {
+  const timings = timingsWith({ sorting: [1.5, 1.5], library: [1, 1] });
+  const programs = [compute("sorting"), { name: "library", kind: "workloads" }];
+  const verdicts = (judgedOn, among = programs) =>
+    judgeComparison(
+      { subject: "perf", reference: "plain", meanFloor: 1.4, judgedOn },
+      among,
+      timings,
+    ).map(({ verdict }) => verdict);
+
+  assert.deepEqual(verdicts("compute"), ["met"]);
+  assert.deepEqual(verdicts("workloads"), ["missed"]);
+  assert.deepEqual(verdicts("workloads", [compute("sorting")]), []);
+});
+
+test("a reference runs three rounds, and another dialect only what it gets right", (t) => {
+  t.mock.method(console, "error", () => {});
+  const printing = (answer, seconds) => ["printf", `${answer}\n${seconds}\n`];
+  const dialect = { right: printing("ok", 1), wrong: printing("other", 1), failing: ["false"] };
+  const programs = Object.keys(dialect).map(compute);
+  const configurations = [
+    { name: "plain", command: () => printing("ok", 2) },
+    {
+      name: "luajit",
+      command: ({ name }) => dialect[name],
+      isReference: true,
+      isOtherDialect: true,
+    },
+  ];
+  const timings = runRounds({ rounds: 4, programs, configurations }, "unused");
+
+  const comparison = { subject: "plain", reference: "luajit" };
+  assert.deepEqual(timings.ratios("right", comparison), [2, 2, 2]);
+  const table = ratioTable("plain", [comparison], programs, timings);
+  assert.match(table, /^wrong +2\.000 +n\/a\nfailing +2\.000 +n\/a$/m);
+  assert.match(table, /^mean, compute .* \(1 of 3\)$/m);
 });
 
 test("a checksum that differs between configurations is an error", () => {
