@@ -1,8 +1,5 @@
 import { closeSync, fstatSync, openSync, writeSync } from "node:fs";
-import type { EmscriptenModule } from "../host/emscripten.js";
-import type { Lifeline } from "../host/lifeline.js";
-import type { ProfilerModule } from "../profiler/exports.js";
-import { Recorder, type Recording } from "../profiler/recorder.js";
+import type { Recorder, Recording } from "../profiler/recorder.js";
 import type { SessionOptions } from "../profiler/types.js";
 import { printable } from "../trace/text.js";
 import { CliError, describeSystemError } from "./errors.js";
@@ -28,11 +25,7 @@ export class FileRecording {
   #writeError: unknown;
 
   /** Throws a CliError, and leaves an existing file alone, unless it can record. */
-  constructor(
-    guest: { module: EmscriptenModule; lifeline: Lifeline },
-    options: FileRecordingOptions,
-  ) {
-    const recorder = new Recorder(guest.module as ProfilerModule, guest.lifeline);
+  constructor(recorder: Recorder, options: FileRecordingOptions) {
     try {
       this.#recording = recorder.start(options, options.commandLine, (bytes, offset) =>
         this.#write(bytes, offset),

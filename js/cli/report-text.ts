@@ -4,10 +4,14 @@ import {
   summarizeFunctions,
   summarizeLines,
   type FunctionSummary,
+  type JitSummary,
   type LineSummary,
   type Profile,
+  type Times,
 } from "../trace/index.js";
-import { formatTable, type Column } from "./table.js";
+import { jitParagraphs } from "./report-jit.js";
+import { countOf, FUNCTION_COLUMN, TIER_COLUMNS, topTable } from "./report-parts.js";
+import type { Column } from "./table.js";
 
 export interface TextReportOptions {
   /** How many rows each table shows. */
@@ -15,7 +19,11 @@ export interface TextReportOptions {
   readonly lines?: boolean;
 }
 
-export function formatTextReport(profile: Profile, options: TextReportOptions): string {
+export function formatTextReport(
+  profile: Profile,
+  options: TextReportOptions,
+  jit?: JitSummary,
+): string {
   const warnings = recordingWarnings(profile).map((warning) => `Warning: ${warning}.`);
   const paragraphs = [[...describeRecording(profile), ...warnings]];
   if (profile.durationMs > 0) {
@@ -23,6 +31,9 @@ export function formatTextReport(profile: Profile, options: TextReportOptions): 
     if (options.lines) {
       paragraphs.push(lineTable(profile, options.top));
     }
+  }
+  if (jit !== undefined) {
+    paragraphs.push(...jitParagraphs(jit, options.top));
   }
   return paragraphs.map((lines) => `${lines.join("\n")}\n`).join("\n");
 }
@@ -55,9 +66,10 @@ function functionTable(profile: Profile, top: number): string[] {
   const rows = summarizeFunctions(profile);
   const columns: Column<FunctionSummary>[] = [
     ...timeColumns(profile.durationMs),
-    { title: "Function", align: "left", cell: (row) => printable(row.name) },
+    ...(rows.some((row) => row.compiledMs > 0) ? TIER_COLUMNS : []),
+    FUNCTION_COLUMN,
   ];
-  return [...formatTable(columns, rows.slice(0, top)), ...describeRest(rows, top, "function")];
+  return topTable(columns, rows, top, "function");
 }
 
 function lineTable(profile: Profile, top: number): string[] {
@@ -67,10 +79,10 @@ function lineTable(profile: Profile, top: number): string[] {
     { title: "Line", align: "left", cell: (row) => printable(describePlace(row)) },
     { title: "Function", align: "left", cell: (row) => printable(describeOccupant(row)) },
   ];
-  return [...formatTable(columns, rows.slice(0, top)), ...describeRest(rows, top, "line")];
+  return topTable(columns, rows, top, "line");
 }
 
-function timeColumns(durationMs: number): Column<FunctionSummary>[] {
+function timeColumns(durationMs: number): Column<Times>[] {
   const percent = (ms: number): string => `${((100 * ms) / durationMs).toFixed(1)}%`;
   return [
     { title: "Self ms", align: "right", cell: (row) => row.selfMs.toFixed(1) },
@@ -86,15 +98,4 @@ function describePlace({ chunk, line }: LineSummary): string {
 
 function describeOccupant({ name, caller }: LineSummary): string {
   return caller === null ? name : `${name}, called from ${caller}`;
-}
-
-function describeRest(rows: readonly unknown[], top: number, noun: string): string[] {
-  if (rows.length <= top) {
-    return [];
-  }
-  return [`... and ${countOf(rows.length - top, `more ${noun}`)} (--top ${rows.length} shows all)`];
-}
-
-function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

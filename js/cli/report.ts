@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { recordingWarnings } from "../trace/index.js";
+import { CompilationLog, recordingWarnings, summarizeJit } from "../trace/index.js";
 import { loadProfile } from "./load-profile.js";
 import { warn, writeOutput } from "./output.js";
 import { formatJsonReport } from "./report-json.js";
@@ -9,15 +9,18 @@ const DEFAULT_TOP = 20;
 
 const HELP_FOOTER = `
 Self time is spent in the function or line itself. Total time adds what it
-calls, and counts recursion once.
+calls, and counts recursion once. Interpreted and compiled time split a Lua
+function's self time by the tier that ran it.
 
 Examples:
   samplepoint report game.nettrace
   samplepoint report game.nettrace --lines --top 40
+  samplepoint report game.nettrace --jit
   samplepoint report game.nettrace --json > profile.json`;
 
 interface ReportOptions {
   readonly lines?: boolean;
+  readonly jit?: boolean;
   readonly json?: boolean;
   readonly top: number;
 }
@@ -28,6 +31,7 @@ export function addReportCommand(program: Command): void {
     .description("show where a trace's time went, by function or by line")
     .argument("<trace>", "a .nettrace file")
     .option("--lines", "add time by source line, with each builtin at the line that called it")
+    .option("--jit", "add what was compiled or given up on, and why")
     .option("--json", "print JSON, which always has every row")
     .option("--top <n>", "how many rows each table shows", parseRowCount, DEFAULT_TOP)
     .addHelpText("after", HELP_FOOTER)
@@ -35,12 +39,14 @@ export function addReportCommand(program: Command): void {
 }
 
 async function report(tracePath: string, options: ReportOptions): Promise<void> {
-  const profile = await loadProfile(tracePath);
+  const compilations = options.jit ? new CompilationLog() : undefined;
+  const profile = await loadProfile(tracePath, compilations);
+  const jit = compilations && summarizeJit(profile, compilations);
   if (options.json) {
     recordingWarnings(profile).forEach(warn);
-    await writeOutput([formatJsonReport(profile, options)]);
+    await writeOutput([formatJsonReport(profile, options, jit)]);
   } else {
-    await writeOutput([formatTextReport(profile, options)]);
+    await writeOutput([formatTextReport(profile, options, jit)]);
   }
 }
 

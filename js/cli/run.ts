@@ -1,25 +1,19 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { extname, parse } from "node:path";
+import { extname } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { configureJit, MAX_JIT_THRESHOLD } from "../lua/jit.js";
 import { MAX_INTERVAL_MS, MIN_INTERVAL_MS } from "../profiler/options.js";
 import { CliError, describeSystemError } from "./errors.js";
-import { FileRecording } from "./file-recording.js";
 import { LuaCommand } from "./lua-command.js";
-import { isSameFile } from "./same-file.js";
+import { type OutputOptions, STANDARD_INPUT, startOutputs } from "./run-outputs.js";
 import { ExitCode } from "./exit-codes.js";
 
-interface RunOptions {
-  readonly output?: string;
-  readonly interval: number;
-  readonly callspec?: string;
+interface RunOptions extends OutputOptions {
   readonly jit: boolean;
   readonly jitThreshold?: number;
-  readonly record: boolean;
   readonly perf: boolean;
 }
 
-const STANDARD_INPUT = "-";
 const OTHER_LANGUAGES = [".js", ".mjs", ".cjs", ".wasm"];
 
 function parseInterval(text: string): number {
@@ -55,32 +49,20 @@ function checkScript(script: string): void {
   }
 }
 
-async function outputFor(script: string, options: RunOptions): Promise<string> {
-  const name = script === STANDARD_INPUT ? "stdin" : parse(script).name;
-  const output = options.output ?? `${name}.nettrace`;
-  if (await isSameFile(script, output)) {
-    throw new CliError(`cannot write ${output}: it is the script itself`);
-  }
-  return output;
-}
-
 async function run(script: string, args: string[], options: RunOptions): Promise<void> {
+  if (!options.perf && options.dumpPreciseDebugInfo !== undefined) {
+    throw new CliError(
+      "--dump-precise-debug-info needs the perf build: use --no-record, not --no-perf",
+    );
+  }
   checkScript(script);
   const lua = await LuaCommand.load(options.perf);
   configureJit(lua.module, options);
-  const recording =
-    options.perf && options.record
-      ? new FileRecording(lua, {
-          path: await outputFor(script, options),
-          intervalMs: options.interval,
-          callspec: options.callspec,
-          commandLine: `lua ${script}`,
-        })
-      : undefined;
+  const outputs = options.perf ? await startOutputs(lua, script, options) : [];
 
   const exitCode = lua.run(script, args);
-  const isTraceWritten = recording?.finish() ?? true;
-  process.exitCode = exitCode === 0 && !isTraceWritten ? ExitCode.ourError : exitCode;
+  const unwritten = outputs.filter((output) => !output.finish());
+  process.exitCode = exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;
 }
 
 export function addRunCommand(program: Command): void {
@@ -102,6 +84,7 @@ export function addRunCommand(program: Command): void {
       "calls and loop rounds before a function is compiled (default: 20000)",
       parseThreshold,
     )
+    .option("--dump-precise-debug-info <file>", "write a JSON map from generated wasm to Lua lines")
     .option("--no-record", "run the perf build, but record nothing")
     .option("--no-perf", "run the plain build, which has no profiler in it")
     .passThroughOptions()

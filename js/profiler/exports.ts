@@ -2,7 +2,13 @@ import type { EmscriptenModule } from "../host/emscripten.js";
 
 /** What src/js/profiler.c adds to a SAMPLEPOINT_PERF module. */
 export interface ProfilerModule extends EmscriptenModule {
-  _sp_js_start(key: number, intervalMs: number, callspec: number, commandLine: number): number;
+  _sp_js_start(
+    key: number,
+    intervalMs: number,
+    callspec: number,
+    commandLine: number,
+    onlyProvider: number,
+  ): number;
   _sp_js_start_error(): number;
   _sp_js_flush(session: number): void;
   _sp_js_stop(session: number): void;

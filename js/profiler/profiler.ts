@@ -93,7 +93,8 @@ export class ModuleProfiler implements Profiler {
       );
     }
     this.#runtime.checkOpen();
-    const recording = this.#recorder.start(options, this.#runtime.name, (bytes) =>
+    const { intervalMs, callspec } = options;
+    const recording = this.#recorder.start({ intervalMs, callspec }, this.#runtime.name, (bytes) =>
       destination.write(bytes),
     );
 

@@ -1,11 +1,17 @@
 import type { Lifeline } from "../host/lifeline.js";
 import { allocateString, readString } from "../host/memory.js";
+import { EarlyBytes } from "./early-bytes.js";
 import type { ProfilerModule } from "./exports.js";
 import { checkNumber, checkOptional, MAX_INTERVAL_MS, MIN_INTERVAL_MS } from "./options.js";
 import type { SessionOptions } from "./types.js";
 
 /** Takes all of `bytes`, a view that dies on return, or returns false. It must not throw. */
 export type RawSink = (bytes: Uint8Array, offset: number) => boolean;
+
+export interface RecordingOptions extends SessionOptions {
+  /** Takes this provider's events and nothing else, not even samples. */
+  readonly onlyProvider?: string;
+}
 
 export interface RecordingTotals {
   readonly samples: number;
@@ -39,13 +45,21 @@ export class Recorder {
   }
 
   /** The sink is first called after this has returned. */
-  start(options: SessionOptions, commandLine: string, sink: RawSink): Recording {
+  start(options: RecordingOptions, commandLine: string, sink: RawSink): Recording {
     const key = ++this.#lastKey;
-    const session = this.#startSession(key, options, commandLine);
+    const earlyBytes = new EarlyBytes();
+    this.#sinks.set(key, earlyBytes.keep);
+    let session: number;
+    try {
+      session = this.#startSession(key, options, commandLine);
+    } finally {
+      this.#sinks.delete(key);
+    }
+
     let isInSink = false;
     this.#sinks.set(key, (bytes, offset) => {
       isInSink = true;
-      const isTaken = sink(bytes, offset);
+      const isTaken = earlyBytes.deliverTo(sink) && sink(bytes, offset);
       isInSink = false;
       return isTaken;
     });
@@ -83,17 +97,21 @@ export class Recorder {
     };
   }
 
-  #startSession(key: number, options: SessionOptions, commandLine: string): number {
-    const { intervalMs = 1, callspec } = options;
+  #startSession(key: number, options: RecordingOptions, commandLine: string): number {
+    const { intervalMs = 1, callspec, onlyProvider } = options;
     checkNumber("intervalMs", intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
     checkOptional("callspec", callspec, "string");
 
     const module = this.#module;
     const callspecPointer = callspec === undefined ? 0 : allocateString(module, callspec);
     const commandPointer = allocateString(module, commandLine);
-    const session = module._sp_js_start(key, intervalMs, callspecPointer, commandPointer);
+    const providerPointer = onlyProvider === undefined ? 0 : allocateString(module, onlyProvider);
+    const session = this.#lifeline.enter(() =>
+      module._sp_js_start(key, intervalMs, callspecPointer, commandPointer, providerPointer),
+    );
     module._free(callspecPointer);
     module._free(commandPointer);
+    module._free(providerPointer);
 
     if (session === 0) {
       const subject = callspec === undefined ? "" : ` with callspec ${JSON.stringify(callspec)}`;

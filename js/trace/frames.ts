@@ -4,6 +4,10 @@ import type { Frame, FrameKind } from "./profile.js";
 const KIND_SCRIPT = 0;
 const KIND_BRACKETED = 2;
 
+export function scriptFrameName(functionName: string, chunk: string, definedLine: number): string {
+  return `${functionName} (${chunk}:${definedLine})`;
+}
+
 /** Names a method that a MethodSource event describes. */
 export function guestFrame(method: Method, { kind, definedLine }: MethodSource): Frame {
   if (kind !== KIND_SCRIPT) {
@@ -11,7 +15,7 @@ export function guestFrame(method: Method, { kind, definedLine }: MethodSource):
   }
   const chunk = method.namespace;
   const functionName = method.name.replace(/:\d+$/, "");
-  const name = `${functionName} (${chunk}:${definedLine})`;
+  const name = scriptFrameName(functionName, chunk, definedLine);
   return { name, kind: "script", functionName, chunk, definedLine };
 }
 

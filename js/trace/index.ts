@@ -1,9 +1,22 @@
+export { CompilationLog } from "./compilation-log.js";
 export { TraceFormatError } from "./errors.js";
 export { EventReader, type RawEvent } from "./event-reader.js";
 export { readEvents, type TraceEvent } from "./events.js";
 export { readProfileFile } from "./file.js";
 export { foldedLines } from "./folded.js";
 export { recordingWarnings } from "./health.js";
+export {
+  summarizeJit,
+  type CompiledRow,
+  type GivenUpRow,
+  type JitRow,
+  type JitSummary,
+} from "./jit-summary.js";
+export {
+  JITERPRETER_PROVIDER,
+  type CodeSite,
+  type CompiledFunction,
+} from "./jiterpreter-events.js";
 export type { Frame, FrameKind, Location, Profile, ProfileStack } from "./profile.js";
 export { ProfileReader, readProfile } from "./profile-reader.js";
 export {
@@ -11,5 +24,7 @@ export {
   summarizeLines,
   type FunctionSummary,
   type LineSummary,
+  type TierTimes,
+  type Times,
 } from "./summaries.js";
 export { printable } from "./text.js";

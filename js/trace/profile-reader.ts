@@ -1,3 +1,4 @@
+import type { CompilationLog } from "./compilation-log.js";
 import { EventReader, type RawEvent } from "./event-reader.js";
 import { ticksToMs } from "./header.js";
 import {
@@ -17,7 +18,13 @@ export class ProfileReader {
   readonly #events = new EventReader((event) => this.#addEvent(event));
   readonly #weigher = new SampleWeigher();
   readonly #symbols = new SymbolTable();
+  readonly #compilations: CompilationLog | undefined;
   #status: SessionStatus | undefined;
+
+  /** The jiterpreter's events go to `compilations`, and without it are skipped. */
+  constructor(compilations?: CompilationLog) {
+    this.#compilations = compilations;
+  }
 
   /** Takes the next bytes of the file. Throws a TraceFormatError as soon as they prove wrong. */
   push(chunk: Uint8Array): void {
@@ -63,13 +70,15 @@ export class ProfileReader {
       case "sessionStatus":
         this.#status = decodeSessionStatus(event.payload);
         break;
+      case undefined:
+        this.#compilations?.add(event);
     }
   }
 }
 
 /** Reads a trace that is already in memory. Throws a TraceFormatError if it cannot. */
-export function readProfile(bytes: Uint8Array): Profile {
-  const reader = new ProfileReader();
+export function readProfile(bytes: Uint8Array, compilations?: CompilationLog): Profile {
+  const reader = new ProfileReader(compilations);
   reader.push(bytes);
   return reader.finish();
 }

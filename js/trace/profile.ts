@@ -18,7 +18,7 @@ export interface Location {
   readonly frame: Frame;
   /** 0 when unknown. */
   readonly line: number;
-  /** 0 for the interpreter. */
+  /** 0 for the interpreter, 1 for generated code. */
   readonly tier: number;
 }
 

@@ -1,6 +1,8 @@
 import { getOrInsert } from "./maps.js";
 import type { Frame, Location, Profile } from "./profile.js";
 
+const INTERPRETER_TIER = 0;
+
 export interface Times {
   /** Time at the leaf of the stack. Over all rows it sums to the profile's duration. */
   selfMs: number;
@@ -8,7 +10,13 @@ export interface Times {
   totalMs: number;
 }
 
-export interface FunctionSummary extends Times {
+/** A script function's self time, split by what ran it. Other frames have 0 of both. */
+export interface TierTimes {
+  interpretedMs: number;
+  compiledMs: number;
+}
+
+export interface FunctionSummary extends Times, TierTimes {
   readonly name: string;
 }
 
@@ -27,10 +35,20 @@ export interface LineSummary extends Times {
 export function summarizeFunctions(profile: Profile): FunctionSummary[] {
   const rows = new Map<Frame, FunctionSummary>();
   const rowOf = ({ frame }: Location): FunctionSummary =>
-    getOrInsert(rows, frame, () => ({ name: frame.name, selfMs: 0, totalMs: 0 }));
+    getOrInsert(rows, frame, () => ({
+      name: frame.name,
+      selfMs: 0,
+      totalMs: 0,
+      interpretedMs: 0,
+      compiledMs: 0,
+    }));
 
   for (const { locations, ms } of profile.stacks) {
     charge(locations.map(rowOf), ms);
+    const leaf = locations.at(-1);
+    if (leaf?.frame.kind === "script") {
+      rowOf(leaf)[leaf.tier === INTERPRETER_TIER ? "interpretedMs" : "compiledMs"] += ms;
+    }
   }
   return [...rows.values()].sort(hottestFirst);
 }
@@ -84,6 +102,6 @@ function charge(rootToLeaf: readonly Times[], ms: number): void {
   }
 }
 
-function hottestFirst(a: FunctionSummary, b: FunctionSummary): number {
+function hottestFirst<Row extends FunctionSummary | LineSummary>(a: Row, b: Row): number {
   return b.selfMs - a.selfMs || b.totalMs - a.totalMs || a.name.localeCompare(b.name, "en");
 }

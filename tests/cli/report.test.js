@@ -57,10 +57,10 @@ test("--json gives the counts, the settings and every function", (t) => {
     truncated: false,
     interrupted: false,
     functions: [
-      { name: "string.gsub", selfMs: 60, totalMs: 60 },
-      { name: "update (game.lua:12)", selfMs: 25, totalMs: 85 },
-      { name: "[idle]", selfMs: 15, totalMs: 15 },
-      { name: "<main> (game.lua:0)", selfMs: 0, totalMs: 85 },
+      { name: "string.gsub", selfMs: 60, totalMs: 60, interpretedMs: 0, compiledMs: 0 },
+      { name: "update (game.lua:12)", selfMs: 25, totalMs: 85, interpretedMs: 25, compiledMs: 0 },
+      { name: "[idle]", selfMs: 15, totalMs: 15, interpretedMs: 0, compiledMs: 0 },
+      { name: "<main> (game.lua:0)", selfMs: 0, totalMs: 85, interpretedMs: 0, compiledMs: 0 },
     ],
   });
 });

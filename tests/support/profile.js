@@ -3,6 +3,7 @@ import { readProfile, summarizeFunctions, summarizeLines } from "../../dist/trac
 /**
  * A trace in the shape that is handiest to assert on: the fields of a Profile, with
  * - `functions`: a Map from frame name to `{ selfMs, totalMs }`
+ * - `tiers`: a Map from frame name to `{ interpretedMs, compiledMs }`
  * - `lines`: an array of `{ name, chunk, line, caller, selfMs, totalMs }`, most self time first
  * - `stacks`: a Map from "root;...;leaf" to milliseconds, with names left unescaped
  */
@@ -10,8 +11,10 @@ export function profileOf(bytes) {
   const profile = readProfile(bytes);
 
   const functions = new Map();
-  for (const { name, selfMs, totalMs } of summarizeFunctions(profile)) {
+  const tiers = new Map();
+  for (const { name, selfMs, totalMs, interpretedMs, compiledMs } of summarizeFunctions(profile)) {
     functions.set(name, { selfMs, totalMs });
+    tiers.set(name, { interpretedMs, compiledMs });
   }
 
   const stacks = new Map();
@@ -20,5 +23,5 @@ export function profileOf(bytes) {
     stacks.set(path, (stacks.get(path) ?? 0) + ms);
   }
 
-  return { ...profile, functions, lines: summarizeLines(profile), stacks };
+  return { ...profile, functions, tiers, lines: summarizeLines(profile), stacks };
 }

@@ -108,9 +108,9 @@ export class TraceBuilder {
   }
 
   /** Announces a script function and returns a map from its lines to their addresses. */
-  script(name, chunk, definedLine) {
+  script(name, chunk, definedLine, tier = 0) {
     const start = this.method({ namespace: chunk, name: `${name}:${definedLine}` });
-    this.#describeLastMethod(0, definedLine);
+    this.#describeLastMethod(0, definedLine, tier);
     return (line = definedLine) => start + line - definedLine;
   }
 
@@ -143,8 +143,8 @@ export class TraceBuilder {
     return join(this.#parts, u8(1));
   }
 
-  #describeLastMethod(kind, definedLine) {
-    this.event(METHOD_SOURCE, join(u64(this.#methodId), u32(kind), u32(0), u32(definedLine)));
+  #describeLastMethod(kind, definedLine, tier = 0) {
+    this.event(METHOD_SOURCE, join(u64(this.#methodId), u32(kind), u32(tier), u32(definedLine)));
   }
 }
 
