@@ -6,6 +6,7 @@ import which from "which";
 import { dotnetTraceFolder } from "../../js/setup/locations.js";
 
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const FIREFOX_NAMES = ["firefox-esr", "firefox"];
 const LUA_NAMES = ["lua5.4", "lua54", "lua"];
 const LUA_LIBRARIES = [
   "argparse.lua",
@@ -30,6 +31,11 @@ export function findDotnetTrace() {
 /** CHROMIUM names a browser that is not on the PATH. */
 export function findChromium() {
   return findPrograms(process.env.CHROMIUM ? [process.env.CHROMIUM] : CHROMIUM_NAMES)[0];
+}
+
+/** FIREFOX does the same. */
+export function findFirefox() {
+  return findPrograms(process.env.FIREFOX ? [process.env.FIREFOX] : FIREFOX_NAMES)[0];
 }
 
 /** The root of Debian's share/lua tree, if it holds every library that the workloads use. */

@@ -4,7 +4,7 @@ import { chromium } from "playwright-core";
 import { findChromium, skipUnless } from "../../support/requirements.js";
 
 /** Only to end a hang: far beyond what the slowest machine needs. */
-const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = 120_000;
 const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"];
 
 const executablePath = findChromium();

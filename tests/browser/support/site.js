@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
+import { json } from "node:stream/consumers";
 import { projectRoot } from "../../../js/setup/locations.js";
 
 const CONTENT_TYPES = {
@@ -24,15 +25,35 @@ export function unbundledFiles() {
 }
 
 /** Serves a Map from URL path to content until the test ends, and returns the origin. */
-export async function serve(t, files, headers = {}) {
-  const server = createServer(({ url }, response) => {
-    if (files.has(url)) {
-      response.writeHead(200, { ...headers, "Content-Type": CONTENT_TYPES[extname(url)] });
+export function serve(t, files, headers = {}) {
+  return listen(t, ({ url }, response) => sendFile(response, files, url, headers));
+}
+
+/** For a browser without a driver. `report` resolves to the JSON that a page posts first. */
+export async function serveForReport(t, files) {
+  let receive;
+  const report = new Promise((resolve) => (receive = resolve));
+  const origin = await listen(t, (request, response) => {
+    if (request.method === "POST") {
+      receive(json(request).finally(() => response.end()));
     } else {
-      response.writeHead(404);
+      sendFile(response, files, request.url, {});
     }
-    response.end(files.get(url));
   });
+  return { origin, report };
+}
+
+function sendFile(response, files, url, headers) {
+  if (files.has(url)) {
+    response.writeHead(200, { ...headers, "Content-Type": CONTENT_TYPES[extname(url)] });
+  } else {
+    response.writeHead(404);
+  }
+  response.end(files.get(url));
+}
+
+async function listen(t, respond) {
+  const server = createServer(respond);
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}`;
