@@ -40,7 +40,7 @@ export function jitParagraphs(summary: JitSummary, top: number): string[][] {
       ...topTable(GIVEN_UP_COLUMNS, givenUp, top, "function"),
     ]);
   }
-  return [...paragraphs, [`Time in [compile]: ${compileMs.toFixed(1)} ms`]];
+  return [...paragraphs, [`Time in [compile], which includes parsing: ${compileMs.toFixed(1)} ms`]];
 }
 
 function describeCompiled(compiled: readonly CompiledRow[]): string {

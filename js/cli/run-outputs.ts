@@ -60,11 +60,16 @@ export async function startOutputs(
   if (tracePath === undefined) {
     return dumps;
   }
-  const trace = new FileRecording(recorder, {
-    path: tracePath,
-    intervalMs: options.interval,
-    callspec: options.callspec,
-    commandLine: `lua ${script}`,
-  });
-  return [trace, ...dumps];
+  try {
+    const trace = new FileRecording(recorder, {
+      path: tracePath,
+      intervalMs: options.interval,
+      callspec: options.callspec,
+      commandLine: `lua ${script}`,
+    });
+    return [trace, ...dumps];
+  } catch (error) {
+    dumps.forEach((dump) => dump.finish()); // so that it is not left as half a JSON text
+    throw error;
+  }
 }

@@ -21,7 +21,7 @@ export interface GivenUpRow extends JitRow {
 }
 
 export interface JitSummary {
-  /** The total time of the `[compile]` frame. */
+  /** The total time of the `[compile]` frame, which covers parsing too. */
   readonly compileMs: number;
   readonly compiled: readonly CompiledRow[];
   readonly givenUp: readonly GivenUpRow[];

@@ -4,6 +4,8 @@ import { test } from "node:test";
 import { project } from "../support/cli.js";
 import { assertOneLineError } from "../trace/support/command.js";
 
+const DUMP = "--dump-precise-debug-info";
+
 const FILES = {
   "main.lua": "print('ran')",
   "main.nettrace": "an earlier trace",
@@ -24,6 +26,11 @@ for (const [args, cause] of [
   [["-o", "lost/out", "main.lua"], /cannot write lost\/out: no such file/],
   [["-o", "folder", "main.lua"], /cannot write folder: it is a directory/],
   [["-o", "./main.lua", "main.lua"], /it is the script itself/],
+  [["--no-perf", DUMP, "info.json", "main.lua"], /needs the perf build/],
+  [[DUMP, "lost/info.json", "main.lua"], /cannot write lost\/info\.json: no such file/],
+  [[DUMP, "./main.lua", "main.lua"], /it is the script itself/],
+  [[DUMP, "main.nettrace", "main.lua"], /it is also the trace/],
+  [[DUMP, "new", "-o", "./new", "main.lua"], /it is also the trace/],
 ]) {
   test(`${JSON.stringify(args)} gets a one-line error and harms no file`, (t) => {
     const { run, read } = project(t, FILES);
@@ -38,4 +45,5 @@ const skip = !existsSync("/dev/full") && "this system has no /dev/full";
 
 test("a full disk is found before the script runs", { skip }, (t) => {
   assertOneLineError(project(t, FILES).run(["-o", "/dev/full", "main.lua"]), /no space left/);
+  assertOneLineError(project(t, FILES).run([DUMP, "/dev/full", "main.lua"]), /no space left/);
 });
