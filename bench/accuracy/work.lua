@@ -152,7 +152,39 @@ function work.slow_upper(size)
   return slow_upper
 end
 
+function work.many_arguments(size)
+  local numbers = { ("x"):rep(2000):byte(1, -1) }
+  local function many_arguments()
+    for _ = 1, size do
+      math.max(table.unpack(numbers))
+    end
+  end
+  return many_arguments
+end
+
+function work.long_set(size)
+  local pattern = "[" .. ("a-f"):rep(300) .. "]"
+  local text = ("z"):rep(size)
+  local function long_set()
+    text:find(pattern)
+  end
+  return long_set
+end
+
 ---- Single instructions ----
+
+function work.index_chain(size)
+  local object = { inherited = true }
+  for _ = 1, 500 do
+    object = setmetatable({}, { __index = object })
+  end
+  local function index_chain()
+    for _ = 1, size do
+      local _ = object.inherited
+    end
+  end
+  return index_chain
+end
 
 function work.concatenation(size)
   local text = ("x"):rep(size)

@@ -2,6 +2,7 @@
 #ifndef SPL_BUILTINS_H
 #define SPL_BUILTINS_H
 
+#include "hooks/costs.h"
 #include "samplepoint/runtime.h"
 
 struct lua_State;
@@ -42,12 +43,12 @@ const spl_builtin *spl_find_builtin(spl_c_function function);
 int spl_call_timed(struct lua_State *L, spl_c_function function);
 
 /* Settles the function's time while its frame is still on the stack. */
-static inline int spl_call_c(struct lua_State *L, spl_c_function function) {
+static inline int spl_call_c(struct lua_State *L, spl_c_function function, int32_t arguments) {
     uintptr_t slot = (uintptr_t)function;
     if (slot >= SPL_BUILTIN_SLOTS || spl_builtin_costs[slot] == SPL_IS_TIMED) {
         return spl_call_timed(L, function);
     }
-    sp_fuel -= spl_builtin_costs[slot];
+    sp_fuel -= spl_builtin_costs[slot] + arguments * SPL_COST_ARGUMENT;
     int results = function(L);
     sp_fuel_spend(0);
     return results;

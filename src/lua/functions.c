@@ -8,7 +8,8 @@
 #include "lparser.h"
 #include "lstring.h"
 
-/* A shorter chunk name is taken for the source only if it is all of it. */
+/* Text shorter than these may be in a name, or a name in the text, by chance. */
+#define SHORTEST_QUOTED_TEXT 12
 #define SHORTEST_EXCERPT 24
 
 typedef struct spl_function {
@@ -42,21 +43,37 @@ static bool contains(const char *text, size_t text_size, const char *part, size_
     return false;
 }
 
-/* `load(text)` names a chunk by its text, and `load("return " .. text, text)` by part of it. */
+/* As by `load(text)`, `load(text, "=eval " .. text)` or `load("return " .. text, text)`. */
 static bool is_named_by_its_text(const LexState *lexer) {
+    bool has_prefix = has_name_prefix(lexer->source);
     if (lexer->current == EOZ) {
-        return true;
+        return !has_prefix;
     }
     /* The lexer has taken one character of the first piece, which for a string is all of it. */
     const char *text = lexer->z->p - 1;
     size_t text_size = lexer->z->n + 1;
-    const char *name = getstr(lexer->source);
-    size_t name_size = tsslen(lexer->source);
+    const char *name = getstr(lexer->source) + has_prefix;
+    size_t name_size = tsslen(lexer->source) - has_prefix;
 
+    if (text_size >= SHORTEST_QUOTED_TEXT && contains(name, name_size, text, text_size)) {
+        return true;
+    }
+    if (has_prefix) {
+        /* A file may well mention its own name, and its first piece may be one character. */
+        return name_size == text_size && memcmp(name, text, text_size) == 0;
+    }
     if (name_size >= text_size) {
         return memcmp(name, text, text_size) == 0;
     }
     return name_size >= SHORTEST_EXCERPT && contains(text, text_size, name, name_size);
+}
+
+/* Nothing is known about the name of a precompiled chunk, so a bare one is taken for its source. */
+static bool has_given_name(const Proto *proto) {
+    if (proto->function != NULL) {
+        return proto->function->is_name_given;
+    }
+    return proto->source != NULL && has_name_prefix(proto->source);
 }
 
 /* Without memory a function goes unnamed, and the program goes on. */
@@ -76,14 +93,12 @@ void spl_function_opened(LexState *lexer) {
     spl_statement_begins(&opened->spl_statement);
 
     if (outer == NULL) {
-        bool is_name_given = has_name_prefix(lexer->source) || !is_named_by_its_text(lexer);
-        opened->f->function = create_function("", 0, is_name_given);
+        opened->f->function = create_function("", 0, !is_named_by_its_text(lexer));
         return;
     }
     spl_name name;
     spl_name_function(&outer->spl_statement, &name);
-    bool is_name_given = outer->f->function != NULL && outer->f->function->is_name_given;
-    opened->f->function = create_function(name.text, name.size, is_name_given);
+    opened->f->function = create_function(name.text, name.size, has_given_name(outer->f));
 }
 
 void spl_function_freed(Proto *proto) {
@@ -99,16 +114,12 @@ static const char *hashed_name(const TString *source) {
     return last_hashed.name;
 }
 
-/* Nothing is known about the name of a precompiled chunk, so a bare one is taken for its source. */
 static const char *chunk_name(const Proto *proto) {
     if (proto->source == NULL) {
         return "?";
     }
-    if (has_name_prefix(proto->source)) {
-        return getstr(proto->source) + 1;
-    }
-    bool is_name_given = proto->function != NULL && proto->function->is_name_given;
-    return is_name_given ? getstr(proto->source) : hashed_name(proto->source);
+    return has_given_name(proto) ? getstr(proto->source) + has_name_prefix(proto->source)
+                                 : hashed_name(proto->source);
 }
 
 spl_identity spl_identify(const Proto *proto) {
@@ -122,7 +133,7 @@ spl_identity spl_identify(const Proto *proto) {
 
 uint64_t *spl_function_id_cache(Proto *proto) {
     if (proto->function == NULL) {
-        proto->function = create_function("", 0, false);
+        proto->function = create_function("", 0, has_given_name(proto));
     }
     return proto->function != NULL ? &proto->function->id : NULL;
 }

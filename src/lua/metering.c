@@ -1,5 +1,7 @@
 #include "metering.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Short enough to be blamed precisely, long enough that the slicing costs nothing. */
@@ -7,8 +9,20 @@
 #define BYTES_COMPARED_PER_FUEL 4
 #define COMMON_PREFIX_WORTH_METERING 64
 
+void spl_spend_on_float(int32_t cost, double number) {
+    int exponent = 0;
+    frexp(number, &exponent);
+    sp_fuel_spend(cost + abs(exponent) * SPL_COST_EXPONENT_STEP);
+}
+
 static size_t slice_of(size_t size) {
     return size < SLICE ? size : SLICE;
+}
+
+size_t spl_strlen(const char *text) {
+    size_t size = strlen(text);
+    spl_spend_on(size / BYTES_COMPARED_PER_FUEL, 1);
+    return size;
 }
 
 const void *spl_memchr(const void *bytes, int wanted, size_t size) {
@@ -46,6 +60,11 @@ int spl_strcoll(const char *left, size_t left_size, const char *right, size_t ri
         spl_expect((int64_t)size, 1);
     }
     int order = strcoll(left, right);
-    sp_fuel_spend(SPL_COST_COLLATION);
+    /* After a tie Lua goes on to measure both strings, which the next hook then settles. */
+    if (order != 0) {
+        sp_fuel_spend(SPL_COST_COLLATION);
+    } else {
+        sp_fuel -= SPL_COST_COLLATION;
+    }
     return order;
 }

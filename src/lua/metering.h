@@ -17,11 +17,16 @@ static inline void spl_expect(int64_t count, int32_t cost_each) {
 
 /* After `count` steps. */
 static inline void spl_spend_on(size_t count, int32_t cost_each) {
-    const size_t enough_for_a_look = 1 << 20;
-    sp_fuel_spend((int32_t)(count < enough_for_a_look ? count : enough_for_a_look) * cost_each);
+    const uint64_t enough_for_a_look = 1 << 24;
+    uint64_t cost = (uint64_t)count * (uint64_t)cost_each;
+    sp_fuel_spend((int32_t)(cost < enough_for_a_look ? cost : enough_for_a_look));
 }
 
+/* Printing, parsing and dividing a float exactly all take longer the further it is from 1. */
+void spl_spend_on_float(int32_t cost, double number);
+
 /* As their namesakes in the C library, but paying for as many bytes as they get through. */
+size_t spl_strlen(const char *text);
 const void *spl_memchr(const void *bytes, int wanted, size_t size);
 int spl_memcmp(const void *left, const void *right, size_t size);
 int spl_strcoll(const char *left, size_t left_size, const char *right, size_t right_size);

@@ -5,9 +5,9 @@
 /* Below this, the looks would take longer than the work between them. */
 #define MIN_WINDOW 512
 /* A coarse clock gives nothing to steer by, and this keeps its looks close enough together. */
-#define MAX_WINDOW 30000
+#define MAX_WINDOW 20000
 #define MAX_GROWTH 8
-#define LONGEST_GAP_NS 30000
+#define LONGEST_GAP_NS 25000
 /* A look goes only this fraction of the way to the deadline, in case the work slows down. */
 #define APPROACH_DIVISOR 3
 /* Work that took far longer than its fuel says must not give more than this to what follows. */

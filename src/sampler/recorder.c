@@ -121,19 +121,37 @@ size_t spi_recorder_pay(spi_recorder *recorder, spi_account account) {
     return visited;
 }
 
-/* The last sample takes the rest of the session, as no deadline lies there to say otherwise. */
-static uint64_t end_of(const spi_recorder *recorder, spi_ending ending) {
-    bool stops_at_last_deadline = ending != SPI_ENDING_CLEAN && recorder->sample_count > 0;
-    return stops_at_last_deadline ? recorder->deadlines.last : spi_clock_now();
+/*
+ * An interrupted guest may have been waiting in a read for long, and its stack is gone. That time
+ * shows as [idle], written past the tables so that nothing is allocated.
+ */
+static void write_interrupted_wait(spi_recorder *recorder) {
+    static const char idle[] = "[idle]";
+    spi_method method = {
+        .runtime = &spi_bracketed_runtime,
+        .kind = SPI_METHOD_BRACKETED,
+        .line_count = 1,
+        .name = {idle, sizeof idle - 1},
+    };
+    spi_event_target target = {&recorder->session->writer, recorder->deadlines.last};
+    spi_event_queue_write_until(&recorder->session->queue, target.writer, target.timestamp);
+    if (spi_symbols_announce(&recorder->symbols, target, &method)) {
+        uint32_t stack_id = spi_nettrace_define_stack(target.writer, &method.address, 1);
+        recorder->sample_count += spi_write_sample(target, stack_id, true);
+    }
 }
 
 void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
     sp_session *session = recorder->session;
+    /* The last sample takes the rest of the session, as no deadline lies there to say otherwise. */
+    spi_event_target end = {&session->writer, spi_clock_now()};
+
     if (ending == SPI_ENDING_CLEAN) {
         pay_profiler(recorder);
+    } else if (ending == SPI_ENDING_INTERRUPTED && recorder->is_sampling &&
+               end.timestamp >= recorder->deadlines.next) {
+        write_interrupted_wait(recorder);
     }
-    spi_event_target end = {&session->writer, end_of(recorder, ending)};
-
     if (ending == SPI_ENDING_TORN) {
         spi_event_queue_discard(&session->queue, end.writer);
     }

@@ -117,6 +117,8 @@ const LEAKS = {
   "no name": `load(text)()`,
   "its own text as the name": `load(text, text)()`,
   "part of its text as the name": `load("local _ = 1 " .. text, text)()`,
+  "its text behind a prefix": `load(text, "=" .. text)()`,
+  "its text inside the name": `load(text, "eval: " .. text)()`,
   "a dump of it": `load(string.dump(load(text)))()`,
   "a reader and its text as the name": `
     local pieces = text:gmatch(".")

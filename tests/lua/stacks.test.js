@@ -2,8 +2,14 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bareStacks, createMarkingLua, profileScript, record } from "../support/recorded-lua.js";
 
+/** In the interpreter and in generated code, which must agree down to the lines. */
 async function assertStacks(source, expected, options) {
-  assert.deepEqual(bareStacks(await profileScript(source, options)), expected);
+  const interpreted = await profileScript(source, options, { jit: false });
+  const compiled = await profileScript(source, options, { jitThreshold: 0 });
+
+  assert.deepEqual(bareStacks(interpreted), expected);
+  assert.deepEqual(compiled.stacks, interpreted.stacks);
+  assert.deepEqual(compiled.lines, interpreted.lines);
 }
 
 test("a stack runs from the chunk to the host function", async () => {
@@ -118,7 +124,7 @@ test("a chunk's reader runs under [compile]", () =>
   ]));
 
 test("Lua to JavaScript to Lua is one stack, also from a coroutine", async () => {
-  const lua = await createMarkingLua();
+  const lua = await createMarkingLua({ jitThreshold: 0 });
   lua.setGlobal("through_js", (callback) => callback());
   const source = `
     local function callback() mark() end
@@ -132,7 +138,7 @@ test("Lua to JavaScript to Lua is one stack, also from a coroutine", async () =>
 });
 
 test("a JavaScript exception through Lua leaves no frames behind", async () => {
-  const lua = await createMarkingLua();
+  const lua = await createMarkingLua({ jitThreshold: 0 });
   lua.setGlobal("throws", () => {
     throw new Error("no");
   });
@@ -146,7 +152,7 @@ test("a JavaScript exception through Lua leaves no frames behind", async () => {
 });
 
 test("a session that starts deep in a call sees the frames below", async () => {
-  const lua = await createMarkingLua();
+  const lua = await createMarkingLua({ jitThreshold: 0 });
   let profile;
   lua.setGlobal("recorded", (callback) => {
     profile = record(lua, callback);

@@ -95,7 +95,13 @@ for (const name of ["lua", "lua-command"]) {
     const traces = (file) => {
       const base = new URL(`../../dist/wasm/${file}`, import.meta.url).href;
       const code = Buffer.concat([".wasm", ".mjs"].map((end) => readFileSync(new URL(base + end))));
-      const signs = ["FastSerialization", "SampleProfiler", "[idle]", "<C function>", "sp_js_start"];
+      const signs = [
+        "FastSerialization",
+        "SampleProfiler",
+        "[idle]",
+        "<C function>",
+        "sp_js_start",
+      ];
       return signs.map((sign) => code.includes(sign));
     };
     assert.deepEqual(traces(name), [false, false, false, false, false]);

@@ -25,8 +25,8 @@ export function record(lua, work, options) {
 }
 
 /** Runs `source` as t.lua, and returns its profile. */
-export async function profileScript(source, options) {
-  const lua = await createMarkingLua();
+export async function profileScript(source, options, luaOptions) {
+  const lua = await createMarkingLua(luaOptions);
   return record(lua, () => lua.run(source, { name: "t.lua" }), options);
 }
 

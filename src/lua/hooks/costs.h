@@ -15,6 +15,7 @@ enum {
     SPL_COST_POWER = 32,
     SPL_COST_FLOAT_MODULO = 40,
     SPL_COST_CONCAT = 50,
+    SPL_COST_CHAIN_LINK = 12, /* of __index or __newindex */
     SPL_COST_COLLATION = 24,
 
     SPL_COST_OBJECT = 50,
@@ -23,15 +24,18 @@ enum {
     SPL_COST_ELEMENT = 6,
     SPL_COST_BYTE = 2,
 
-    SPL_COST_BUILTIN = 24,
+    SPL_COST_BUILTIN = 16,
+    SPL_COST_ARGUMENT = 4,
     SPL_COST_CALL_FROM_C = 48,
     SPL_COST_UNWINDING = 2000,
     SPL_COST_MATCH_STEP = 12,
-    SPL_COST_MATCH_BYTE = 6,
+    SPL_COST_MATCH_BYTE = 4,
     SPL_COST_SORT_ELEMENT = 200, /* with no function to compare by, which would pay for itself */
     SPL_COST_TABLE_MOVE = 24,
     SPL_COST_PRINT_INTEGER = 160,
-    SPL_COST_PRINT_FLOAT = 600,
+    SPL_COST_PRINT_FLOAT = 500,
+    SPL_COST_PARSE_FLOAT = 200,
+    SPL_COST_EXPONENT_STEP = 4,
 
     /* Work that is known to cost this much is timed: two looks at the clock add only a few %. */
     SPL_COST_WORTH_TIMING = 4000,

@@ -9,7 +9,7 @@
 #define SPL_UNNAMED_BUILTIN(function) ((void)0)
 #define SPL_HOST_TRAMPOLINE(function) ((void)0)
 #define SPL_HOST_PLUMBING(function) ((void)0)
-#define SPL_CALL_C(L, function) (function)(L)
+#define SPL_CALL_C(L, function, arguments) (function)(L)
 
 #define SPL_CALL_FROM_C(call, L, func, results) ((void)0)
 #define SPL_RESUME_BEGINS(L) ((void)0)
@@ -22,12 +22,16 @@
 #define SPL_THROW(jump) ((void)0)
 
 #define SPL_SPEND(cost) ((void)0)
-#define SPL_SPEND_ON_SCAN(bytes) ((void)0)
+#define SPL_DEBIT(cost) ((void)0)
+#define SPL_SPEND_ON_FLOAT(cost, number) ((void)0)
+#define SPL_SPEND_ON_MATCH_STEP(pattern_size) ((void)0)
+#define SPL_SPEND_ON_SCAN(bytes, set_size) ((void)0)
 #define SPL_SPEND_ON_NUMERAL(text) ((void)0)
 #define SPL_EXPECT(count, cost_each) ((void)0)
 #define SPL_EXPECT_COPY(bytes) ((void)0)
 #define SPL_SETTLE() ((void)0)
 #define SPL_WORK(count, cost_each, call) (call)
+#define SPL_STRLEN strlen
 #define SPL_MEMCHR memchr
 #define SPL_MEMCMP memcmp
 #define SPL_STRCOLL(left, left_size, right, right_size) strcoll(left, right)

@@ -16,7 +16,7 @@
 #define SPL_UNNAMED_BUILTIN(function) spl_register(function, SPL_NO_FRAME, SPL_COST_BUILTIN)
 #define SPL_HOST_TRAMPOLINE(function) spl_register(function, SPL_NAMED_BY_UPVALUE, SPL_IS_TIMED)
 #define SPL_HOST_PLUMBING(function) spl_register(function, SPL_NO_FRAME, SPL_IS_TIMED)
-#define SPL_CALL_C(L, function) spl_call_c(L, function)
+#define SPL_CALL_C(L, function, arguments) spl_call_c(L, function, arguments)
 
 /* ---- LMF records ---- */
 
@@ -62,8 +62,15 @@
 
 /* After small work. */
 #define SPL_SPEND(cost) sp_fuel_spend(cost)
-#define SPL_SPEND_ON_SCAN(bytes) spl_spend_on((size_t)(bytes), SPL_COST_MATCH_BYTE)
+#define SPL_SPEND_ON_FLOAT(cost, number) spl_spend_on_float(cost, number)
 #define SPL_SPEND_ON_NUMERAL(text) spl_spend_on(strlen(text), SPL_COST_MATCH_BYTE)
+
+/* A long pattern, or a long set in it, makes every step that much slower. */
+#define SPL_SPEND_ON_MATCH_STEP(pattern_size) SPL_SPEND(SPL_COST_MATCH_STEP + ((pattern_size) >> 3))
+#define SPL_SPEND_ON_SCAN(bytes, set_size) spl_spend_on(bytes, SPL_COST_MATCH_BYTE + (set_size))
+
+/* In loops too hot for a check. The next hook makes it, and is still in the same frame. */
+#define SPL_DEBIT(cost) ((void)(sp_fuel -= (cost)))
 
 /* Before work of a known size. SPL_SETTLE, any spend or the builtin's return must follow it. */
 #define SPL_EXPECT(count, cost_each) spl_expect((int64_t)(count), cost_each)
@@ -72,6 +79,7 @@
 #define SPL_WORK(count, cost_each, call) (SPL_EXPECT(count, cost_each), (call), SPL_SETTLE())
 
 /* These may stop at the first byte or run for megabytes. */
+#define SPL_STRLEN spl_strlen
 #define SPL_MEMCHR spl_memchr
 #define SPL_MEMCMP spl_memcmp
 #define SPL_STRCOLL spl_strcoll

@@ -55,7 +55,7 @@ void spl_open_handles(lua_State *L) {
     lua_createtable(L, 0, 3);
     lua_pushcfunction(L, release_handle);
     lua_setfield(L, -2, "__gc");
-    lua_pushliteral(L, "JavaScript value");
+    lua_pushliteral(L, "JavaScript");
     lua_setfield(L, -2, "__name");
     lua_pushboolean(L, false);
     lua_setfield(L, -2, "__metatable");

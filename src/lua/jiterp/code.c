@@ -6,21 +6,40 @@
 
 #include "engine.h"
 
-spl_code *spl_codes;
+spl_code *spl_warm_codes;
+spl_code *spl_settled_codes;
 
 static size_t live_modules;
 
-spl_code *spl_code_create(Proto *proto) {
+static void add_to(spl_code **list, spl_code *code) {
+    code->next = *list;
+    code->link = list;
+    if (code->next != NULL) {
+        code->next->link = &code->next;
+    }
+    *list = code;
+}
+
+static void take_off_list(spl_code *code) {
+    *code->link = code->next;
+    if (code->next != NULL) {
+        code->next->link = code->link;
+    }
+}
+
+spl_code *spl_code_create(lua_State *L, Proto *proto) {
     static uint32_t last_id;
     spl_code *code = malloc(sizeof *code);
     if (code != NULL) {
-        *code = (spl_code){.next = spl_codes, .proto = proto, .id = ++last_id};
-        if (spl_codes != NULL) {
-            spl_codes->previous = code;
-        }
-        spl_codes = code;
+        *code = (spl_code){.proto = proto, .lua = G(L), .id = ++last_id};
+        add_to(&spl_warm_codes, code);
     }
     return code;
+}
+
+void spl_code_settle(spl_code *code) {
+    take_off_list(code);
+    add_to(&spl_settled_codes, code);
 }
 
 void spl_code_free(spl_code *code) {
@@ -30,10 +49,7 @@ void spl_code_free(spl_code *code) {
             spl_module_abandon(code->module);
         }
     }
-    *(code->previous != NULL ? &code->previous->next : &spl_codes) = code->next;
-    if (code->next != NULL) {
-        code->next->previous = code->previous;
-    }
+    take_off_list(code);
     free(code->wasm_offsets);
     free(code);
 }

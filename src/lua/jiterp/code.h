@@ -2,7 +2,7 @@
 #ifndef SPL_CODE_H
 #define SPL_CODE_H
 
-#include "lobject.h"
+#include "lgc.h"
 
 typedef struct spl_code_module {
     uint32_t id;
@@ -10,9 +10,10 @@ typedef struct spl_code_module {
 } spl_code_module;
 
 typedef struct spl_code {
-    struct spl_code *previous;
+    struct spl_code **link; /* what points to it, in one of the two lists */
     struct spl_code *next;
     Proto *proto;
+    const global_State *lua; /* one module may hold several Lua states */
     const char *trigger;     /* why it was compiled */
     const char *given_up;    /* why it was not, or null */
     spl_code_module *module; /* null until it is compiled */
@@ -23,12 +24,19 @@ typedef struct spl_code {
     uint32_t *wasm_offsets; /* see spl_emit_function */
 } spl_code;
 
-/* The newest of them all. */
-extern spl_code *spl_codes;
+/* Newest first: those that wait for a batch, and those that were compiled or given up on. */
+extern spl_code *spl_warm_codes;
+extern spl_code *spl_settled_codes;
 
-/* Returns null when out of memory. */
-spl_code *spl_code_create(Proto *proto);
+/* It starts out warm. Returns null when out of memory. */
+spl_code *spl_code_create(lua_State *L, Proto *proto);
+void spl_code_settle(spl_code *code);
 void spl_code_free(spl_code *code);
+
+/* A function that waits to be swept may have lost its constants and its source already. */
+static inline bool spl_code_is_garbage(const spl_code *code) {
+    return isdead(code->lua, code->proto);
+}
 
 size_t spl_live_modules(void);
 

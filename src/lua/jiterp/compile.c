@@ -30,7 +30,7 @@ typedef struct batch {
 } batch;
 
 /* Returns why it could not, or null. */
-static const char *generate_body(lua_State *L, spl_code *code, spl_wasm *body) {
+static const char *generate_body(spl_code *code, spl_wasm *body) {
     const Proto *proto = code->proto;
     if (proto->sizecode > MAX_INSTRUCTIONS) {
         return "too large";
@@ -42,16 +42,16 @@ static const char *generate_body(lua_State *L, spl_code *code, spl_wasm *body) {
     }
     code->wasm_offsets = malloc((size_t)proto->sizecode * sizeof code->wasm_offsets[0]);
     if (code->wasm_offsets != NULL) {
-        spl_emit_function(L, proto, &flow, body, code->wasm_offsets);
+        spl_emit_function(code->lua, proto, &flow, body, code->wasm_offsets);
     }
     spl_flow_free(&flow);
     return code->wasm_offsets == NULL || body->is_out_of_memory ? out_of_memory : NULL;
 }
 
-static void add_to_batch(lua_State *L, batch *pending, spl_code *code) {
+static void add_to_batch(batch *pending, spl_code *code) {
     size_t index = pending->count;
     spl_wasm *body = &pending->bodies[index];
-    code->given_up = generate_body(L, code, body);
+    code->given_up = generate_body(code, body);
     if (code->given_up != NULL) {
         spl_wasm_free(body);
         return;
@@ -90,10 +90,10 @@ static const char *install(batch *pending, spl_code_module *module) {
     return failure;
 }
 
-void spl_compile(lua_State *L, spl_code *const *codes, size_t count) {
+void spl_compile(spl_code *const *codes, size_t count) {
     batch pending = {0};
     for (size_t index = 0; index < count; index++) {
-        add_to_batch(L, &pending, codes[index]);
+        add_to_batch(&pending, codes[index]);
     }
     if (pending.count == 0) {
         return;

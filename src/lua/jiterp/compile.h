@@ -7,6 +7,6 @@
 #define SPL_MAX_BATCH 16
 
 /* Each code ends up with either a `module` or a reason in `given_up`. */
-void spl_compile(lua_State *L, spl_code *const *codes, size_t count);
+void spl_compile(spl_code *const *codes, size_t count);
 
 #endif

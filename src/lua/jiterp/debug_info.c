@@ -103,8 +103,8 @@ static void write_code(const spl_code *code) {
 }
 
 static void write_existing(void) {
-    for (const spl_code *code = spl_codes; code != NULL; code = code->next) {
-        if (code->module != NULL || code->given_up != NULL) {
+    for (const spl_code *code = spl_settled_codes; code != NULL; code = code->next) {
+        if (!spl_code_is_garbage(code)) {
             write_code(code);
         }
     }

@@ -161,13 +161,13 @@ static void emit_instructions(spl_emitter *emitter, uint32_t *wasm_offsets) {
     }
 }
 
-void spl_emit_function(lua_State *L, const Proto *proto, const spl_flow *flow, spl_wasm *body,
-                       uint32_t *wasm_offsets) {
+void spl_emit_function(const global_State *lua, const Proto *proto, const spl_flow *flow,
+                       spl_wasm *body, uint32_t *wasm_offsets) {
     spl_emitter emitter = {
         .wasm = body,
         .proto = proto,
         .flow = flow,
-        .index_event = G(L)->tmname[TM_INDEX],
+        .index_event = lua->tmname[TM_INDEX],
         .labels = calloc((size_t)proto->sizecode, sizeof(spl_point_labels)),
     };
     if (emitter.labels == NULL) {

@@ -10,8 +10,8 @@
  * `wasm_offsets` gets, for each instruction, where its code begins in the body, or SPL_NO_CODE if
  * it is part of the one before. Running out of memory shows in `body`.
  */
-void spl_emit_function(lua_State *L, const Proto *proto, const spl_flow *flow, spl_wasm *body,
-                       uint32_t *wasm_offsets);
+void spl_emit_function(const global_State *lua, const Proto *proto, const spl_flow *flow,
+                       spl_wasm *body, uint32_t *wasm_offsets);
 
 /* ---- Between the emit_*.c files. Each emits the current instruction unless it says more. ---- */
 

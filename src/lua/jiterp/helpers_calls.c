@@ -41,6 +41,15 @@ int spl_helper_call(lua_State *L, const Instruction *site) {
     return frame.ci->u.l.trap;
 }
 
+/* The interpreter runs the TFORLOOP as part of the call, so a new hook must not see it. */
+static void finish_round(lua_State *L, const Instruction *site) {
+    spl_frame frame = spl_frame_keeping_top(L, site);
+    if (!ttisnil(s2v(frame.a + 4))) {
+        setobjs2s(L, frame.a + 2, frame.a + 4);
+        frame.ci->u.l.savedpc -= GETARG_Bx(frame.instruction);
+    }
+}
+
 /* The loop's three control values are copied above the fourth, and called there. */
 int spl_helper_call_iterator(lua_State *L, const Instruction *site) {
     spl_frame frame = spl_frame_keeping_top(L, site);
@@ -50,6 +59,9 @@ int spl_helper_call_iterator(lua_State *L, const Instruction *site) {
     }
     L->top.p = function + 3;
     luaD_call(L, function, GETARG_C(frame.instruction));
+    if (frame.ci->u.l.trap) {
+        finish_round(L, site + 1);
+    }
     return frame.ci->u.l.trap;
 }
 

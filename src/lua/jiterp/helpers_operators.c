@@ -89,6 +89,6 @@ int spl_helper_compare(lua_State *L, const Instruction *site) {
         return condition;
     }
     bool takes_jump = condition == GETARG_k(frame.instruction);
-    frame.ci->u.l.savedpc = takes_jump ? site : site + 1;
+    frame.ci->u.l.savedpc = site + 1 + (takes_jump ? GETARG_sJ(*site) : 0);
     return SPL_COMPARE_TRAPPED;
 }

@@ -19,9 +19,6 @@
 
 int32_t spl_first_heat = DEFAULT_THRESHOLD / 2;
 
-static spl_code *warm[SPL_MAX_BATCH];
-static size_t warm_count;
-
 static const char too_many_modules[] = "too many modules";
 
 /* For functions that are loaded from now on. A negative threshold turns the jiterpreter off. */
@@ -29,40 +26,32 @@ EMSCRIPTEN_KEEPALIVE void spl_jiterp_set_threshold(int32_t threshold) {
     spl_first_heat = threshold < 0 ? NEVER : threshold / 2;
 }
 
-static void remove_from_warm(const spl_code *code) {
-    for (size_t index = 0; index < warm_count; index++) {
-        if (warm[index] == code) {
-            warm[index] = warm[--warm_count];
-            return;
-        }
-    }
-}
-
-static void become_warm(Proto *proto) {
-    proto->tiering = spl_code_create(proto);
+static void become_warm(lua_State *L, Proto *proto) {
+    proto->tiering = spl_code_create(L, proto);
     int64_t wait = (int64_t)spl_first_heat * (1 + proto->sizecode / INSTRUCTIONS_PER_EXTRA_WAIT);
     proto->heat = wait < NEVER ? (int32_t)wait : NEVER;
-    /* The last place is kept for the function that gets hot. */
-    if (proto->tiering != NULL && warm_count < SPL_MAX_BATCH - 1) {
-        warm[warm_count++] = proto->tiering;
-    }
 }
 
-static void compile_with_the_warm(lua_State *L, spl_code *hot, spl_hotness hotness) {
-    remove_from_warm(hot);
-    for (size_t index = 0; index < warm_count; index++) {
-        warm[index]->trigger = "batch";
-    }
+static void compile_with_the_warm(spl_code *hot, spl_hotness hotness) {
+    spl_code *batch[SPL_MAX_BATCH] = {hot};
+    size_t count = 1;
     hot->trigger = hotness == SPL_HOT_BY_LOOP ? "loop" : "calls";
-    warm[warm_count++] = hot;
+    for (spl_code *code = spl_warm_codes; code != NULL && count < SPL_MAX_BATCH;
+         code = code->next) {
+        if (code != hot && !spl_code_is_garbage(code)) {
+            code->trigger = "batch";
+            batch[count++] = code;
+        }
+    }
 
     SPL_TIMED_BEGINS(SP_LABEL_COMPILE);
-    spl_compile(L, warm, warm_count);
-    for (size_t index = 0; index < warm_count; index++) {
-        warm[index]->proto->heat = warm[index]->module != NULL ? 0 : NEVER;
-        SPL_REPORT_CODE(warm[index]);
+    spl_compile(batch, count);
+    for (size_t index = 0; index < count; index++) {
+        spl_code *code = batch[index];
+        code->proto->heat = code->module != NULL ? 0 : NEVER;
+        spl_code_settle(code);
+        SPL_REPORT_CODE(code);
     }
-    warm_count = 0;
     SPL_RECORD_ENDS();
 }
 
@@ -70,6 +59,7 @@ static void wait_for_a_free_module(spl_code *code) {
     code->proto->heat = WAIT_FOR_A_FREE_MODULE;
     if (code->given_up == NULL) {
         code->given_up = too_many_modules;
+        spl_code_settle(code);
         SPL_REPORT_CODE(code);
     }
 }
@@ -80,7 +70,7 @@ static void tier_up(lua_State *L, Proto *proto, spl_hotness hotness) {
             proto->heat = NEVER;
             return;
         }
-        become_warm(proto);
+        become_warm(L, proto);
         if (proto->heat > 0 || proto->tiering == NULL) {
             return;
         }
@@ -91,7 +81,7 @@ static void tier_up(lua_State *L, Proto *proto, spl_hotness hotness) {
     } else if (spl_live_modules() >= MAX_LIVE_MODULES) {
         wait_for_a_free_module(code);
     } else {
-        compile_with_the_warm(L, code, hotness);
+        compile_with_the_warm(code, hotness);
     }
 }
 
@@ -105,7 +95,6 @@ spl_outcome spl_way_when_hot(lua_State *L, Proto *proto, spl_hotness hotness) {
 
 void spl_tiering_freed(Proto *proto) {
     if (proto->tiering != NULL) {
-        remove_from_warm(proto->tiering);
         spl_code_free(proto->tiering);
     }
 }
