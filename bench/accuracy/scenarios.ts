@@ -45,8 +45,8 @@ function onCoarseClock(clockStepMs: number, ms: number): Scenario {
 }
 
 const ALTERNATING = ["long_c_call", "short_c_calls", "in_coroutine", "collector", "js_call"];
-const RARELY_SLOW = ["slow_next", "slow_insert", "slow_upper"];
-const SLOW_INSTRUCTIONS = ["concatenation", "equality", "ordering", "table_growth"];
+const RARELY_SLOW = ["slow_next", "slow_insert", "slow_upper", "many_arguments", "long_set"];
+const SLOW_INSTRUCTIONS = ["concatenation", "equality", "ordering", "table_growth", "index_chain"];
 const LOOPS = [
   "plain",
   "float_for",

@@ -5,6 +5,7 @@ import { configureJit, MAX_JIT_THRESHOLD } from "../lua/jit.js";
 import { MAX_INTERVAL_MS, MIN_INTERVAL_MS } from "../profiler/options.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { LuaCommand } from "./lua-command.js";
+import { warn } from "./output.js";
 import { type OutputOptions, STANDARD_INPUT, startOutputs } from "./run-outputs.js";
 import { ExitCode } from "./exit-codes.js";
 
@@ -49,12 +50,23 @@ function checkScript(script: string): void {
   }
 }
 
-async function run(script: string, args: string[], options: RunOptions): Promise<void> {
+function checkOptions(options: RunOptions): void {
   if (!options.perf && options.dumpPreciseDebugInfo !== undefined) {
     throw new CliError(
       "--dump-precise-debug-info needs the perf build: use --no-record, not --no-perf",
     );
   }
+  if (options.output === "-") {
+    throw new CliError("the trace cannot go to standard output, which is the script's");
+  }
+  const isRecording = options.perf && options.record;
+  if (!isRecording && (options.output ?? options.callspec) !== undefined) {
+    warn("nothing is recorded, so --output and --callspec have no effect");
+  }
+}
+
+async function run(script: string, args: string[], options: RunOptions): Promise<void> {
+  checkOptions(options);
   checkScript(script);
   const lua = await LuaCommand.load(options.perf);
   configureJit(lua.module, options);

@@ -1,4 +1,5 @@
 import type { Build } from "../host/emscripten.js";
+import { checkOptionNames } from "../profiler/options.js";
 import { openLua } from "./state.js";
 import type { Lua, LuaOptions } from "./types.js";
 
@@ -13,6 +14,8 @@ export type {
 export { LuaError } from "./errors.js";
 export type { Lua, LuaModuleSource, LuaOptions, LuaSource, RunOptions } from "./types.js";
 
+const OPTIONS = ["perf", "jit", "jitThreshold", "modules", "print", "printError", "wasmUrl"];
+
 // The paths are spelled out, so that bundlers can follow them.
 async function plainBuild(wasmUrl?: URL | string): Promise<Build> {
   const { default: factory } = await import("../wasm/lua.mjs");
@@ -26,6 +29,7 @@ async function perfBuild(wasmUrl?: URL | string): Promise<Build> {
 
 /** Loads Lua 5.4, in Node, a page or a Worker. */
 export async function createLua(options: LuaOptions = {}): Promise<Lua> {
+  checkOptionNames(options, OPTIONS);
   const loadBuild = options.perf ? perfBuild : plainBuild;
   return openLua(await loadBuild(options.wasmUrl), options);
 }

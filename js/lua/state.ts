@@ -1,5 +1,6 @@
 import { type Build, instantiate } from "../host/emscripten.js";
 import { Lifeline } from "../host/lifeline.js";
+import { checkOptionNames } from "../profiler/options.js";
 import { ModuleProfiler } from "../profiler/profiler.js";
 import { Bridge } from "./bridge.js";
 import { LuaError } from "./errors.js";
@@ -47,9 +48,10 @@ class LuaState implements Lua {
     });
   }
 
-  run(source: LuaSource, { name }: RunOptions = {}): unknown {
+  run(source: LuaSource, options: RunOptions = {}): unknown {
+    checkOptionNames(options, ["name"]);
     return this.#bridge.use(() => {
-      this.#pushChunk(source, name);
+      this.#pushChunk(source, options.name);
       return this.#bridge.callPushed([]);
     });
   }

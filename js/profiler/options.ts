@@ -21,3 +21,14 @@ export function checkOptional(name: string, value: unknown, type: "string" | "fu
     throw new TypeError(`${name} must be a ${type}, not ${typeOf(value)}`);
   }
 }
+
+/** A misspelt option would otherwise be ignored in silence. */
+export function checkOptionNames(options: unknown, known: readonly string[]): void {
+  if (typeof options !== "object" || options === null) {
+    throw new TypeError(`options must be an object, not ${typeOf(options)}`);
+  }
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new TypeError(`there is no option ${unknown}; the options are ${known.join(", ")}`);
+  }
+}

@@ -3,7 +3,7 @@ import type { Lifeline } from "../host/lifeline.js";
 import { type Destination, memoryDestination, sinkDestination } from "./destinations.js";
 import { offerDownload } from "./download.js";
 import { hasProfiler } from "./exports.js";
-import { checkNumber, checkOptional } from "./options.js";
+import { checkNumber, checkOptional, checkOptionNames } from "./options.js";
 import { Recorder, type RecordingTotals } from "./recorder.js";
 import type {
   CollectOptions,
@@ -19,6 +19,10 @@ const MAX_BUFFER_MB = 2000;
 /** Timers overflow beyond 2^31 ms. */
 const MAX_DURATION_SECONDS = 2_000_000;
 const IDLE_FLUSH_MS = 1000;
+
+const SESSION_OPTIONS = ["intervalMs", "callspec", "bufferMB"];
+const START_OPTIONS = [...SESSION_OPTIONS, "sink"];
+const COLLECT_OPTIONS = [...SESSION_OPTIONS, "durationSeconds", "skipDownload", "fileName"];
 
 export interface ProfiledRuntime {
   readonly module: EmscriptenModule;
@@ -56,6 +60,7 @@ export class ModuleProfiler implements Profiler {
   start(options?: MemorySessionOptions): Session;
   start(options: StreamingSessionOptions): Session<undefined>;
   start(options: MemorySessionOptions | StreamingSessionOptions = {}): Session<unknown> {
+    checkOptionNames(options, START_OPTIONS);
     checkOptional("sink", options.sink, "function");
     return options.sink === undefined
       ? this.#start(options, memoryFor(options))
@@ -63,6 +68,7 @@ export class ModuleProfiler implements Profiler {
   }
 
   async collectCpuSamples(options: CollectOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    checkOptionNames(options, COLLECT_OPTIONS);
     const { durationSeconds = 60, skipDownload = false } = options;
     checkNumber("durationSeconds", durationSeconds, 0, MAX_DURATION_SECONDS);
     checkOptional("fileName", options.fileName, "string");

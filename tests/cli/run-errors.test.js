@@ -26,6 +26,7 @@ for (const [args, cause] of [
   [["-o", "lost/out", "main.lua"], /cannot write lost\/out: no such file/],
   [["-o", "folder", "main.lua"], /cannot write folder: it is a directory/],
   [["-o", "./main.lua", "main.lua"], /it is the script itself/],
+  [["-o", "-", "main.lua"], /cannot go to standard output/],
   [["--no-perf", DUMP, "info.json", "main.lua"], /needs the perf build/],
   [[DUMP, "lost/info.json", "main.lua"], /cannot write lost\/info\.json: no such file/],
   [[DUMP, "./main.lua", "main.lua"], /it is the script itself/],

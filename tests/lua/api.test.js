@@ -148,3 +148,11 @@ describe("close", () => {
     assert.equal(lua.run("return 1"), 1);
   });
 });
+
+test("a misspelt or misplaced option is an error that lists the real ones", async () => {
+  await assert.rejects(createLua({ pref: true }), /no option pref; the options are perf/);
+  const lua = await createLua({ perf: true });
+  assert.throws(() => lua.run("return 1", "game.lua"), /options must be an object, not string/);
+  assert.throws(() => lua.profiler.start({ interval: 5 }), /no option interval;.*intervalMs/);
+  await assert.rejects(lua.profiler.collectCpuSamples({ sink() {} }), /no option sink/);
+});
