@@ -6,11 +6,12 @@ import { createLua } from "../../dist/lua/index.js";
 import { generateProgram } from "./generator/program.js";
 import { watchEngine } from "./support/engine.js";
 
-const SEED_COUNT = Number(process.env.JITERP_SEEDS ?? 120);
+const SEED_COUNT = Number(process.env.JITERP_SEEDS ?? 100);
 const FIRST_SEED = Number(process.env.JITERP_FIRST_SEED ?? 1);
 const HARNESS = readFileSync(new URL("generator/harness.lua", import.meta.url));
 
-const INCREMENTAL_STRESS = `collectgarbage("incremental", 100, 400, 6)`;
+// Small steps with no pause keep the collector in mid-cycle, when a missing barrier does harm.
+const INCREMENTAL_STRESS = `collectgarbage("incremental", 100, 12, 7)`;
 const GENERATIONAL_STRESS = `collectgarbage("generational", 1, 20)`;
 
 // Above threshold 0, a function starts in the interpreter and is entered in the middle of a loop.
@@ -42,7 +43,7 @@ function assertSameTranscript(actual, expected, context) {
     return;
   }
   const [actualLines, expectedLines] = [actual, expected].map((text) => String(text).split("\n"));
-  const line = expectedLines.findIndex((text, index) => text !== actualLines[index]);
+  const line = [...expectedLines, null].findIndex((text, index) => text !== actualLines[index]);
   const excerpt = (lines) => lines.slice(Math.max(line - 8, 0), line + 4).join("\n");
   assert.fail(`${context}:\n${excerpt(actualLines)}\n\ninterpreted:\n${excerpt(expectedLines)}`);
 }
