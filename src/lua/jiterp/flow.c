@@ -114,7 +114,7 @@ spl_flow_result spl_flow_build(spl_flow *flow, const Proto *proto) {
     if (proto->sizecode == 0 || !is_well_formed(proto)) {
         return SPL_FLOW_MALFORMED;
     }
-    flow->points = malloc((size_t)flow->size * sizeof flow->points[0]);
+    flow->points = calloc((size_t)flow->size, sizeof flow->points[0]);
     if (flow->points == NULL) {
         return SPL_FLOW_NO_MEMORY;
     }
