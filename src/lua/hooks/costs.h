@@ -29,7 +29,8 @@ enum {
     SPL_COST_CALL_FROM_C = 48,
     SPL_COST_UNWINDING = 2000,
     SPL_COST_MATCH_STEP = 12,
-    SPL_COST_MATCH_BYTE = 4,
+    SPL_COST_MATCH_BYTE = 6,
+    SPL_COST_REPLACEMENT = 80,
     SPL_COST_SORT_ELEMENT = 200, /* with no function to compare by, which would pay for itself */
     SPL_COST_TABLE_MOVE = 24,
     SPL_COST_PRINT_INTEGER = 160,

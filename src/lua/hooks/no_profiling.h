@@ -25,7 +25,7 @@
 #define SPL_DEBIT(cost) ((void)0)
 #define SPL_SPEND_ON_FLOAT(cost, number) ((void)0)
 #define SPL_SPEND_ON_MATCH_STEP(pattern_size) ((void)0)
-#define SPL_SPEND_ON_SCAN(bytes, set_size) ((void)0)
+#define SPL_SPEND_ON_SCAN(bytes) ((void)0)
 #define SPL_SPEND_ON_NUMERAL(text) ((void)0)
 #define SPL_EXPECT(count, cost_each) ((void)0)
 #define SPL_EXPECT_COPY(bytes) ((void)0)

@@ -65,9 +65,9 @@
 #define SPL_SPEND_ON_FLOAT(cost, number) spl_spend_on_float(cost, number)
 #define SPL_SPEND_ON_NUMERAL(text) spl_spend_on(strlen(text), SPL_COST_MATCH_BYTE)
 
-/* A long pattern, or a long set in it, makes every step that much slower. */
+/* One step can run through all that is left of a long pattern. */
 #define SPL_SPEND_ON_MATCH_STEP(pattern_size) SPL_SPEND(SPL_COST_MATCH_STEP + ((pattern_size) >> 3))
-#define SPL_SPEND_ON_SCAN(bytes, set_size) spl_spend_on(bytes, SPL_COST_MATCH_BYTE + (set_size))
+#define SPL_SPEND_ON_SCAN(bytes) spl_spend_on(bytes, SPL_COST_MATCH_BYTE)
 
 /* In loops too hot for a check. The next hook makes it, and is still in the same frame. */
 #define SPL_DEBIT(cost) ((void)(sp_fuel -= (cost)))
