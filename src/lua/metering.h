@@ -22,6 +22,12 @@ static inline void spl_spend_on(size_t count, int32_t cost_each) {
     sp_fuel_spend((int32_t)(cost < enough_for_a_look ? cost : enough_for_a_look));
 }
 
+static inline int32_t spl_match_step_cost(size_t pattern_size) {
+    const size_t enough_for_a_look = 1 << 16;
+    size_t extra = pattern_size < enough_for_a_look ? pattern_size / 4 : enough_for_a_look;
+    return SPL_COST_MATCH_STEP + (int32_t)extra;
+}
+
 /* Printing, parsing and dividing a float exactly all take longer the further it is from 1. */
 void spl_spend_on_float(int32_t cost, double number);
 

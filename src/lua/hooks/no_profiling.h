@@ -24,8 +24,10 @@
 #define SPL_SPEND(cost) ((void)0)
 #define SPL_DEBIT(cost) ((void)0)
 #define SPL_SPEND_ON_FLOAT(cost, number) ((void)0)
-#define SPL_SPEND_ON_MATCH_STEP(pattern_size) ((void)0)
-#define SPL_SPEND_ON_SCAN(bytes) ((void)0)
+#define SPL_MATCH_FIELDS
+#define SPL_MATCH_BEGINS(match, pattern_size) ((void)0)
+#define SPL_MATCH_MOVES(match, position) ((void)0)
+#define SPL_SPEND_ON_SCAN(match, bytes) ((void)0)
 #define SPL_SPEND_ON_NUMERAL(text) ((void)0)
 #define SPL_EXPECT(count, cost_each) ((void)0)
 #define SPL_EXPECT_COPY(bytes) ((void)0)
