@@ -1,4 +1,4 @@
-import { checkNumber } from "../profiler/options.js";
+import { checkNumber, checkOptional } from "../profiler/options.js";
 
 export const MAX_JIT_THRESHOLD = 1_000_000_000;
 const JIT_OFF = -1;
@@ -17,8 +17,12 @@ export interface JitModule {
 
 /** Must come before any Lua is loaded. */
 export function configureJit(module: JitModule, { jit = true, jitThreshold }: JitOptions): void {
+  checkOptional("jit", jit, "boolean");
   if (jitThreshold !== undefined) {
     checkNumber("jitThreshold", jitThreshold, 0, MAX_JIT_THRESHOLD);
+    if (!Number.isInteger(jitThreshold)) {
+      throw new RangeError(`jitThreshold must be a whole number, not ${String(jitThreshold)}`);
+    }
     module._spl_jiterp_set_threshold(jitThreshold);
   }
   if (!jit) {

@@ -16,7 +16,11 @@ export function checkNumber(name: string, value: unknown, min: number, max: numb
   return value;
 }
 
-export function checkOptional(name: string, value: unknown, type: "string" | "function"): void {
+export function checkOptional(
+  name: string,
+  value: unknown,
+  type: "boolean" | "string" | "function",
+): void {
   if (value !== undefined && typeof value !== type) {
     throw new TypeError(`${name} must be a ${type}, not ${typeOf(value)}`);
   }

@@ -22,10 +22,30 @@ static inline void spl_spend_on(size_t count, int32_t cost_each) {
     sp_fuel_spend((int32_t)(cost < enough_for_a_look ? cost : enough_for_a_look));
 }
 
-static inline int32_t spl_match_step_cost(size_t pattern_size) {
+/*
+ * The matcher tries one position after another, each in a few nanoseconds, so only every 32nd pays,
+ * for them all. With a long pattern or set a position can be slow, and each pays for itself.
+ */
+typedef struct spl_match_meter {
+    int32_t step_cost;
+    uint32_t unpaid_steps; /* one less than a power of two */
+} spl_match_meter;
+
+static inline void spl_match_begins(spl_match_meter *meter, size_t pattern_size) {
+    const size_t longest_usual = 64;
     const size_t enough_for_a_look = 1 << 16;
-    size_t extra = pattern_size < enough_for_a_look ? pattern_size / 4 : enough_for_a_look;
-    return SPL_COST_MATCH_STEP + (int32_t)extra;
+    if (pattern_size <= longest_usual) {
+        *meter = (spl_match_meter){SPL_COST_MATCH_STEP + (int32_t)pattern_size / 4, 31};
+    } else {
+        size_t cost = pattern_size < enough_for_a_look ? pattern_size : enough_for_a_look;
+        *meter = (spl_match_meter){(int32_t)cost, 0};
+    }
+}
+
+static inline void spl_match_moves(const spl_match_meter *meter, const char *position) {
+    if (__builtin_expect((~(uintptr_t)position & meter->unpaid_steps) == 0, 0)) {
+        sp_fuel_spend(meter->step_cost * (int32_t)(meter->unpaid_steps + 1));
+    }
 }
 
 /* Printing, parsing and dividing a float exactly all take longer the further it is from 1. */

@@ -7,7 +7,7 @@ import { SCENARIOS } from "../../bench/accuracy/scenarios.js";
 
 /** Phases shorter than the interval are sampled by chance, and need more samples to settle. */
 function secondsFor({ phases }) {
-  return phases.some(({ ms }) => ms < 1) ? 4 : 1;
+  return phases.some(({ ms }) => ms < 1) ? 4 : 1.5;
 }
 
 for (const scenario of SCENARIOS) {

@@ -27,6 +27,7 @@
 #define SPL_MATCH_FIELDS
 #define SPL_MATCH_BEGINS(match, pattern_size) ((void)0)
 #define SPL_MATCH_MOVES(match, position) ((void)0)
+#define SPL_MATCH_BRANCHES(match) ((void)0)
 #define SPL_SPEND_ON_SCAN(match, bytes) ((void)0)
 #define SPL_SPEND_ON_NUMERAL(text) ((void)0)
 #define SPL_EXPECT(count, cost_each) ((void)0)

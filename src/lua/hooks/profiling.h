@@ -65,17 +65,12 @@
 #define SPL_SPEND_ON_FLOAT(cost, number) spl_spend_on_float(cost, number)
 #define SPL_SPEND_ON_NUMERAL(text) spl_spend_on(strlen(text), SPL_COST_MATCH_BYTE)
 
-/*
- * The matcher tries one position after another, each in a few nanoseconds, so only every 32nd
- * pays, for them all. A long pattern or set makes each of them slower.
- */
-#define SPL_MATCH_FIELDS int32_t spl_step_cost;
-#define SPL_MATCH_BEGINS(match, pattern_size) \
-    SPL_DEBIT((match)->spl_step_cost = spl_match_step_cost(pattern_size))
-#define SPL_MATCH_MOVES(match, position)                                                   \
-    (l_unlikely((uintptr_t)(position) % 32 == 31) ? SPL_SPEND(32 * (match)->spl_step_cost) \
-                                                  : (void)0)
-#define SPL_SPEND_ON_SCAN(match, bytes) spl_spend_on(bytes, (match)->spl_step_cost / 2)
+/* The pattern matcher. */
+#define SPL_MATCH_FIELDS spl_match_meter spl_meter;
+#define SPL_MATCH_BEGINS(match, pattern_size) spl_match_begins(&(match)->spl_meter, pattern_size)
+#define SPL_MATCH_MOVES(match, position) spl_match_moves(&(match)->spl_meter, position)
+#define SPL_MATCH_BRANCHES(match) SPL_SPEND((match)->spl_meter.step_cost)
+#define SPL_SPEND_ON_SCAN(match, bytes) spl_spend_on(bytes, (match)->spl_meter.step_cost / 2)
 
 /* In loops too hot for a check. The next hook makes it, and is still in the same frame. */
 #define SPL_DEBIT(cost) ((void)(sp_fuel -= (cost)))

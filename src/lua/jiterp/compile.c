@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "emit.h"
 #include "engine.h"
@@ -48,6 +49,24 @@ static const char *generate_body(spl_code *code, spl_wasm *body) {
     return code->wasm_offsets == NULL || body->is_out_of_memory ? out_of_memory : NULL;
 }
 
+/* Drops what is not part of a whole UTF-8 sequence, such as the end of a name that was cut. */
+static void keep_whole_characters(char *text) {
+    char *kept = text;
+    while (*text != '\0') {
+        size_t length = 1;
+        while ((text[length] & 0xC0) == 0x80 && (*text & 0x80) != 0) {
+            length++;
+        }
+        size_t announced = (size_t)__builtin_clz(~((unsigned)(uint8_t)*text << 24));
+        if (announced == 0 || (announced == length && length >= 2 && length <= 4)) {
+            memmove(kept, text, length);
+            kept += length;
+        }
+        text += length;
+    }
+    *kept = '\0';
+}
+
 static void add_to_batch(batch *pending, spl_code *code) {
     size_t index = pending->count;
     spl_wasm *body = &pending->bodies[index];
@@ -59,6 +78,7 @@ static void add_to_batch(batch *pending, spl_code *code) {
     spl_identity identity = spl_identify(code->proto);
     snprintf(pending->symbols[index], MAX_SYMBOL, "%.60s (%.80s:%d)", identity.name, identity.chunk,
              code->proto->linedefined);
+    keep_whole_characters(pending->symbols[index]);
     pending->functions[index] = (spl_module_function){body, pending->symbols[index]};
     pending->codes[pending->count++] = code;
 }

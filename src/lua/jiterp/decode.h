@@ -9,6 +9,13 @@
 
 #define SPL_CONSTANT (-1)
 
+/* The registers of a generic `for`, above A. The iterator and its state come first. */
+enum {
+    ITERATOR_CONTROL = 2,
+    ITERATOR_CLOSING,
+    ITERATOR_FIRST_RESULT
+};
+
 typedef struct spl_operand {
     int index; /* of a register, or SPL_CONSTANT */
     TValue constant;

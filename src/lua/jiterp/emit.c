@@ -39,10 +39,6 @@ static bool emit_loading(spl_emitter *emitter) {
     case OP_LOADK:
         emit_load_constant(emitter, spl_constant_operand(proto, GETARG_Bx(instruction)));
         return true;
-    case OP_LOADKX:
-        emit_load_constant(emitter,
-                           spl_constant_operand(proto, GETARG_Ax(proto->code[emitter->pc + 1])));
-        return true;
     case OP_LOADFALSE:
         emit_store_tag(emitter, a, LUA_VFALSE);
         return true;
@@ -101,7 +97,10 @@ static const emit_function emit_by_opcode[NUM_OPCODES] = {
     [OP_VARARGPREP] = emit_varargs_prepare,
 };
 
-/* The instructions that have no inline path. The tick does no instruction, so 0 means none. */
+/* The first helper does no instruction, so it can stand for the gaps in this table. */
+#define NO_HELPER SPL_HELPER_tick
+
+/* The instructions that have no inline path. */
 static const spl_helper helper_by_opcode[NUM_OPCODES] = {
     [OP_NEWTABLE] = SPL_HELPER_new_table,
     [OP_SETLIST] = SPL_HELPER_set_list,
@@ -122,10 +121,10 @@ static void emit_instruction(spl_emitter *emitter) {
         emit_comparison(emitter);
     } else if (emit_by_opcode[opcode] != NULL) {
         emit_by_opcode[opcode](emitter);
-    } else if (helper_by_opcode[opcode] != SPL_HELPER_tick) {
+    } else if (helper_by_opcode[opcode] != NO_HELPER) {
         emit_helper(emitter, helper_by_opcode[opcode]);
     } else if (!emit_loading(emitter)) {
-        emit(emitter, WASM_UNREACHABLE); /* an MMBIN or EXTRAARG that follows nothing */
+        emit_hand_back(emitter); /* LOADKX, which only a far larger function would need */
     }
 }
 

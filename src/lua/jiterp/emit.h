@@ -20,6 +20,7 @@ void emit_entries(spl_emitter *emitter);
 void emit_labels_before(spl_emitter *emitter);
 void emit_loop_ends_before(spl_emitter *emitter, int next_pc);
 void emit_blocks_of(spl_emitter *emitter, int loop);
+void emit_hand_back(spl_emitter *emitter);
 void emit_load_base(spl_emitter *emitter);
 /* Pays for the run up to here, and `extra_cost`: the enter and leave hooks. */
 void emit_end_of_run(spl_emitter *emitter, int extra_cost);

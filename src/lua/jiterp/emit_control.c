@@ -55,20 +55,24 @@ static void emit_jump_forward(spl_emitter *emitter, int source, int target) {
     emit_br(emitter, emitter->labels[hop].block);
 }
 
-/* A running wasm function is never optimised, so a loop leaves and is entered again at a tick. */
-static void emit_reenter_at(spl_emitter *emitter, int pc) {
+static void emit_leave_at(spl_emitter *emitter, int pc, spl_outcome outcome) {
     emit_get(emitter, LOCAL_FRAME);
     emit_address(emitter, emitter->proto->code + pc);
     emit_access(emitter, WASM_I32_STORE, offsetof(CallInfo, u.l.savedpc));
-    emit_i32(emitter, SPL_RUN_COMPILED);
+    emit_i32(emitter, outcome);
     emit(emitter, WASM_RETURN);
+}
+
+void emit_hand_back(spl_emitter *emitter) {
+    emit_leave_at(emitter, emitter->pc, SPL_INTERPRET);
 }
 
 static void emit_taken_jump(spl_emitter *emitter) {
     int target = spl_jump_at(emitter->proto, emitter->pc);
     emit_pay(emitter, emitter->pc + 1, 0);
     if (target <= emitter->pc) {
-        emit_reenter_at(emitter, target);
+        /* A running wasm function is never optimised, so a loop is left and entered again. */
+        emit_leave_at(emitter, target, SPL_RUN_COMPILED);
         emit_close(emitter);
         emit_br(emitter, emitter->labels[target].loop);
     } else {

@@ -10,12 +10,6 @@ enum {
     FOR_STEP,
     FOR_VARIABLE
 };
-/* Those of a generic one. */
-enum {
-    ITERATOR_CONTROL = 2,
-    ITERATOR_CLOSING,
-    ITERATOR_FIRST_RESULT
-};
 
 static void emit_integer_above_a(spl_emitter *emitter, int above) {
     emit_value(emitter, WASM_I64_LOAD, spl_slot_a(emitter, above));

@@ -2,6 +2,7 @@
 
 #include "helpers.h"
 
+#include "decode.h"
 #include "dispatch.h"
 #include "ldo.h"
 #include "lfunc.h"
@@ -44,8 +45,8 @@ int spl_helper_call(lua_State *L, const Instruction *site) {
 /* The interpreter runs the TFORLOOP as part of the call, so a new hook must not see it. */
 static void finish_round(lua_State *L, const Instruction *site) {
     spl_frame frame = spl_frame_keeping_top(L, site);
-    if (!ttisnil(s2v(frame.a + 4))) {
-        setobjs2s(L, frame.a + 2, frame.a + 4);
+    if (!ttisnil(s2v(frame.a + ITERATOR_FIRST_RESULT))) {
+        setobjs2s(L, frame.a + ITERATOR_CONTROL, frame.a + ITERATOR_FIRST_RESULT);
         frame.ci->u.l.savedpc -= GETARG_Bx(frame.instruction);
     }
 }
@@ -53,11 +54,11 @@ static void finish_round(lua_State *L, const Instruction *site) {
 /* The loop's three control values are copied above the fourth, and called there. */
 int spl_helper_call_iterator(lua_State *L, const Instruction *site) {
     spl_frame frame = spl_frame_keeping_top(L, site);
-    StkId function = frame.a + 4;
-    for (int index = 0; index < 3; index++) {
+    StkId function = frame.a + ITERATOR_FIRST_RESULT;
+    for (int index = 0; index <= ITERATOR_CONTROL; index++) {
         setobjs2s(L, function + index, frame.a + index);
     }
-    L->top.p = function + 3;
+    L->top.p = function + ITERATOR_CONTROL + 1;
     luaD_call(L, function, GETARG_C(frame.instruction));
     if (frame.ci->u.l.trap) {
         finish_round(L, site + 1);

@@ -3,11 +3,13 @@
 
 #include "helpers.h"
 
+#include "decode.h"
 #include "ldebug.h"
 #include "lfunc.h"
 #include "lgc.h"
 #include "ltm.h"
 
+/* All helpers share one wasm type, so the packed run arrives in place of a site. */
 int spl_helper_tick(lua_State *L, const Instruction *site) {
     const Instruction *code = ci_func(L->ci)->p->code;
     uintptr_t run = (uintptr_t)site;
@@ -42,7 +44,8 @@ int spl_helper_close(lua_State *L, const Instruction *site) {
 /* Also for a generic `for`, whose fourth value is closed. It runs no Lua and moves no stack. */
 int spl_helper_mark_to_close(lua_State *L, const Instruction *site) {
     spl_frame frame = spl_frame_at(L, site);
-    luaF_newtbcupval(L, GET_OPCODE(frame.instruction) == OP_TBC ? frame.a : frame.a + 3);
+    luaF_newtbcupval(L, GET_OPCODE(frame.instruction) == OP_TBC ? frame.a
+                                                                : frame.a + ITERATOR_CLOSING);
     return false;
 }
 
