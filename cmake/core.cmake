@@ -25,16 +25,23 @@ add_library(samplepoint_core STATIC
   src/eventpipe/session.c
   src/sampler/callspec.c
   src/sampler/deadlines.c
+  src/sampler/heap.c
+  src/sampler/labels.c
   src/sampler/lmf.c
+  src/sampler/marks.c
   src/sampler/methods.c
   src/sampler/pacing.c
   src/sampler/profile_events.c
   src/sampler/recorder.c
   src/sampler/recording.c
   src/sampler/sampler.c
+  src/sampler/scopes.c
+  src/sampler/segments.c
   src/sampler/stacks.c
   src/sampler/symbols.c
-  src/sampler/walk.c)
+  src/sampler/text.c
+  src/sampler/walk.c
+  src/sampler/warnings.c)
 target_link_libraries(samplepoint_core PRIVATE samplepoint_internals)
 target_include_directories(samplepoint_core PUBLIC include)
 target_compile_definitions(samplepoint_core PUBLIC SAMPLEPOINT_PERF)

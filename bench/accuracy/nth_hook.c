@@ -37,7 +37,7 @@ void sp_record_sample(void) {
     spi_recorder *recorder = spi_recorder_in(0);
     uint64_t now = spi_clock_now();
     if (now > rule.last_sample) {
-        estimate_again(now - rule.last_sample, recorder->deadlines.interval_ns);
+        estimate_again(now - rule.last_sample, recorder->deadlines.interval);
     }
     rule.hooks = 0;
     rule.last_sample = now;
@@ -53,7 +53,7 @@ void spi_sampler_update_sessions(void) {
 
 /* The rule has no hooks in builtins, in the collector or at the host's border. */
 
-void sp_fuel_expired(void) {
+void spi_fuel_expired(void) {
     sp_fuel = 0;
 }
 
@@ -65,6 +65,13 @@ void spi_sampler_cross(const sp_lmf *next_head) {
 }
 
 void spi_sampler_catch_up(void) {
+}
+
+bool spi_sampler_begin_own_work(void) {
+    return false;
+}
+
+void spi_sampler_end_own_work(void) {
 }
 
 void spi_sampler_interrupt(void) {

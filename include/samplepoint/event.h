@@ -1,23 +1,34 @@
+/* What a program can add to a trace: labels, marks, counters, and events of its own. */
+#ifndef SAMPLEPOINT_EVENT_H
+#define SAMPLEPOINT_EVENT_H
+
+#include "base.h"
+
+/* ---- Labels, marks and counters. Their texts are UTF-8, and are copied. Sinks may run. ---- */
+
 /*
- * Custom events, written into every session whose providers let them through.
+ * Labels every sample from now on, in every session, so that a report can be filtered by it. A null
+ * `value` removes the label. Up to 16 may be set. A key is cut after 63 bytes, a value after 255.
+ */
+SP_API sp_result sp_label_set(const char *key, const char *value);
+
+/* Names this moment, at which a report can begin or end. The name is cut after 255 bytes. */
+SP_API sp_result sp_mark(const char *name);
+
+/* Records a quantity's value at this moment. The name is cut after 255 bytes. */
+SP_API sp_result sp_counter_set(const char *name, double value);
+
+/*
+ * ---- Custom events, which go to every session whose providers let them through ----
  *
  *     static const sp_field fields[] = {{"Level", SP_FIELD_TEXT}, {"Enemies", SP_FIELD_I32}};
  *     static const sp_event level_loaded = {
  *         .provider = "MyGame", .name = "LevelLoaded", .id = 1, .level = SP_LEVEL_INFO,
  *         .fields = fields, .field_count = 2,
  *     };
- *     sp_event_write(&level_loaded, (sp_value[]){{.text = "cave"}, {.i32 = 12}});
- *
- * These functions exist only in a SAMPLEPOINT_PERF build.
+ *     const sp_value values[] = {{.text = "cave"}, {.i32 = 12}};
+ *     sp_event_write(&level_loaded, values);
  */
-#ifndef SAMPLEPOINT_EVENT_H
-#define SAMPLEPOINT_EVENT_H
-
-#include "session.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /* The values are .NET's type codes. */
 typedef enum sp_field_type {
@@ -56,14 +67,14 @@ typedef struct sp_event {
 } sp_event;
 
 /* Whether any session wants `event`. Ask first when its values are costly to compute. */
-bool sp_event_enabled(const sp_event *event);
+SP_API bool sp_event_enabled(const sp_event *event);
 
 /*
  * Writes one value for each of the event's fields. Text takes two bytes a character, and an event
  * may take 16 KiB. A session that cannot keep the event counts it as lost; so does a session
  * whose sink is running. Sinks may run during this call.
  */
-sp_result sp_event_write(const sp_event *event, const sp_value *values);
+SP_API sp_result sp_event_write(const sp_event *event, const sp_value *values);
 
 /* Something whose events describe lasting things, which a later session needs to hear of too. */
 typedef struct sp_event_source {
@@ -73,10 +84,10 @@ typedef struct sp_event_source {
 } sp_event_source;
 
 /* `source` must be static. Registering it again does nothing. */
-void sp_event_source_register(sp_event_source *source);
+SP_API void sp_event_source_register(sp_event_source *source);
 
-#ifdef __cplusplus
-}
+#ifndef SAMPLEPOINT_PERF
+#include "off/event.h"
 #endif
 
 #endif

@@ -10,19 +10,11 @@
  *
  * Fuel only decides when to look; the clock alone decides when to record. Any call in this header
  * may walk the stack and run a sink, so make it only where the guest's frames are consistent.
- *
- * These declarations exist only in a SAMPLEPOINT_PERF build.
  */
 #ifndef SAMPLEPOINT_RUNTIME_H
 #define SAMPLEPOINT_RUNTIME_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include "base.h"
 
 /* ---- Describing stacks ---------------------------------------------------------------------- */
 
@@ -70,10 +62,10 @@ typedef struct sp_runtime {
     uint32_t (*line)(const sp_frame *frame);
 } sp_runtime;
 
-void sp_walk_add(sp_walk *walk, const sp_frame *frame);
+SP_API void sp_walk_add(sp_walk *walk, const sp_frame *frame);
 
 /* Mixes bytes into an id. Start from 0, and mix in all that `describe` reports. */
-uint64_t sp_frame_id(uint64_t id, const void *bytes, size_t size);
+SP_API uint64_t sp_frame_id(uint64_t id, const void *bytes, size_t size);
 
 /* ---- The LMF chain -------------------------------------------------------------------------- */
 
@@ -87,72 +79,71 @@ typedef struct sp_lmf {
     const char *label;
 } sp_lmf;
 
-/* The newest record, never null. Read-only. */
-extern sp_lmf *sp_lmf_head;
-
 /*
  * Starts metered work: the frames that `thread` pushes above `frame` are now running. Push one on
  * entry from the host and on resuming a coroutine. A hook's slow path pushes one whose `position`
- * says exactly where `frame` is; everywhere else `position` is null.
+ * says exactly where `frame` is; everywhere else `position` is null. `thread` is never null.
  */
-void sp_lmf_push_guest(sp_lmf *record, const sp_runtime *runtime, const void *thread,
-                       const void *frame, const void *position);
+SP_API void sp_lmf_push_guest(sp_lmf *record, const sp_runtime *runtime, const void *thread,
+                              const void *frame, const void *position);
 
 #define SP_LABEL_GC "[gc]"
 #define SP_LABEL_COMPILE "[compile]"
 
 /* Starts timed work. It shows as a frame named `label`, or if that is null as its caller. */
-void sp_lmf_push_timed(sp_lmf *record, const char *label);
+SP_API void sp_lmf_push_timed(sp_lmf *record, const char *label);
 
-/*
- * Drops every record newer than `record`. Call it before a longjmp, while those records are still
- * alive, with the head that was saved at the setjmp.
- */
-void sp_lmf_unwind(sp_lmf *record);
+/* Ends the work that `record` started. */
+SP_API void sp_lmf_pop(sp_lmf *record);
 
-static inline void sp_lmf_pop(sp_lmf *record) {
-    sp_lmf_unwind(record->previous);
-}
+/* The newest record. Save it at a setjmp. */
+static inline sp_lmf *sp_lmf_newest(void);
+
+/* Drops every record newer than `saved`. Call it before a longjmp, while they are still alive. */
+SP_API void sp_lmf_unwind(sp_lmf *saved);
 
 /* Whether the newest record is a guest record of `thread`, which then needs no other. */
-static inline bool sp_lmf_is_running(const void *thread) {
-    return sp_lmf_head->thread == thread;
-}
+static inline bool sp_lmf_is_running(const void *thread);
 
 /* ---- Fuel ----------------------------------------------------------------------------------- */
 
 /*
- * One unit is roughly a nanosecond of work. An interpreter's hooks subtract from this directly.
- * When it drops below zero they call sp_should_record_sample, and if that says yes they push a
- * record with their position, call sp_record_sample and pop it.
+ * Pays for work that the current frame has just done, and records a sample if one is due. One unit
+ * is roughly a nanosecond, and `cost` is from 0 to 2^30.
  */
-extern int32_t sp_fuel;
+static inline void sp_fuel_spend(int32_t cost);
+
+/*
+ * Only pays, so it may be called anywhere, and returns whether the fuel has run out. A hook that
+ * knows its position better than its frame does then calls sp_should_record_sample, and if that
+ * says yes, pushes a record with the position, calls sp_record_sample and pops the record.
+ */
+static inline bool sp_fuel_debit(int32_t cost);
 
 /* Looks at the clock and refills the fuel. */
-bool sp_should_record_sample(void);
+SP_API bool sp_should_record_sample(void);
 
 /* Blames the current stack for the time that sp_should_record_sample found due. */
-void sp_record_sample(void);
-
-/* The slow path of sp_fuel_spend: the two calls above, with no position. */
-void sp_fuel_expired(void);
-
-/* Pays for work that the current frame has just done. `cost` is from 0 to 2^30. */
-static inline void sp_fuel_spend(int32_t cost) {
-    sp_fuel -= cost;
-    if (sp_fuel < 0) {
-        sp_fuel_expired();
-    }
-}
+SP_API void sp_record_sample(void);
 
 /*
  * Times the work from here to the next spend, even of 0, which must come while the same frame is
  * on top. It suits work of over a few microseconds that has no single place to pop a record.
  */
-void sp_time_until_spend(void);
+SP_API void sp_time_until_spend(void);
 
-#ifdef __cplusplus
-}
+/* ---- The heap ------------------------------------------------------------------------------- */
+
+/* The current frame has allocated, or grown something by, `size` bytes. `type` is copied. */
+static inline void sp_allocated(size_t size, const char *type);
+
+/* The collector has finished a cycle of some `kind`, such as "minor", that left `heap_size`. */
+SP_API void sp_collected(const char *kind, size_t heap_size);
+
+#ifdef SAMPLEPOINT_PERF
+#include "on/runtime.h"
+#else
+#include "off/runtime.h"
 #endif
 
 #endif

@@ -111,15 +111,14 @@ bool sp_event_enabled(const sp_event *event) {
 }
 
 static void write_to_slot(size_t slot, const sp_event *event, const spi_bytes *payload) {
-    if (is_wanted_in(slot, event) &&
-        !spi_event_queue_has_room(&spi_sessions[slot]->queue, payload->size)) {
-        spi_sessions[slot]->source->catch_up();
+    sp_session *session = spi_sessions[slot];
+    if (!spi_event_queue_has_room(&session->queue, payload->size)) {
+        session->source->catch_up();
     }
-    /* Asked again, since catching up can run a sink that stops the session. */
-    if (!is_wanted_in(slot, event)) {
+    /* Catching up can run a sink that stops the session. */
+    if (spi_sessions[slot] != session) {
         return;
     }
-    sp_session *session = spi_sessions[slot];
     if (spi_session_enter(session)) {
         enqueue(session, event, payload);
         spi_session_leave(session);
@@ -139,9 +138,19 @@ sp_result sp_event_write(const sp_event *event, const sp_value *values) {
     spi_bytes payload = SPI_BYTES_OVER(storage);
     sp_result result = encode_payload(&payload, event, values);
     for (size_t slot = 0; result == SP_OK && slot < spi_session_slots_used; slot++) {
-        write_to_slot(slot, event, &payload);
+        if (is_wanted_in(slot, event)) {
+            write_to_slot(slot, event, &payload);
+        }
     }
     return result;
+}
+
+void spi_event_write_in(size_t slot, const sp_event *event, const sp_value *values) {
+    uint8_t storage[SPI_MAX_PAYLOAD];
+    spi_bytes payload = SPI_BYTES_OVER(storage);
+    if (encode_payload(&payload, event, values) == SP_OK) {
+        write_to_slot(slot, event, &payload);
+    }
 }
 
 void sp_event_source_register(sp_event_source *source) {

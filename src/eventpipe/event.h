@@ -2,6 +2,10 @@
 #define SPI_EVENT_H
 
 #include "samplepoint/event.h"
+#include "samplepoint/session.h"
+
+/* Writes to the running session in `slot` alone, whatever its providers. */
+void spi_event_write_in(size_t slot, const sp_event *event, const sp_value *values);
 
 /* Frees the session's table of the custom events that it has described. */
 void spi_event_definitions_free(sp_session *session);

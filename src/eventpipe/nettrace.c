@@ -193,6 +193,11 @@ bool spi_nettrace_forget_stacks(spi_nettrace *writer) {
     return commit_output(writer, next, &out);
 }
 
+void spi_nettrace_restart_sequence(spi_nettrace *writer) {
+    draft(writer)->last_sequence = 0;
+    commit(writer);
+}
+
 /* A record holds only the fields that differ from the previous record in its block. */
 static void append_record_header(spi_bytes *block, const spi_nettrace_state *state,
                                  const spi_event_header *header) {
@@ -264,6 +269,10 @@ void spi_nettrace_count_lost(spi_nettrace *writer, uint32_t count) {
 
 uint64_t spi_nettrace_lost_events(const spi_nettrace *writer) {
     return committed(writer)->lost_events;
+}
+
+uint64_t spi_nettrace_delivered_bytes(const spi_nettrace *writer) {
+    return committed(writer)->output_offset;
 }
 
 uint32_t spi_nettrace_backlog_events(const spi_nettrace *writer) {

@@ -9,6 +9,7 @@
 
 #include "bytes.h"
 #include "samplepoint/event.h"
+#include "samplepoint/session.h"
 
 #define SPI_MAX_PAYLOAD ((size_t)16 * 1024)
 #define SPI_BLOCK_CAPACITY ((size_t)24 * 1024)
@@ -70,6 +71,9 @@ uint32_t spi_nettrace_define_stack(spi_nettrace *writer, const uint32_t *address
 /* Writes a sequence point, which ends every stack id. Returns false if there is no room. */
 bool spi_nettrace_forget_stacks(spi_nettrace *writer);
 
+/* After a sequence point, numbers events from 1 again, which readers do not take for a loss. */
+void spi_nettrace_restart_sequence(spi_nettrace *writer);
+
 /* Returns false if there is no room. A timestamp below the previous one is raised to it. */
 bool spi_nettrace_write_event(spi_nettrace *writer, spi_event_header header, const void *payload);
 
@@ -77,6 +81,7 @@ bool spi_nettrace_write_event(spi_nettrace *writer, spi_event_header header, con
 void spi_nettrace_count_lost(spi_nettrace *writer, uint32_t count);
 
 uint64_t spi_nettrace_lost_events(const spi_nettrace *writer);
+uint64_t spi_nettrace_delivered_bytes(const spi_nettrace *writer);
 
 /* The events in the bytes that the sink has not accepted. */
 uint32_t spi_nettrace_backlog_events(const spi_nettrace *writer);

@@ -3,6 +3,7 @@
 #define SPI_PROVIDERS_H
 
 #include "samplepoint/event.h"
+#include "samplepoint/session.h"
 
 typedef struct spi_providers {
     bool wants_everything;

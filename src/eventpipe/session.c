@@ -178,11 +178,15 @@ const char *sp_result_text(sp_result result) {
     case SP_ERROR_MEMORY:
         return "out of memory";
     case SP_ERROR_LIMIT:
-        return "over the limit of 64 sessions, or of 16 KiB for an event";
+        return "over the limit of 64 sessions, of 16 labels, or of 16 KiB for an event";
     case SP_ERROR_STOPPED:
         return "the session has stopped";
     case SP_ERROR_SINK:
         return "the sink refused the bytes";
+    case SP_ERROR_SCOPE:
+        return "the scope is not the innermost open one";
+    case SP_ERROR_DISABLED:
+        return "this program was built without SAMPLEPOINT_PERF";
     }
     return "unknown result";
 }

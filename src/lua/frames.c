@@ -134,8 +134,8 @@ SPL_OUT_OF_LINE void spl_call_under_record(spl_call call, lua_State *L, StkId fu
 }
 
 void spl_drop_records_of(const lua_State *L) {
-    sp_lmf *below = sp_lmf_head;
-    for (const sp_lmf *record = sp_lmf_head; record != NULL; record = record->previous) {
+    sp_lmf *below = sp_lmf_newest();
+    for (const sp_lmf *record = sp_lmf_newest(); record != NULL; record = record->previous) {
         const lua_State *thread = record->thread;
         if (record->runtime == &spl_runtime && G(thread) == G(L)) {
             below = record->previous;

@@ -2,15 +2,11 @@
 #ifndef SPI_CALLSPEC_H
 #define SPI_CALLSPEC_H
 
+#include "text.h"
+
 #include <stdbool.h>
-#include <stddef.h>
 
 #define SPI_MAX_CALLSPEC 1024
-
-typedef struct spi_text {
-    const char *data;
-    size_t size;
-} spi_text;
 
 bool spi_callspec_is_valid(const char *callspec);
 

@@ -7,11 +7,11 @@
 
 static void step(spi_deadlines *deadlines) {
     deadlines->last = deadlines->next;
-    deadlines->next += spi_random_around(&deadlines->random, deadlines->interval_ns);
+    deadlines->next += spi_random_around(&deadlines->random, deadlines->interval);
 }
 
-void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, uint64_t interval_ns) {
-    *deadlines = (spi_deadlines){.interval_ns = interval_ns, .next = start, .random = start};
+void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, uint64_t interval) {
+    *deadlines = (spi_deadlines){.interval = interval, .next = start, .random = start};
     step(deadlines);
 }
 
@@ -20,9 +20,9 @@ uint64_t spi_deadlines_pass(spi_deadlines *deadlines, uint64_t now) {
         return 0;
     }
     uint64_t previous = deadlines->last;
-    uint64_t intervals_behind = (now - deadlines->next) / deadlines->interval_ns;
+    uint64_t intervals_behind = (now - deadlines->next) / deadlines->interval;
     if (intervals_behind > MOST_STEPS) {
-        deadlines->next += (intervals_behind - MOST_STEPS) * deadlines->interval_ns;
+        deadlines->next += (intervals_behind - MOST_STEPS) * deadlines->interval;
     }
     while (deadlines->next <= now) {
         step(deadlines);

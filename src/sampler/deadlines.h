@@ -1,6 +1,7 @@
 /*
  * A session's random grid of deadlines. Each follows the previous deadline and never the present,
- * so where they fall owes nothing to what the program does.
+ * so where they fall owes nothing to what the program does. Allocation sampling uses one too, with
+ * bytes for time.
  */
 #ifndef SPI_DEADLINES_H
 #define SPI_DEADLINES_H
@@ -8,13 +9,13 @@
 #include <stdint.h>
 
 typedef struct spi_deadlines {
-    uint64_t interval_ns;
+    uint64_t interval;
     uint64_t last; /* the latest one passed */
     uint64_t next;
     uint64_t random;
 } spi_deadlines;
 
-void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, uint64_t interval_ns);
+void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, uint64_t interval);
 
 /* Passes the deadlines up to `now`, and returns the time from the old `last` to the new. */
 uint64_t spi_deadlines_pass(spi_deadlines *deadlines, uint64_t now);

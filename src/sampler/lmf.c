@@ -1,24 +1,26 @@
 #include "lmf.h"
 
 #include "sampler.h"
+#include "scopes.h"
+#include "warnings.h"
 
 /* Timed work with no frame, which a walk finds to be [idle]. */
 static sp_lmf outside_guest;
 
-sp_lmf *sp_lmf_head = &outside_guest;
+sp_lmf *spi_lmf_head = &outside_guest;
 
 /* The sampler hears first, since the time that has passed belongs to the stack as it was. */
 static void set_head(sp_lmf *record) {
     if (spi_sampler_is_active) {
         spi_sampler_cross(record);
     }
-    sp_lmf_head = record;
+    spi_lmf_head = record;
 }
 
 void sp_lmf_push_guest(sp_lmf *record, const sp_runtime *runtime, const void *thread,
                        const void *frame, const void *position) {
     *record = (sp_lmf){
-        .previous = sp_lmf_head,
+        .previous = spi_lmf_head,
         .runtime = runtime,
         .thread = thread,
         .frame = frame,
@@ -28,16 +30,23 @@ void sp_lmf_push_guest(sp_lmf *record, const sp_runtime *runtime, const void *th
 }
 
 void sp_lmf_push_timed(sp_lmf *record, const char *label) {
-    *record = (sp_lmf){.previous = sp_lmf_head, .label = label};
+    *record = (sp_lmf){.previous = spi_lmf_head, .label = label};
     set_head(record);
 }
 
-void sp_lmf_unwind(sp_lmf *record) {
-    if (record != sp_lmf_head) {
-        set_head(record);
+void sp_lmf_pop(sp_lmf *record) {
+    if (record != spi_lmf_head && spi_is_scope(spi_lmf_head)) {
+        spi_warn(SPI_WARNING_SCOPE_LEFT_OPEN);
+    }
+    sp_lmf_unwind(record->previous);
+}
+
+void sp_lmf_unwind(sp_lmf *saved) {
+    if (saved != spi_lmf_head) {
+        set_head(saved);
     }
 }
 
 void spi_lmf_forget(void) {
-    sp_lmf_head = &outside_guest;
+    spi_lmf_head = &outside_guest;
 }

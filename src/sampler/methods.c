@@ -22,50 +22,29 @@ static void describe_label(const void *label, sp_function_info *info) {
 }
 
 const sp_runtime spi_bracketed_runtime = {.name = "samplepoint", .describe = describe_label};
+const sp_runtime spi_scope_runtime = {.name = "app", .describe = describe_label};
 
-sp_frame spi_bracketed_frame(const char *label) {
+sp_frame spi_label_frame(const char *label) {
     return (sp_frame){.id = sp_frame_id(0, label, strlen(label)), .function = label};
-}
-
-static bool is_continuation_byte(char byte) {
-    return ((uint8_t)byte & 0xC0) == 0x80;
-}
-
-/* Both cuts move by up to three bytes so as not to split a character. */
-static spi_text keep_start(spi_text text, size_t limit) {
-    if (text.size > limit) {
-        text.size = limit;
-        while (text.size > limit - 3 && is_continuation_byte(text.data[text.size])) {
-            text.size--;
-        }
-    }
-    return text;
-}
-
-static spi_text keep_end(spi_text text, size_t limit) {
-    if (text.size > limit) {
-        text = (spi_text){text.data + text.size - limit, limit};
-        while (text.size > limit - 3 && is_continuation_byte(text.data[0])) {
-            text.data++;
-            text.size--;
-        }
-    }
-    return text;
 }
 
 static spi_method_kind kind_of(const sp_runtime *runtime, const sp_function_info *info) {
     if (runtime == &spi_bracketed_runtime) {
         return SPI_METHOD_BRACKETED;
     }
+    if (runtime == &spi_scope_runtime) {
+        return SPI_METHOD_SCOPE;
+    }
     return info->chunk == NULL ? SPI_METHOD_NATIVE : SPI_METHOD_SCRIPT;
 }
 
 static spi_text chunk_of(spi_method_kind kind, const sp_function_info *info) {
+    static const char *const stand_ins[] = {
+        [SPI_METHOD_NATIVE] = "[C]", [SPI_METHOD_BRACKETED] = "", [SPI_METHOD_SCOPE] = "[scope]"};
     if (kind == SPI_METHOD_SCRIPT) {
-        return keep_end((spi_text){info->chunk, info->chunk_size}, SPI_MAX_CHUNK);
+        return spi_text_keep_end((spi_text){info->chunk, info->chunk_size}, SPI_MAX_CHUNK);
     }
-    const char *stand_in = kind == SPI_METHOD_NATIVE ? "[C]" : "";
-    return (spi_text){stand_in, strlen(stand_in)};
+    return (spi_text){stand_ins[kind], strlen(stand_ins[kind])};
 }
 
 static uint32_t line_count_of(const sp_function_info *info) {
@@ -79,7 +58,7 @@ static spi_method *create_method(const sp_runtime *runtime, const void *function
     runtime->describe(function, &info);
     spi_method_kind kind = kind_of(runtime, &info);
     spi_text name = info.name ? (spi_text){info.name, info.name_size} : (spi_text){"?", 1};
-    name = keep_start(name, SPI_MAX_NAME);
+    name = spi_text_keep_start(name, SPI_MAX_NAME);
     spi_text chunk = chunk_of(kind, &info);
 
     spi_method *method = calloc(1, sizeof *method + name.size + chunk.size);

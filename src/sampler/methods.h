@@ -13,7 +13,8 @@
 typedef enum spi_method_kind {
     SPI_METHOD_SCRIPT = 0,
     SPI_METHOD_NATIVE = 1,
-    SPI_METHOD_BRACKETED = 2
+    SPI_METHOD_BRACKETED = 2,
+    SPI_METHOD_SCOPE = 3
 } spi_method_kind;
 
 /* In the trace a method owns one address for each of its lines, so stacks carry lines for free. */
@@ -23,7 +24,8 @@ typedef struct spi_method {
     spi_method_kind kind;
     sp_tier tier;
     bool is_included; /* by the callspec */
-    uint32_t address; /* 0 until the trace has announced it */
+    bool is_announced;
+    uint32_t address; /* 0 until it is first announced */
     uint32_t first_line;
     uint32_t line_count;
     spi_text name;
@@ -37,10 +39,11 @@ typedef struct spi_methods {
     const char *callspec;
 } spi_methods;
 
-/* The runtime of bracketed frames such as [gc]. */
+/* The runtimes of frames that are only a label: bracketed ones such as [gc], and scopes. */
 extern const sp_runtime spi_bracketed_runtime;
+extern const sp_runtime spi_scope_runtime;
 
-sp_frame spi_bracketed_frame(const char *label);
+sp_frame spi_label_frame(const char *label);
 
 /* Adds the method if it is new. Returns null when out of memory. */
 spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,

@@ -5,7 +5,7 @@
 #define RUNTIME "Microsoft-Windows-DotNETRuntime"
 #define RUNDOWN "Microsoft-Windows-DotNETRuntimeRundown"
 #define EVENTPIPE "Microsoft-DotNETCore-EventPipe"
-#define SAMPLEPOINT "Samplepoint-Profiler"
+#define SAMPLEPOINT SPI_PROFILER_PROVIDER
 
 #define FORMAT_VERSION 1
 #define MAX_COMMAND_LINE 1024
@@ -32,6 +32,9 @@ typedef enum event_kind {
     RUNDOWN_END,
     METHOD_SOURCE,
     SESSION_STATUS,
+    WARNING,
+    LABEL,
+    ALLOCATION,
     EVENT_KINDS
 } event_kind;
 
@@ -49,8 +52,23 @@ static const sp_field method_source_fields[] = {
 };
 
 static const sp_field session_status_fields[] = {
-    {"FormatVersion", SP_FIELD_U32}, {"IntervalNs", SP_FIELD_U64}, {"ClockStepNs", SP_FIELD_U64},
-    {"Interrupted", SP_FIELD_U32},   {"Callspec", SP_FIELD_TEXT},
+    {"FormatVersion", SP_FIELD_U32}, {"IntervalNs", SP_FIELD_U64},
+    {"ClockStepNs", SP_FIELD_U64},   {"Interrupted", SP_FIELD_U32},
+    {"Callspec", SP_FIELD_TEXT},     {"AllocationInterval", SP_FIELD_U64},
+};
+
+static const sp_field warning_fields[] = {{"Message", SP_FIELD_TEXT}, {"Count", SP_FIELD_U64}};
+
+static const sp_field label_fields[] = {
+    {"Slot", SP_FIELD_U32},
+    {"Key", SP_FIELD_TEXT},
+    {"Value", SP_FIELD_TEXT},
+};
+
+static const sp_field allocation_fields[] = {
+    {"Type", SP_FIELD_TEXT},
+    {"Bytes", SP_FIELD_U64},
+    {"Size", SP_FIELD_U64},
 };
 
 /* Readers know .NET's events by provider, id and version, so those need no name or fields. */
@@ -67,6 +85,9 @@ static const sp_event events[EVENT_KINDS] = {
                        FIELDS(method_source_fields)},
     [SESSION_STATUS] = {SAMPLEPOINT, "SessionStatus", .id = 2, .version = 1,
                         FIELDS(session_status_fields)},
+    [WARNING] = {SAMPLEPOINT, "Warning", .id = 3, .version = 1, FIELDS(warning_fields)},
+    [LABEL] = {SAMPLEPOINT, "Label", .id = 4, .version = 1, FIELDS(label_fields)},
+    [ALLOCATION] = {SAMPLEPOINT, "Allocation", .id = 5, .version = 1, FIELDS(allocation_fields)},
 };
 
 const sp_event *spi_sample_event(void) {
@@ -116,7 +137,35 @@ bool spi_write_status(spi_event_target target, const spi_session_status *status)
     spi_bytes_u64(&payload, status->clock_step_ns);
     spi_bytes_u32(&payload, status->is_interrupted);
     spi_bytes_string(&payload, status->callspec);
+    spi_bytes_u64(&payload, status->allocation_interval);
     return write_event(target, SESSION_STATUS, 0, &payload);
+}
+
+bool spi_write_warning(spi_event_target target, const char *message, uint64_t count) {
+    uint8_t storage[SPI_MAX_PAYLOAD];
+    spi_bytes payload = SPI_BYTES_OVER(storage);
+    spi_bytes_string(&payload, message);
+    spi_bytes_u64(&payload, count);
+    return write_event(target, WARNING, 0, &payload);
+}
+
+bool spi_write_label(spi_event_target target, uint32_t slot, const char *key, const char *value) {
+    uint8_t storage[SPI_MAX_PAYLOAD];
+    spi_bytes payload = SPI_BYTES_OVER(storage);
+    spi_bytes_u32(&payload, slot);
+    spi_bytes_string(&payload, key);
+    spi_bytes_string(&payload, value);
+    return write_event(target, LABEL, 0, &payload);
+}
+
+bool spi_write_allocation(spi_event_target target, uint32_t stack_id, const char *type,
+                          uint64_t bytes, uint64_t size) {
+    uint8_t storage[SPI_MAX_PAYLOAD];
+    spi_bytes payload = SPI_BYTES_OVER(storage);
+    spi_bytes_string(&payload, type);
+    spi_bytes_u64(&payload, bytes);
+    spi_bytes_u64(&payload, size);
+    return write_event(target, ALLOCATION, stack_id, &payload);
 }
 
 bool spi_write_module(spi_event_target target, spi_occasion occasion, uint64_t module_id,

@@ -5,6 +5,8 @@
 #include "eventpipe/nettrace.h"
 #include "methods.h"
 
+#define SPI_PROFILER_PROVIDER "Samplepoint-Profiler"
+
 /* Where an event goes. The functions that return false do so when the writer has no room. */
 typedef struct spi_event_target {
     spi_nettrace *writer;
@@ -22,6 +24,7 @@ typedef struct spi_session_status {
     uint64_t clock_step_ns;
     bool is_interrupted;
     const char *callspec;
+    uint32_t allocation_interval;
 } spi_session_status;
 
 /* The event that a provider list must let through for a session to be sampled. */
@@ -33,6 +36,11 @@ void spi_define_profile_events(spi_nettrace *writer);
 bool spi_write_sample(spi_event_target target, uint32_t stack_id, bool is_idle);
 bool spi_write_process_info(spi_event_target target, const char *command_line);
 bool spi_write_status(spi_event_target target, const spi_session_status *status);
+bool spi_write_warning(spi_event_target target, const char *message, uint64_t count);
+bool spi_write_label(spi_event_target target, uint32_t slot, const char *key, const char *value);
+/* `bytes` is what the sample stands for, and `size` the one allocation that was sampled. */
+bool spi_write_allocation(spi_event_target target, uint32_t stack_id, const char *type,
+                          uint64_t bytes, uint64_t size);
 bool spi_write_module(spi_event_target target, spi_occasion occasion, uint64_t module_id,
                       const char *name);
 bool spi_write_method(spi_event_target target, spi_occasion occasion, uint64_t module_id,

@@ -7,11 +7,8 @@
 /* A program that keeps loading new code would otherwise grow the table for ever. */
 #define MAX_METHODS 8192
 
-static spi_event_target target_of(spi_recorder *recorder) {
-    return (spi_event_target){&recorder->session->writer, recorder->session->sampled_until};
-}
-
-static void write_status(spi_recorder *recorder, spi_event_target target) {
+void spi_recorder_write_status(spi_recorder *recorder, spi_event_target target) {
+    spi_warnings_write(&recorder->warnings, target);
     spi_session_status status = recorder->status;
     status.clock_step_ns = spi_clock_step();
     if (spi_write_status(target, &status)) {
@@ -31,30 +28,40 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
     recorder->methods.callspec = recorder->callspec;
     recorder->status.callspec = config->callspec ? recorder->callspec : "";
     recorder->status.interval_ns = interval_ns;
+    recorder->status.allocation_interval = config->allocation_interval;
     spi_deadlines_init(&recorder->deadlines, start, interval_ns);
+    spi_heap_sampling_begin(&recorder->heap, config->allocation_interval);
 
     spi_define_profile_events(&session->writer);
-    spi_write_process_info(target_of(recorder),
+    spi_write_process_info(spi_recorder_target(recorder),
                            config->command_line ? config->command_line : "samplepoint");
-    write_status(recorder, target_of(recorder));
+    spi_recorder_write_status(recorder, spi_recorder_target(recorder));
     if (!recorder->is_sampling) {
         session->sampled_until = UINT64_MAX; /* events have no samples to wait for */
     }
 }
 
-static bool write_walked_stack(spi_recorder *recorder, bool is_idle) {
+/* Writes all that an event with the walked stack depends on. Returns the stack's id, or 0. */
+static uint32_t introduce_walked_stack(spi_recorder *recorder) {
     const spi_walked_stack *stack = &recorder->stack;
-    spi_event_target target = target_of(recorder);
+    spi_event_target target = spi_recorder_target(recorder);
 
     uint32_t addresses[SPI_MAX_FRAMES];
     for (size_t index = 0; index < stack->count; index++) {
         if (!spi_symbols_announce(&recorder->symbols, target, stack->methods[index])) {
-            return false;
+            return 0;
         }
         addresses[index] = stack->methods[index]->address + stack->line_offsets[index];
     }
-    uint32_t stack_id = spi_stacks_id(&recorder->stacks, target.writer, addresses, stack->count);
-    return stack_id != 0 && spi_write_sample(target, stack_id, is_idle);
+    if (!spi_labels_write_changes(&recorder->labels, target)) {
+        return 0;
+    }
+    return spi_stacks_id(&recorder->stacks, target.writer, addresses, stack->count);
+}
+
+static bool write_walked_stack(spi_recorder *recorder, bool is_idle) {
+    uint32_t stack_id = introduce_walked_stack(recorder);
+    return stack_id != 0 && spi_write_sample(spi_recorder_target(recorder), stack_id, is_idle);
 }
 
 /* A sample weighs the gap to the next, so it is stamped at the start of the time it stands for. */
@@ -98,27 +105,61 @@ static void flush_if_due(spi_recorder *recorder) {
         return;
     }
     recorder->next_flush = recorder->deadlines.last + FLUSH_EVERY_NS;
+    spi_warnings_write(&recorder->warnings, spi_recorder_target(recorder));
     if (recorder->status.clock_step_ns != spi_clock_step()) {
-        write_status(recorder, target_of(recorder));
+        spi_recorder_write_status(recorder, spi_recorder_target(recorder));
     }
     spi_nettrace_flush(&recorder->session->writer);
 }
 
-size_t spi_recorder_pay(spi_recorder *recorder, spi_account account) {
-    sp_session *session = recorder->session;
-    if (recorder->owed_ns[account] == 0 || !spi_session_enter(session)) {
-        return 0;
+static bool begin_paying(spi_recorder *recorder) {
+    if (!spi_session_enter(recorder->session)) {
+        return false;
     }
     if (spi_methods_count(&recorder->methods) > MAX_METHODS) {
         spi_methods_clear(&recorder->methods);
     }
+    return true;
+}
+
+static void end_paying(spi_recorder *recorder) {
+    flush_if_due(recorder);
+    spi_segment_end_if_full(recorder);
+    spi_session_leave(recorder->session);
+}
+
+size_t spi_recorder_pay(spi_recorder *recorder, spi_account account) {
+    if (recorder->owed_ns[account] == 0 || !begin_paying(recorder)) {
+        return 0;
+    }
     pay_profiler(recorder);
     pay_current_stack(recorder, account);
-    flush_if_due(recorder);
-
     size_t visited = recorder->walk.visited;
-    spi_session_leave(session);
+    end_paying(recorder);
     return visited;
+}
+
+static uint32_t introduce_allocating_stack(spi_recorder *recorder) {
+    bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, &recorder->stack);
+    if (is_walked && recorder->stack.count == 0) {
+        is_walked = spi_walk_label(&recorder->methods, "[idle]", &recorder->stack);
+    }
+    return is_walked ? introduce_walked_stack(recorder) : 0;
+}
+
+void spi_recorder_pay_bytes(spi_recorder *recorder, size_t size, const char *type) {
+    if (!begin_paying(recorder)) {
+        return;
+    }
+    spi_event_target target = spi_recorder_target(recorder);
+    uint32_t stack_id = introduce_allocating_stack(recorder);
+    if (stack_id == 0 ||
+        !spi_write_allocation(target, stack_id, type, recorder->heap.owed_bytes, size)) {
+        spi_nettrace_count_lost(target.writer, 1);
+    }
+    recorder->heap.owed_bytes = 0;
+    recorder->heap.samples_to_skip = recorder->walk.visited / SPI_MAX_FRAMES;
+    end_paying(recorder);
 }
 
 /*
@@ -163,7 +204,7 @@ void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
         spi_symbols_write_rundown(&recorder->symbols, end, &recorder->methods);
     }
     recorder->status.is_interrupted = ending != SPI_ENDING_CLEAN;
-    write_status(recorder, end);
+    spi_recorder_write_status(recorder, end);
 }
 
 void spi_recorder_free(spi_recorder *recorder) {

@@ -4,9 +4,13 @@
 
 #include "deadlines.h"
 #include "eventpipe/session.h"
+#include "heap.h"
+#include "labels.h"
+#include "segments.h"
 #include "stacks.h"
 #include "symbols.h"
 #include "walk.h"
+#include "warnings.h"
 
 /* Time whose deadline has passed waits in one of these until the right stack is at hand. */
 typedef enum spi_account {
@@ -24,6 +28,10 @@ typedef struct spi_recorder {
     uint64_t owed_ns[SPI_ACCOUNTS];
     uint64_t next_flush;
     spi_session_status status; /* as last written */
+    spi_heap_sampling heap;
+    spi_written_labels labels;
+    spi_warnings warnings;
+    spi_segments segments;
     spi_methods methods;
     spi_symbols symbols;
     spi_stacks stacks;
@@ -42,8 +50,19 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
  */
 size_t spi_recorder_pay(spi_recorder *recorder, spi_account account);
 
+/* The same for the bytes that are owed, which go to an allocation of `size` and `type`. */
+void spi_recorder_pay_bytes(spi_recorder *recorder, size_t size, const char *type);
+
+/* Writes the warnings so far and the session's status. */
+void spi_recorder_write_status(spi_recorder *recorder, spi_event_target target);
+
 void spi_recorder_finish(spi_recorder *recorder, spi_ending ending);
 void spi_recorder_free(spi_recorder *recorder);
+
+/* Where an event goes that belongs with the next sample. */
+static inline spi_event_target spi_recorder_target(const spi_recorder *recorder) {
+    return (spi_event_target){&recorder->session->writer, recorder->session->sampled_until};
+}
 
 /* The recorder of the session in `slot`, if there is one and it is sampling. */
 static inline spi_recorder *spi_recorder_in(size_t slot) {

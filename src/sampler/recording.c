@@ -10,6 +10,7 @@
 #define DEFAULT_INTERVAL_MS 1.0
 #define MIN_INTERVAL_MS 0.01
 #define MAX_INTERVAL_MS 60000.0
+#define MIN_ALLOCATION_INTERVAL 64
 
 static void finish(sp_session *session, spi_ending ending) {
     if (ending == SPI_ENDING_CLEAN) {
@@ -24,8 +25,12 @@ static void free_state(void *recorder) {
 
 static const spi_sample_source sample_source = {spi_sampler_catch_up, finish, free_state};
 
-sp_result sp_session_start(const sp_session_config *config, sp_session **session) {
+sp_result spi_recording_start(const sp_session_config *config, const spi_segment_rule *rule,
+                              sp_session **session) {
     if (config == NULL || config->sink == NULL || session == NULL) {
+        return SP_ERROR_ARGUMENT;
+    }
+    if (config->allocation_interval > 0 && config->allocation_interval < MIN_ALLOCATION_INTERVAL) {
         return SP_ERROR_ARGUMENT;
     }
     double interval_ms = config->interval_ms == 0 ? DEFAULT_INTERVAL_MS : config->interval_ms;
@@ -53,8 +58,23 @@ sp_result sp_session_start(const sp_session_config *config, sp_session **session
     (*session)->source_state = recorder;
     spi_recorder_begin(recorder, *session, config, interval_ns);
     spi_sampler_update_sessions();
+    if (rule != NULL) {
+        recorder->segments.rule = *rule;
+        spi_recording_end_segment(*session);
+    }
     spi_event_sources_greet(*session);
     return SP_OK;
+}
+
+sp_result sp_session_start(const sp_session_config *config, sp_session **session) {
+    return spi_recording_start(config, NULL, session);
+}
+
+void spi_recording_end_segment(sp_session *session) {
+    if (session->state == SPI_SESSION_RUNNING && spi_session_enter(session)) {
+        spi_segment_end(session->source_state);
+        spi_session_leave(session);
+    }
 }
 
 void spi_recording_interrupt(void) {

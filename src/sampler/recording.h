@@ -1,6 +1,15 @@
 #ifndef SPI_RECORDING_H
 #define SPI_RECORDING_H
 
+#include "segments.h"
+
+/* As sp_session_start. With a `rule` the session is segmented, and its head ends in this call. */
+sp_result spi_recording_start(const sp_session_config *config, const spi_segment_rule *rule,
+                              sp_session **session);
+
+/* Ends the open segment now. */
+void spi_recording_end_segment(sp_session *session);
+
 /*
  * Ends every session from its last committed event, after a trap, an exit or Ctrl-C threw the C
  * stack away. It allocates nothing and does not touch the guest.

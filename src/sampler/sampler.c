@@ -31,6 +31,7 @@ static struct {
     int32_t metered_fuel;    /* put aside during timed work, so that the countdown goes on after */
     uint64_t next_deadline;  /* the earliest of any session */
     uint64_t rest_until;
+    int guest_errno; /* put aside during our own work, since a sink may change it */
     spi_pacing pacing;
 } sampler;
 
@@ -54,9 +55,22 @@ static bool pass_deadlines(uint64_t now, spi_account account) {
     return true;
 }
 
-static void pay(spi_account account) {
-    int guest_errno = errno;
+static void begin_own_work(void) {
+    sampler.guest_errno = errno;
     sampler.is_recording = true;
+}
+
+/* Returns the time. */
+static uint64_t end_own_work(void) {
+    uint64_t now = spi_clock_now();
+    pass_deadlines(now, SPI_ACCOUNT_PROFILER);
+    sampler.is_recording = false;
+    errno = sampler.guest_errno;
+    return now;
+}
+
+static void pay(spi_account account) {
+    begin_own_work();
     size_t frames = 0;
     bool still_owes_metered_time = false;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
@@ -68,11 +82,8 @@ static void pay(spi_account account) {
     }
     sampler.owes_metered_time = still_owes_metered_time;
 
-    uint64_t now = spi_clock_now();
-    pass_deadlines(now, SPI_ACCOUNT_PROFILER);
+    uint64_t now = end_own_work();
     sampler.rest_until = frames > SPI_MAX_FRAMES ? now + frames * REST_PER_FRAME_NS : 0;
-    sampler.is_recording = false;
-    errno = guest_errno;
 }
 
 static void begin_work(work_kind work) {
@@ -117,7 +128,7 @@ bool sp_should_record_sample(void) {
     }
     uint64_t now = spi_clock_now();
     if (sampler.work != WORK_METERED) {
-        begin_work(work_under(sp_lmf_head));
+        begin_work(work_under(spi_lmf_head));
         sampler.due_account = SPI_ACCOUNT_TIMED;
         return pass_deadlines(now, SPI_ACCOUNT_TIMED);
     }
@@ -133,7 +144,7 @@ void sp_record_sample(void) {
     }
 }
 
-void sp_fuel_expired(void) {
+void spi_fuel_expired(void) {
     if (sp_should_record_sample()) {
         sp_record_sample();
     }
@@ -158,6 +169,19 @@ void spi_sampler_catch_up(void) {
     }
 }
 
+bool spi_sampler_begin_own_work(void) {
+    if (!can_look()) {
+        return false;
+    }
+    settle_and_begin(sampler.work);
+    begin_own_work();
+    return true;
+}
+
+void spi_sampler_end_own_work(void) {
+    end_own_work();
+}
+
 void spi_sampler_update_sessions(void) {
     bool was_active = spi_sampler_is_active;
     spi_sampler_is_active = false;
@@ -170,7 +194,7 @@ void spi_sampler_update_sessions(void) {
         sampler.work = WORK_METERED;
         sampler.rest_until = 0;
         sp_fuel = spi_pacing_start(&sampler.pacing, spi_clock_now());
-        begin_work(work_under(sp_lmf_head));
+        begin_work(work_under(spi_lmf_head));
     }
 }
 

@@ -16,6 +16,10 @@ void spi_sampler_cross(const sp_lmf *next_head);
 /* Settles the time so far, with no change of work. */
 void spi_sampler_catch_up(void);
 
+/* Brackets work that shows as [profiler]. Beginning fails inside a sample, or with no session. */
+bool spi_sampler_begin_own_work(void);
+void spi_sampler_end_own_work(void);
+
 /* Forgets a look that was cut off halfway. */
 void spi_sampler_interrupt(void);
 

@@ -24,21 +24,36 @@ static bool announce_module(spi_symbols *symbols, spi_event_target target,
     return true;
 }
 
-bool spi_symbols_announce(spi_symbols *symbols, spi_event_target target, spi_method *method) {
-    if (method->address != 0) {
-        return true;
-    }
-    if (method->line_count > ADDRESS_SPACE - symbols->addresses_used ||
-        !announce_module(symbols, target, method->runtime)) {
-        return false;
-    }
-    /* Even a failed announcement uses up its addresses: half of it may be in the trace. */
-    method->address = FIRST_ADDRESS + symbols->addresses_used;
-    symbols->addresses_used += method->line_count;
-    if (!spi_write_method(target, SPI_ON_LOAD, module_id_of(symbols, method->runtime), method)) {
-        method->address = 0;
+static bool give_addresses(spi_symbols *symbols, spi_method *method) {
+    if (method->address == 0 && method->line_count <= ADDRESS_SPACE - symbols->addresses_used) {
+        method->address = FIRST_ADDRESS + symbols->addresses_used;
+        symbols->addresses_used += method->line_count;
     }
     return method->address != 0;
+}
+
+bool spi_symbols_announce(spi_symbols *symbols, spi_event_target target, spi_method *method) {
+    if (!method->is_announced && give_addresses(symbols, method) &&
+        announce_module(symbols, target, method->runtime)) {
+        uint64_t module_id = module_id_of(symbols, method->runtime);
+        method->is_announced = spi_write_method(target, SPI_ON_LOAD, module_id, method);
+    }
+    return method->is_announced;
+}
+
+static void write_modules(const spi_symbols *symbols, spi_event_target target,
+                          spi_occasion occasion) {
+    for (size_t index = 0; index < symbols->module_count; index++) {
+        spi_write_module(target, occasion, index + 1, symbols->modules[index]->name);
+    }
+}
+
+void spi_symbols_start_over(const spi_symbols *symbols, spi_event_target target,
+                            spi_methods *methods) {
+    write_modules(symbols, target, SPI_ON_LOAD);
+    for (spi_method *method = methods->by_id; method != NULL; method = method->hh.next) {
+        method->is_announced = false;
+    }
 }
 
 void spi_symbols_write_rundown(const spi_symbols *symbols, spi_event_target target,
@@ -47,13 +62,11 @@ void spi_symbols_write_rundown(const spi_symbols *symbols, spi_event_target targ
     /* The rundown only repeats, so it gives way when the sink is not keeping up. */
     for (const spi_method *method = methods->by_id;
          method != NULL && !spi_nettrace_is_congested(target.writer); method = method->hh.next) {
-        if (method->address != 0) {
+        if (method->is_announced) {
             spi_write_method(target, SPI_ON_RUNDOWN, module_id_of(symbols, method->runtime),
                              method);
         }
     }
-    for (size_t index = 0; index < symbols->module_count; index++) {
-        spi_write_module(target, SPI_ON_RUNDOWN, index + 1, symbols->modules[index]->name);
-    }
+    write_modules(symbols, target, SPI_ON_RUNDOWN);
     spi_write_rundown_end(target);
 }

@@ -1,5 +1,7 @@
 #include "walk.h"
 
+#include "scopes.h"
+
 static spi_walked_frame *slot_of(sp_walk *walk, size_t depth) {
     if (depth < SPI_FRAMES_PER_END) {
         return &walk->frames[depth];
@@ -24,7 +26,7 @@ void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
 /* A record's frames reach up to where the next newer record of the same thread was pushed. */
 static sp_stack_segment segment_above(const sp_lmf *record) {
     sp_stack_segment segment = {.thread = record->thread, .base = record->frame};
-    for (const sp_lmf *newer = sp_lmf_head; newer != record; newer = newer->previous) {
+    for (const sp_lmf *newer = spi_lmf_head; newer != record; newer = newer->previous) {
         if (newer->thread == record->thread) {
             segment.top = newer->frame;
             segment.position = newer->position;
@@ -34,14 +36,14 @@ static sp_stack_segment segment_above(const sp_lmf *record) {
 }
 
 static void follow_chain(sp_walk *walk) {
-    for (const sp_lmf *record = sp_lmf_head; record != NULL; record = record->previous) {
+    for (const sp_lmf *record = spi_lmf_head; record != NULL; record = record->previous) {
         if (record->runtime != NULL) {
             sp_stack_segment segment = segment_above(record);
             walk->runtime = record->runtime;
             record->runtime->walk(walk, &segment);
         } else if (record->label != NULL) {
-            sp_frame frame = spi_bracketed_frame(record->label);
-            walk->runtime = &spi_bracketed_runtime;
+            sp_frame frame = spi_label_frame(record->label);
+            walk->runtime = spi_is_scope(record) ? &spi_scope_runtime : &spi_bracketed_runtime;
             sp_walk_add(walk, &frame);
         }
     }
@@ -54,7 +56,7 @@ static void append(spi_walked_stack *stack, spi_method *method, uint32_t line_of
 }
 
 static bool append_label(spi_walked_stack *stack, spi_methods *methods, const char *label) {
-    sp_frame frame = spi_bracketed_frame(label);
+    sp_frame frame = spi_label_frame(label);
     spi_method *method = spi_methods_find(methods, &spi_bracketed_runtime, &frame);
     if (method != NULL) {
         append(stack, method, 0);

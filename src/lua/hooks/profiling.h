@@ -46,7 +46,7 @@
  * at the catch, where the frame that threw is still the current one.
  */
 #define SPL_JUMP_FIELDS sp_lmf *spl_head;
-#define SPL_TRY(jump) ((jump)->spl_head = sp_lmf_head)
+#define SPL_TRY(jump) ((jump)->spl_head = sp_lmf_newest())
 
 #define SPL_THROW(jump)                                \
     do {                                               \

@@ -40,7 +40,7 @@ TEST(threads_labels_and_reentry_nest_in_the_order_of_the_chain) {
 
 TEST(timed_work_that_is_unwound_keeps_its_time) {
     recording *session = START(0);
-    sp_lmf *saved = sp_lmf_head;
+    sp_lmf *saved = sp_lmf_newest();
     sp_lmf records[2];
     sp_lmf_push_timed(&records[0], SP_LABEL_COMPILE);
     sp_lmf_push_timed(&records[1], SP_LABEL_GC);

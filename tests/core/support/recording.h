@@ -4,6 +4,7 @@
 
 #include "profile.h"
 #include "samplepoint/event.h"
+#include "samplepoint/session.h"
 
 typedef struct recording {
     sp_session *session; /* null once released */
