@@ -1,5 +1,12 @@
 # The profiler itself: eventpipe, sampler and platform.
 
+if(NOT SAMPLEPOINT_PERF)
+  # The headers are all there is: their functions are empty and inline.
+  add_library(samplepoint_core INTERFACE)
+  target_include_directories(samplepoint_core INTERFACE include)
+  return()
+endif()
+
 find_path(samplepoint_uthash uthash.h HINTS "${SAMPLEPOINT_UTHASH_DIR}" NO_CMAKE_FIND_ROOT_PATH
           NO_CACHE)
 if(NOT samplepoint_uthash)

@@ -1,43 +1,8 @@
 # Lua 5.4.7 with our hooks. The patch is applied to a copy in the build folder.
 
-set(lua_patch "${PROJECT_SOURCE_DIR}/src/lua/lua-5.4.7.patch")
 set(lua_patched "${PROJECT_BINARY_DIR}/lua")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${lua_patch}")
-
-function(samplepoint_patch_lua)
-  if(NOT EXISTS "${SAMPLEPOINT_LUA_DIR}/src/lvm.c")
-    message(FATAL_ERROR "SAMPLEPOINT_LUA_DIR (${SAMPLEPOINT_LUA_DIR}) holds no src/lvm.c")
-  endif()
-  set(scratch "${PROJECT_BINARY_DIR}/lua-scratch")
-  file(REMOVE_RECURSE "${scratch}")
-  file(COPY "${SAMPLEPOINT_LUA_DIR}/src/" DESTINATION "${scratch}" NO_SOURCE_PERMISSIONS
-       FILES_MATCHING PATTERN "*.[ch]")
-
-  find_program(patch_program patch NO_CACHE)
-  find_program(git_program git NO_CACHE)
-  if(patch_program)
-    set(apply "${patch_program}" -p1 --force --fuzz=0 --input "${lua_patch}")
-  elseif(git_program)
-    # The ceiling keeps git from taking the paths as those of an enclosing repository.
-    set(apply "${CMAKE_COMMAND}" -E env "GIT_CEILING_DIRECTORIES=${PROJECT_BINARY_DIR}"
-              "${git_program}" apply "${lua_patch}")
-  else()
-    message(FATAL_ERROR "Patching Lua needs patch or git")
-  endif()
-  execute_process(COMMAND ${apply} WORKING_DIRECTORY "${scratch}" RESULT_VARIABLE failed
-                  OUTPUT_VARIABLE output ERROR_VARIABLE output)
-  if(failed)
-    message(FATAL_ERROR "${SAMPLEPOINT_LUA_DIR} is not an unpatched Lua 5.4.7:\n${output}")
-  endif()
-
-  # Copying only what differs leaves the other files built.
-  file(GLOB patched_files "${scratch}/*.[ch]")
-  file(MAKE_DIRECTORY "${lua_patched}")
-  execute_process(COMMAND "${CMAKE_COMMAND}" -E copy_if_different ${patched_files} "${lua_patched}"
-                  COMMAND_ERROR_IS_FATAL ANY)
-  file(REMOVE_RECURSE "${scratch}")
-endfunction()
-samplepoint_patch_lua()
+samplepoint_patch(TITLE "Lua 5.4.7" SOURCE "${SAMPLEPOINT_LUA_DIR}/src"
+  PATCH "${PROJECT_SOURCE_DIR}/src/lua/lua-5.4.7.patch" DESTINATION "${lua_patched}")
 
 file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
@@ -81,9 +46,7 @@ function(samplepoint_add_lua target)
   target_include_directories(${target} SYSTEM PUBLIC "${lua_patched}")
   target_include_directories(${target} PUBLIC src/lua)
   target_compile_definitions(${target} PUBLIC LUA_COMPAT_5_3 LUA_USE_POSIX)
-  if(SAMPLEPOINT_PERF)
-    target_link_libraries(${target} PUBLIC samplepoint_core)
-  endif()
+  target_link_libraries(${target} PUBLIC samplepoint_core)
   target_compile_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)
   target_link_options(${target} PUBLIC
     -sSUPPORT_LONGJMP=wasm

@@ -62,3 +62,8 @@ export function skipUnless(found, what) {
   }
   return `${what} was not found`;
 }
+
+/** Go brings pprof, as `go tool pprof`. */
+export function findGo() {
+  return findPrograms(["go"])[0];
+}
