@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { obtainCmake, obtainGenerator, obtainPatchFolder } from "../dependencies/build-tools.js";
 import { obtainLuaSource } from "../dependencies/lua.js";
+import { obtainQuickJSSource } from "../dependencies/quickjs.js";
 import { obtainUthash } from "../dependencies/uthash.js";
 import { projectRoot } from "../locations.js";
 import { makeEmptyFolder, readTextIfPresent } from "../support/files.js";
@@ -34,6 +35,7 @@ async function configureArguments(folder: string, own: Record<string, string>): 
     CMAKE_MAKE_PROGRAM: generator.program,
     CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
     SAMPLEPOINT_LUA_DIR: await obtainLuaSource(),
+    SAMPLEPOINT_QUICKJS_DIR: await obtainQuickJSSource(),
     SAMPLEPOINT_UTHASH_DIR: await obtainUthash(),
     ...own,
   };

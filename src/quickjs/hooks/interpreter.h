@@ -1,0 +1,58 @@
+/*
+ * The tick of the interpreter, which both builds have.
+ *
+ * WebAssembly has no on-stack replacement: a call that began in the engine's baseline code stays
+ * there. JS_CallInternal cannot return in mid-function, as the guest's variables are in its C
+ * frame. So at its first tick it calls itself to go on with the same guest frame, and that call
+ * returns at every later tick to be made again, which picks up the optimised code.
+ *
+ * The tick is QuickJS's own count of calls and jumps, so it falls alike with and without a session.
+ */
+#ifndef SPQ_HOOKS_INTERPRETER_H
+#define SPQ_HOOKS_INTERPRETER_H
+
+/* A prime, or the count could run out at the same call of a loop every time, never at its jump. */
+#define SPQ_POLLS_PER_TICK 9973
+
+#define SPQ_CALL_FLAG_REENTERED (1 << 8)
+/* No function returns a value with this tag. */
+#define SPQ_TAG_CALL_AGAIN JS_TAG_CATCH_OFFSET
+
+#define SPQ_INTERPRETER_BEGINS()                         \
+    if (unlikely(flags & SPQ_CALL_FLAG_REENTERED)) {     \
+        sf = rt->current_stack_frame;                    \
+        p = JS_VALUE_GET_OBJ(sf->cur_func);              \
+        b = p->u.func.function_bytecode;                 \
+        ctx = b->realm;                                  \
+        var_refs = p->u.func.var_refs;                   \
+        arg_buf = sf->arg_buf;                           \
+        var_buf = sf->var_buf;                           \
+        local_buf = arg_buf == argv ? var_buf : arg_buf; \
+        stack_buf = var_buf + b->var_count;              \
+        sp = sf->cur_sp;                                 \
+        sf->cur_sp = NULL;                               \
+        pc = sf->cur_pc;                                 \
+        goto restart;                                    \
+    }
+
+#define SPQ_POLL()                                 \
+    if (unlikely(--ctx->interrupt_counter <= 0)) { \
+        goto spq_tick;                             \
+    }
+
+#define SPQ_INTERPRETER_TICK()                                                                \
+    spq_tick:                                                                                 \
+    if (__js_poll_interrupts(ctx) == 0) {                                                     \
+        sf->cur_pc = pc;                                                                      \
+        sf->cur_sp = sp;                                                                      \
+        if (flags & SPQ_CALL_FLAG_REENTERED) {                                                \
+            return JS_MKVAL(SPQ_TAG_CALL_AGAIN, 0);                                           \
+        }                                                                                     \
+        do {                                                                                  \
+            ret_val = JS_CallInternal(caller_ctx, func_obj, this_obj, new_target, argc, argv, \
+                                      flags | SPQ_CALL_FLAG_REENTERED);                       \
+        } while (JS_VALUE_GET_TAG(ret_val) == SPQ_TAG_CALL_AGAIN);                            \
+        return ret_val;                                                                       \
+    }
+
+#endif

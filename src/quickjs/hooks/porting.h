@@ -1,0 +1,22 @@
+/* What QuickJS needs to run well in WebAssembly, with or without the profiler. */
+#ifndef SPQ_HOOKS_PORTING_H
+#define SPQ_HOOKS_PORTING_H
+
+#ifdef __wasm__
+#include <malloc.h>
+#endif
+
+#include "quickjs.h"
+
+/*
+ * QuickJS limits recursion by the stack in linear memory, but it is the engine's own stack that
+ * traps, and a function may use the second without the first. So every check takes some room.
+ */
+#define SPQ_TAKE_STACK() \
+    char spq_room[128];  \
+    __asm__ volatile("" : : "r"(spq_room))
+
+/* Stock QuickJS reports a module that throws as an unhandled rejection, even if it is caught. */
+void spq_rejection_handled(JSContext *ctx, JSValueConst promise, JSValueConst reason);
+
+#endif
