@@ -2,27 +2,43 @@ import {
   printable,
   readProfileFile,
   TraceFormatError,
-  type CompilationLog,
+  TraceQueryError,
   type Profile,
+  type ReadOptions,
 } from "../trace/index.js";
 import { CliError, describeSystemError, isSystemError } from "./errors.js";
 import { warn } from "./output.js";
+import { ProgressLine } from "./progress.js";
 
 /** Reads the trace a user named, and says on standard error if it was cut short. */
-export async function loadProfile(path: string, compilations?: CompilationLog): Promise<Profile> {
-  try {
-    const profile = await readProfileFile(path, compilations);
-    if (profile.truncated) {
-      warn(`${printable(path)} is truncated; it was read up to its last whole block`);
-    }
-    return profile;
-  } catch (error) {
-    if (error instanceof TraceFormatError) {
-      throw new CliError(`cannot read ${printable(path)}: ${error.message}`);
-    }
-    if (isSystemError(error)) {
-      throw new CliError(`cannot read ${printable(path)}: ${describeSystemError(error)}`);
-    }
-    throw error;
+export async function loadProfile(path: string, options: ReadOptions = {}): Promise<Profile> {
+  const profile = await readWithProgress(path, options).catch((error: unknown) => {
+    throw explained(error, printable(path));
+  });
+  if (profile.truncated) {
+    warn(`${printable(path)} is truncated; it was read up to its last whole block`);
   }
+  return profile;
+}
+
+async function readWithProgress(path: string, options: ReadOptions): Promise<Profile> {
+  const progress = new ProgressLine(printable(path));
+  try {
+    return await readProfileFile(path, { ...options, onProgress: progress.update.bind(progress) });
+  } finally {
+    progress.erase();
+  }
+}
+
+function explained(error: unknown, path: string): unknown {
+  if (error instanceof TraceQueryError) {
+    return new CliError(`${path}: ${error.message}`);
+  }
+  if (error instanceof TraceFormatError) {
+    return new CliError(`cannot read ${path}: ${error.message}`);
+  }
+  if (isSystemError(error)) {
+    return new CliError(`cannot read ${path}: ${describeSystemError(error)}`);
+  }
+  return error;
 }

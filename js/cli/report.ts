@@ -40,7 +40,7 @@ export function addReportCommand(program: Command): void {
 
 async function report(tracePath: string, options: ReportOptions): Promise<void> {
   const compilations = options.jit ? new CompilationLog() : undefined;
-  const profile = await loadProfile(tracePath, compilations);
+  const profile = await loadProfile(tracePath, { compilations });
   const jit = compilations && summarizeJit(profile, compilations);
   if (options.json) {
     recordingWarnings(profile).forEach(warn);

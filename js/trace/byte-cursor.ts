@@ -5,6 +5,8 @@ const utf16 = new TextDecoder("utf-16le", { ignoreBOM: true });
 
 const MAX_VAR_UINT32_BYTES = 5;
 const MAX_VAR_UINT64_BYTES = 10;
+/** 49 bits, which a double holds exactly. */
+const MAX_SHORT_VAR_UINT_BYTES = 7;
 
 /** Reads little-endian values from the front of some bytes, and never past their end. */
 export class ByteCursor {
@@ -18,6 +20,10 @@ export class ByteCursor {
     this.#bytes = bytes;
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     this.#subject = subject;
+  }
+
+  get offset(): number {
+    return this.#offset;
   }
 
   get remaining(): number {
@@ -90,6 +96,20 @@ export class ByteCursor {
       }
     }
     throw damagedTrace(`a number in ${this.#subject} has too many digits`);
+  }
+
+  /** Unsigned LEB128 without the cost of a bigint. For a long number, reads nothing. */
+  shortVarUint(): number | undefined {
+    let value = 0;
+    for (let index = 0, scale = 1; index < MAX_SHORT_VAR_UINT_BYTES; index++, scale *= 0x80) {
+      const byte = this.u8();
+      value += (byte & 0x7f) * scale;
+      if (byte < 0x80) {
+        return value;
+      }
+    }
+    this.#offset -= MAX_SHORT_VAR_UINT_BYTES;
+    return undefined;
   }
 
   /** UTF-16 up to a zero unit. */

@@ -3,6 +3,11 @@ export class TraceFormatError extends Error {
   override readonly name = "TraceFormatError";
 }
 
+/** A filter or a function's name matches nothing. The message says what the trace does have. */
+export class TraceQueryError extends Error {
+  override readonly name = "TraceQueryError";
+}
+
 export function damagedTrace(cause: string): TraceFormatError {
   return new TraceFormatError(`the trace is damaged: ${cause}`);
 }

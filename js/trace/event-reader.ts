@@ -4,22 +4,40 @@ import { damagedTrace } from "./errors.js";
 import type { TraceHeader } from "./header.js";
 import { LossCounter } from "./loss-counter.js";
 import { decodeMetadata, type EventType } from "./metadata.js";
-import { forEachRecord } from "./records.js";
+import { forEachRecord, type RecordHeader } from "./records.js";
 
 /** Code addresses, leaf first. Events that share a stack id share the array. */
 export type AddressStack = readonly number[];
 
 const NO_STACK: AddressStack = [];
 
-export interface RawEvent {
+export class RawEvent {
   readonly type: EventType;
-  /** In ticks of the trace's clock; the header says how to read them. */
-  readonly timestamp: bigint;
-  readonly threadId: number;
   readonly stack: AddressStack;
-  /** A view of the input, valid for as long as the pushed chunk is. */
-  readonly payload: Uint8Array;
+  readonly threadId: number;
+  /** Since the start of the trace. The header says how long a tick is. */
+  readonly ticks: number;
+  readonly #block: Uint8Array;
+  readonly #payloadOffset: number;
+  readonly #payloadSize: number;
+
+  constructor(type: EventType, stack: AddressStack, record: RecordHeader, block: Uint8Array) {
+    this.type = type;
+    this.stack = stack;
+    this.threadId = record.threadId;
+    this.ticks = record.ticks;
+    this.#block = block;
+    this.#payloadOffset = record.payloadOffset;
+    this.#payloadSize = record.payloadSize;
+  }
+
+  /** A view of the input, valid for as long as the pushed chunk is. Most events never need it. */
+  get payload(): Uint8Array {
+    return this.#block.subarray(this.#payloadOffset, this.#payloadOffset + this.#payloadSize);
+  }
 }
+
+export type EventListener = (event: RawEvent, header: TraceHeader) => void;
 
 export interface TraceTotals extends TraceEnd {
   readonly events: number;
@@ -28,14 +46,14 @@ export interface TraceTotals extends TraceEnd {
 
 /** Turns a .nettrace stream into events, in file order, without keeping any. */
 export class EventReader {
-  readonly #onEvent: (event: RawEvent) => void;
+  readonly #onEvent: EventListener;
   readonly #blocks = new BlockReader((name, body, header) => this.#readBlock(name, body, header));
   readonly #types = new Map<number, EventType>();
   readonly #stacks = new Map<number, AddressStack>();
   readonly #losses = new LossCounter();
   #events = 0;
 
-  constructor(onEvent: (event: RawEvent) => void) {
+  constructor(onEvent: EventListener) {
     this.#onEvent = onEvent;
   }
 
@@ -55,7 +73,7 @@ export class EventReader {
       case "StackBlock":
         return this.#readStacks(body, header.pointerSize);
       case "EventBlock":
-        return this.#readEvents(body);
+        return this.#readEvents(body, header);
       case "SPBlock":
         return this.#readSequencePoint(body);
       default:
@@ -64,7 +82,8 @@ export class EventReader {
   }
 
   #readMetadata(body: Uint8Array): void {
-    forEachRecord(body, (_header, payload) => {
+    forEachRecord(body, ({ payloadOffset, payloadSize }) => {
+      const payload = body.subarray(payloadOffset, payloadOffset + payloadSize);
       const { metadataId, type } = decodeMetadata(payload);
       if (this.#types.has(metadataId)) {
         throw damagedTrace(`metadata id ${metadataId} is defined twice`);
@@ -82,22 +101,18 @@ export class EventReader {
     }
   }
 
-  #readEvents(body: Uint8Array): void {
-    forEachRecord(body, (header, payload) => {
-      const type = this.#types.get(header.metadataId);
+  #readEvents(body: Uint8Array, header: TraceHeader): void {
+    const visit = (record: RecordHeader): void => {
+      const type = this.#types.get(record.metadataId);
       if (type === undefined) {
-        throw damagedTrace(`an event uses metadata id ${header.metadataId}, which is not defined`);
+        throw damagedTrace(`an event uses metadata id ${record.metadataId}, which is not defined`);
       }
       this.#events++;
-      this.#losses.noteEvent(header.captureThreadId, header.sequenceNumber);
-      this.#onEvent({
-        type,
-        timestamp: header.timestamp,
-        threadId: header.threadId,
-        stack: this.#stacks.get(header.stackId) ?? NO_STACK,
-        payload,
-      });
-    });
+      this.#losses.noteEvent(record.captureThreadId, record.sequenceNumber);
+      const stack = this.#stacks.get(record.stackId) ?? NO_STACK;
+      this.#onEvent(new RawEvent(type, stack, record, body), header);
+    };
+    forEachRecord(body, visit, header.startTicks);
   }
 
   #readSequencePoint(body: Uint8Array): void {

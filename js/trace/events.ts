@@ -29,7 +29,8 @@ export function readEvents(bytes: Uint8Array): TraceEvent[] {
   return events.map((event) => decodeEvent(event, header));
 }
 
-function decodeEvent({ type, ...event }: RawEvent, header: TraceHeader): TraceEvent {
+function decodeEvent(event: RawEvent, header: TraceHeader): TraceEvent {
+  const { type, ticks, threadId, stack, payload } = event;
   const { provider, id, name, version, keywords, level } = type;
   return {
     provider,
@@ -38,8 +39,11 @@ function decodeEvent({ type, ...event }: RawEvent, header: TraceHeader): TraceEv
     version,
     keywords,
     level,
-    ...event,
-    timeMs: ticksToMs(Number(event.timestamp - header.startTicks), header),
-    fields: decodeFields(type, event.payload),
+    timestamp: header.startTicks + BigInt(ticks),
+    timeMs: ticksToMs(ticks, header),
+    threadId,
+    stack,
+    payload,
+    fields: decodeFields(type, payload),
   };
 }

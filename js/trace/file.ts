@@ -1,18 +1,36 @@
 // The only file of the reader that needs Node.
 
-import { createReadStream } from "node:fs";
-import type { CompilationLog } from "./compilation-log.js";
+import { open } from "node:fs/promises";
 import type { Profile } from "./profile.js";
-import { ProfileReader } from "./profile-reader.js";
+import { ProfileReader, type ReadOptions } from "./profile-reader.js";
 
-/** Streams a trace from disk. Rejects with a TraceFormatError or with the system's error. */
+const CHUNK_SIZE = 1024 * 1024;
+
+export interface FileReadOptions extends ReadOptions {
+  /** `size` is 0 for a pipe. */
+  readonly onProgress?: (bytesRead: number, size: number) => void;
+}
+
+/** Streams a trace from disk. Rejects as a ProfileReader throws, or with the system's error. */
 export async function readProfileFile(
-  path: string,
-  compilations?: CompilationLog,
+  path: string | URL,
+  options: FileReadOptions = {},
 ): Promise<Profile> {
-  const reader = new ProfileReader(compilations);
-  for await (const chunk of createReadStream(path)) {
-    reader.push(chunk as Uint8Array);
+  const reader = new ProfileReader(options);
+  const file = await open(path);
+  try {
+    const { size } = await file.stat();
+    const buffer = new Uint8Array(CHUNK_SIZE);
+    for (let position = 0; ;) {
+      const { bytesRead } = await file.read(buffer, 0, CHUNK_SIZE, null);
+      if (bytesRead === 0) {
+        return reader.finish();
+      }
+      reader.push(buffer.subarray(0, bytesRead));
+      position += bytesRead;
+      options.onProgress?.(position, size);
+    }
+  } finally {
+    await file.close();
   }
-  return reader.finish();
 }

@@ -2,7 +2,13 @@ import type { Method, MethodSource } from "./known-events.js";
 import type { Frame, FrameKind } from "./profile.js";
 
 const KIND_SCRIPT = 0;
-const KIND_BRACKETED = 2;
+const OTHER_KINDS: Readonly<Record<number, FrameKind>> = {
+  1: "native",
+  2: "bracketed",
+  3: "scope",
+};
+
+export const IDLE = "[idle]";
 
 export function scriptFrameName(functionName: string, chunk: string, definedLine: number): string {
   return `${functionName} (${chunk}:${definedLine})`;
@@ -11,7 +17,7 @@ export function scriptFrameName(functionName: string, chunk: string, definedLine
 /** Names a method that a MethodSource event describes. */
 export function guestFrame(method: Method, { kind, definedLine }: MethodSource): Frame {
   if (kind !== KIND_SCRIPT) {
-    return plainFrame(method.name, kind === KIND_BRACKETED ? "bracketed" : "native");
+    return plainFrame(method.name, OTHER_KINDS[kind] ?? "native");
   }
   const chunk = method.namespace;
   const functionName = method.name.replace(/:\d+$/, "");

@@ -1,4 +1,5 @@
 import type { Profile } from "./profile.js";
+import { printable } from "./text.js";
 
 // A 1 ms clock that counts in floating point can show a step a hair over 1 ms.
 const CLOCK_STEP_TOLERANCE = 1.01;
@@ -18,6 +19,9 @@ export function recordingWarnings(profile: Profile): string[] {
         "interval, so there are fewer samples than asked for",
     );
   }
+  for (const { message, count } of profile.warnings) {
+    warnings.push(printable(count === 1 ? message : `${message} (${count} times)`));
+  }
   if (profile.durationMs === 0) {
     warnings.push(whyNothingWasSampled(profile));
   }
@@ -26,7 +30,7 @@ export function recordingWarnings(profile: Profile): string[] {
 
 function whyNothingWasSampled(profile: Profile): string {
   const isOurs = profile.clockStepMs !== null;
-  if (!isOurs || profile.truncated || profile.lostEvents > 0) {
+  if (!isOurs || profile.filter !== null || profile.truncated || profile.lostEvents > 0) {
     return "the trace holds no sampled time";
   }
   return (

@@ -1,8 +1,15 @@
+export {
+  summarizeAllocations,
+  type AllocationSummary,
+  type Bytes,
+  type TypeSummary,
+} from "./allocation-summary.js";
 export { CompilationLog } from "./compilation-log.js";
-export { TraceFormatError } from "./errors.js";
+export { TraceFormatError, TraceQueryError } from "./errors.js";
 export { EventReader, type RawEvent } from "./event-reader.js";
 export { readEvents, type TraceEvent } from "./events.js";
 export { readProfileFile } from "./file.js";
+export { describeFilter } from "./filter.js";
 export { foldedLines } from "./folded.js";
 export { recordingWarnings } from "./health.js";
 export {
@@ -17,8 +24,8 @@ export {
   type CodeSite,
   type CompiledFunction,
 } from "./jiterpreter-events.js";
-export type { Frame, FrameKind, Location, Profile, ProfileStack } from "./profile.js";
-export { ProfileReader, readProfile } from "./profile-reader.js";
+export type * from "./profile.js";
+export { ProfileReader, readProfile, type ReadOptions } from "./profile-reader.js";
 export {
   summarizeFunctions,
   summarizeLines,

@@ -2,24 +2,48 @@
 // ignored, because later versions of an event only append.
 
 import { ByteCursor } from "./byte-cursor.js";
-import { unsupported } from "./errors.js";
-import type { EventType } from "./metadata.js";
+import { damagedTrace, unsupported } from "./errors.js";
+import type { Warning } from "./profile.js";
 
 const FORMAT_VERSION = 1;
 const NS_PER_MS = 1e6;
+/** Well above the writer's 16. Every sample costs the reader a step for each. */
+const MAX_LABEL_SLOTS = 64;
 
-export type EventRole = "sample" | "method" | "module" | "methodSource" | "sessionStatus";
+export type EventRole =
+  | "sample"
+  | "method"
+  | "module"
+  | "methodSource"
+  | "sessionStatus"
+  | "warning"
+  | "label"
+  | "allocation"
+  | "collection"
+  | "mark"
+  | "counter";
 
 /** By provider, then by event id. */
 const ROLES = new Map<string, Readonly<Record<number, EventRole>>>([
   ["Microsoft-DotNETCore-SampleProfiler", { 0: "sample" }],
   ["Microsoft-Windows-DotNETRuntime", { 143: "method", 152: "module" }],
   ["Microsoft-Windows-DotNETRuntimeRundown", { 144: "method", 154: "module" }],
-  ["Samplepoint-Profiler", { 1: "methodSource", 2: "sessionStatus" }],
+  [
+    "Samplepoint-Profiler",
+    {
+      1: "methodSource",
+      2: "sessionStatus",
+      3: "warning",
+      4: "label",
+      5: "allocation",
+      6: "collection",
+    },
+  ],
+  ["Samplepoint-App", { 1: "mark", 2: "counter" }],
 ]);
 
-export function roleOf(type: EventType): EventRole | undefined {
-  return ROLES.get(type.provider)?.[type.id];
+export function roleOf(provider: string, id: number): EventRole | undefined {
+  return ROLES.get(provider)?.[id];
 }
 
 export interface Method {
@@ -82,6 +106,8 @@ export interface SessionStatus {
   readonly clockStepMs: number;
   readonly interrupted: boolean;
   readonly callspec: string;
+  /** In bytes, and 0 if allocations are not sampled. */
+  readonly allocationInterval: number;
 }
 
 export function decodeSessionStatus(payload: Uint8Array): SessionStatus {
@@ -95,5 +121,64 @@ export function decodeSessionStatus(payload: Uint8Array): SessionStatus {
     clockStepMs: Number(cursor.u64()) / NS_PER_MS,
     interrupted: cursor.u32() !== 0,
     callspec: cursor.wideString(),
+    allocationInterval: cursor.remaining > 0 ? Number(cursor.u64()) : 0,
   };
+}
+
+export function decodeWarning(payload: Uint8Array): Warning {
+  const cursor = new ByteCursor(payload, "a Warning event");
+  return { message: cursor.wideString(), count: Number(cursor.u64()) };
+}
+
+export interface Label {
+  readonly slot: number;
+  /** Empty when the slot is freed. */
+  readonly key: string;
+  readonly value: string;
+}
+
+export function decodeLabel(payload: Uint8Array): Label {
+  const cursor = new ByteCursor(payload, "a Label event");
+  const slot = cursor.u32();
+  if (slot >= MAX_LABEL_SLOTS) {
+    throw damagedTrace(`a label claims slot ${slot}`);
+  }
+  return { slot, key: cursor.wideString(), value: cursor.wideString() };
+}
+
+export interface Allocation {
+  readonly type: string;
+  /** All the bytes that this sample stands for. */
+  readonly bytes: number;
+  /** Of the one allocation that was sampled. */
+  readonly size: number;
+}
+
+export function decodeAllocation(payload: Uint8Array): Allocation {
+  const cursor = new ByteCursor(payload, "an Allocation event");
+  return { type: cursor.wideString(), bytes: Number(cursor.u64()), size: Number(cursor.u64()) };
+}
+
+export interface Collection {
+  readonly kind: string;
+  readonly heapBytes: number;
+}
+
+export function decodeCollection(payload: Uint8Array): Collection {
+  const cursor = new ByteCursor(payload, "a Collection event");
+  return { kind: cursor.wideString(), heapBytes: Number(cursor.u64()) };
+}
+
+export function decodeMarkName(payload: Uint8Array): string {
+  return new ByteCursor(payload, "a Mark event").wideString();
+}
+
+export interface Counter {
+  readonly name: string;
+  readonly value: number;
+}
+
+export function decodeCounter(payload: Uint8Array): Counter {
+  const cursor = new ByteCursor(payload, "a Counter event");
+  return { name: cursor.wideString(), value: cursor.f64() };
 }

@@ -1,4 +1,5 @@
 import { ByteCursor } from "./byte-cursor.js";
+import { roleOf, type EventRole } from "./known-events.js";
 
 /** What a metadata record says about every event that refers to it. */
 export interface EventType {
@@ -6,6 +7,8 @@ export interface EventType {
   readonly id: number;
   /** Empty for the .NET runtime's events, which go by provider and id. */
   readonly name: string;
+  /** Undefined for an event that plays no part in a profile. */
+  readonly role: EventRole | undefined;
   readonly keywords: bigint;
   readonly version: number;
   readonly level: number;
@@ -15,12 +18,16 @@ export interface EventType {
 
 export function decodeMetadata(payload: Uint8Array): { metadataId: number; type: EventType } {
   const cursor = new ByteCursor(payload, "an event's metadata");
+  const metadataId = cursor.u32();
+  const provider = cursor.wideString();
+  const id = cursor.u32();
   return {
-    metadataId: cursor.u32(),
+    metadataId,
     type: {
-      provider: cursor.wideString(),
-      id: cursor.u32(),
+      provider,
+      id,
       name: cursor.wideString(),
+      role: roleOf(provider, id),
       keywords: cursor.u64(),
       version: cursor.u32(),
       level: cursor.u32(),

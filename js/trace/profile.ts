@@ -1,5 +1,8 @@
-/** `foreign` is a frame that no MethodSource event describes, as in a trace of .NET itself. */
-export type FrameKind = "script" | "native" | "bracketed" | "foreign";
+/**
+ * `scope` is a stretch of the app's C code that it named itself. `foreign` is a frame that no
+ * MethodSource event describes, as in a trace of .NET itself.
+ */
+export type FrameKind = "script" | "native" | "bracketed" | "scope" | "foreign";
 
 /** A function. Within a profile, equal names are one object, so frames can key a Map. */
 export interface Frame {
@@ -22,28 +25,128 @@ export interface Location {
   readonly tier: number;
 }
 
-export interface ProfileStack {
-  /** Root first, and never empty. */
+export interface Stack {
+  /** Root first, and never empty. Built anew at each use, so that a profile stays small. */
   readonly locations: readonly Location[];
+}
+
+export interface ProfileStack extends Stack {
+  readonly ms: number;
+  /** How far `ms` would scatter over repeated runs: its variance, in ms². */
+  readonly variance: number;
+}
+
+export interface TimelineSample {
+  readonly stack: ProfileStack;
+  readonly threadId: number;
+  readonly startMs: number;
+  /** Above 0. */
   readonly ms: number;
 }
 
-/** What a trace says about time. Every report and export starts from this. */
+export interface AllocationStack extends Stack {
+  /** As the runtime names it: `table`, `string`. */
+  readonly type: string;
+  readonly bytes: number;
+  readonly objects: number;
+}
+
+/** Bytes and objects are estimates, and count all that was allocated, freed or not. */
+export interface Allocations {
+  /** The mean number of bytes between samples. */
+  readonly intervalBytes: number;
+  readonly samples: number;
+  /** The sum of all stacks. */
+  readonly bytes: number;
+  /** One for each stack and type. */
+  readonly stacks: readonly AllocationStack[];
+}
+
+/** The collector's cycles of one kind, and the size of the heap after them. */
+export interface CollectionSummary {
+  readonly kind: string;
+  readonly count: number;
+  readonly maxHeapBytes: number;
+  readonly lastHeapBytes: number;
+}
+
+export interface LabelSummary {
+  readonly key: string;
+  /** Most time first, and at most 1,000. */
+  readonly values: readonly { readonly value: string; readonly ms: number }[];
+  /** The time of the values that are not listed. */
+  readonly otherMs: number;
+}
+
+export interface MarkSummary {
+  readonly name: string;
+  readonly count: number;
+  readonly firstMs: number;
+  readonly lastMs: number;
+}
+
+export interface CounterSummary {
+  readonly name: string;
+  readonly count: number;
+  readonly min: number;
+  readonly mean: number;
+  readonly max: number;
+  readonly last: number;
+}
+
+export interface Warning {
+  readonly message: string;
+  readonly count: number;
+}
+
+/** Which part of a trace to read. */
+export interface TraceFilter {
+  /** A sample must have every key, with its value or one of its values. */
+  readonly labels?: Readonly<Record<string, string | readonly string[]>>;
+  /** Begin at the first mark of this name. */
+  readonly from?: string;
+  /** End at the first mark of this name that follows the beginning. */
+  readonly to?: string;
+}
+
+/**
+ * What a trace says. Every report and export starts from this. Moments count from the trace's first
+ * sample. Texts are not escaped.
+ */
 export interface Profile {
   readonly events: number;
-  /** ThreadSample events, the weightless end marker included. */
+  /** ThreadSample events, weightless ones included. With a filter, those that it let through. */
   readonly samples: number;
   readonly lostEvents: number;
   /** The sum of all stacks. */
   readonly durationMs: number;
+  /** The first sample, from the start of the session. It is far from 0 in a snapshot. */
+  readonly originMs: number;
   readonly intervalMs: number;
   /** The clock's smallest step: 0 if it never moved, null if the trace does not say. */
   readonly clockStepMs: number | null;
+  /** The longest time from one sample to the next, outside `[idle]`. */
+  readonly longestGapMs: number;
   readonly callspec: string;
   /** The file was cut short, and was read up to its last whole block. */
   readonly truncated: boolean;
   /** The program was ended by a trap, `os.exit` or Ctrl-C. */
   readonly interrupted: boolean;
+  /** Null if the whole trace was read. */
+  readonly filter: TraceFilter | null;
+  /** Every frame that the trace names, even if the filter left it no time. */
+  readonly frames: readonly Frame[];
   /** Those that took any time. Two may read the same, if a function was announced twice. */
   readonly stacks: readonly ProfileStack[];
+  /** The samples by start. Null unless asked for, as it grows with the length of the trace. */
+  readonly timeline: readonly TimelineSample[] | null;
+  /** Null unless the session sampled allocations. */
+  readonly allocations: Allocations | null;
+  readonly collections: readonly CollectionSummary[];
+  readonly labels: readonly LabelSummary[];
+  /** By first appearance, like the counters. */
+  readonly marks: readonly MarkSummary[];
+  readonly counters: readonly CounterSummary[];
+  /** The program's misuse of the profiler, and limits that the reader met. */
+  readonly warnings: readonly Warning[];
 }

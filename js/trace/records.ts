@@ -20,14 +20,18 @@ export interface RecordHeader {
   captureThreadId: number;
   threadId: number;
   stackId: number;
-  timestamp: bigint;
+  /** Since the start of the trace. */
+  ticks: number;
+  /** From the start of the block. */
+  payloadOffset: number;
   payloadSize: number;
 }
 
 /** Visits the records of an event or metadata block. One header object serves them all. */
 export function forEachRecord(
   block: Uint8Array,
-  visit: (header: Readonly<RecordHeader>, payload: Uint8Array) => void,
+  visit: (header: Readonly<RecordHeader>) => void,
+  startTicks = 0n,
 ): void {
   const cursor = new ByteCursor(block, "a block of events");
   skipBlockHeader(cursor);
@@ -38,12 +42,16 @@ export function forEachRecord(
     captureThreadId: 0,
     threadId: 0,
     stackId: 0,
-    timestamp: 0n,
+    ticks: 0,
+    payloadOffset: 0,
     payloadSize: 0,
   };
-  while (cursor.remaining > 0) {
-    advanceHeader(header, cursor);
-    visit(header, cursor.bytes(header.payloadSize));
+  // The first record's stamp is a reading of the clock, and the others' are steps from there.
+  for (let origin: bigint | undefined = startTicks; cursor.remaining > 0; origin = undefined) {
+    advanceHeader(header, cursor, origin);
+    header.payloadOffset = cursor.offset;
+    cursor.skip(header.payloadSize);
+    visit(header);
   }
 }
 
@@ -56,25 +64,24 @@ function skipBlockHeader(cursor: ByteCursor): void {
   }
 }
 
-function advanceHeader(header: RecordHeader, cursor: ByteCursor): void {
+function advanceHeader(header: RecordHeader, cursor: ByteCursor, origin: bigint | undefined): void {
   const flags = cursor.u8();
   if (flags & HAS_METADATA_ID) {
     header.metadataId = cursor.varUint32();
   }
   if (flags & HAS_SEQUENCE) {
     header.sequenceNumber += cursor.varUint32();
-    header.captureThreadId = Number(cursor.varUint64());
+    header.captureThreadId = readThreadId(cursor);
     cursor.varUint32(); // processor number
   }
   header.sequenceNumber = (header.sequenceNumber + 1) >>> 0;
   if (flags & HAS_THREAD_ID) {
-    header.threadId = Number(cursor.varUint64());
+    header.threadId = readThreadId(cursor);
   }
   if (flags & HAS_STACK_ID) {
     header.stackId = cursor.varUint32();
   }
-  // .NET steps back in time, between threads, by letting the sum wrap.
-  header.timestamp = BigInt.asUintN(64, header.timestamp + cursor.varUint64());
+  header.ticks += readTickStep(cursor, origin);
   if (flags & HAS_ACTIVITY_ID) {
     cursor.skip(GUID_SIZE);
   }
@@ -84,4 +91,14 @@ function advanceHeader(header: RecordHeader, cursor: ByteCursor): void {
   if (flags & HAS_PAYLOAD_SIZE) {
     header.payloadSize = cursor.varUint32();
   }
+}
+
+function readThreadId(cursor: ByteCursor): number {
+  return cursor.shortVarUint() ?? Number(cursor.varUint64());
+}
+
+function readTickStep(cursor: ByteCursor, origin: bigint | undefined): number {
+  const shortStep = origin === undefined ? cursor.shortVarUint() : undefined;
+  // Signed, because .NET steps back in time, between threads, by letting the sum wrap.
+  return shortStep ?? Number(BigInt.asIntN(64, cursor.varUint64() - (origin ?? 0n)));
 }

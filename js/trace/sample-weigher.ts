@@ -1,48 +1,157 @@
+import type { CallTree } from "./call-tree.js";
 import type { AddressStack, RawEvent } from "./event-reader.js";
-import { getOrInsert } from "./maps.js";
+import type { FilterState } from "./filter.js";
+import { IDLE } from "./frames.js";
+import type { Label } from "./known-events.js";
+import { LabelTally } from "./labels.js";
+import { sumOf } from "./maps.js";
+import type { Profile, TimelineSample } from "./profile.js";
+import { LazyStack, type StackResolver } from "./symbols.js";
 
-export interface StackWeight {
-  readonly stack: AddressStack;
+/**
+ * A sample up to this long may be the work of chance, since the system takes the processor away for
+ * about as long. A longer one is timed work, and is known more exactly than its length suggests.
+ */
+const LONGEST_CHANCE_MS = 10;
+
+export interface SampleClock {
+  readonly ticksPerMs: number;
+  readonly intervalMs: number;
+  readonly clockStepMs: number;
+}
+
+interface Weight {
+  readonly node: number;
+  /** Among the profile's stacks. */
+  readonly index: number;
   ticks: number;
+  longestTicks: number;
+  variance: number;
 }
 
 interface OpenSample {
-  timestamp: bigint;
-  weight: StackWeight;
+  ticks: number;
+  stack: AddressStack;
+  /** Undefined if the filter rejects them. */
+  labels: readonly Label[] | undefined;
 }
+
+interface ClosedSample {
+  readonly weight: Weight;
+  readonly threadId: number;
+  readonly startTicks: number;
+  readonly ticks: number;
+}
+
+type TimeProfile = Pick<Profile, "durationMs" | "longestGapMs" | "stacks" | "timeline" | "labels">;
 
 /** Totals time by stack. A sample weighs the gap to the next one on its thread. */
 export class SampleWeigher {
-  readonly #weightsByAddresses = new Map<string, StackWeight>();
-  /** Spares most samples the building of a key. Entries go when the reader drops its stacks. */
-  readonly #weightsByIdentity = new WeakMap<AddressStack, StackWeight>();
+  readonly #tree: CallTree;
+  readonly #filter: FilterState;
+  readonly #weightsByNode = new Map<number, Weight>();
   readonly #openSamplesByThread = new Map<number, OpenSample>();
-  #samples = 0;
+  readonly #labels = new LabelTally();
+  readonly #timeline: ClosedSample[] | undefined;
 
-  get samples(): number {
-    return this.#samples;
+  samples = 0;
+  /** Those that passed the filter and took any time. */
+  weighedSamples = 0;
+  /** Infinity until there is a sample. */
+  firstTicks = Infinity;
+
+  constructor(tree: CallTree, filter: FilterState, keepsTimeline: boolean) {
+    this.#tree = tree;
+    this.#filter = filter;
+    this.#timeline = keepsTimeline ? [] : undefined;
   }
 
-  add({ threadId, timestamp, stack }: RawEvent): void {
-    this.#samples++;
-    const weight = this.#weightOf(stack);
-    const open = getOrInsert(this.#openSamplesByThread, threadId, () => ({ timestamp, weight }));
-    // A stamp that steps back counts as no time, so that no total can be negative.
-    if (timestamp > open.timestamp) {
-      open.weight.ticks += Number(timestamp - open.timestamp);
-      open.timestamp = timestamp;
+  add({ threadId, ticks, stack }: RawEvent, clock: SampleClock): void {
+    this.samples++;
+    const labels = this.#filter.matchingLabels;
+    const open = this.#openSamplesByThread.get(threadId);
+    if (open === undefined) {
+      this.firstTicks = Math.min(this.firstTicks, ticks);
+      this.#openSamplesByThread.set(threadId, { ticks, stack, labels });
+      return;
     }
-    open.weight = weight;
+    // A stamp that steps back counts as no time, so that no total can be negative.
+    if (ticks > open.ticks) {
+      this.#close(open, ticks, threadId, clock);
+      open.ticks = ticks;
+    }
+    open.stack = stack;
+    open.labels = labels;
   }
 
-  /** The stacks that took any time. */
-  weights(): StackWeight[] {
-    return [...this.#weightsByAddresses.values()].filter(({ ticks }) => ticks > 0);
-  }
-
-  #weightOf(stack: AddressStack): StackWeight {
-    return getOrInsert(this.#weightsByIdentity, stack, () =>
-      getOrInsert(this.#weightsByAddresses, stack.join(), () => ({ stack, ticks: 0 })),
+  finish(resolver: StackResolver, ticksPerMs: number): TimeProfile {
+    const weights = [...this.#weightsByNode.values()];
+    const stacks = weights.map(
+      ({ node, ticks, variance }) => new TimedStack(resolver, node, ticks / ticksPerMs, variance),
     );
+    return {
+      durationMs: sumOf(weights, ({ ticks }) => ticks) / ticksPerMs,
+      longestGapMs: longestBusyGap(weights, resolver) / ticksPerMs,
+      stacks,
+      timeline: this.#finishTimeline(stacks, ticksPerMs),
+      labels: this.#labels.summaries(),
+    };
   }
+
+  #close(sample: OpenSample, nextTicks: number, threadId: number, clock: SampleClock): void {
+    const { ticksPerMs, intervalMs, clockStepMs } = clock;
+    const { start, end } = this.#filter.clip(sample.ticks, nextTicks, intervalMs * ticksPerMs);
+    if (sample.labels === undefined || end <= start) {
+      return;
+    }
+    const ticks = end - start;
+    const ms = ticks / ticksPerMs;
+    const weight = this.#weightOf(this.#tree.nodeOf(sample.stack));
+    weight.ticks += ticks;
+    weight.longestTicks = Math.max(weight.longestTicks, ticks);
+    weight.variance += ms * Math.min(ms, Math.max(LONGEST_CHANCE_MS, 2 * intervalMs, clockStepMs));
+    this.weighedSamples++;
+    this.#labels.add(sample.labels, ms);
+    this.#timeline?.push({ weight, threadId, startTicks: start, ticks });
+  }
+
+  #weightOf(node: number): Weight {
+    let weight = this.#weightsByNode.get(node);
+    if (weight === undefined) {
+      weight = { node, index: this.#weightsByNode.size, ticks: 0, longestTicks: 0, variance: 0 };
+      this.#weightsByNode.set(node, weight);
+    }
+    return weight;
+  }
+
+  #finishTimeline(stacks: readonly TimedStack[], ticksPerMs: number): TimelineSample[] | null {
+    const samples = this.#timeline?.map(({ weight, threadId, startTicks, ticks }) => ({
+      stack: stacks[weight.index] as TimedStack,
+      threadId,
+      startMs: (startTicks - this.firstTicks) / ticksPerMs,
+      ms: ticks / ticksPerMs,
+    }));
+    return samples?.sort((a, b) => a.startMs - b.startMs) ?? null;
+  }
+}
+
+class TimedStack extends LazyStack {
+  constructor(
+    resolver: StackResolver,
+    node: number,
+    readonly ms: number,
+    readonly variance: number,
+  ) {
+    super(resolver, node);
+  }
+}
+
+function longestBusyGap(weights: readonly Weight[], resolver: StackResolver): number {
+  let longest = 0;
+  for (const { node, longestTicks } of weights) {
+    if (longestTicks > longest && resolver.resolve(node).at(-1)?.frame.name !== IDLE) {
+      longest = longestTicks;
+    }
+  }
+  return longest;
 }

@@ -1,8 +1,8 @@
-import type { AddressStack } from "./event-reader.js";
+import type { CallTree } from "./call-tree.js";
 import { foreignFrame, guestFrame, NO_STACK_FRAME, UNNAMED_FRAME } from "./frames.js";
 import type { Method, MethodSource, Module } from "./known-events.js";
 import { getOrInsert } from "./maps.js";
-import type { Frame, Location } from "./profile.js";
+import type { Frame, Location, Stack } from "./profile.js";
 
 /** The naming events of a trace. Rundown repeats them, so the latest of each replaces the rest. */
 export class SymbolTable {
@@ -25,25 +25,35 @@ export class SymbolTable {
 
 /** Names addresses. It needs the finished table, since .NET names most methods only at the end. */
 export class StackResolver {
+  readonly #tree: CallTree;
   readonly #symbols: SymbolTable;
   readonly #sortedMethods: readonly Method[];
   readonly #framesByName = new Map<string, Frame>();
   readonly #locationsByAddress = new Map<number, Location>();
 
-  constructor(symbols: SymbolTable) {
+  constructor(tree: CallTree, symbols: SymbolTable) {
+    this.#tree = tree;
     this.#symbols = symbols;
     this.#sortedMethods = [...symbols.methodsByStart.values()].sort((a, b) => a.start - b.start);
   }
 
-  /** The stack's locations, root first. */
-  resolve(stack: AddressStack): Location[] {
-    if (stack.length === 0) {
-      return [this.#location(NO_STACK_FRAME)];
-    }
-    const locations = stack.map((address) =>
-      getOrInsert(this.#locationsByAddress, address, () => this.#locate(address)),
-    );
-    return locations.reverse();
+  /** The frames of all the methods that the trace names. */
+  frames(): Frame[] {
+    return [...new Set(this.#sortedMethods.map(({ start }) => this.#locate(start).frame))];
+  }
+
+  /** The locations of a node of the tree, root first. */
+  resolve(node: number): Location[] {
+    const locations = this.#tree
+      .addressesOf(node)
+      .map((address) => this.#locationsByAddress.get(address) ?? this.#remember(address));
+    return locations.length > 0 ? locations : [this.#location(NO_STACK_FRAME)];
+  }
+
+  #remember(address: number): Location {
+    const location = this.#locate(address);
+    this.#locationsByAddress.set(address, location);
+    return location;
   }
 
   #locate(address: number): Location {
@@ -63,6 +73,21 @@ export class StackResolver {
 
   #location(frame: Frame, line = 0, tier = 0): Location {
     return { frame: getOrInsert(this.#framesByName, frame.name, () => frame), line, tier };
+  }
+}
+
+/** A stack that stays a node of the tree until its locations are asked for. */
+export class LazyStack implements Stack {
+  readonly #resolver: StackResolver;
+  readonly #node: number;
+
+  constructor(resolver: StackResolver, node: number) {
+    this.#resolver = resolver;
+    this.#node = node;
+  }
+
+  get locations(): Location[] {
+    return this.#resolver.resolve(this.#node);
   }
 }
 

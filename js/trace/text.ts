@@ -9,3 +9,15 @@ export function hexEscape(character: string): string {
 export function printable(text: string): string {
   return text.replace(CONTROL_CHARACTERS, hexEscape);
 }
+
+const MOST_LISTED = 8;
+
+export function quoted(text: string): string {
+  return `"${printable(text)}"`;
+}
+
+/** The first few of some texts, for a message. */
+export function listSome(texts: readonly string[]): string {
+  const listed = texts.slice(0, MOST_LISTED).map(printable).join(", ");
+  return texts.length > MOST_LISTED ? `${listed} and more` : listed;
+}

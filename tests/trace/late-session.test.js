@@ -19,7 +19,7 @@ lua.run(`kept = {}
 
 function assertNothingIsLost(trace) {
   const log = new CompilationLog({ keepsSites: true });
-  const { lostEvents, truncated } = readProfile(trace, log);
+  const { lostEvents, truncated } = readProfile(trace, { compilations: log });
   const kept = [...log.compiled.values()].filter(({ chunk }) => chunk === "kept");
 
   assert.ok(trace.length > 2 * BACKLOG_BYTES);

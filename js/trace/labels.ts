@@ -1,0 +1,53 @@
+import type { Label } from "./known-events.js";
+import { getOrInsert, sumOf } from "./maps.js";
+import type { LabelSummary } from "./profile.js";
+
+const MAX_KEYS = 256;
+const MAX_VALUES = 1000;
+
+/** The labels in force after `change`. The old list stays as it is, as an open sample holds it. */
+export function withLabel(labels: readonly Label[], change: Label): Label[] {
+  const others = labels.filter(({ slot }) => slot !== change.slot);
+  return change.key === "" ? others : [...others, change];
+}
+
+/** Time by label. A key may have a value for every frame of a game, so only the longest are kept. */
+export class LabelTally {
+  readonly #keys = new Map<string, ValueTally>();
+
+  add(labels: readonly Label[], ms: number): void {
+    for (const { key, value } of labels) {
+      if (this.#keys.size < MAX_KEYS || this.#keys.has(key)) {
+        getOrInsert(this.#keys, key, () => new ValueTally()).add(value, ms);
+      }
+    }
+  }
+
+  summaries(): LabelSummary[] {
+    return [...this.#keys].map(([key, tally]) => ({ key, ...tally.summary() }));
+  }
+}
+
+class ValueTally {
+  #msByValue = new Map<string, number>();
+  #otherMs = 0;
+
+  add(value: string, ms: number): void {
+    if (this.#msByValue.size >= 2 * MAX_VALUES && !this.#msByValue.has(value)) {
+      this.#keepLongest();
+    }
+    this.#msByValue.set(value, (this.#msByValue.get(value) ?? 0) + ms);
+  }
+
+  summary(): Omit<LabelSummary, "key"> {
+    this.#keepLongest();
+    const values = [...this.#msByValue].map(([value, ms]) => ({ value, ms }));
+    return { values, otherMs: this.#otherMs };
+  }
+
+  #keepLongest(): void {
+    const longestFirst = [...this.#msByValue].sort(([, a], [, b]) => b - a);
+    this.#msByValue = new Map(longestFirst.slice(0, MAX_VALUES));
+    this.#otherMs += sumOf(longestFirst.slice(MAX_VALUES), ([, ms]) => ms);
+  }
+}
