@@ -1,4 +1,5 @@
 /* Marks and counters: the program's own moments and quantities. */
+#include "sampler.h"
 #include "warnings.h"
 
 #define NAME_CAPACITY 256
@@ -28,6 +29,7 @@ static sp_result write_named(const sp_event *event, const char *name, double val
 }
 
 sp_result sp_mark(const char *name) {
+    spi_sampler_catch_up(); /* so that a long wait is cut in two here */
     return write_named(&mark_event, name, 0);
 }
 

@@ -152,6 +152,8 @@ void spi_recorder_pay_bytes(spi_recorder *recorder, size_t size, const char *typ
         return;
     }
     spi_event_target target = spi_recorder_target(recorder);
+    /* A mark that is waiting for its sample must not land behind what was allocated after it. */
+    spi_event_queue_write_all(&recorder->session->queue, target.writer, target.timestamp);
     uint32_t stack_id = introduce_allocating_stack(recorder);
     if (stack_id == 0 ||
         !spi_write_allocation(target, stack_id, type, recorder->heap.owed_bytes, size)) {
