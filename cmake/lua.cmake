@@ -8,6 +8,7 @@ file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
 
 set(lua_adapter_sources
+  src/lua/app_module.c
   src/lua/functions.c
   src/lua/names.c
   src/lua/system.c
@@ -36,7 +37,8 @@ if(SAMPLEPOINT_PERF)
     src/lua/builtins.c
     src/lua/frames.c
     src/lua/jiterp/debug_info.c
-    src/lua/metering.c)
+    src/lua/metering.c
+    src/lua/registration.c)
 endif()
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings}")
@@ -44,7 +46,7 @@ set_source_files_properties(${lua_adapter_sources} PROPERTIES
 function(samplepoint_add_lua target)
   add_library(${target} STATIC ${ARGN} ${lua_sources} ${lua_adapter_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${lua_patched}")
-  target_include_directories(${target} PUBLIC src/lua)
+  target_include_directories(${target} PUBLIC include src/lua)
   target_compile_definitions(${target} PUBLIC LUA_COMPAT_5_3 LUA_USE_POSIX)
   target_link_libraries(${target} PUBLIC samplepoint_core)
   target_compile_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)

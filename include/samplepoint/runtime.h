@@ -56,7 +56,7 @@ typedef struct sp_runtime {
     const char *name;
     /* Calls sp_walk_add for each frame of the segment, innermost first. */
     void (*walk)(sp_walk *walk, const sp_stack_segment *segment);
-    /* Fills in the zeroed `info`. Called when a session first meets an id. */
+    /* Fills in the zeroed `info`. Called inside sp_walk_add, when a session first meets an id. */
     void (*describe)(const void *function, sp_function_info *info);
     /* The line that the frame is at, or 0. May be null. Not called for builtins. */
     uint32_t (*line)(const sp_frame *frame);

@@ -1,11 +1,14 @@
 #include "lprefix.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "lauxlib.h"
 
 /* src/js/timed_io.c times the real reads and writes, so the buffered ones need no look. */
 #define COST_BUFFERED_IO 120
+
+#define SLOTS_TO_SPARE 256
 
 #define ANY_NAME NULL
 
@@ -35,6 +38,7 @@ static const cost_rule cost_rules[] = {
     {"os.", "clock", 100},
     {"os.", ANY_NAME, SPL_IS_TIMED},
     {"package.", ANY_NAME, SPL_IS_TIMED},
+    {"samplepoint.", ANY_NAME, 200},
     {"string.", "byte", 30},
     {"string.", "len", SPL_COST_BUILTIN},
     {"string.", ANY_NAME, 60},
@@ -42,12 +46,27 @@ static const cost_rule cost_rules[] = {
 };
 
 uint8_t spl_builtin_costs[SPL_BUILTIN_SLOTS];
-static spl_builtin builtins[SPL_BUILTIN_SLOTS];
+static spl_builtin *builtins;
+static size_t builtin_count;
 
 const spl_builtin *spl_find_builtin(spl_c_function function) {
+    static const spl_builtin unregistered = {SPL_UNREGISTERED};
     uintptr_t slot = (uintptr_t)function;
-    return slot < SPL_BUILTIN_SLOTS && builtins[slot].naming != SPL_UNREGISTERED ? &builtins[slot]
-                                                                                 : NULL;
+    return slot < builtin_count ? &builtins[slot] : &unregistered;
+}
+
+spl_builtin *spl_entry_of(spl_c_function function) {
+    uintptr_t slot = (uintptr_t)function;
+    if (slot >= builtin_count && slot < SPL_BUILTIN_SLOTS) {
+        size_t count = slot + SLOTS_TO_SPARE;
+        spl_builtin *grown = realloc(builtins, count * sizeof *grown);
+        if (grown != NULL) {
+            memset(grown + builtin_count, 0, (count - builtin_count) * sizeof *grown);
+            builtins = grown;
+            builtin_count = count;
+        }
+    }
+    return slot < builtin_count && slot < SPL_BUILTIN_SLOTS ? &builtins[slot] : NULL;
 }
 
 static uint8_t cost_of(const char *prefix, const char *name) {
@@ -61,12 +80,13 @@ static uint8_t cost_of(const char *prefix, const char *name) {
     return SPL_COST_BUILTIN;
 }
 
-/* A function with two names keeps the first. */
+/* A function with two names keeps the first. Stock ones were taken for the embedder's until now. */
 static void add(spl_c_function function, spl_builtin builtin, uint8_t cost) {
-    uintptr_t slot = (uintptr_t)function;
-    if (slot < SPL_BUILTIN_SLOTS && builtins[slot].naming == SPL_UNREGISTERED) {
-        builtins[slot] = builtin;
-        spl_builtin_costs[slot] = cost;
+    spl_builtin *entry = spl_entry_of(function);
+    if (entry != NULL && (entry->naming == SPL_UNREGISTERED || entry->own_name != NULL)) {
+        free(entry->own_name);
+        *entry = builtin;
+        spl_builtin_costs[(uintptr_t)function] = cost;
     }
 }
 
@@ -75,7 +95,7 @@ void spl_register(spl_c_function function, spl_naming naming, uint8_t cost) {
 }
 
 void spl_register_builtin(const char *prefix, const char *name, spl_c_function function) {
-    add(function, (spl_builtin){SPL_NAMED_AT_REGISTRATION, prefix, name}, cost_of(prefix, name));
+    add(function, (spl_builtin){SPL_NAMED_STATICALLY, prefix, name}, cost_of(prefix, name));
 }
 
 void spl_register_library(const char *prefix, const luaL_Reg *functions) {

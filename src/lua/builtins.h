@@ -10,11 +10,19 @@ struct luaL_Reg;
 
 typedef int (*spl_c_function)(struct lua_State *L);
 
+/* Both take a TValue. */
+#define spl_is_c_function(value) (ttislcf(value) || ttisCclosure(value))
+#define spl_c_function_in(value) (ttislcf(value) ? fvalue(value) : clCvalue(value)->f)
+
 typedef enum spl_naming {
     SPL_UNREGISTERED,
-    SPL_NAMED_AT_REGISTRATION,
+    SPL_NAMED_STATICALLY,
     SPL_NAMED_BY_UPVALUE, /* the closure's last upvalue is its name */
-    SPL_NO_FRAME          /* an implementation detail, whose time is its caller's */
+    SPL_NO_FRAME,         /* an implementation detail, whose time is its caller's */
+    /* The rest are the embedder's functions. */
+    SPL_NAMED_BY_KEY, /* in a table that has no name yet */
+    SPL_NAMED_IN_FULL,
+    SPL_NAMED_BY_CALLER /* it backs closures of several names */
 } spl_naming;
 
 /* In place of a cost: the function may take any time, so the clock is read around it. */
@@ -24,21 +32,25 @@ typedef struct spl_builtin {
     spl_naming naming;
     const char *prefix;
     const char *name;
+    char *own_name;  /* of an embedder's function, from malloc */
+    uint64_t key_id; /* of the key under which that was first stored */
 } spl_builtin;
 
 /*
  * In wasm a function pointer is a small index, so it can index a table. A module with more
  * functions than this has the rest timed, and unnamed.
  */
-#define SPL_BUILTIN_SLOTS 4096
+#define SPL_BUILTIN_SLOTS (1 << 17)
 extern uint8_t spl_builtin_costs[SPL_BUILTIN_SLOTS];
 
 void spl_register(spl_c_function function, spl_naming naming, uint8_t cost);
 void spl_register_builtin(const char *prefix, const char *name, spl_c_function function);
 void spl_register_library(const char *prefix, const struct luaL_Reg *functions);
 
-/* Null for a function that was never registered. */
+/* These results last until the next spl_entry_of or registration. */
 const spl_builtin *spl_find_builtin(spl_c_function function);
+/* Null if there is no room for it. */
+spl_builtin *spl_entry_of(spl_c_function function);
 
 int spl_call_timed(struct lua_State *L, spl_c_function function);
 

@@ -7,25 +7,35 @@
 #include "ldebug.h"
 #include "lstate.h"
 
-static lua_CFunction c_function_in(const TValue *slot) {
-    return ttislcf(slot) ? fvalue(slot) : clCvalue(slot)->f;
+static const lua_State *walked_thread;
+
+/* What a traceback would call it. */
+static const char *name_at_call(const CallInfo *ci) {
+    lua_Debug call = {.i_ci = (CallInfo *)ci};
+    lua_getinfo((lua_State *)walked_thread, "n", &call);
+    return call.name != NULL && strcmp(call.name, "?") != 0 ? call.name : "<C function>";
 }
 
-static void describe_c_function(const TValue *slot, sp_function_info *info) {
+static void describe_c_function(const CallInfo *ci, sp_function_info *info) {
     static char joined[64];
-    const spl_builtin *builtin = spl_find_builtin(c_function_in(slot));
+    const TValue *slot = s2v(ci->func.p);
+    const spl_builtin *builtin = spl_find_builtin(spl_c_function_in(slot));
 
-    info->name = "<C function>";
-    if (builtin != NULL && builtin->naming == SPL_NAMED_AT_REGISTRATION) {
-        (void)snprintf(joined, sizeof joined, "%s%s", builtin->prefix, builtin->name);
-        info->name = joined;
-    } else if (builtin != NULL && ttisCclosure(slot)) {
+    if (builtin->naming == SPL_NAMED_BY_UPVALUE && ttisCclosure(slot)) {
         const TValue *name = &clCvalue(slot)->upvalue[clCvalue(slot)->nupvalues - 1];
         if (ttisstring(name)) { /* debug.setupvalue can put anything there */
             info->name = getstr(tsvalue(name));
             info->name_size = tsslen(tsvalue(name));
             return;
         }
+    }
+    if (builtin->naming == SPL_NAMED_STATICALLY) {
+        (void)snprintf(joined, sizeof joined, "%s%s", builtin->prefix, builtin->name);
+        info->name = joined;
+    } else if (builtin->own_name != NULL && builtin->naming != SPL_NAMED_BY_CALLER) {
+        info->name = builtin->own_name;
+    } else {
+        info->name = name_at_call(ci);
     }
     info->name_size = strlen(info->name);
 }
@@ -56,7 +66,7 @@ static void describe(const void *function, sp_function_info *info) {
         describe_lua_function(ci_func(ci)->p, info);
         info->tier = tier_of(ci);
     } else {
-        describe_c_function(s2v(ci->func.p), info);
+        describe_c_function(ci, info);
     }
 }
 
@@ -79,17 +89,16 @@ static uint64_t id_of(Proto *proto) {
 }
 
 static void add_c_frame(sp_walk *walk, const CallInfo *ci) {
-    const TValue *slot = s2v(ci->func.p);
-    const spl_builtin *builtin = spl_find_builtin(c_function_in(slot));
-    sp_frame frame = {.function = ci};
-    if (builtin == NULL || builtin->naming == SPL_NAMED_BY_UPVALUE) {
-        sp_function_info info = {0};
-        describe_c_function(slot, &info);
-        frame.id = sp_frame_id(0, info.name, info.name_size);
-    } else if (builtin->naming == SPL_NAMED_AT_REGISTRATION) {
-        frame.id = (uintptr_t)builtin;
-    } else {
+    lua_CFunction function = spl_c_function_in(s2v(ci->func.p));
+    spl_naming naming = spl_find_builtin(function)->naming;
+    if (naming == SPL_NO_FRAME) {
         return;
+    }
+    sp_frame frame = {.id = (uintptr_t)function, .function = ci};
+    if (naming != SPL_NAMED_STATICALLY) {
+        sp_function_info info = {0};
+        describe_c_function(ci, &info);
+        frame.id = sp_frame_id(0, info.name, info.name_size);
     }
     sp_walk_add(walk, &frame);
 }
@@ -97,6 +106,7 @@ static void add_c_frame(sp_walk *walk, const CallInfo *ci) {
 static void walk_segment(sp_walk *walk, const sp_stack_segment *segment) {
     const lua_State *L = segment->thread;
     const void *position = segment->position;
+    walked_thread = L;
     for (const CallInfo *ci = segment->top != NULL ? segment->top : L->ci;
          ci != segment->base && ci != &L->base_ci; ci = ci->previous) {
         const TValue *slot = s2v(ci->func.p);
@@ -107,7 +117,7 @@ static void walk_segment(sp_walk *walk, const sp_stack_segment *segment) {
                 .position = position != NULL ? position : ci->u.l.savedpc,
             };
             sp_walk_add(walk, &frame);
-        } else if (!isLua(ci) && (ttislcf(slot) || ttisCclosure(slot))) {
+        } else if (!isLua(ci) && spl_is_c_function(slot)) {
             add_c_frame(walk, ci);
         }
         position = NULL;

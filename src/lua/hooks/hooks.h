@@ -19,6 +19,10 @@
 #include "no_profiling.h"
 #endif
 
+/* Makes `require("samplepoint")` work, in both builds. */
+struct lua_State;
+void spl_preload_app_module(struct lua_State *L);
+
 /* For os.clock: Emscripten's clock() moves in whole milliseconds, and overflows in 36 minutes. */
 double spl_clock_seconds(void);
 

@@ -9,6 +9,7 @@
 #define SPL_UNNAMED_BUILTIN(function) ((void)0)
 #define SPL_HOST_TRAMPOLINE(function) ((void)0)
 #define SPL_HOST_PLUMBING(function) ((void)0)
+#define SPL_FIELD_SET(L, table, key, value) ((void)0)
 #define SPL_CALL_C(L, function, arguments) (function)(L)
 
 #define SPL_CALL_FROM_C(call, L, func, results) ((void)0)
@@ -19,7 +20,11 @@
 #define SPL_JUMP_FIELDS
 #define SPL_TRY(jump) ((void)0)
 #define SPL_TRY_ENDS(jump) ((void)0)
-#define SPL_THROW(jump) ((void)0)
+#define SPL_THROW(L, jump) ((void)0)
+
+#define SPL_OBJECT_ALLOCATED(size, type) ((void)0)
+#define SPL_GROWN(old_size, new_size, type) ((void)0)
+#define SPL_COLLECTED(kind, global) ((void)0)
 
 #define SPL_SPEND(cost) ((void)0)
 #define SPL_DEBIT(cost) ((void)0)

@@ -6,6 +6,7 @@
 #include "../frames.h"
 #include "../jiterp/debug_info.h"
 #include "../metering.h"
+#include "../registration.h"
 
 #define SPL_REPORT_CODE(code) spl_report_code(code)
 
@@ -16,6 +17,7 @@
 #define SPL_UNNAMED_BUILTIN(function) spl_register(function, SPL_NO_FRAME, SPL_COST_BUILTIN)
 #define SPL_HOST_TRAMPOLINE(function) spl_register(function, SPL_NAMED_BY_UPVALUE, SPL_IS_TIMED)
 #define SPL_HOST_PLUMBING(function) spl_register(function, SPL_NO_FRAME, SPL_IS_TIMED)
+#define SPL_FIELD_SET(L, table, key, value) spl_field_set(L, table, key, value)
 #define SPL_CALL_C(L, function, arguments) spl_call_c(L, function, arguments)
 
 /* ---- LMF records ---- */
@@ -48,15 +50,28 @@
 #define SPL_JUMP_FIELDS sp_lmf *spl_head;
 #define SPL_TRY(jump) ((jump)->spl_head = sp_lmf_newest())
 
-#define SPL_THROW(jump)                                \
+/* With nowhere to jump to Lua panics, and a panic function may jump anywhere. */
+#define SPL_THROW(L, jump)                             \
     do {                                               \
         const struct lua_longjmp *spl_target = (jump); \
         if (spl_target != NULL) {                      \
             sp_lmf_unwind(spl_target->spl_head);       \
+        } else {                                       \
+            spl_drop_records_of(L);                    \
         }                                              \
     } while (0)
 
 #define SPL_TRY_ENDS(jump) ((jump)->status != LUA_OK ? SPL_SPEND(SPL_COST_UNWINDING) : (void)0)
+
+/* ---- The heap. Only growth counts, so the bytes add up to what Lua itself counts. ---- */
+
+#define SPL_OBJECT_ALLOCATED(size, type) \
+    sp_allocated(size, (type) == LUA_TPROTO ? "bytecode" : ttypename(type))
+#define SPL_GROWN(old_size, new_size, type) \
+    ((new_size) > (old_size) ? sp_allocated((new_size) - (old_size), type) : (void)0)
+#define SPL_TABLE_BYTES(table, array_size) \
+    (allocsizenode(table) * sizeof(Node) + (array_size) * sizeof(TValue))
+#define SPL_COLLECTED(kind, global) sp_collected(kind, gettotalbytes(global))
 
 /* ---- Work with no hook in it ---- */
 

@@ -1,0 +1,93 @@
+#include "lprefix.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lstate.h"
+#include "ltable.h"
+
+/* A larger table is data and not a library, and would be slow to search. */
+#define MAX_LIBRARY_NODES 1024
+#define NAME_CAPACITY 257
+
+static int nodes_to_search(const Table *table) {
+    return allocsizenode(table) <= MAX_LIBRARY_NODES ? allocsizenode(table) : 0;
+}
+
+/* What luaL_newmetatable named it, or null. A lookup would have to make the key, in Lua's heap. */
+static const char *class_name_of(const Table *table) {
+    for (int index = 0; index < nodes_to_search(table); index++) {
+        const Node *node = gnode(table, index);
+        if (ttisstring(gval(node)) && keyisshrstr(node) &&
+            strcmp(getstr(keystrval(node)), "__name") == 0) {
+            return getstr(tsvalue(gval(node)));
+        }
+    }
+    return NULL;
+}
+
+static bool is_globals(const lua_State *L, const Table *table) {
+    const TValue *globals = luaH_getint(hvalue(&G(L)->l_registry), LUA_RIDX_GLOBALS);
+    return ttistable(globals) && hvalue(globals) == table;
+}
+
+static void set_name(spl_builtin *entry, spl_naming naming, const char *owner,
+                     const char *separator, const char *key) {
+    char name[NAME_CAPACITY];
+    (void)snprintf(name, sizeof name, "%s%s%s", owner, separator, key);
+    char *copy = strdup(name);
+    if (copy != NULL) {
+        free(entry->own_name);
+        entry->own_name = copy;
+        entry->naming = naming;
+    }
+}
+
+static void name_function(const lua_State *L, const Table *table, const char *key,
+                          const TValue *function) {
+    spl_builtin *entry = spl_entry_of(spl_c_function_in(function));
+    if (entry == NULL) {
+        return;
+    }
+    if (entry->naming == SPL_UNREGISTERED) {
+        const char *class_name = class_name_of(table);
+        if (class_name != NULL) {
+            set_name(entry, SPL_NAMED_IN_FULL, class_name, ":", key);
+        } else {
+            set_name(entry, is_globals(L, table) ? SPL_NAMED_IN_FULL : SPL_NAMED_BY_KEY, "", "",
+                     key);
+        }
+        entry->key_id = sp_frame_id(0, key, strlen(key));
+    } else if (entry->own_name != NULL && ttisCclosure(function) &&
+               entry->key_id != sp_frame_id(0, key, strlen(key))) {
+        entry->naming = SPL_NAMED_BY_CALLER;
+    }
+}
+
+static void name_members(const Table *library, const char *owner, const char *separator) {
+    for (int index = 0; index < nodes_to_search(library); index++) {
+        const TValue *member = gval(gnode(library, index));
+        spl_builtin *entry =
+            spl_is_c_function(member) ? spl_entry_of(spl_c_function_in(member)) : NULL;
+        if (entry != NULL && entry->naming == SPL_NAMED_BY_KEY) {
+            set_name(entry, SPL_NAMED_IN_FULL, owner, separator, entry->own_name);
+        }
+    }
+}
+
+static void name_library(const Table *table, const char *key, const Table *library) {
+    if (strcmp(key, "__index") != 0) {
+        name_members(library, key, ".");
+    } else if (class_name_of(table) != NULL) {
+        name_members(library, class_name_of(table), ":");
+    }
+}
+
+void spl_field_set(lua_State *L, const TValue *table, const char *key, const TValue *value) {
+    if (ttistable(table) && spl_is_c_function(value)) {
+        name_function(L, hvalue(table), key, value);
+    } else if (ttistable(table) && ttistable(value)) {
+        name_library(hvalue(table), key, hvalue(value));
+    }
+}
