@@ -54,9 +54,12 @@ target_include_directories(samplepoint_core PUBLIC include)
 target_compile_definitions(samplepoint_core PUBLIC SAMPLEPOINT_PERF)
 
 if(EMSCRIPTEN)
-  target_sources(samplepoint_core PRIVATE src/platform/emscripten.c src/js/timed_io.c)
+  target_sources(samplepoint_core PRIVATE src/platform/emscripten.c src/js/profiler.c src/js/timed_io.c)
   target_link_options(samplepoint_core INTERFACE
     "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
+    "--js-library=${PROJECT_SOURCE_DIR}/src/js/profiler.js"
+    # Nothing in C calls the exports that `attach` needs.
+    -Wl,--undefined=sp_js_start
     -Wl,--wrap=__stdio_read,--wrap=__stdio_write)
 else()
   target_sources(samplepoint_core PRIVATE src/platform/posix.c)

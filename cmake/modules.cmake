@@ -17,9 +17,7 @@ function(samplepoint_add_module name folder lua_library)
     # Room for Lua's limit of 200 nested C calls, each of them in the parser.
     -sSTACK_SIZE=2MB)
   if(SAMPLEPOINT_PERF)
-    target_sources(${name} PRIVATE src/js/profiler.c)
     target_link_libraries(${name} PRIVATE samplepoint_internals)
-    target_link_options(${name} PRIVATE "--js-library=${PROJECT_SOURCE_DIR}/src/js/profiler.js")
   endif()
   set_property(TARGET ${name} PROPERTY LINK_DEPENDS
     "${PROJECT_SOURCE_DIR}/src/js/profiler.js"

@@ -1,5 +1,4 @@
 import { parse, resolve } from "node:path";
-import type { EmscriptenModule } from "../host/emscripten.js";
 import type { ProfilerModule } from "../profiler/exports.js";
 import { Recorder } from "../profiler/recorder.js";
 import { DebugInfoDump } from "./debug-info-dump.js";
@@ -55,7 +54,7 @@ export async function startOutputs(
   await checkDistinct(dumpPath, tracePath, "also the trace");
 
   // The trace is innermost, so that it does not count the dump's work as idle time.
-  const recorder = new Recorder(lua.module as EmscriptenModule as ProfilerModule, lua.lifeline);
+  const recorder = new Recorder(lua.module as object as ProfilerModule, lua.lifeline);
   const dumps = dumpPath === undefined ? [] : [new DebugInfoDump(recorder, dumpPath)];
   if (tracePath === undefined) {
     return dumps;

@@ -1,5 +1,8 @@
 export const MIN_INTERVAL_MS = 0.01;
 export const MAX_INTERVAL_MS = 60_000;
+export const MIN_ALLOCATION_INTERVAL = 64;
+export const MAX_ALLOCATION_INTERVAL = 2 ** 30;
+export const DEFAULT_ALLOCATION_INTERVAL = 64 * 1024;
 
 function typeOf(value: unknown): string {
   return value === null ? "null" : typeof value;
@@ -16,13 +19,17 @@ export function checkNumber(name: string, value: unknown, min: number, max: numb
   return value;
 }
 
-export function checkOptional(
-  name: string,
-  value: unknown,
-  type: "boolean" | "string" | "function",
-): void {
-  if (value !== undefined && typeof value !== type) {
-    throw new TypeError(`${name} must be a ${type}, not ${typeOf(value)}`);
+type TypeName = "boolean" | "number" | "string" | "function";
+
+export function checkType(name: string, value: unknown, ...types: TypeName[]): void {
+  if (!types.some((type) => typeof value === type)) {
+    throw new TypeError(`${name} must be a ${types.join(" or ")}, not ${typeOf(value)}`);
+  }
+}
+
+export function checkOptional(name: string, value: unknown, ...types: TypeName[]): void {
+  if (value !== undefined) {
+    checkType(name, value, ...types);
   }
 }
 

@@ -1,31 +1,47 @@
-import type { EmscriptenModule } from "../host/emscripten.js";
 import type { Lifeline } from "../host/lifeline.js";
 import { type Destination, memoryDestination, sinkDestination } from "./destinations.js";
 import { offerDownload } from "./download.js";
-import { hasProfiler } from "./exports.js";
-import { checkNumber, checkOptional, checkOptionNames } from "./options.js";
-import { Recorder, type RecordingTotals } from "./recorder.js";
+import { hasProfiler, type ProfilerModule, withCStrings } from "./exports.js";
+import { watchFrames } from "./frame-watcher.js";
+import { checkNumber, checkOptional, checkOptionNames, checkType } from "./options.js";
+import {
+  Recorder,
+  type Recording,
+  type RecordingOptions,
+  type RecordingTotals,
+} from "./recorder.js";
+import { RingBuffer } from "./ring-buffer.js";
 import type {
   CollectOptions,
+  FrameWatchOptions,
   MemorySessionOptions,
   Profiler,
+  RingSession,
+  RingSessionOptions,
   Session,
-  SessionOptions,
   StreamingSessionOptions,
 } from "./types.js";
 
 const BYTES_PER_MB = 1024 * 1024;
 const MAX_BUFFER_MB = 2000;
+const MIN_RING_MB = 0.25;
+const MIN_KEEP_SECONDS = 0.1;
 /** Timers overflow beyond 2^31 ms. */
 const MAX_DURATION_SECONDS = 2_000_000;
 const IDLE_FLUSH_MS = 1000;
 
-const SESSION_OPTIONS = ["intervalMs", "callspec", "bufferMB"];
-const START_OPTIONS = [...SESSION_OPTIONS, "sink"];
+const SESSION_OPTIONS = [
+  "intervalMs",
+  "callspec",
+  "allocations",
+  "allocationIntervalBytes",
+  "bufferMB",
+];
+const START_OPTIONS = [...SESSION_OPTIONS, "sink", "keepSeconds"];
 const COLLECT_OPTIONS = [...SESSION_OPTIONS, "durationSeconds", "skipDownload", "fileName"];
 
 export interface ProfiledRuntime {
-  readonly module: EmscriptenModule;
+  readonly module: object;
   readonly lifeline: Lifeline;
   /** How viewers label the process. */
   readonly name: string;
@@ -33,6 +49,11 @@ export interface ProfiledRuntime {
   readonly perfHint: string;
   /** Throws if the runtime is closed or dead. */
   checkOpen(): void;
+}
+
+interface StartedSession<Result> {
+  readonly session: Session<Result>;
+  readonly recording: Recording;
 }
 
 /** The profiler API over any module, whichever language runs in it. */
@@ -59,12 +80,18 @@ export class ModuleProfiler implements Profiler {
 
   start(options?: MemorySessionOptions): Session;
   start(options: StreamingSessionOptions): Session<undefined>;
-  start(options: MemorySessionOptions | StreamingSessionOptions = {}): Session<unknown> {
+  start(options: RingSessionOptions): RingSession;
+  start(
+    options: MemorySessionOptions | StreamingSessionOptions | RingSessionOptions = {},
+  ): Session<unknown> {
     checkOptionNames(options, START_OPTIONS);
     checkOptional("sink", options.sink, "function");
+    if (options.keepSeconds !== undefined) {
+      return this.#startRing(options);
+    }
     return options.sink === undefined
-      ? this.#start(options, memoryFor(options))
-      : this.#start(options, sinkDestination(options.sink, this.#runtime.lifeline));
+      ? this.#start(options, memoryFor(options)).session
+      : this.#start(options, sinkDestination(options.sink, this.#runtime.lifeline)).session;
   }
 
   async collectCpuSamples(options: CollectOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
@@ -75,7 +102,7 @@ export class ModuleProfiler implements Profiler {
 
     const destination = memoryFor(options);
     await new Promise<void>((resolve) => {
-      const session = this.#start(options, destination, () => {
+      const { session } = this.#start(options, destination, () => {
         clearTimeout(timer);
         resolve();
       });
@@ -87,20 +114,80 @@ export class ModuleProfiler implements Profiler {
     return destination.result();
   }
 
+  setLabel(key: string, value: string | number | boolean | undefined): void {
+    checkType("a label's key", key, "string");
+    checkOptional("a label's value", value, "string", "number", "boolean");
+    this.#annotate([key, value?.toString()], (module, ...texts) => {
+      module._sp_js_label(...texts);
+    });
+  }
+
+  mark(name: string): void {
+    checkType("a mark's name", name, "string");
+    this.#annotate([name], (module, text) => {
+      module._sp_js_mark(text);
+    });
+  }
+
+  setCounter(name: string, value: number): void {
+    checkType("a counter's name", name, "string");
+    checkType("a counter's value", value, "number");
+    this.#annotate([name], (module, text) => {
+      module._sp_js_counter(text, value);
+    });
+  }
+
+  #annotate(
+    [first, second]: readonly [string, string?],
+    call: (module: ProfilerModule, first: number, second: number) => void,
+  ): void {
+    const { module, lifeline } = this.#runtime;
+    if (!hasProfiler(module) || lifeline.isDead) {
+      return;
+    }
+    withCStrings(module, (toC) => {
+      const texts = [toC(first), toC(second)] as const;
+      lifeline.enter(() => {
+        call(module, ...texts);
+      });
+    });
+  }
+
+  #startRing(options: RingSessionOptions): RingSession {
+    const { keepSeconds, bufferMB = 8, sink } = options as RingSessionOptions & { sink?: unknown };
+    if (sink !== undefined) {
+      throw new TypeError("a session has either keepSeconds or a sink; start two for both");
+    }
+    checkNumber("keepSeconds", keepSeconds, MIN_KEEP_SECONDS, MAX_DURATION_SECONDS);
+    checkNumber("bufferMB", bufferMB, MIN_RING_MB, MAX_BUFFER_MB);
+
+    const ring = new RingBuffer(keepSeconds * 1000, bufferMB * BYTES_PER_MB);
+    const { session, recording } = this.#start({ ...options, segments: ring.rule }, ring);
+    const isRunning = (): boolean => this.#running.has(session) && !this.#runtime.lifeline.isDead;
+    const snapshot = (): Uint8Array<ArrayBuffer> => {
+      recording.endSegment();
+      return isRunning() ? ring.snapshot() : session.stop();
+    };
+    const watched = { isRunning, snapshot, setLabel: this.setLabel.bind(this) };
+    return Object.assign(session, {
+      snapshot,
+      watchFrames: (frameOptions: FrameWatchOptions) => watchFrames(watched, frameOptions),
+    });
+  }
+
   #start<Result>(
-    options: SessionOptions,
+    options: RecordingOptions,
     destination: Destination<Result>,
     onStop?: () => void,
-  ): Session<Result> {
+  ): StartedSession<Result> {
     if (this.#recorder === undefined) {
       throw new Error(
-        `this build has no profiler: use ${this.#runtime.perfHint}, ` +
-          "which loads the SAMPLEPOINT_PERF build",
+        `this build has no profiler: use ${this.#runtime.perfHint} ` +
+          "to get the SAMPLEPOINT_PERF build",
       );
     }
     this.#runtime.checkOpen();
-    const { intervalMs, callspec } = options;
-    const recording = this.#recorder.start({ intervalMs, callspec }, this.#runtime.name, (bytes) =>
+    const recording = this.#recorder.start(options, this.#runtime.name, (bytes) =>
       destination.write(bytes),
     );
 
@@ -125,7 +212,7 @@ export class ModuleProfiler implements Profiler {
       },
     };
     this.#running.add(session);
-    return session;
+    return { session, recording };
   }
 }
 

@@ -1,16 +1,33 @@
 import type { Lifeline } from "../host/lifeline.js";
-import { allocateString, readString } from "../host/memory.js";
+import { readString } from "../host/memory.js";
 import { EarlyBytes } from "./early-bytes.js";
-import type { ProfilerModule } from "./exports.js";
-import { checkNumber, checkOptional, MAX_INTERVAL_MS, MIN_INTERVAL_MS } from "./options.js";
+import { memoryOf, type ProfilerModule, withCStrings } from "./exports.js";
+import {
+  checkNumber,
+  checkOptional,
+  DEFAULT_ALLOCATION_INTERVAL,
+  MAX_ALLOCATION_INTERVAL,
+  MAX_INTERVAL_MS,
+  MIN_ALLOCATION_INTERVAL,
+  MIN_INTERVAL_MS,
+} from "./options.js";
 import type { SessionOptions } from "./types.js";
 
 /** Takes all of `bytes`, a view that dies on return, or returns false. It must not throw. */
 export type RawSink = (bytes: Uint8Array, offset: number) => boolean;
 
+/** How a session is cut into the pieces of a ring buffer; see src/sampler/segments.h. */
+export interface SegmentRule {
+  readonly longestMs: number;
+  readonly largestBytes: number;
+  /** The sink has had all of a segment, the first of which is the head. It must not throw. */
+  readonly onEnd: (timeMs: number) => void;
+}
+
 export interface RecordingOptions extends SessionOptions {
   /** Takes this provider's events and nothing else, not even samples. */
   readonly onlyProvider?: string;
+  readonly segments?: SegmentRule;
 }
 
 export interface RecordingTotals {
@@ -21,9 +38,22 @@ export interface RecordingTotals {
 /** One session of the C core. */
 export interface Recording {
   flush(): void;
+  /** Brings a segmented session up to date, and ends its open segment. */
+  endSegment(): void;
   /** `onEnd` runs once the totals are final, which is later if the session's sink is running. */
   stop(onEnd?: (totals: RecordingTotals) => void): void;
   totals(): RecordingTotals;
+}
+
+function allocationIntervalOf({ allocations, allocationIntervalBytes }: SessionOptions): number {
+  checkOptional("allocations", allocations, "boolean");
+  const interval = checkNumber(
+    "allocationIntervalBytes",
+    allocationIntervalBytes ?? DEFAULT_ALLOCATION_INTERVAL,
+    MIN_ALLOCATION_INTERVAL,
+    MAX_ALLOCATION_INTERVAL,
+  );
+  return (allocations ?? allocationIntervalBytes !== undefined) ? interval : 0;
 }
 
 /** Starts the sessions of one module, routes their bytes, and ends them if the module dies. */
@@ -31,6 +61,7 @@ export class Recorder {
   readonly #module: ProfilerModule;
   readonly #lifeline: Lifeline;
   readonly #sinks = new Map<number, RawSink>();
+  readonly #segmentRules = new Map<number, SegmentRule>();
   #lastKey = 0;
   #pendingRelease: (() => void) | undefined;
 
@@ -38,22 +69,30 @@ export class Recorder {
     this.#module = module;
     this.#lifeline = lifeline;
     module.samplepointSink = (key, pointer, size, offset) =>
-      this.#sinks.get(key)?.(module.HEAPU8.subarray(pointer, pointer + size), offset) ?? false;
+      this.#sinks.get(key)?.(module.samplepointHeap().subarray(pointer, pointer + size), offset) ??
+      false;
+    module.samplepointSegmentEnds = (key, timeMs) => this.#segmentRules.get(key)?.onEnd(timeMs);
     lifeline.onDeath(() => {
       module._sp_js_interrupt();
     });
   }
 
-  /** The sink is first called after this has returned. */
+  /** Unless the session is segmented, the sink is first called after this has returned. */
   start(options: RecordingOptions, commandLine: string, sink: RawSink): Recording {
     const key = ++this.#lastKey;
     const earlyBytes = new EarlyBytes();
-    this.#sinks.set(key, earlyBytes.keep);
+    if (options.segments === undefined) {
+      this.#sinks.set(key, earlyBytes.keep);
+    } else {
+      this.#sinks.set(key, sink);
+      this.#segmentRules.set(key, options.segments);
+    }
     let session: number;
     try {
       session = this.#startSession(key, options, commandLine);
-    } finally {
-      this.#sinks.delete(key);
+    } catch (error) {
+      this.#forget(key);
+      throw error;
     }
 
     let isInSink = false;
@@ -66,20 +105,25 @@ export class Recorder {
 
     let finalTotals: RecordingTotals | undefined;
     let isStopping = false;
+    const whileRunning = (call: () => void) => (): void => {
+      if (!isStopping && !this.#lifeline.isDead) {
+        this.#enterQuietly(call);
+      }
+    };
     return {
-      flush: () => {
-        if (!isStopping && !this.#lifeline.isDead) {
-          this.#lifeline.enter(() => {
-            this.#module._sp_js_flush(session);
-          });
-        }
-      },
+      flush: whileRunning(() => {
+        this.#module._sp_js_flush(session);
+      }),
+      endSegment: whileRunning(() => {
+        this.#module._sp_js_flush(session);
+        this.#module._sp_js_end_segment(session);
+      }),
       stop: (onEnd) => {
         if (isStopping) {
           return;
         }
         isStopping = true;
-        this.#stopSession(session);
+        this.#stopSession(session, isInSink);
         const release = (): void => {
           if (finalTotals === undefined) {
             finalTotals = this.#releaseSession(session);
@@ -89,7 +133,7 @@ export class Recorder {
         if (isInSink) {
           this.#releaseLater(key, release);
         } else {
-          this.#sinks.delete(key);
+          this.#forget(key);
           release();
         }
       },
@@ -98,40 +142,50 @@ export class Recorder {
   }
 
   #startSession(key: number, options: RecordingOptions, commandLine: string): number {
-    const { intervalMs = 1, callspec, onlyProvider } = options;
+    const { intervalMs = 1, callspec, onlyProvider, segments } = options;
     checkNumber("intervalMs", intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
     checkOptional("callspec", callspec, "string");
+    const allocationInterval = allocationIntervalOf(options);
 
     const module = this.#module;
-    const callspecPointer = callspec === undefined ? 0 : allocateString(module, callspec);
-    const commandPointer = allocateString(module, commandLine);
-    const providerPointer = onlyProvider === undefined ? 0 : allocateString(module, onlyProvider);
-    const session = this.#lifeline.enter(() =>
-      module._sp_js_start(key, intervalMs, callspecPointer, commandPointer, providerPointer),
-    );
-    module._free(callspecPointer);
-    module._free(commandPointer);
-    module._free(providerPointer);
-
+    const session = withCStrings(module, (toC) => {
+      const texts = [toC(callspec), toC(commandLine), toC(onlyProvider)] as const;
+      const segmentLimits = [segments?.longestMs ?? 0, segments?.largestBytes ?? 0] as const;
+      return this.#lifeline.enter(() =>
+        module._sp_js_start(key, intervalMs, ...texts, allocationInterval, ...segmentLimits),
+      );
+    });
     if (session === 0) {
       const subject = callspec === undefined ? "" : ` with callspec ${JSON.stringify(callspec)}`;
-      throw new Error(
-        `cannot record${subject}: ${readString(module, module._sp_js_start_error())}`,
-      );
+      const reason = readString(memoryOf(module), module._sp_js_start_error());
+      throw new Error(`cannot record${subject}: ${reason}`);
     }
     return session;
   }
 
-  #stopSession(session: number): void {
-    const module = this.#module;
-    if (this.#lifeline.isDead) {
-      // A handler may get here before the death has been announced.
-      module._sp_js_interrupt();
+  /** An attached module may have crashed unseen. If so it dies here, which ends its sessions. */
+  #enterQuietly(call: () => void): void {
+    try {
+      this.#lifeline.enter(call);
+    } catch (error) {
+      console.warn("samplepoint: the module has crashed, so its recordings end here:", error);
     }
-    this.#lifeline.enter(() => {
-      module._sp_js_stop(session);
+  }
+
+  #stopSession(session: number, isInOwnSink: boolean): void {
+    const module = this.#module;
+    this.#enterQuietly(() => {
+      if (this.#lifeline.isDead) {
+        module._sp_js_interrupt(); // a handler may get here before the death has been announced
+      }
+      module._sp_js_stop(session, isInOwnSink);
       module._sp_js_flush(session); // a last chance for a sink that has just refused
     });
+  }
+
+  #forget(key: number): void {
+    this.#sinks.delete(key);
+    this.#segmentRules.delete(key);
   }
 
   #releaseSession(session: number): RecordingTotals {
@@ -150,7 +204,7 @@ export class Recorder {
     this.#pendingRelease?.();
     this.#pendingRelease = release;
     queueMicrotask(() => {
-      this.#sinks.delete(key);
+      this.#forget(key);
       release();
     });
   }

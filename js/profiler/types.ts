@@ -3,10 +3,23 @@ export interface SessionOptions {
   intervalMs?: number;
   /** Which functions to show, such as `"C:game.lua,-F:log*"`. Default all. */
   callspec?: string;
+  /** Also sample allocations, and record the collector's cycles. Default false. */
+  allocations?: boolean;
+  /** The mean bytes between allocation samples, from 64. Default 65536. It implies `allocations`. */
+  allocationIntervalBytes?: number;
 }
 
 export interface MemorySessionOptions extends SessionOptions {
   /** Beyond this many MiB of trace, samples are dropped and counted. Default 256. */
+  bufferMB?: number;
+  sink?: undefined;
+  keepSeconds?: undefined;
+}
+
+export interface RingSessionOptions extends SessionOptions {
+  /** How much of the past to keep, from 0.1. A snapshot may hold up to a tenth more. */
+  keepSeconds: number;
+  /** The ring's fixed size in MiB, from 0.25. When it is full it keeps less time. Default 8. */
   bufferMB?: number;
   sink?: undefined;
 }
@@ -18,6 +31,7 @@ export interface StreamingSessionOptions extends SessionOptions {
    * for which it throws is offered again later.
    */
   sink: (bytes: Uint8Array<ArrayBuffer>) => void;
+  keepSeconds?: undefined;
 }
 
 export interface CollectOptions extends MemorySessionOptions {
@@ -36,11 +50,48 @@ export interface Session<Result = Uint8Array<ArrayBuffer>> {
   readonly lostEvents: number;
 }
 
+export interface SlowFrame {
+  /** A snapshot that ends with the frame, whose samples have the label `frame=<frameNumber>`. */
+  readonly trace: Uint8Array<ArrayBuffer>;
+  readonly frameMs: number;
+  /** The first frame is 1. */
+  readonly frameNumber: number;
+}
+
+export interface FrameWatchOptions {
+  /** A frame that takes longer is slow. */
+  budgetMs: number;
+  /** After one slow frame, others are passed over for this long. Default 5. */
+  cooldownSeconds?: number;
+  onSlowFrame: (frame: SlowFrame) => void;
+}
+
+/** Runs and times the synchronous work of one frame, and returns its result. */
+export type FrameRunner = <Result>(work: () => Result) => Result;
+
+export interface RingSession extends Session {
+  /** A whole .nettrace of the last seconds. Recording goes on. After the stop it is `stop()`. */
+  snapshot(): Uint8Array<ArrayBuffer>;
+  /** Takes a snapshot whenever a frame runs over its budget. */
+  watchFrames(options: FrameWatchOptions): FrameRunner;
+}
+
 export interface Profiler {
   /** Starts recording into memory: `stop()` returns a whole .nettrace. Up to 64 may run at once. */
   start(options?: MemorySessionOptions): Session;
   /** Starts recording into `sink`. */
   start(options: StreamingSessionOptions): Session<undefined>;
+  /** Starts recording into a ring buffer, which can be left on. */
+  start(options: RingSessionOptions): RingSession;
   /** Records for a while and returns the .nettrace. In a page it is also offered as a download. */
   collectCpuSamples(options?: CollectOptions): Promise<Uint8Array<ArrayBuffer>>;
+  /**
+   * Labels every sample from now on, so that a report can be filtered by it; `undefined` removes
+   * the label. Up to 16 may be set. Like the next two, it does nothing in the plain build.
+   */
+  setLabel(key: string, value: string | number | boolean | undefined): void;
+  /** Names this moment, at which a report can begin or end. */
+  mark(name: string): void;
+  /** Records a quantity's value at this moment. */
+  setCounter(name: string, value: number): void;
 }

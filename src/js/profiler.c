@@ -1,23 +1,35 @@
 /* The profiler as an Emscripten module exports it to js/profiler. */
+#include "eventpipe/clock.h"
 #include "sampler/recorder.h"
 #include "sampler/recording.h"
 
 #include <emscripten.h>
+#include <stdlib.h>
 
 /* In profiler.js. */
 bool spi_js_sink(void *key, const uint8_t *bytes, size_t size, double offset);
+void spi_js_segment_ends(void *key, double time_ms);
 
 static bool send_to_js(void *key, const uint8_t *bytes, size_t size, uint64_t offset) {
     return spi_js_sink(key, bytes, size, (double)offset);
 }
 
+static void end_segment_in_js(void *key, uint64_t time_ns) {
+    spi_js_segment_ends(key, (double)time_ns / SPI_NS_PER_MS);
+}
+
 static sp_result last_result;
 
-/* Returns null on failure, which sp_js_start_error then explains. The texts may be null. */
+/*
+ * Returns null on failure, which sp_js_start_error then explains. The texts may be null, and
+ * `segment_ms` is 0 unless the session is segmented.
+ */
 EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, const char *callspec,
-                                             const char *command_line, const char *only_provider) {
+                                             const char *command_line, const char *only_provider,
+                                             uint32_t allocation_interval, double segment_ms,
+                                             uint32_t segment_bytes) {
     const sp_provider_filter filter = {.name = only_provider, .keywords = UINT64_MAX};
-    sp_session_config config = {
+    const sp_session_config config = {
         .sink = send_to_js,
         .sink_context = key,
         .interval_ms = interval_ms,
@@ -25,9 +37,15 @@ EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, cons
         .providers = only_provider != NULL ? &filter : NULL,
         .provider_count = only_provider != NULL ? 1 : 0,
         .command_line = command_line,
+        .allocation_interval = allocation_interval,
+    };
+    const spi_segment_rule rule = {
+        .longest_ns = (uint64_t)(segment_ms * SPI_NS_PER_MS),
+        .largest_bytes = segment_bytes,
+        .on_end = end_segment_in_js,
     };
     sp_session *session = NULL;
-    last_result = sp_session_start(&config, &session);
+    last_result = spi_recording_start(&config, segment_ms > 0 ? &rule : NULL, &session);
     return session;
 }
 
@@ -39,7 +57,14 @@ EMSCRIPTEN_KEEPALIVE void sp_js_flush(sp_session *session) {
     sp_session_flush(session);
 }
 
-EMSCRIPTEN_KEEPALIVE void sp_js_stop(sp_session *session) {
+EMSCRIPTEN_KEEPALIVE void sp_js_end_segment(sp_session *session) {
+    spi_recording_end_segment(session);
+}
+
+EMSCRIPTEN_KEEPALIVE void sp_js_stop(sp_session *session, bool is_in_own_sink) {
+    if (session->is_entered && !is_in_own_sink) {
+        spi_recording_interrupt(); /* a trap that only the app saw has cut a write short */
+    }
     sp_session_stop(session);
 }
 
@@ -58,4 +83,25 @@ EMSCRIPTEN_KEEPALIVE double sp_js_sample_count(const sp_session *session) {
 
 EMSCRIPTEN_KEEPALIVE void sp_js_interrupt(void) {
     spi_recording_interrupt();
+}
+
+EMSCRIPTEN_KEEPALIVE void sp_js_label(const char *key, const char *value) {
+    sp_label_set(key, value);
+}
+
+EMSCRIPTEN_KEEPALIVE void sp_js_mark(const char *name) {
+    sp_mark(name);
+}
+
+EMSCRIPTEN_KEEPALIVE void sp_js_counter(const char *name, double value) {
+    sp_counter_set(name, value);
+}
+
+/* An app need not export these itself. */
+EMSCRIPTEN_KEEPALIVE void *sp_js_malloc(size_t size) {
+    return malloc(size);
+}
+
+EMSCRIPTEN_KEEPALIVE void sp_js_free(void *block) {
+    free(block);
 }

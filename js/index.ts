@@ -1,0 +1,41 @@
+import { Lifeline } from "./host/lifeline.js";
+import { hasProfiler } from "./profiler/exports.js";
+import { ModuleProfiler } from "./profiler/profiler.js";
+import type { Profiler } from "./profiler/types.js";
+
+export type * from "./profiler/types.js";
+
+const profilers = new WeakMap<object, Profiler>();
+
+function checkModule(module: unknown): asserts module is object {
+  if (typeof module === "function" || module instanceof Promise) {
+    throw new TypeError("attach needs the module itself: attach(await createModule())");
+  }
+  if (typeof module !== "object" || module === null) {
+    throw new TypeError(`attach needs an Emscripten module, not ${String(module)}`);
+  }
+  if (!hasProfiler(module) && !("calledRun" in module)) {
+    throw new TypeError(
+      "attach needs an Emscripten module that is ready: await it, or use onRuntimeInitialized",
+    );
+  }
+}
+
+/**
+ * The profiler of an Emscripten module that links samplepoint's core. If that was built without
+ * SAMPLEPOINT_PERF, labels and marks do nothing, and starting a session throws.
+ */
+export function attach(module: object): Profiler {
+  checkModule(module);
+  const profiler =
+    profilers.get(module) ??
+    new ModuleProfiler({
+      module,
+      lifeline: new Lifeline(),
+      name: "wasm",
+      perfHint: "cmake -DSAMPLEPOINT_PERF=ON",
+      checkOpen: () => undefined,
+    });
+  profilers.set(module, profiler);
+  return profiler;
+}
