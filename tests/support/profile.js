@@ -7,8 +7,8 @@ import { readProfile, summarizeFunctions, summarizeLines } from "../../dist/trac
  * - `lines`: an array of `{ name, chunk, line, caller, selfMs, totalMs }`, most self time first
  * - `stacks`: a Map from "root;...;leaf" to milliseconds, with names left unescaped
  */
-export function profileOf(bytes) {
-  const profile = readProfile(bytes);
+export function profileOf(bytes, options) {
+  const profile = readProfile(bytes, options);
 
   const functions = new Map();
   const tiers = new Map();

@@ -1,0 +1,62 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { profileOf } from "../support/profile.js";
+import { assertTime, createGame, DRAW, UPDATE } from "./support/game.js";
+
+async function createWatchedGame(t, options) {
+  const game = await createGame(t);
+  t.mock.method(performance, "now", () => game.clock.nowMs);
+  const ring = game.lua.profiler.start({ keepSeconds: 10 });
+  const slowFrames = [];
+  const onSlowFrame = (slowFrame) => slowFrames.push(slowFrame);
+  const frame = ring.watchFrames({ budgetMs: 16, onSlowFrame, ...options });
+  const play = (name, ms) => frame(() => game.lua.call(name, ms));
+  return { ...game, ring, frame, play, slowFrames };
+}
+
+test("a frame over its budget is snapshot, and its label singles it out", async (t) => {
+  const { play, slowFrames } = await createWatchedGame(t);
+  play("update", 16);
+  play("update", 10);
+  assert.equal(slowFrames.length, 0);
+  play("draw", 80);
+
+  const [{ trace, frameMs, frameNumber }] = slowFrames;
+  assert.deepEqual([frameMs, frameNumber], [80, 3]);
+  assertTime(profileOf(trace), UPDATE, 26);
+  const slowFrame = profileOf(trace, { filter: { labels: { frame: "3" } } });
+  assertTime(slowFrame, DRAW, 80);
+  assertTime(slowFrame, UPDATE, 0, 0);
+});
+
+test("slow frames are passed over during the cooldown", async (t) => {
+  const { play, slowFrames } = await createWatchedGame(t, { cooldownSeconds: 1 });
+  for (let count = 0; count < 6; count++) {
+    play("draw", 400);
+  }
+  assert.deepEqual(
+    slowFrames.map(({ frameNumber }) => frameNumber),
+    [1, 4],
+  );
+});
+
+test("a frame's result and error pass through, and the callback's error does not", async (t) => {
+  const onSlowFrame = () => assert.fail("upload failed");
+  const { lua, frame, warnings } = await createWatchedGame(t, { onSlowFrame, cooldownSeconds: 0 });
+  assert.equal(
+    frame(() => lua.run("draw(50); return 7")),
+    7,
+  );
+  assert.throws(() => frame(() => lua.run("draw(50); error('boom')")), /boom/);
+  assert.equal(warnings().filter((warning) => warning.includes("upload failed")).length, 2);
+});
+
+test("after the stop, frames only run", async (t) => {
+  const { ring, frame, lua, slowFrames } = await createWatchedGame(t);
+  ring.stop();
+  assert.equal(
+    frame(() => lua.run("draw(50); return 7")),
+    7,
+  );
+  assert.equal(slowFrames.length, 0);
+});
