@@ -2,6 +2,39 @@
 #include <quickjs.c> // NOLINT(bugprone-suspicious-include)
 
 #include "globals.h"
+#include "jobs.h"
+#include "samplepoint/runtime.h"
+#include "stack.h"
+
+#ifdef SAMPLEPOINT_PERF
+#include "hooks/end_implicit_costs.h"
+
+#include "adapter/calls.h"
+#include "adapter/heap.h"
+#include "adapter/metering.h"
+#else
+#define spq_jobs_begin(record, rt) ((void)0)
+#endif
+
+bool (*spq_stack_can_grow)(size_t excess);
+
+int spq_stack_is_full(size_t excess) {
+    return spq_stack_can_grow == NULL || !spq_stack_can_grow(excess);
+}
+
+int spq_execute_pending_jobs(JSRuntime *rt, JSContext **job_context) {
+    if (!JS_IsJobPending(rt)) {
+        return 0;
+    }
+    sp_lmf record;
+    spq_jobs_begin(&record, rt);
+    int status = 1;
+    while (status > 0) {
+        status = JS_ExecutePendingJob(rt, job_context);
+    }
+    sp_lmf_pop(&record);
+    return status;
+}
 
 JSValue spq_get_global(JSContext *ctx, JSAtom name) {
     return JS_GetGlobalVar(ctx, name, FALSE);

@@ -9,4 +9,12 @@
 #include "interpreter.h"
 #include "porting.h"
 
+#ifdef SAMPLEPOINT_PERF
+#include "profiling.h"
+/* Last, since it changes what loops mean. */
+#include "implicit_costs.h"
+#else
+#include "no_profiling.h"
+#endif
+
 #endif

@@ -35,6 +35,9 @@
         goto restart;                                    \
     }
 
+/* Before an instruction that allocates, so that the collector and the bytes show on its line. */
+#define SPQ_HERE() (sf->cur_pc = pc)
+
 #define SPQ_POLL()                                 \
     if (unlikely(--ctx->interrupt_counter <= 0)) { \
         goto spq_tick;                             \

@@ -16,6 +16,9 @@
     char spq_room[128];  \
     __asm__ volatile("" : : "r"(spq_room))
 
+/* The stack has gone `excess` bytes past the limit, which the host may allow: see ../stack.h. */
+__attribute__((cold)) int spq_stack_is_full(size_t excess);
+
 /* Stock QuickJS reports a module that throws as an unhandled rejection, even if it is caught. */
 void spq_rejection_handled(JSContext *ctx, JSValueConst promise, JSValueConst reason);
 

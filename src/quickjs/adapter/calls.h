@@ -1,0 +1,100 @@
+/* The LMF records at the border between QuickJS and its host. */
+#ifndef SPQ_ADAPTER_CALLS_H
+#define SPQ_ADAPTER_CALLS_H
+
+#include "frames.h"
+
+/* ---- From the host ---- */
+
+static void spq_push_guest(sp_lmf *record, JSRuntime *rt, const char *bottom) {
+    sp_lmf_push_guest(record, &spq_runtime, rt, spq_top_frame(rt, bottom), NULL);
+}
+
+/* These are kept out of line, so that other calls need no room on the C stack for a record. */
+SPQ_OUT_OF_LINE JSValue spq_call_under_record(JSContext *ctx, JSValueConst function,
+                                              JSValueConst this_value, JSValueConst new_target,
+                                              int argc, JSValue *argv, int flags) {
+    sp_lmf record;
+    spq_push_guest(&record, ctx->rt, &spq_bottom_of_call);
+    JSValue result = JS_CallInternal(ctx, function, this_value, new_target, argc, argv, flags);
+    sp_lmf_pop(&record);
+    return result;
+}
+
+SPQ_OUT_OF_LINE JSValue spq_construct_under_record(JSContext *ctx, JSValueConst function,
+                                                   JSValueConst new_target, int argc, JSValue *argv,
+                                                   int flags) {
+    sp_lmf record;
+    spq_push_guest(&record, ctx->rt, &spq_bottom_of_call);
+    JSValue result = JS_CallConstructorInternal(ctx, function, new_target, argc, argv, flags);
+    sp_lmf_pop(&record);
+    return result;
+}
+
+static void spq_jobs_begin(sp_lmf *record, JSRuntime *rt) {
+    spq_push_guest(record, rt, &spq_bottom_of_job);
+}
+
+SPQ_OUT_OF_LINE int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context) {
+    sp_lmf record;
+    spq_jobs_begin(&record, rt);
+    int status = JS_ExecutePendingJob(rt, job_context);
+    sp_lmf_pop(&record);
+    return status;
+}
+
+/* ---- To the host ---- */
+
+static void spq_host_call_begins(spq_host_call *call, JSValueConst function) {
+    call->is_open = true;
+    sp_lmf_push_guest(&call->frame, &spq_host_call_runtime, JS_VALUE_GET_OBJ(function), NULL, NULL);
+    sp_lmf_push_timed(&call->timed, NULL);
+}
+
+void spq_host_call_ends(spq_host_call *call) {
+    if (call->is_open) {
+        sp_lmf_pop(&call->timed);
+        sp_lmf_pop(&call->frame);
+    }
+}
+
+void spq_data_function_begins(spq_host_call *call, JSValueConst function, JSCFunctionData *code) {
+    call->is_open = false;
+    if (!spq_is_stock_data_function(code)) {
+        spq_host_call_begins(call, function);
+    }
+}
+
+static const JSClass *spq_class_of(const JSRuntime *rt, JSValueConst object) {
+    return &rt->class_array[JS_VALUE_GET_OBJ(object)->class_id];
+}
+
+static JSValue spq_call_host_class(JSContext *ctx, JSValueConst function, JSValueConst this_value,
+                                   int argc, JSValueConst *argv, int flags) {
+    spq_host_call call;
+    spq_host_call_begins(&call, function);
+    JSValue result =
+        spq_class_of(ctx->rt, function)->spq_call(ctx, function, this_value, argc, argv, flags);
+    spq_host_call_ends(&call);
+    return result;
+}
+
+static void spq_finalize_host_class(JSRuntime *rt, JSValue object) {
+    sp_lmf record;
+    spq_collection_begins(&record);
+    spq_class_of(rt, object)->spq_finalizer(rt, object);
+    spq_collection_ends(&record);
+}
+
+/* Puts our functions in front of those of a host's class, which costs the stock classes nothing. */
+void spq_class_created(JSRuntime *rt, JSClassID id) {
+    JSClass *created = &rt->class_array[id];
+    if (id >= JS_CLASS_INIT_COUNT) {
+        created->spq_call = created->call;
+        created->spq_finalizer = created->finalizer;
+        created->call = created->call != NULL ? spq_call_host_class : NULL;
+        created->finalizer = created->finalizer != NULL ? spq_finalize_host_class : NULL;
+    }
+}
+
+#endif

@@ -1,0 +1,113 @@
+/*
+ * Describes QuickJS's stacks to the sampler. A record's thread is the JSRuntime, whose one chain of
+ * frames includes those of running generators and async functions. A frame's `function` is its
+ * function object, or null for a promise job.
+ */
+#ifndef SPQ_ADAPTER_FRAMES_H
+#define SPQ_ADAPTER_FRAMES_H
+
+#include "lines.h"
+#include "names.h"
+
+static const char spq_job_name[] = "<promise job>";
+
+/* These stand for "no frame" in a record, since a null frame would mean the current one. */
+static const char spq_bottom_of_call;
+static const char spq_bottom_of_job;
+
+static const void *spq_top_frame(const JSRuntime *rt, const char *bottom) {
+    return rt->current_stack_frame != NULL ? (const void *)rt->current_stack_frame : bottom;
+}
+
+static void spq_describe_place(JSFunctionBytecode *code, sp_function_info *info) {
+    static spq_text file;
+    file.size = 0;
+    if (code->has_debug) {
+        spq_set_to_path(&file, code->realm->rt, code->debug.filename);
+    } else {
+        spq_append(&file, "?");
+    }
+    info->chunk = file.bytes;
+    info->chunk_size = file.size;
+    info->first_line = spq_is_top_level(code) ? 0 : spq_first_line(code);
+    info->last_line = spq_last_line(code);
+}
+
+static void spq_describe(const void *function, sp_function_info *info) {
+    JSObject *object = (JSObject *)function;
+    if (object == NULL) {
+        info->name = spq_job_name;
+        info->name_size = strlen(spq_job_name);
+        return;
+    }
+    const spq_text *name = spq_name_of(object);
+    info->name = name->bytes;
+    info->name_size = name->size;
+    if (js_class_has_bytecode(object->class_id)) {
+        spq_describe_place(object->u.func.function_bytecode, info);
+    }
+}
+
+static uint64_t spq_place_id(JSFunctionBytecode *code) {
+    if (code->spq_place_id == 0) {
+        sp_function_info info = {0};
+        spq_describe_place(code, &info);
+        const uint32_t lines[] = {info.first_line, info.last_line};
+        uint64_t id = sp_frame_id(0, info.chunk, info.chunk_size);
+        code->spq_place_id = sp_frame_id(id, lines, sizeof lines);
+    }
+    return code->spq_place_id;
+}
+
+/* It depends on the description alone, so a script that is run again adds nothing to a trace. */
+static uint64_t spq_id_of(JSObject *function) {
+    bool is_script = js_class_has_bytecode(function->class_id);
+    uint64_t id = is_script ? spq_place_id(function->u.func.function_bytecode) : 0;
+    const spq_text *name = spq_name_of(function);
+    return sp_frame_id(id, name->bytes, name->size);
+}
+
+static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
+    const void *top =
+        segment->top != NULL ? segment->top : spq_top_frame(segment->thread, &spq_bottom_of_call);
+    if (top == &spq_bottom_of_call || top == &spq_bottom_of_job) {
+        /* Between its calls a job has no frame, and would otherwise look idle. */
+        if (segment->base == &spq_bottom_of_job) {
+            sp_walk_add(walk, &(sp_frame){.id = sp_frame_id(0, &spq_bottom_of_job, 1)});
+        }
+        return;
+    }
+
+    sp_frame frame = {0};
+    for (const JSStackFrame *guest = top; guest != NULL && guest != segment->base;
+         guest = guest->prev_frame) {
+        JSObject *function = JS_VALUE_GET_OBJ(guest->cur_func);
+        if (function != frame.function) {
+            frame = (sp_frame){.id = spq_id_of(function), .function = function};
+        }
+        if (js_class_has_bytecode(function->class_id)) {
+            frame.position =
+                guest == top && segment->position != NULL ? segment->position : guest->cur_pc;
+        }
+        sp_walk_add(walk, &frame);
+    }
+}
+
+static uint32_t spq_line_of(const sp_frame *frame) {
+    const JSObject *function = frame->function;
+    return spq_line_at(function->u.func.function_bytecode, frame->position);
+}
+
+static const sp_runtime spq_runtime = {
+    .name = "quickjs", .walk = spq_walk_frames, .describe = spq_describe, .line = spq_line_of};
+
+static void spq_walk_host_call(sp_walk *walk, const sp_stack_segment *segment) {
+    JSObject *function = (JSObject *)segment->thread;
+    sp_walk_add(walk, &(sp_frame){.id = spq_id_of(function), .function = function});
+}
+
+/* For a call that has no frame in QuickJS. The record's thread is the function. */
+static const sp_runtime spq_host_call_runtime = {
+    .name = "quickjs", .walk = spq_walk_host_call, .describe = spq_describe};
+
+#endif

@@ -1,0 +1,61 @@
+/* Allocations, and the collector. */
+#ifndef SPQ_ADAPTER_HEAP_H
+#define SPQ_ADAPTER_HEAP_H
+
+#define SPQ_OTHER_TYPE "internal"
+
+const char *spq_allocation_type = SPQ_OTHER_TYPE;
+
+static void spq_count_allocation(size_t size) {
+    const char *type = spq_allocation_type;
+    spq_allocation_type = SPQ_OTHER_TYPE;
+    /* Fresh memory is slow to touch, and the engine may have had to grow it. */
+    spq_debit(SPQ_COST_ALLOCATION + size / SPQ_BYTES_COPIED_PER_FUEL);
+    sp_allocated(size, type);
+}
+
+void *spq_allocated(void *block, size_t size) {
+    spq_count_allocation(block != NULL ? size : 0);
+    return block;
+}
+
+/* Beforehand, since a sample reads the atoms, whose table may be the block that is moving. */
+void spq_reallocates(JSRuntime *rt, const void *block, size_t size) {
+    size_t old_size = block != NULL ? js_malloc_usable_size_rt(rt, block) : 0;
+    spq_count_allocation(size > old_size ? size - old_size : 0);
+}
+
+static const char spq_collector_label[] = SP_LABEL_GC;
+
+/* A collection can start a cascade, and both run finalizers, but one [gc] frame is enough. */
+void spq_collection_begins(sp_lmf *record) {
+    if (sp_lmf_newest()->label != spq_collector_label) {
+        sp_lmf_push_timed(record, spq_collector_label);
+    }
+}
+
+void spq_collection_ends(sp_lmf *record) {
+    for (const sp_lmf *open = sp_lmf_newest(); open != record; open = open->previous) {
+        if (open->label == spq_collector_label) {
+            return;
+        }
+    }
+    sp_lmf_pop(record);
+}
+
+int32_t spq_weight_of(const JSGCObjectHeader *object) {
+    if (object->gc_obj_type != JS_GC_OBJ_TYPE_JS_OBJECT) {
+        return 1;
+    }
+    const JSObject *value = (const JSObject *)object;
+    uint32_t elements = value->shape->prop_count;
+    if (value->class_id == JS_CLASS_ARRAY) {
+        elements += value->u.array.count;
+    } else if (value->class_id >= JS_CLASS_MAP && value->class_id <= JS_CLASS_WEAKSET &&
+               value->u.map_state != NULL) {
+        return 1 + (int32_t)value->u.map_state->record_count;
+    }
+    return 1 + (int32_t)(elements / SPQ_ELEMENTS_PER_OBJECT);
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* Source lines, from QuickJS's own table. */
+#ifndef SPQ_ADAPTER_LINES_H
+#define SPQ_ADAPTER_LINES_H
+
+/* 0 if the function was stripped. */
+static uint32_t spq_first_line(JSFunctionBytecode *code) {
+    int column = 0;
+    return find_line_num(code->realm, code, (uint32_t)-1, &column);
+}
+
+/* `position` is just past a byte of the instruction, as in QuickJS's frames. */
+static uint32_t spq_line_at(JSFunctionBytecode *code, const uint8_t *position) {
+    int column = 0;
+    return find_line_num(code->realm, code, position - code->byte_code_buf - 1, &column);
+}
+
+/* Takes the next number from the table. Signed ones have the sign in their lowest bit. */
+static uint32_t spq_take_number(const uint8_t **cursor, const uint8_t *end) {
+    uint32_t number = 0;
+    int size = get_leb128(&number, *cursor, end);
+    *cursor = size < 0 ? end : *cursor + size;
+    return number;
+}
+
+/* The highest line that has code, which in a loop need not be that of the last instruction. */
+static uint32_t spq_last_line(const JSFunctionBytecode *code) {
+    if (!code->has_debug || code->debug.pc2line_buf == NULL) {
+        return 0;
+    }
+    const uint8_t *cursor = code->debug.pc2line_buf;
+    const uint8_t *end = cursor + code->debug.pc2line_len;
+    int line = (int)spq_take_number(&cursor, end) + 1;
+    int last_line = line;
+    spq_take_number(&cursor, end); /* the column */
+
+    while (cursor < end) {
+        int packed = *cursor++;
+        if (packed >= PC2LINE_OP_FIRST) {
+            line += (packed - PC2LINE_OP_FIRST) % PC2LINE_RANGE + PC2LINE_BASE;
+        } else {
+            spq_take_number(&cursor, end); /* the step in the code */
+            uint32_t step = spq_take_number(&cursor, end);
+            line += (int)((step >> 1) ^ -(step & 1));
+        }
+        spq_take_number(&cursor, end); /* the step in columns */
+        last_line = max_int(last_line, line);
+    }
+    return last_line;
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* The names of functions. */
+#ifndef SPQ_ADAPTER_NAMES_H
+#define SPQ_ADAPTER_NAMES_H
+
+#include "builtins.h"
+#include "text.h"
+
+static bool spq_is_path_character(uint8_t byte) {
+    return isalnum(byte) || byte >= 0x80 || byte == '_' || byte == '$' || byte == '#' ||
+           byte == '.';
+}
+
+/* JavaScript leaves the function in `a.b = function () {}` unnamed; we call it `a.b`. */
+void spq_assigned(JSParseState *parser, const uint8_t *start, const uint8_t *end) {
+    JSFunctionDef *outer = parser->cur_func;
+    bool is_new_function =
+        get_prev_opcode(outer) == OP_set_name &&
+        get_u32(outer->byte_code.buf + outer->last_opcode_pos + 1) == JS_ATOM_NULL;
+    if (!is_new_function || list_empty(&outer->child_list)) {
+        return;
+    }
+    while (end > start && (end[-1] == ' ' || end[-1] == '\t')) {
+        end--;
+    }
+    /* Of `find().b` only `b` is a name, and of `a[b]` nothing is. */
+    const uint8_t *name = end;
+    while (name > start && spq_is_path_character(name[-1])) {
+        name--;
+    }
+    name += name < end && *name == '.';
+
+    JSFunctionDef *function = list_entry(outer->child_list.prev, JSFunctionDef, link);
+    if (name < end && function->spq_target == NULL) {
+        function->spq_target = js_mallocz_rt(parser->ctx->rt, end - name + 1);
+        if (function->spq_target != NULL) {
+            memcpy(function->spq_target, name, end - name);
+        }
+    }
+}
+
+/* Leaves `name` alone unless the property is a plain string, since a getter must not run. */
+static void spq_read_name_property(spq_text *name, JSObject *function) {
+    JSProperty *property = NULL;
+    const JSShapeProperty *found = find_own_property(&property, function, JS_ATOM_name);
+    if (found != NULL && (found->flags & JS_PROP_TMASK) == JS_PROP_NORMAL &&
+        JS_VALUE_GET_TAG(property->u.value) == JS_TAG_STRING) {
+        spq_set_to_string(name, JS_VALUE_GET_STRING(property->u.value), 0);
+    }
+}
+
+static void spq_name_builtin(spq_text *name, const JSObject *function) {
+    spq_builtin builtin = function->u.cfunc.spq_builtin;
+    const spq_library *library = &spq_libraries[builtin.library];
+    const JSCFunctionListEntry *entry = &library->entries[builtin.entry];
+    if (entry->def_type != JS_DEF_CFUNC) {
+        bool is_getter = entry->u.getset.get.generic == function->u.cfunc.c_function.generic;
+        spq_append(name, is_getter ? "get " : "set ");
+    }
+    spq_append(name, library->owner);
+    spq_append(name, library->owner[0] == '\0' || entry->name[0] == '[' ? "" : ".");
+    spq_append(name, entry->name);
+}
+
+static bool spq_is_top_level(const JSFunctionBytecode *code) {
+    return code->func_name == JS_ATOM__eval_;
+}
+
+static void spq_name_script_function(spq_text *name, JSObject *function) {
+    const JSFunctionBytecode *code = function->u.func.function_bytecode;
+    if (spq_is_top_level(code)) {
+        spq_append(name, "<main>");
+    } else if (code->func_name != JS_ATOM_NULL && !__JS_AtomIsTaggedInt(code->func_name)) {
+        spq_set_to_string(name, code->realm->rt->atom_array[code->func_name], 0);
+    } else if (code->spq_target != NULL) {
+        spq_append(name, code->spq_target);
+    } else {
+        /* Methods, classes and the targets of `=` and `:` get their names as they are created. */
+        spq_read_name_property(name, function);
+    }
+}
+
+/* The result lasts until the next call. */
+static const spq_text *spq_name_of(JSObject *function) {
+    static spq_text name;
+    name.size = 0;
+    bool is_script = js_class_has_bytecode(function->class_id);
+    if (is_script) {
+        spq_name_script_function(&name, function);
+    } else if (function->class_id == JS_CLASS_C_FUNCTION &&
+               function->u.cfunc.spq_builtin.library != 0) {
+        spq_name_builtin(&name, function);
+    } else {
+        spq_read_name_property(&name, function);
+    }
+    if (name.size == 0) {
+        spq_append(&name, is_script ? "<anonymous>" : "<C function>");
+    }
+    return &name;
+}
+
+#endif

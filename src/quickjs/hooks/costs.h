@@ -1,0 +1,29 @@
+/*
+ * What work costs in fuel, which is roughly nanoseconds of optimised wasm. The clock corrects these
+ * guesses for any stretch longer than a microsecond or so; they only divide up shorter ones.
+ */
+#ifndef SPQ_HOOKS_COSTS_H
+#define SPQ_HOOKS_COSTS_H
+
+enum {
+    SPQ_COST_CODE_BYTE = 2,
+    SPQ_COST_CALL = 16,
+    SPQ_COST_CALL_FROM_C = 16,
+    SPQ_COST_RETURN = 12,
+    SPQ_COST_BUILTIN = 32,
+    SPQ_COST_JOB = 100,
+    SPQ_COST_ALLOCATION = 40, /* with the freeing, later */
+
+    SPQ_COST_LOOP_TURN = 3,
+    SPQ_COST_BACKTRACE_FRAME = 600,
+    SPQ_COST_DIVISION_BIT = 4,
+    SPQ_COST_CLOCK = 100,
+    SPQ_COST_TIME_ZONE = 1000,
+    SPQ_BYTES_COPIED_PER_FUEL = 8,
+
+    /* Freeing this many objects takes long enough that two looks at the clock add only a few %. */
+    SPQ_OBJECTS_WORTH_TIMING = 128,
+    SPQ_ELEMENTS_PER_OBJECT = 16
+};
+
+#endif

@@ -1,0 +1,78 @@
+/*
+ * QuickJS has a thousand loops whose length a script controls. Rather than patch each, and miss
+ * some, these macros make every loop pay for each turn, and the C library's for their bytes.
+ * end_implicit_costs.h takes them away again.
+ */
+#ifndef SPQ_HOOKS_IMPLICIT_COSTS_H
+#define SPQ_HOOKS_IMPLICIT_COSTS_H
+
+/* Every system header that QuickJS uses comes first, so that the macros never reach one. */
+#include <assert.h>
+#include <ctype.h>
+#include <fenv.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+
+#include "fuel.h"
+
+static inline size_t spq_paid_bytes(size_t size) {
+    if (!__builtin_constant_p(size)) {
+        spq_debit(size / SPQ_BYTES_COPIED_PER_FUEL);
+    }
+    return size;
+}
+
+/* These two may stop at the first byte or run for megabytes. */
+static inline void *spq_memchr(const void *bytes, int wanted, size_t size) {
+    char *found = memchr(bytes, wanted, size);
+    spq_paid_bytes(found != NULL ? (size_t)(found - (const char *)bytes) : size);
+    return found;
+}
+
+int spq_compare_in_slices(const char *left, const char *right, size_t size);
+
+static inline int spq_memcmp(const void *left, const void *right, size_t size) {
+    const size_t too_short_to_matter = 64;
+    return size <= too_short_to_matter ? memcmp(left, right, size)
+                                       : spq_compare_in_slices(left, right, size);
+}
+
+/* An exact remainder takes a step for each bit of the quotient. */
+double spq_fmod(double dividend, double divisor);
+
+/* SPQ_LOOPS_COST hides this inside one function. */
+enum {
+    spq_loop_cost = SPQ_COST_LOOP_TURN
+};
+
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wkeyword-macro"
+#endif
+
+// clang-format off
+#define for(...) for (__VA_ARGS__) if (spq_debit(spq_loop_cost), 0) {} else
+#define while(...) while (spq_debit(spq_loop_cost), (__VA_ARGS__))
+// clang-format on
+
+/* A fortified C library has macros of its own. */
+#undef memcpy
+#undef memmove
+#undef memset
+
+#define memcpy(to, from, size) memcpy(to, from, spq_paid_bytes(size))
+#define memmove(to, from, size) memmove(to, from, spq_paid_bytes(size))
+#define memset(to, byte, size) memset(to, byte, spq_paid_bytes(size))
+#define strlen(text) spq_paid_bytes(strlen(text))
+#define memchr(...) spq_memchr(__VA_ARGS__)
+#define memcmp(...) spq_memcmp(__VA_ARGS__)
+#define fmod(...) spq_fmod(__VA_ARGS__)
+#define gettimeofday(...) (spq_debit(SPQ_COST_CLOCK), gettimeofday(__VA_ARGS__))
+#define localtime_r(...) (spq_debit(SPQ_COST_TIME_ZONE), localtime_r(__VA_ARGS__))
+
+#endif

@@ -1,0 +1,49 @@
+/* The hooks of profiling.h, as they vanish from the plain build. */
+#ifndef SPQ_HOOKS_NO_PROFILING_H
+#define SPQ_HOOKS_NO_PROFILING_H
+
+#define SPQ_RUN_VARIABLE
+#define SPQ_RUN_BEGINS() ((void)0)
+#define SPQ_ENTER() ((void)0)
+#define SPQ_LEAVE() ((void)0)
+#define SPQ_JUMP(jump) (jump)
+
+#define SPQ_CALL_BEGINS() ((void)0)
+#define SPQ_CONSTRUCTION_BEGINS() ((void)0)
+#define SPQ_JOB_BEGINS() ((void)0)
+#define SPQ_JOB_ENDS() ((void)0)
+#define SPQ_TIMED_BEGINS(label) ((void)0)
+#define SPQ_TIMED_ENDS() ((void)0)
+#define SPQ_BLOCK_IS_TIMED() ((void)0)
+
+#define SPQ_C_FUNCTION_FIELDS
+#define SPQ_C_FUNCTION_CREATED(p) ((void)0)
+#define SPQ_C_FUNCTION_BEGINS(p) ((void)0)
+#define SPQ_C_FUNCTION_ENDS() ((void)0)
+#define SPQ_DATA_FUNCTION_BEGINS(function, code) ((void)0)
+#define SPQ_CLASS_FIELDS
+#define SPQ_CLASS_CREATED(rt, id) ((void)0)
+
+#define SPQ_DEFINITION_FIELDS
+#define SPQ_BYTECODE_FIELDS
+#define SPQ_ASSIGNMENT_BEGINS(s) ((void)0)
+#define SPQ_ASSIGNED(s, end) ((void)0)
+#define SPQ_FUNCTION_COMPILED(b, fd) ((void)0)
+#define SPQ_FUNCTION_FREED(rt, function) ((void)0)
+
+#define SPQ_ALLOCATES(type) ((void)0)
+#define SPQ_ALLOCATES_OBJECT(rt, class_id) ((void)0)
+#define SPQ_ALLOCATED(block, size) (block)
+#define SPQ_REALLOCATES(rt, block, size) ((void)0)
+#define SPQ_COLLECTION_BEGINS() ((void)0)
+#define SPQ_COLLECTION_ENDS(rt) ((void)0)
+#define SPQ_RUNTIME_FIELDS
+#define SPQ_CASCADE_BEGINS() ((void)0)
+#define SPQ_CASCADE_FREES(rt, object) ((void)0)
+#define SPQ_CASCADE_ENDS(rt) ((void)0)
+
+#define SPQ_LOOPS_COST(cost) ((void)0)
+#define SPQ_SETTLE() ((void)0)
+#define SPQ_SETTLES_ON_RETURN() ((void)0)
+
+#endif

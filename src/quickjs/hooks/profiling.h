@@ -1,0 +1,194 @@
+/* The hooks that only the perf build has. Their functions are in ../adapter. */
+#ifndef SPQ_HOOKS_PROFILING_H
+#define SPQ_HOOKS_PROFILING_H
+
+#include "fuel.h"
+#include "quickjs.h"
+
+/* Binaryen inlines any function that has one caller, whatever it is told, unless it is exported. */
+#define SPQ_OUT_OF_LINE __attribute__((noinline, used))
+
+/* ---- The interpreter ---- */
+
+/*
+ * Fuel is paid for each run, a stretch of bytecode with no jump or call in it. All of a run has
+ * been executed, so a sample can go to any of its lines, and never to a branch not taken.
+ */
+void spq_look_in_run(JSRuntime *rt, const uint8_t *start, const uint8_t *end, uint32_t last_cost);
+
+#define SPQ_RUN_VARIABLE const uint8_t *spq_run
+#define SPQ_RUN_BEGINS() (spq_run = pc)
+
+#define SPQ_RUN_ENDS(last_cost)                                                \
+    (spq_runs_out((uint32_t)(pc - spq_run) * SPQ_COST_CODE_BYTE + (last_cost)) \
+         ? spq_look_in_run(rt, spq_run, pc, last_cost)                         \
+         : (void)0)
+
+/* Both come while the frame that ran is still on top: the caller's, and the callee's. */
+#define SPQ_ENTER() (SPQ_RUN_ENDS(SPQ_COST_CALL), SPQ_RUN_BEGINS())
+#define SPQ_LEAVE() SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count)
+
+/* The samplepoint, at every jump taken. `jump` is an expression that moves pc. */
+#define SPQ_JUMP(jump) (SPQ_RUN_ENDS(0), (jump), SPQ_RUN_BEGINS())
+
+/* ---- LMF records ---- */
+
+JSValue spq_call_under_record(JSContext *ctx, JSValueConst function, JSValueConst this_value,
+                              JSValueConst new_target, int argc, JSValue *argv, int flags);
+JSValue spq_construct_under_record(JSContext *ctx, JSValueConst function, JSValueConst new_target,
+                                   int argc, JSValue *argv, int flags);
+int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
+
+/* Only the interpreter calls with no flags, and it is under a record and has just paid. */
+#define SPQ_CALL_BEGINS()                                                                        \
+    if (flags != 0) {                                                                            \
+        if (unlikely(!sp_lmf_is_running(rt))) {                                                  \
+            return spq_call_under_record(caller_ctx, func_obj, this_obj, new_target, argc, argv, \
+                                         flags);                                                 \
+        }                                                                                        \
+        spq_spend(SPQ_COST_CALL_FROM_C);                                                         \
+    }
+
+#define SPQ_CONSTRUCTION_BEGINS()                                                        \
+    if (unlikely(!sp_lmf_is_running(ctx->rt))) {                                         \
+        return spq_construct_under_record(ctx, func_obj, new_target, argc, argv, flags); \
+    }                                                                                    \
+    spq_spend(0)
+
+#define SPQ_JOB_BEGINS()                               \
+    if (!sp_lmf_is_running(rt)) {                      \
+        return spq_execute_job_under_record(rt, pctx); \
+    }
+
+#define SPQ_JOB_ENDS() spq_spend(SPQ_COST_JOB)
+
+#define SPQ_TIMED_BEGINS(label) \
+    sp_lmf spq_record;          \
+    sp_lmf_push_timed(&spq_record, label)
+
+#define SPQ_TIMED_ENDS() sp_lmf_pop(&spq_record)
+
+/* Times the rest of the block, which calls the host. */
+#define SPQ_BLOCK_IS_TIMED()                                \
+    __attribute__((cleanup(sp_lmf_pop))) sp_lmf spq_record; \
+    sp_lmf_push_timed(&spq_record, NULL)
+
+/* ---- C functions: QuickJS's own are metered, and the host's are timed ---- */
+
+typedef struct spq_builtin {
+    bool is_stock;
+    uint8_t library; /* 0 if it is in none */
+    uint8_t entry;
+} spq_builtin;
+
+spq_builtin spq_find_builtin(JSCFunction *function, int magic, const char *name);
+
+#define SPQ_C_FUNCTION_FIELDS spq_builtin spq_builtin;
+#define SPQ_C_FUNCTION_CREATED(p) ((p)->u.cfunc.spq_builtin = spq_find_builtin(func, magic, name))
+
+#define SPQ_C_FUNCTION_BEGINS(p)                                 \
+    const bool spq_is_stock = (p)->u.cfunc.spq_builtin.is_stock; \
+    sp_lmf spq_record;                                           \
+    if (unlikely(!spq_is_stock)) {                               \
+        sp_lmf_push_timed(&spq_record, NULL);                    \
+    }
+
+#define SPQ_C_FUNCTION_ENDS() (spq_is_stock ? spq_spend(SPQ_COST_BUILTIN) : SPQ_TIMED_ENDS())
+
+/* QuickJS gives no stack frame to a function with data or to a callable class, so we do. */
+typedef struct spq_host_call {
+    sp_lmf frame;
+    sp_lmf timed;
+    bool is_open;
+} spq_host_call;
+
+void spq_data_function_begins(spq_host_call *call, JSValueConst function, JSCFunctionData *code);
+void spq_host_call_ends(spq_host_call *call);
+
+#define SPQ_DATA_FUNCTION_BEGINS(function, code)                          \
+    __attribute__((cleanup(spq_host_call_ends))) spq_host_call spq_entry; \
+    spq_data_function_begins(&spq_entry, function, code)
+
+void spq_class_created(JSRuntime *rt, JSClassID id);
+
+#define SPQ_CLASS_FIELDS   \
+    JSClassCall *spq_call; \
+    JSClassFinalizer *spq_finalizer;
+#define SPQ_CLASS_CREATED(rt, id) spq_class_created(rt, id)
+
+/* ---- Names ---- */
+
+struct JSParseState;
+
+/* The text from `start` to `end` has just been assigned a value, which may be a new function. */
+void spq_assigned(struct JSParseState *parser, const uint8_t *start, const uint8_t *end);
+
+#define SPQ_DEFINITION_FIELDS char *spq_target;
+#define SPQ_BYTECODE_FIELDS \
+    char *spq_target;       \
+    uint64_t spq_place_id;
+
+#define SPQ_ASSIGNMENT_BEGINS(s) const uint8_t *spq_start = (s)->token.ptr
+#define SPQ_ASSIGNED(s, end) spq_assigned(s, spq_start, end)
+#define SPQ_FUNCTION_COMPILED(b, fd) ((b)->spq_target = (fd)->spq_target, (fd)->spq_target = NULL)
+#define SPQ_FUNCTION_FREED(rt, function) js_free_rt(rt, (function)->spq_target)
+
+/* ---- The heap ---- */
+
+extern const char *spq_allocation_type;
+
+/* Names the type of the next allocation. */
+#define SPQ_ALLOCATES(type) (spq_allocation_type = (type))
+#define SPQ_ALLOCATES_OBJECT(rt, class_id) \
+    SPQ_ALLOCATES((const char *)(rt)->atom_array[(rt)->class_array[class_id].class_name]->u.str8)
+
+void *spq_allocated(void *block, size_t size);
+void spq_reallocates(JSRuntime *rt, const void *block, size_t size);
+
+#define SPQ_ALLOCATED(block, size) spq_allocated(block, size)
+#define SPQ_REALLOCATES(rt, block, size) spq_reallocates(rt, block, size)
+
+void spq_collection_begins(sp_lmf *record);
+void spq_collection_ends(sp_lmf *record);
+
+#define SPQ_COLLECTION_BEGINS() \
+    sp_lmf spq_record;          \
+    spq_collection_begins(&spq_record)
+
+#define SPQ_COLLECTION_ENDS(rt) \
+    (spq_collection_ends(&spq_record), sp_collected("full", (rt)->malloc_state.malloc_size))
+
+/* Dropping one reference can free a whole graph. Once it has freed many objects, it is [gc]. */
+#define SPQ_RUNTIME_FIELDS sp_lmf spq_cascade;
+#define SPQ_CASCADE_BEGINS() int32_t spq_untimed = SPQ_OBJECTS_WORTH_TIMING
+
+#define SPQ_CASCADE_FREES(rt, object)                                               \
+    if (spq_untimed > 0 && unlikely((spq_untimed -= spq_weight_of(object)) <= 0)) { \
+        spq_collection_begins(&(rt)->spq_cascade);                                  \
+    }
+
+#define SPQ_CASCADE_ENDS(rt) (spq_untimed > 0 ? (void)0 : spq_collection_ends(&(rt)->spq_cascade))
+
+/* In objects. */
+int32_t spq_weight_of(const JSGCObjectHeader *object);
+
+/* ---- Work with no hook in it: see also implicit_costs.h ---- */
+
+/* What a turn costs in each loop of this function, where the usual guess is far off. */
+#define SPQ_LOOPS_COST(cost)   \
+    enum {                     \
+        spq_loop_cost = (cost) \
+    }
+
+/* Makes the check for the debits so far. */
+#define SPQ_SETTLE() spq_spend(0)
+
+static inline void spq_settle_on_return(const char *unused) {
+    (void)unused;
+    SPQ_SETTLE();
+}
+
+/* For an operator that can be slow, so that its time goes to its own line. */
+#define SPQ_SETTLES_ON_RETURN() __attribute__((cleanup(spq_settle_on_return))) char spq_settler
+
+#endif
