@@ -1,12 +1,12 @@
 # The Emscripten modules that the npm package loads.
 
-function(samplepoint_add_module name folder lua_library)
+function(samplepoint_add_module name folder library)
   add_executable(${name} EXCLUDE_FROM_ALL ${ARGN})
   set_target_properties(${name} PROPERTIES
     SUFFIX .mjs
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")
   target_compile_options(${name} PRIVATE ${samplepoint_warnings})
-  target_link_libraries(${name} PRIVATE ${lua_library})
+  target_link_libraries(${name} PRIVATE ${library})
   target_link_options(${name} PRIVATE
     --no-entry
     -sMODULARIZE
@@ -23,7 +23,8 @@ function(samplepoint_add_module name folder lua_library)
     "${PROJECT_SOURCE_DIR}/src/js/profiler.js"
     "${PROJECT_SOURCE_DIR}/src/lua/host/imports.js"
     "${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
-    "${PROJECT_SOURCE_DIR}/src/platform/emscripten.js")
+    "${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
+    "${PROJECT_SOURCE_DIR}/src/quickjs/host/imports.js")
 endfunction()
 
 # Behind createLua. It holds no Node code, and its files live in memory.
@@ -45,9 +46,9 @@ function(samplepoint_add_api_module name folder lua_library)
     "--js-library=${PROJECT_SOURCE_DIR}/src/lua/host/imports.js")
 endfunction()
 
-# Behind `samplepoint run`: the lua command, on the real file system.
-function(samplepoint_add_command_module name)
-  samplepoint_add_module(${name} modules samplepoint_lua src/lua/host/command.c)
+# Behind `samplepoint run`: a language's command, on the real file system.
+function(samplepoint_add_command_module name library)
+  samplepoint_add_module(${name} modules ${library} ${ARGN})
   target_link_options(${name} PRIVATE
     -sENVIRONMENT=node
     -sNODERAWFS
@@ -59,5 +60,16 @@ if(SAMPLEPOINT_PERF)
   set(flavour -perf)
 endif()
 samplepoint_add_api_module(lua${flavour} modules samplepoint_lua)
-samplepoint_add_command_module(lua-command${flavour})
+samplepoint_add_command_module(lua-command${flavour} samplepoint_lua src/lua/host/command.c)
 add_custom_target(modules DEPENDS lua${flavour} lua-command${flavour})
+
+if(TARGET samplepoint_quickjs)
+  include(cmake/quickjs_host.cmake)
+  samplepoint_add_command_module(quickjs-command${flavour} samplepoint_quickjs_command
+    src/quickjs/host/command_emscripten.c)
+  target_link_options(quickjs-command${flavour} PRIVATE
+    -sSTACK_SIZE=5MB # beyond SPQ_LARGE_STACK_LIMIT
+    -Wl,--wrap=nanosleep
+    "--js-library=${PROJECT_SOURCE_DIR}/src/quickjs/host/imports.js")
+  add_dependencies(modules quickjs-command${flavour})
+endif()

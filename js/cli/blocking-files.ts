@@ -19,6 +19,11 @@ export class BrokenPipe extends Error {}
 const RETRY_AFTER_MS = 1;
 const neverSignalled = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
+/** Blocks the thread, but lets Ctrl-C through. */
+export function sleep(milliseconds: number): void {
+  Atomics.wait(neverSignalled, 0, 0, milliseconds);
+}
+
 function blocking(transfer: Transfer, codes: FileSystemModule["ERRNO_CODES"]): Transfer {
   return (...args) => {
     for (;;) {
@@ -32,7 +37,7 @@ function blocking(transfer: Transfer, codes: FileSystemModule["ERRNO_CODES"]): T
         if (errno !== codes.EAGAIN && errno !== codes.EINTR) {
           throw error;
         }
-        Atomics.wait(neverSignalled, 0, 0, RETRY_AFTER_MS);
+        sleep(RETRY_AFTER_MS);
       }
     }
   };

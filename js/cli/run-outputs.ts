@@ -1,10 +1,8 @@
 import { parse, resolve } from "node:path";
-import type { ProfilerModule } from "../profiler/exports.js";
-import { Recorder } from "../profiler/recorder.js";
+import type { Recorder } from "../profiler/recorder.js";
 import { DebugInfoDump } from "./debug-info-dump.js";
 import { CliError } from "./errors.js";
 import { FileRecording } from "./file-recording.js";
-import type { LuaCommand } from "./lua-command.js";
 import { isSameFile } from "./same-file.js";
 
 export const STANDARD_INPUT = "-";
@@ -13,6 +11,8 @@ export interface OutputOptions {
   readonly output?: string;
   readonly interval: number;
   readonly callspec?: string;
+  readonly allocations?: boolean;
+  readonly allocationInterval?: number;
   readonly record: boolean;
   readonly dumpPreciseDebugInfo?: string;
 }
@@ -40,21 +40,33 @@ async function checkDistinct(
   }
 }
 
+function fileOf(script: string): string | undefined {
+  return script === STANDARD_INPUT ? undefined : script;
+}
+
+/** Undefined if nothing is to be recorded. */
+export async function chooseTracePath(
+  script: string,
+  options: OutputOptions,
+): Promise<string | undefined> {
+  const path = options.record ? (options.output ?? defaultTracePath(script)) : undefined;
+  await checkDistinct(path, fileOf(script), "the script itself");
+  return path;
+}
+
 /** Starts the sessions that `options` ask for, in the order in which to finish them. */
 export async function startOutputs(
-  lua: LuaCommand,
+  recorder: Recorder,
+  commandName: string,
   script: string,
   options: OutputOptions,
 ): Promise<RunOutput[]> {
-  const scriptPath = script === STANDARD_INPUT ? undefined : script;
-  const tracePath = options.record ? (options.output ?? defaultTracePath(script)) : undefined;
+  const tracePath = await chooseTracePath(script, options);
   const dumpPath = options.dumpPreciseDebugInfo;
-  await checkDistinct(tracePath, scriptPath, "the script itself");
-  await checkDistinct(dumpPath, scriptPath, "the script itself");
+  await checkDistinct(dumpPath, fileOf(script), "the script itself");
   await checkDistinct(dumpPath, tracePath, "also the trace");
 
   // The trace is innermost, so that it does not count the dump's work as idle time.
-  const recorder = new Recorder(lua.module as object as ProfilerModule, lua.lifeline);
   const dumps = dumpPath === undefined ? [] : [new DebugInfoDump(recorder, dumpPath)];
   if (tracePath === undefined) {
     return dumps;
@@ -64,7 +76,9 @@ export async function startOutputs(
       path: tracePath,
       intervalMs: options.interval,
       callspec: options.callspec,
-      commandLine: `lua ${script}`,
+      allocations: options.allocations,
+      allocationIntervalBytes: options.allocationInterval,
+      commandLine: `${commandName} ${script}`,
     });
     return [trace, ...dumps];
   } catch (error) {

@@ -1,21 +1,37 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { extname } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { configureJit, MAX_JIT_THRESHOLD } from "../lua/jit.js";
-import { MAX_INTERVAL_MS, MIN_INTERVAL_MS } from "../profiler/options.js";
+import { MAX_JIT_THRESHOLD } from "../lua/jit.js";
+import {
+  DEFAULT_ALLOCATION_INTERVAL,
+  MAX_ALLOCATION_INTERVAL,
+  MAX_INTERVAL_MS,
+  MIN_ALLOCATION_INTERVAL,
+  MIN_INTERVAL_MS,
+} from "../profiler/options.js";
 import { CliError, describeSystemError } from "./errors.js";
-import { LuaCommand } from "./lua-command.js";
+import { onLargeStack } from "./large-stack.js";
+import { runLua } from "./lua-command.js";
 import { warn } from "./output.js";
-import { type OutputOptions, STANDARD_INPUT, startOutputs } from "./run-outputs.js";
-import { ExitCode } from "./exit-codes.js";
+import { STANDARD_INPUT } from "./run-outputs.js";
+import type { Runner, RunOptions } from "./run-script.js";
 
-interface RunOptions extends OutputOptions {
-  readonly jit: boolean;
-  readonly jitThreshold?: number;
-  readonly perf: boolean;
-}
+type Language = "Lua" | "JavaScript" | "WebAssembly";
 
-const OTHER_LANGUAGES = [".js", ".mjs", ".cjs", ".wasm"];
+const LANGUAGES: Readonly<Record<string, Language>> = {
+  ".js": "JavaScript",
+  ".mjs": "JavaScript",
+  ".cjs": "JavaScript",
+  ".wasm": "WebAssembly",
+};
+
+const RUNNERS: Readonly<Record<Language, Runner>> = {
+  Lua: runLua,
+  JavaScript: onLargeStack("./quickjs-command.js", "runQuickJS"),
+  WebAssembly: (script) => {
+    throw new CliError(`cannot run ${script}: this version runs only scripts`);
+  },
+};
 
 function parseInterval(text: string): number {
   const intervalMs = Number(text);
@@ -26,11 +42,14 @@ function parseInterval(text: string): number {
   return intervalMs;
 }
 
-function parseThreshold(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > MAX_JIT_THRESHOLD) {
-    throw new InvalidArgumentError(`It must be a whole number up to ${String(MAX_JIT_THRESHOLD)}.`);
-  }
-  return Number(text);
+function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (!/^\d+$/.test(text) || Number(text) < min || Number(text) > max) {
+      const range = `${String(min)} to ${String(max)}`;
+      throw new InvalidArgumentError(`It must be a whole number from ${range}.`);
+    }
+    return Number(text);
+  };
 }
 
 function checkScript(script: string): void {
@@ -45,12 +64,17 @@ function checkScript(script: string): void {
   } catch (error) {
     throw new CliError(`cannot read ${script}: ${describeSystemError(error)}`);
   }
-  if (OTHER_LANGUAGES.includes(extname(script))) {
-    throw new CliError(`cannot run ${script}: this version runs only Lua scripts`);
+}
+
+function refuseJitOption(flag: string, value: unknown, language: Language): void {
+  if (value !== undefined && language !== "Lua") {
+    throw new CliError(`${flag} is only for Lua, since ${language} has no jiterpreter`);
   }
 }
 
-function checkOptions(options: RunOptions): void {
+function checkOptions(options: RunOptions, language: Language): void {
+  refuseJitOption("--jit-threshold", options.jitThreshold, language);
+  refuseJitOption("--dump-precise-debug-info", options.dumpPreciseDebugInfo, language);
   if (!options.perf && options.dumpPreciseDebugInfo !== undefined) {
     throw new CliError(
       "--dump-precise-debug-info needs the perf build: use --no-record, not --no-perf",
@@ -60,41 +84,43 @@ function checkOptions(options: RunOptions): void {
     throw new CliError("the trace cannot go to standard output, which is the script's");
   }
   const isRecording = options.perf && options.record;
-  if (!isRecording && (options.output ?? options.callspec) !== undefined) {
-    warn("nothing is recorded, so --output and --callspec have no effect");
+  const { output, callspec, allocations, allocationInterval } = options;
+  if (!isRecording && (output ?? callspec ?? allocations ?? allocationInterval) !== undefined) {
+    warn("nothing is recorded, so --output, --callspec and --allocations have no effect");
   }
 }
 
 async function run(script: string, args: string[], options: RunOptions): Promise<void> {
-  checkOptions(options);
+  const language = LANGUAGES[extname(script).toLowerCase()] ?? "Lua";
+  checkOptions(options, language);
   checkScript(script);
-  const lua = await LuaCommand.load(options.perf);
-  configureJit(lua.module, options);
-  const outputs = options.perf ? await startOutputs(lua, script, options) : [];
-
-  const exitCode = lua.run(script, args);
-  const unwritten = outputs.filter((output) => !output.finish());
-  process.exitCode = exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;
+  process.exitCode = await RUNNERS[language](script, args, options);
 }
 
 export function addRunCommand(program: Command): void {
   program
     .command("run")
-    .summary("run a Lua script and record where its time goes")
+    .summary("run a script and record where its time goes")
     .description(
-      "Run a Lua script in WebAssembly, as the lua command would, and record a .nettrace.\n" +
+      "Run a Lua or JavaScript program in WebAssembly, and record a .nettrace.\n" +
         "Standard output and the exit code are the script's.",
     )
-    .argument("<script>", "a Lua file, or - for standard input")
+    .argument("<script>", "a .lua, .js, .mjs or .wasm file, or - for Lua on standard input")
     .argument("[args...]", "the script's own arguments")
     .option("-o, --output <file>", "the trace (default: NAME.nettrace in the current folder)")
     .option("--interval <ms>", "mean time between samples", parseInterval, 1)
     .option("--callspec <spec>", "which functions to show (default: all)")
+    .option("--allocations", "also sample allocations, and record the collector's cycles")
+    .option(
+      "--allocation-interval <bytes>",
+      `mean bytes between those samples (default: ${String(DEFAULT_ALLOCATION_INTERVAL)})`,
+      wholeNumber(MIN_ALLOCATION_INTERVAL, MAX_ALLOCATION_INTERVAL),
+    )
     .option("--no-jit", "interpreter only")
     .option(
       "--jit-threshold <count>",
-      "calls and loop rounds before a function is compiled (default: 20000)",
-      parseThreshold,
+      "calls and loop rounds before a Lua function is compiled (default: 20000)",
+      wholeNumber(0, MAX_JIT_THRESHOLD),
     )
     .option("--dump-precise-debug-info <file>", "write a JSON map from generated wasm to Lua lines")
     .option("--no-record", "run the perf build, but record nothing")
@@ -109,6 +135,7 @@ goes to its nearest included caller.
 
 Examples:
   samplepoint run game.lua --level 3
+  samplepoint run --interval 0.25 app.js
   samplepoint run --callspec '-F:string.*,-C:*/vendor/*' -o lean.nettrace game.lua`,
     )
     .action(run);

@@ -1,0 +1,21 @@
+import { allocateStrings } from "../host/memory.js";
+import { sleep } from "./blocking-files.js";
+import { type CommandModule, loadCommandModule } from "./command-module.js";
+import { type Runner, runScript } from "./run-script.js";
+
+/** What src/quickjs/host/command_emscripten.c exports. */
+interface QuickJSCommandModule extends CommandModule {
+  _spq_command_run(argc: number, argv: number): number;
+}
+
+/** It needs a large stack. */
+export const runQuickJS: Runner = async (script, args, options) => {
+  const module = await loadCommandModule<QuickJSCommandModule>("quickjs", options.perf, { sleep });
+  const words = ["quickjs", script, ...args];
+  const argv = allocateStrings(module, words);
+  return runScript(script, options, {
+    name: "quickjs",
+    module,
+    main: () => module._spq_command_run(words.length, argv),
+  });
+};

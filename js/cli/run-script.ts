@@ -1,0 +1,62 @@
+import { Lifeline } from "../host/lifeline.js";
+import type { JitOptions } from "../lua/jit.js";
+import type { ProfilerModule } from "../profiler/exports.js";
+import { Recorder } from "../profiler/recorder.js";
+import { ExitCode } from "./exit-codes.js";
+import { exitCodeAfter, interruptibly } from "./run-endings.js";
+import { type OutputOptions, type RunOutput, startOutputs } from "./run-outputs.js";
+
+export interface RunOptions extends OutputOptions, JitOptions {
+  readonly perf: boolean;
+}
+
+/** Runs one kind of program, and returns its exit code. */
+export type Runner = (script: string, args: string[], options: RunOptions) => Promise<number>;
+
+/** A language's command, loaded and given its arguments. */
+export interface Interpreter {
+  /** How viewers label the process. */
+  readonly name: string;
+  readonly module: object;
+  /** Runs the script and returns its exit code. */
+  readonly main: () => number;
+  /** Writes out what the script left in buffers. */
+  readonly flush?: () => void;
+}
+
+function flushOutput({ flush }: Interpreter): void {
+  try {
+    flush?.();
+  } catch {
+    // The pipe is closed or the module is too broken, and the trace matters more.
+  }
+}
+
+/** Returns the exit code, however the script ends. */
+function runToEnd(interpreter: Interpreter, lifeline: Lifeline): number {
+  try {
+    return lifeline.enter(() => interruptibly(interpreter.main));
+  } catch (error) {
+    flushOutput(interpreter); // ahead of our own message
+    return exitCodeAfter(error);
+  } finally {
+    flushOutput(interpreter);
+  }
+}
+
+/** Runs the script with the recordings that `options` ask for, and returns the exit code. */
+export async function runScript(
+  script: string,
+  options: RunOptions,
+  interpreter: Interpreter,
+): Promise<number> {
+  const lifeline = new Lifeline();
+  let outputs: RunOutput[] = [];
+  if (options.perf) {
+    const recorder = new Recorder(interpreter.module as ProfilerModule, lifeline);
+    outputs = await startOutputs(recorder, interpreter.name, script, options);
+  }
+  const exitCode = runToEnd(interpreter, lifeline);
+  const unwritten = outputs.filter((output) => !output.finish());
+  return exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;
+}

@@ -1,0 +1,88 @@
+/* `console` and `print`. */
+#include <math.h>
+
+#include "context.h"
+#include "inspect.h"
+
+static void put_number(JSContext *ctx, DynBuf *out, JSValueConst value, bool is_whole) {
+    double number = NAN;
+    if (!JS_IsBigInt(ctx, value) && JS_ToFloat64(ctx, &number, value) < 0) {
+        JS_FreeValue(ctx, JS_GetException(ctx));
+    }
+    JSValue shown = JS_NewFloat64(ctx, is_whole ? trunc(number) : number);
+    spq_inspect(ctx, out, JS_IsBigInt(ctx, value) ? value : shown);
+}
+
+static void put_formatted(JSContext *ctx, DynBuf *out, char specifier, JSValueConst value) {
+    if (strchr("dif", specifier) != NULL) {
+        put_number(ctx, out, value, specifier == 'i');
+    } else if (specifier != 'c') { /* which is a style */
+        spq_inspect(ctx, out, value);
+    }
+}
+
+/* Puts the string in `argv[0]` with its % specifiers filled in. Returns how many values it used. */
+static int put_format(JSContext *ctx, DynBuf *out, int argc, JSValueConst *argv) {
+    DynBuf format;
+    dbuf_init(&format);
+    spq_put_string(ctx, &format, argv[0]);
+
+    int used = 1;
+    for (size_t index = 0; index < format.size; index++) {
+        bool is_percent = format.buf[index] == '%' && index + 1 < format.size;
+        char specifier = is_percent ? (char)format.buf[index + 1] : '\0';
+        if (specifier != '\0' && strchr("sdifoOc", specifier) != NULL && used < argc) {
+            put_formatted(ctx, out, specifier, argv[used++]);
+            index++;
+        } else {
+            dbuf_putc(out, format.buf[index]);
+            index += specifier == '%';
+        }
+    }
+    dbuf_free(&format);
+    return used;
+}
+
+static JSValue log_to(FILE *stream, JSContext *ctx, int argc, JSValueConst *argv) {
+    DynBuf line;
+    dbuf_init(&line);
+    int first = argc > 1 && JS_IsString(argv[0]) ? put_format(ctx, &line, argc, argv) : 0;
+    for (int index = first; index < argc; index++) {
+        dbuf_putstr(&line, index > 0 ? " " : "");
+        spq_inspect(ctx, &line, argv[index]);
+    }
+    spq_write_line(stream, &line);
+    return JS_UNDEFINED;
+}
+
+static JSValue log_output(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self;
+    return log_to(stdout, ctx, argc, argv);
+}
+
+static JSValue log_error(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self;
+    return log_to(stderr, ctx, argc, argv);
+}
+
+/* As in qjs, every value is shown as its string. */
+static JSValue print(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self;
+    DynBuf line;
+    dbuf_init(&line);
+    for (int index = 0; index < argc; index++) {
+        dbuf_putstr(&line, index > 0 ? " " : "");
+        spq_put_string(ctx, &line, argv[index]);
+    }
+    spq_write_line(stdout, &line);
+    return JS_UNDEFINED;
+}
+
+void spq_open_console(JSContext *ctx) {
+    spq_define_function(ctx, "console.log", log_output, 0);
+    spq_define_function(ctx, "console.info", log_output, 0);
+    spq_define_function(ctx, "console.debug", log_output, 0);
+    spq_define_function(ctx, "console.warn", log_error, 0);
+    spq_define_function(ctx, "console.error", log_error, 0);
+    spq_define_function(ctx, "print", print, 0);
+}

@@ -1,0 +1,89 @@
+#include "jobs.h"
+
+#include "context.h"
+#include "inspect.h"
+
+/* The rejected promises that have no handler, oldest first, as properties named by address. */
+static JSValue unhandled;
+static bool may_have_unhandled;
+
+static void report(JSContext *ctx, const char *heading, JSValue error) {
+    DynBuf line;
+    dbuf_init(&line);
+    dbuf_putstr(&line, heading);
+    spq_inspect(ctx, &line, error);
+    spq_write_line(stderr, &line);
+    JS_FreeValue(ctx, error);
+}
+
+void spq_report_exception(JSContext *ctx) {
+    report(ctx, "Uncaught ", JS_GetException(ctx));
+}
+
+static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst reason,
+                            JS_BOOL is_handled, void *unused) {
+    (void)reason, (void)unused;
+    char address[32];
+    snprintf(address, sizeof address, "@%p", JS_VALUE_GET_PTR(promise));
+    JSAtom key = JS_NewAtom(ctx, address);
+    if (is_handled) {
+        JS_DeleteProperty(ctx, unhandled, key, 0);
+    } else {
+        JS_DefinePropertyValue(ctx, unhandled, key, JS_DupValue(ctx, promise), JS_PROP_C_W_E);
+        may_have_unhandled = true;
+    }
+    JS_FreeAtom(ctx, key);
+}
+
+bool spq_report_rejections(JSContext *ctx) {
+    if (!may_have_unhandled) {
+        return false;
+    }
+    may_have_unhandled = false;
+    JSPropertyEnum *keys = NULL;
+    uint32_t count = 0;
+    if (JS_GetOwnPropertyNames(ctx, &keys, &count, unhandled, JS_GPN_STRING_MASK) < 0) {
+        spq_report_exception(ctx);
+        return true;
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        JSValue promise = JS_GetProperty(ctx, unhandled, keys[index].atom);
+        JS_DeleteProperty(ctx, unhandled, keys[index].atom, 0);
+        report(ctx, "Uncaught (in promise) ", JS_PromiseResult(ctx, promise));
+        JS_FreeValue(ctx, promise);
+        JS_FreeAtom(ctx, keys[index].atom);
+    }
+    js_free(ctx, keys);
+    return count > 0;
+}
+
+bool spq_run_jobs(JSContext *ctx) {
+    JSRuntime *runtime = JS_GetRuntime(ctx);
+    while (JS_IsJobPending(runtime)) {
+        JSContext *job_context = NULL;
+        if (JS_ExecutePendingJob(runtime, &job_context) < 0) {
+            spq_report_exception(ctx);
+            return false;
+        }
+    }
+    return true;
+}
+
+static JSValue run_microtask(JSContext *ctx, int argc, JSValueConst *argv) {
+    (void)argc;
+    return JS_Call(ctx, argv[0], JS_UNDEFINED, 0, NULL);
+}
+
+static JSValue queue_microtask(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self, (void)argc;
+    if (!JS_IsFunction(ctx, argv[0])) {
+        return JS_ThrowTypeError(ctx, "the callback must be a function");
+    }
+    return JS_EnqueueJob(ctx, run_microtask, 1, argv) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+}
+
+void spq_open_jobs(JSContext *ctx) {
+    unhandled = JS_NewObjectProto(ctx, JS_NULL);
+    JS_SetHostPromiseRejectionTracker(JS_GetRuntime(ctx), track_rejection, NULL);
+    spq_define_function(ctx, "queueMicrotask", queue_microtask, 1);
+}
