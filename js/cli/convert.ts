@@ -1,50 +1,105 @@
+import { basename } from "node:path";
 import { Option, type Command } from "commander";
-import { foldedLines, printable, recordingWarnings, type Profile } from "../trace/index.js";
+import { cpuprofile } from "../export/cpuprofile.js";
+import { foldedAllocations, foldedTime } from "../export/folded.js";
+import { pprofAllocations, pprofTime } from "../export/pprof.js";
+import { speedscopeAllocations, speedscopeTime } from "../export/speedscope.js";
+import type { Profile } from "../trace/profile.js";
+import { printable } from "../trace/text.js";
 import { CliError } from "./errors.js";
-import { loadProfile } from "./load-profile.js";
-import { warn, writeOutput } from "./output.js";
+import { addFilterOptions } from "./filter-options.js";
+import { writeOutput } from "./output.js";
 import { isSameFile } from "./same-file.js";
+import {
+  addSourceOptions,
+  loadAndWarn,
+  makePage,
+  requireAllocations,
+  type PageOptions,
+} from "./view-page.js";
 
-const EXPORTERS = {
-  folded: foldedLines,
-} satisfies Record<string, (profile: Profile) => Iterable<string>>;
-
-const FORMATS = Object.keys(EXPORTERS);
+const FORMATS = ["folded", "speedscope", "pprof", "cpuprofile", "html"] as const;
+type Format = (typeof FORMATS)[number];
 
 const HELP_FOOTER = `
 Formats:
-  folded  one stack a line: frames from the root joined by ";", a space, then
-          microseconds. speedscope and flamegraph.pl read it.
+  html        one offline page: flame graph, functions and source lines
+  speedscope  for speedscope, with the samples in the order of time
+  pprof       for pprof, with lines; binary
+  cpuprofile  for Chrome's DevTools and VS Code; time only
+  folded      one stack a line: frames from the root joined by ";", a space,
+              then microseconds or bytes. flamegraph.pl reads it.
 
 Example:
-  samplepoint convert game.nettrace --format folded -o game.folded`;
+  samplepoint convert game.nettrace --format html -o game.html`;
 
-interface ConvertOptions {
-  readonly format?: keyof typeof EXPORTERS;
+interface ConvertOptions extends PageOptions {
+  readonly format?: Format;
   readonly output?: string;
 }
 
 export function addConvertCommand(program: Command): void {
-  program
+  const command = program
     .command("convert")
-    .description("write a trace in a format that other tools read")
-    .usage("<trace> --format <format> [-o <file>]")
+    .description("write a trace as a web page, or in a format that other tools read")
+    .usage("<trace> --format <format> [options]")
     .argument("<trace>", "a .nettrace file")
     .addOption(new Option("--format <format>", "what to write").choices(FORMATS))
     .option("-o, --output <file>", "where to write it (default: standard output)")
-    .addHelpText("after", HELP_FOOTER)
-    .action(convert);
+    .option("--allocations", "write allocated bytes rather than time");
+  addSourceOptions(addFilterOptions(command)).addHelpText("after", HELP_FOOTER).action(convert);
 }
 
-async function convert(tracePath: string, { format, output }: ConvertOptions): Promise<void> {
+async function convert(tracePath: string, options: ConvertOptions): Promise<void> {
+  const { output, allocations } = options;
+  const format = checkedFormat(options);
+  if (output !== undefined && (await isSameFile(tracePath, output))) {
+    throw new CliError(`cannot write ${printable(output)}: it is the trace being converted`);
+  }
+  const needsTimeline = format === "cpuprofile" || (format === "speedscope" && !allocations);
+  const profile = await loadAndWarn(tracePath, options, needsTimeline);
+  await writeOutput(await converted(profile, format, tracePath, options), output);
+}
+
+/** Refuses options that do not go with the format. */
+function checkedFormat(options: ConvertOptions): Format {
+  const { format } = options;
   // Checked here because commander's message for a missing option does not list the choices.
   if (format === undefined) {
     throw new CliError(`convert needs --format; the formats are: ${FORMATS.join(", ")}`);
   }
-  if (output !== undefined && (await isSameFile(tracePath, output))) {
-    throw new CliError(`cannot write ${printable(output)}: it is the trace being converted`);
+  if (format === "pprof" && options.output === undefined && process.stdout.isTTY) {
+    throw new CliError("pprof is binary, and is not written to a terminal; name a file with -o");
   }
-  const profile = await loadProfile(tracePath);
-  recordingWarnings(profile).forEach(warn);
-  await writeOutput(EXPORTERS[format](profile), output);
+  if (format === "cpuprofile" && options.allocations) {
+    throw new CliError("cpuprofile holds only time; any other format can hold --allocations");
+  }
+  if (format !== "html" && (options.sourceRoot ?? options.sourceExtension) !== undefined) {
+    throw new CliError(`${format} holds no sources; only html does`);
+  }
+  return format;
+}
+
+async function converted(
+  profile: Profile,
+  format: Format,
+  tracePath: string,
+  options: PageOptions,
+): Promise<Iterable<string | Uint8Array>> {
+  const allocations = options.allocations ? requireAllocations(profile, tracePath) : null;
+  const title = basename(tracePath);
+  switch (format) {
+    case "folded":
+      return allocations ? foldedAllocations(allocations) : foldedTime(profile);
+    case "speedscope":
+      return allocations
+        ? speedscopeAllocations(allocations, title)
+        : speedscopeTime(profile, title);
+    case "pprof":
+      return allocations ? pprofAllocations(allocations, profile) : pprofTime(profile);
+    case "cpuprofile":
+      return cpuprofile(profile);
+    case "html":
+      return [await makePage(profile, tracePath, options)];
+  }
 }

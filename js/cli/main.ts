@@ -7,6 +7,7 @@ import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
 import { addReportCommand } from "./report.js";
 import { addRunCommand } from "./run.js";
+import { addViewCommand } from "./view.js";
 
 function packageVersion(): string {
   const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");
@@ -35,6 +36,7 @@ function createProgram(): Command {
     });
   addRunCommand(program);
   addReportCommand(program);
+  addViewCommand(program);
   addConvertCommand(program);
   return program;
 }

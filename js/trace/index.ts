@@ -10,7 +10,6 @@ export { EventReader, type RawEvent } from "./event-reader.js";
 export { readEvents, type TraceEvent } from "./events.js";
 export { readProfileFile } from "./file.js";
 export { describeFilter } from "./filter.js";
-export { foldedLines } from "./folded.js";
 export { recordingWarnings } from "./health.js";
 export {
   summarizeJit,

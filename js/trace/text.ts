@@ -1,13 +1,27 @@
-const CONTROL_CHARACTERS = /\p{Cc}/gu;
+/** C0, DEL and C1, the line and paragraph separators, and what reorders the text around it. */
+const CONTROL_CHARACTERS = /[\p{Cc}\u2028\u2029\p{Bidi_Control}]/gu;
 
 /** Spells a character below U+0100 as `\xNN`. */
 export function hexEscape(character: string): string {
   return `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
 }
 
-/** Escapes C0, DEL and C1, so that a name can neither break a line nor steer a terminal. */
+function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** Escapes control characters, so that a name can neither break a line nor steer a terminal. */
 export function printable(text: string): string {
-  return text.replace(CONTROL_CHARACTERS, hexEscape);
+  return text.replace(CONTROL_CHARACTERS, (character) =>
+    character < "\u0100" ? hexEscape(character) : unicodeEscape(character),
+  );
+}
+
+/** The same JSON, safe to show in a terminal. JSON.stringify has already escaped C0 in its texts. */
+export function printableJson(json: string): string {
+  return json.replace(CONTROL_CHARACTERS, (character) =>
+    character < " " ? character : unicodeEscape(character),
+  );
 }
 
 const MOST_LISTED = 8;

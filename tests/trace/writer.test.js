@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { foldedLines, readEvents, readProfile } from "../../dist/trace/index.js";
+import { foldedTime } from "../../dist/export/folded.js";
+import { readEvents, readProfile } from "../../dist/trace/index.js";
 import { profileOf } from "../support/profile.js";
 import { readInChunks } from "./support/chunks.js";
 import { programs } from "./support/programs.js";
@@ -47,7 +48,7 @@ test("every stack comes back with its names, its lines and its time", () =>
 test("self times, line times and folded stacks each sum to the time that passed", () =>
   forRecordedPrograms(50, (bytes, { waits, intervalMs }) => {
     const profile = profileOf(bytes);
-    const folded = [...foldedLines(readProfile(bytes))];
+    const folded = [...foldedTime(readProfile(bytes))];
     const sums = {
       duration: profile.durationMs,
       functions: sum([...profile.functions.values()].map(({ selfMs }) => selfMs)),

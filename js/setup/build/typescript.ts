@@ -5,8 +5,15 @@ import { fingerprint, listFiles, readTextIfPresent, writeAtomically } from "../s
 import { SetupError, report } from "../support/messages.js";
 import { runNodeTool } from "../support/node-tools.js";
 import { buildRoot, distFolder } from "./folders.js";
+import { bundleViewer, viewerTemplatePath } from "./viewer.js";
 
-const SETTINGS = ["tsconfig.json", "tsconfig.build.json", "package.json", "package-lock.json"];
+const SETTINGS = [
+  "tsconfig.json",
+  "tsconfig.build.json",
+  "package.json",
+  "package-lock.json",
+  "js/setup/build/viewer.ts",
+];
 
 export const cliPath = join(distFolder, "cli", "main.js");
 
@@ -19,6 +26,7 @@ function listSources(): string[] {
 function outputsOf(sources: string[]): string[] {
   return sources
     .filter((file) => file.endsWith(".ts") && !file.endsWith(".d.ts"))
+    .filter((file) => !file.startsWith("viewer/page/"))
     .flatMap((file) => [file.replace(/\.ts$/, ".js"), file.replace(/\.ts$/, ".d.ts")]);
 }
 
@@ -35,14 +43,15 @@ function removeOrphans(outputs: string[]): void {
   }
 }
 
-/** Runs tsc only if an input changed, since even its incremental mode takes seconds. */
+/** Runs tsc and bundles the viewer only if an input changed, since even tsc's incremental mode takes seconds. */
 export async function compileTypeScript(): Promise<void> {
   const sources = listSources();
   const outputs = outputsOf(sources);
   const inputs = fingerprintInputs(sources);
   const stamp = join(buildRoot(), "typescript-inputs");
 
-  const isComplete = outputs.every((file) => existsSync(join(distFolder, file)));
+  const isComplete =
+    outputs.every((file) => existsSync(join(distFolder, file))) && existsSync(viewerTemplatePath);
   if (isComplete && readTextIfPresent(stamp) === inputs) {
     return;
   }
@@ -53,6 +62,7 @@ export async function compileTypeScript(): Promise<void> {
   if (!(await runNodeTool("tsc", ["--project", "tsconfig.build.json"]))) {
     throw new SetupError("the TypeScript build failed; its output is above");
   }
+  await bundleViewer();
   chmodSync(cliPath, 0o755);
   writeAtomically(stamp, inputs);
 }

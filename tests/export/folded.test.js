@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { foldedLines, readProfile } from "../../dist/trace/index.js";
-import { gameTrace, TraceBuilder } from "./support/trace-builder.js";
+import { foldedTime } from "../../dist/export/folded.js";
+import { readProfile } from "../../dist/trace/index.js";
+import { gameTrace, TraceBuilder } from "../trace/support/trace-builder.js";
 
-const fold = (trace) => [...foldedLines(readProfile(trace.stop()))];
+const fold = (trace) => [...foldedTime(readProfile(trace.stop()))];
 
 function traceOfBuiltins(msByName) {
   const trace = new TraceBuilder();

@@ -1,0 +1,51 @@
+// What the formats need of a profile, in the shapes that they share.
+
+import { getOrInsert } from "../trace/maps.js";
+import type { Allocations, Frame, Profile, Stack, TimelineSample } from "../trace/profile.js";
+
+export interface WeighedStack extends Stack {
+  readonly amount: number;
+}
+
+/** Stands for a type of object, in formats that have nothing but frames. */
+export interface TypeFrame extends Frame {
+  readonly isType: true;
+}
+
+export function timeStacks(profile: Profile): WeighedStack[] {
+  return profile.stacks.map((stack) => ({
+    amount: stack.ms,
+    get locations() {
+      return stack.locations;
+    },
+  }));
+}
+
+/** Weighed in bytes. Each ends in a frame for its type, such as `[new table]`. */
+export function allocationStacks({ stacks }: Allocations): WeighedStack[] {
+  const typeFrames = new Map<string, TypeFrame>();
+  return stacks.map((stack) => ({
+    amount: stack.bytes,
+    get locations() {
+      const frame = getOrInsert(typeFrames, stack.type, () => typeFrame(stack.type));
+      return [...stack.locations, { frame, line: 0, tier: 0 }];
+    },
+  }));
+}
+
+function typeFrame(type: string): TypeFrame {
+  const name = `[new ${type}]`;
+  return { name, kind: "bracketed", functionName: name, chunk: null, definedLine: 0, isType: true };
+}
+
+/** Only a trace of .NET itself has more than one thread. */
+export function samplesByThread({ timeline }: Profile): Map<number, TimelineSample[]> {
+  if (timeline === null) {
+    throw new Error("the profile was read without its timeline");
+  }
+  const threads = new Map<number, TimelineSample[]>();
+  for (const sample of timeline) {
+    getOrInsert(threads, sample.threadId, () => []).push(sample);
+  }
+  return threads;
+}

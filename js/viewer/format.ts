@@ -1,0 +1,35 @@
+import type { Unit } from "./page-data.js";
+
+const BYTE_UNITS = ["B", "KB", "MB", "GB", "TB"];
+const THREE_DIGITS = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 3,
+  useGrouping: false,
+});
+
+export function formatNumber(value: number): string {
+  return value.toLocaleString("en");
+}
+
+export function formatMs(ms: number): string {
+  if (ms >= 10_000) {
+    return `${(ms / 1000).toFixed(1)} s`;
+  }
+  if (ms > 0 && ms < 0.1) {
+    return `${THREE_DIGITS.format(ms * 1000)} µs`;
+  }
+  return `${ms.toFixed(ms >= 100 ? 0 : 1)} ms`;
+}
+
+export function formatBytes(bytes: number): string {
+  const wanted = Math.floor(Math.log10(Math.max(bytes, 1)) / 3);
+  const power = Math.min(wanted, BYTE_UNITS.length - 1);
+  return `${THREE_DIGITS.format(bytes / 1000 ** power)} ${BYTE_UNITS[power]}`;
+}
+
+export function formatAmount(amount: number, unit: Unit): string {
+  return unit === "ms" ? formatMs(amount) : formatBytes(amount);
+}
+
+export function formatShare(part: number, whole: number): string {
+  return `${(whole > 0 ? (100 * part) / whole : 0).toFixed(1)}%`;
+}

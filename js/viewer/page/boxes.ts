@@ -1,0 +1,64 @@
+// Chooses what to draw. The library would make elements for the whole tree, or for every box over
+// a pixel wide, and deep stacks have hundreds of thousands of those.
+
+import type { FlameNode } from "d3-flame-graph";
+import { shortName, type Call } from "./calls.js";
+
+const MAX_BOXES = 2500;
+const MIN_BOX_PIXELS = 1;
+const MAX_CALLERS = 4;
+
+export interface Box extends FlameNode {
+  readonly call: Call;
+  readonly row: number;
+  readonly parent: Box | null;
+  readonly children: Box[];
+  /** Whether it lies above the call that is zoomed in on. */
+  readonly isCaller: boolean;
+}
+
+/** The boxes of a graph that is zoomed in on `focus`. The root comes first. */
+export function boxesAround(focus: Call, widthPixels: number): Map<Call, Box> {
+  const boxes = new Map<Call, Box>();
+  const add = (call: Call, parent: Box | null, name: string, isCaller: boolean): Box => {
+    const value = isCaller ? focus.total : call.total;
+    const row = parent === null ? 0 : parent.row + 1;
+    const box = { name, value, call, row, parent, children: [], isCaller };
+    parent?.children.push(box);
+    boxes.set(call, box);
+    return box;
+  };
+
+  let nearestCaller: Box | null = null;
+  for (const { call, name } of callersToShow(focus)) {
+    nearestCaller = add(call, nearestCaller, name, true);
+  }
+  for (const call of widestCalls(focus, (focus.total * MIN_BOX_PIXELS) / widthPixels)) {
+    const parent = call === focus ? nearestCaller : call.parent && boxes.get(call.parent);
+    add(call, parent ?? null, shortName(call.frame), false);
+  }
+  return boxes;
+}
+
+/** The root and the nearest callers, so that the focus is never pushed out of sight. */
+function callersToShow(focus: Call): { call: Call; name: string }[] {
+  const callers: { call: Call; name: string }[] = [];
+  for (let call = focus.parent; call !== null; call = call.parent) {
+    callers.push({ call, name: shortName(call.frame) });
+  }
+  const skipped = callers.slice(MAX_CALLERS, -1);
+  if (skipped[0] !== undefined && skipped.length > 1) {
+    const name = `… ${skipped.length} more callers`;
+    callers.splice(MAX_CALLERS, skipped.length, { call: skipped[0].call, name });
+  }
+  return callers.reverse();
+}
+
+/** Every call comes after its parent, which is at least as wide and is found earlier. */
+function widestCalls(focus: Call, minTotal: number): Call[] {
+  const calls = [focus];
+  for (const { children } of calls) {
+    children.filter(({ total }) => total >= minTotal).forEach((child) => calls.push(child));
+  }
+  return calls.sort((a, b) => b.total - a.total).slice(0, MAX_BOXES);
+}

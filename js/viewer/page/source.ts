@@ -1,0 +1,73 @@
+import type { LineRow, PageData, PageFrame } from "../page-data.js";
+import { table } from "./cells.js";
+import { byId, element } from "./dom.js";
+import type { View } from "./view.js";
+
+/** How much of a long file is shown, before and after the hottest line. */
+const LINES_AROUND = 600;
+
+/** Shows the file of `frame` with the heat of its lines, or the heat alone if the file is not here. */
+export function showSource(frame: PageFrame, view: View, sources: PageData["sources"]): void {
+  const pane = byId("source");
+  const frameIndex = view.frames.indexOf(frame);
+  const fileHeat = view.measure.lines.filter(({ chunk }) => chunk === frame.chunk);
+  const ownHeat = fileHeat.filter(({ frames }) => frames.includes(frameIndex));
+  const [hottest] = ownHeat.toSorted((a, b) => b.self - a.self || b.total - a.total);
+  const hottestLine = hottest?.line ?? frame.definedLine;
+  const texts = sources.find(({ chunk }) => chunk === frame.chunk)?.lines;
+
+  const numbers =
+    texts === undefined
+      ? ownHeat.map(({ line }) => line).sort((a, b) => a - b)
+      : lineNumbersAround(hottestLine, texts.length);
+  byId("source-note").textContent = noteOn(frame, texts, fileHeat, numbers);
+  pane.hidden = numbers.length === 0;
+
+  const heatByLine = new Map(fileHeat.map((heat) => [heat.line, heat]));
+  const maxSelf = fileHeat.reduce((max, { self }) => Math.max(max, self), 0);
+  const maxTotal = fileHeat.reduce((max, { total }) => Math.max(max, total), 0);
+  const rows = numbers.map((line) => {
+    const { self = 0, total = 0 } = heatByLine.get(line) ?? {};
+    const row = element(
+      "tr",
+      line === frame.definedLine ? "definition" : "",
+      element("td", "self", self > 0 ? view.amount(self) : ""),
+      element("td", "total", total > 0 ? view.amount(total) : ""),
+      element("td", "line", String(line)),
+      element("td", "text", texts?.[line - 1] ?? ""),
+    );
+    if (total > 0) {
+      row.style.setProperty("--self-heat", String(self > 0 ? self / maxSelf : 0));
+      row.style.setProperty("--total-heat", String(total / maxTotal));
+    }
+    return row;
+  });
+  pane.replaceChildren(table(["Self", "Total", "Line", frame.chunk ?? ""], rows));
+  pane.scrollTo(0, (rows[numbers.indexOf(hottestLine)]?.offsetTop ?? 0) - pane.clientHeight / 2);
+}
+
+function lineNumbersAround(line: number, lineCount: number): number[] {
+  const first = Math.max(Math.min(line, lineCount) - LINES_AROUND, 1);
+  const last = Math.min(first + 2 * LINES_AROUND, lineCount);
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+function noteOn(
+  { chunk }: PageFrame,
+  texts: readonly string[] | undefined,
+  fileHeat: readonly LineRow[],
+  numbers: readonly number[],
+): string {
+  if (chunk === null) {
+    return "";
+  }
+  if (texts === undefined) {
+    return `The source of ${chunk} is not in this page. --source-root names its folder.`;
+  }
+  if (fileHeat.some(({ line }) => line > texts.length)) {
+    return `${chunk} is shorter than the file that ran, so the lines may not match.`;
+  }
+  return numbers.length < texts.length
+    ? `Lines ${numbers[0]} to ${numbers.at(-1)} of ${texts.length}.`
+    : "";
+}
