@@ -7,13 +7,11 @@ if(NOT SAMPLEPOINT_PERF)
   return()
 endif()
 
-find_path(samplepoint_uthash uthash.h HINTS "${SAMPLEPOINT_UTHASH_DIR}" NO_CMAKE_FIND_ROOT_PATH
-          NO_CACHE)
-if(NOT samplepoint_uthash)
-  message(FATAL_ERROR "uthash.h was not found: set SAMPLEPOINT_UTHASH_DIR to its folder")
+if(samplepoint_uthash_missing)
+  message(FATAL_ERROR "${samplepoint_uthash_missing}")
 endif()
 # A copy, because the header's own folder may hold a native C library that wasm must not see.
-configure_file("${samplepoint_uthash}/uthash.h" uthash/uthash.h COPYONLY)
+configure_file("${SAMPLEPOINT_UTHASH_DIR}/uthash.h" uthash/uthash.h COPYONLY)
 
 # What code needs to use the core's private headers.
 add_library(samplepoint_internals INTERFACE)
@@ -54,13 +52,31 @@ target_include_directories(samplepoint_core PUBLIC include)
 target_compile_definitions(samplepoint_core PUBLIC SAMPLEPOINT_PERF)
 
 if(EMSCRIPTEN)
-  target_sources(samplepoint_core PRIVATE src/platform/emscripten.c src/js/profiler.c src/js/timed_io.c)
+  target_sources(samplepoint_core PRIVATE
+    src/js/profiler.c
+    src/js/timed_io.c
+    src/platform/emscripten.c)
   target_link_options(samplepoint_core INTERFACE
     "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
     "--js-library=${PROJECT_SOURCE_DIR}/src/js/profiler.js"
     # Nothing in C calls the exports that `attach` needs.
     -Wl,--undefined=sp_js_start
     -Wl,--wrap=__stdio_read,--wrap=__stdio_write)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  target_sources(samplepoint_core PRIVATE
+    src/platform/wasi.c
+    src/wasi/settings.c
+    src/wasi/startup.c
+    src/wasi/timed_io.c
+    src/wasi/trace_file.c)
+  target_compile_definitions(samplepoint_core PRIVATE _WASI_EMULATED_GETPID)
+  target_link_libraries(samplepoint_core PRIVATE wasi-emulated-getpid)
+  target_link_options(samplepoint_core INTERFACE
+    # The export also brings in the constructor that starts the recording.
+    -Wl,--export=spi_wasi_control,--export-table
+    -Wl,--wrap=abort,--wrap=__wasi_poll_oneoff
+    -Wl,--wrap=__wasi_fd_read,--wrap=__wasi_fd_pread
+    -Wl,--wrap=__wasi_fd_write,--wrap=__wasi_fd_pwrite)
 else()
   target_sources(samplepoint_core PRIVATE src/platform/posix.c)
 endif()

@@ -1,7 +1,7 @@
 # Lua 5.4.7 with our hooks. The patch is applied to a copy in the build folder.
 
 set(lua_patched "${PROJECT_BINARY_DIR}/lua")
-samplepoint_patch(TITLE "Lua 5.4.7" SOURCE "${SAMPLEPOINT_LUA_DIR}/src"
+samplepoint_patch(TITLE "Lua 5.4.7" SOURCE "${SAMPLEPOINT_LUA_DIR}"
   PATCH "${PROJECT_SOURCE_DIR}/src/lua/lua-5.4.7.patch" DESTINATION "${lua_patched}")
 
 file(GLOB lua_sources "${lua_patched}/*.c")
@@ -43,15 +43,23 @@ endif()
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings}")
 
+# Emscripten's longjmp has to be of the same kind as the program's C++ exceptions.
+get_directory_property(inherited_options COMPILE_OPTIONS)
+if("${CMAKE_CXX_FLAGS} ${inherited_options}" MATCHES "-fexceptions|DISABLE_EXCEPTION_CATCHING")
+  set(lua_longjmp -sSUPPORT_LONGJMP=emscripten)
+else()
+  set(lua_longjmp -sSUPPORT_LONGJMP=wasm)
+endif()
+
 function(samplepoint_add_lua target)
   add_library(${target} STATIC ${ARGN} ${lua_sources} ${lua_adapter_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${lua_patched}")
-  target_include_directories(${target} PUBLIC include src/lua)
+  target_include_directories(${target} PUBLIC src/lua)
   target_compile_definitions(${target} PUBLIC LUA_COMPAT_5_3 LUA_USE_POSIX)
   target_link_libraries(${target} PUBLIC samplepoint_core)
-  target_compile_options(${target} PUBLIC -sSUPPORT_LONGJMP=wasm)
+  target_compile_options(${target} PUBLIC ${lua_longjmp})
   target_link_options(${target} PUBLIC
-    -sSUPPORT_LONGJMP=wasm
+    ${lua_longjmp}
     -sALLOW_TABLE_GROWTH
     "--js-library=${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js")
 endfunction()

@@ -16,6 +16,18 @@ function asShellWord(path: string): string {
   return /[\s!"#$&'()*;<>?[\]`{|}]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word;
 }
 
+/** Tells the user what a run has written. */
+export function announceTrace(file: string, samples: number): void {
+  const path = printable(file);
+  if (samples === 0) {
+    warn(`the run was too short to sample, so ${path} has no samples; try a smaller --interval`);
+  } else {
+    console.error(
+      `samplepoint: wrote ${path}; see it with: samplepoint report ${asShellWord(path)}`,
+    );
+  }
+}
+
 /** A session that streams into a file. Its writes are synchronous, as nothing else gets to run. */
 export class FileRecording {
   readonly #path: string;
@@ -53,16 +65,11 @@ export class FileRecording {
     this.#recording.stop();
     closeSync(this.#file);
     const { samples, lostEvents } = this.#recording.totals();
-    const path = printable(this.#path);
 
     if (this.#writeError !== undefined) {
       console.error(`samplepoint: ${printable(this.#describeFailure(this.#writeError))}`);
-    } else if (samples === 0) {
-      warn(`the run was too short to sample, so ${path} has no samples; try a smaller --interval`);
     } else {
-      console.error(
-        `samplepoint: wrote ${path}; see it with: samplepoint report ${asShellWord(path)}`,
-      );
+      announceTrace(this.#path, samples);
     }
     if (lostEvents > 0) {
       warn(`${String(lostEvents)} events were lost`);

@@ -28,9 +28,7 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
 const RUNNERS: Readonly<Record<Language, Runner>> = {
   Lua: runLua,
   JavaScript: onLargeStack("./quickjs-command.js", "runQuickJS"),
-  WebAssembly: (script) => {
-    throw new CliError(`cannot run ${script}: this version runs only scripts`);
-  },
+  WebAssembly: onLargeStack("./wasi-command.js", "runWasiModule"),
 };
 
 function parseInterval(text: string): number {

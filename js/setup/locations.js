@@ -26,3 +26,11 @@ export function cacheRoot(env = process.env) {
 export function dotnetTraceFolder() {
   return join(cacheRoot(), `dotnet-trace-${DOTNET_TRACE_VERSION}`);
 }
+
+/**
+ * Where wasi-libc is kept. cmake/wasi-toolchain.cmake looks there too.
+ * @returns {string}
+ */
+export function wasiSysrootFolder() {
+  return join(cacheRoot(), "wasi-sysroot");
+}

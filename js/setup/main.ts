@@ -1,5 +1,7 @@
+import { installDotnetTraceIfPossible } from "./dependencies/dotnet-trace.js";
 import { SetupError, report } from "./support/messages.js";
 import { buildProduct, buildProductForTests } from "./tasks/build.js";
+import { buildWasiQuickJS } from "./tasks/build-wasi.js";
 import { format, lint } from "./tasks/lint.js";
 import { profileExample } from "./tasks/start.js";
 import { test } from "./tasks/test.js";
@@ -13,6 +15,11 @@ async function build(): Promise<number> {
   return 0;
 }
 
+async function prepareReaderBenchmark(): Promise<void> {
+  await buildProduct();
+  await installDotnetTraceIfPossible();
+}
+
 function toolTask(prepare: () => Promise<void>, script: string): Task {
   return async (args) => {
     await prepare();
@@ -23,6 +30,7 @@ function toolTask(prepare: () => Promise<void>, script: string): Task {
 const TASKS = new Map<string, Task>([
   ["start", profileExample],
   ["build", build],
+  ["build:wasi", buildWasiQuickJS],
   ["test", test],
   ["lint", lint],
   ["format", format],
@@ -30,6 +38,7 @@ const TASKS = new Map<string, Task>([
   ["bench", toolTask(buildProductForTests, "bench/cost/main.ts")],
   ["bench:accuracy", toolTask(buildProductForTests, "bench/accuracy/main.ts")],
   ["bench:memory", toolTask(buildProductForTests, "bench/memory/main.ts")],
+  ["bench:reader", toolTask(prepareReaderBenchmark, "bench/reader/main.ts")],
 ]);
 
 async function runTask([name = "", ...args]: string[]): Promise<number> {

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
-import { dotnetTraceFolder } from "../../js/setup/locations.js";
+import { dotnetTraceFolder, wasiSysrootFolder } from "../../js/setup/locations.js";
 
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const FIREFOX_NAMES = ["firefox-esr", "firefox"];
@@ -26,6 +26,11 @@ function findPrograms(names) {
 
 export function findDotnetTrace() {
   return findPrograms([join(dotnetTraceFolder(), "dotnet-trace"), "dotnet-trace"])[0];
+}
+
+/** `npm test` puts it in the cache if it can. */
+export function findWasiLibc() {
+  return existsSync(wasiSysrootFolder()) ? wasiSysrootFolder() : undefined;
 }
 
 /** CHROMIUM names a browser that is not on the PATH. */

@@ -4,7 +4,7 @@ import { report } from "../support/messages.js";
 import { attempt, findProgram } from "../support/programs.js";
 import { isAtLeast, parseVersion } from "../support/versions.js";
 
-const MINIMUM_CMAKE = "3.20";
+const MINIMUM_CMAKE = "3.21";
 
 export interface Generator {
   name: "Ninja" | "Unix Makefiles";

@@ -7,18 +7,13 @@ import {
   unpackTarball,
   upstreamTarball,
 } from "../sources/tarball.js";
+import { releaseOf } from "./releases.js";
 
-const VERSION = "2025-04-26";
-
-const TARBALL: Tarball = {
-  fileName: `quickjs-${VERSION}.tar.xz`,
-  url: `https://bellard.org/quickjs/quickjs-${VERSION}.tar.xz`,
-  sha256: "2f20074c25166ef6f781f381c50d57b502cb85d470d639abccebbef7954c83bf",
-};
+const RELEASE = releaseOf("quickjs");
 
 /** Debian packs the same release differently. */
 const DEBIAN_TARBALL: Tarball = {
-  ...TARBALL,
+  ...RELEASE,
   sha256: "ec81da5b3249ed648dbc7df4a1654988910e66a118d9b71cb63534216efcfbbe",
 };
 
@@ -35,9 +30,9 @@ const DEBIAN: Source<string> = {
 /** The folder of QuickJS's release, unpatched. */
 export function obtainQuickJSSource(): Promise<string> {
   return obtain({
-    title: `the source of QuickJS ${VERSION}`,
-    cacheName: `quickjs-${VERSION}`,
-    sources: [...suppliedTarball(TARBALL), DEBIAN, upstreamTarball(TARBALL)],
-    advice: adviceToSupply(TARBALL),
+    title: `the source of ${RELEASE.title}`,
+    cacheName: RELEASE.cacheName,
+    sources: [...suppliedTarball(RELEASE), DEBIAN, upstreamTarball(RELEASE)],
+    advice: adviceToSupply(RELEASE),
   });
 }

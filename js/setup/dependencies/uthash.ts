@@ -3,21 +3,12 @@ import { join } from "node:path";
 import { unpackDebianPackages } from "../sources/debian.js";
 import { type Source, obtain } from "../sources/obtain.js";
 import { findPrefixWithHeader } from "../sources/system.js";
-import {
-  type Tarball,
-  adviceToSupply,
-  suppliedTarball,
-  upstreamTarball,
-} from "../sources/tarball.js";
+import { adviceToSupply, suppliedTarball, upstreamTarball } from "../sources/tarball.js";
 import { SetupError } from "../support/messages.js";
+import { releaseOf } from "./releases.js";
 
 const HEADER = "uthash.h";
-
-const TARBALL: Tarball = {
-  fileName: "uthash-2.3.0.tar.gz",
-  url: "https://github.com/troydhanson/uthash/archive/refs/tags/v2.3.0.tar.gz",
-  sha256: "e10382ab75518bad8319eb922ad04f907cb20cccb451a3aa980c9d005e661acc",
-};
+const RELEASE = releaseOf("uthash");
 
 /** The header is copied because a wasm build must not see the rest of /usr/include. */
 function copyHeader(includeFolder: string, folder: string): string {
@@ -56,14 +47,14 @@ const DEBIAN: Source<string> = {
 /** A folder that holds uthash.h. */
 export function obtainUthash(): Promise<string> {
   return obtain({
-    title: "uthash",
-    cacheName: "uthash",
+    title: RELEASE.title,
+    cacheName: RELEASE.cacheName,
     sources: [
-      ...suppliedTarball(TARBALL).map(headerOfRelease),
+      ...suppliedTarball(RELEASE).map(headerOfRelease),
       ...systemHeader(),
       DEBIAN,
-      headerOfRelease(upstreamTarball(TARBALL)),
+      headerOfRelease(upstreamTarball(RELEASE)),
     ],
-    advice: adviceToSupply(TARBALL),
+    advice: adviceToSupply(RELEASE),
   });
 }

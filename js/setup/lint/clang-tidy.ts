@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { buildTarget } from "../build/cmake.js";
 import { buildRoot, withBuildLock } from "../build/folders.js";
 import { configureNative } from "../build/native.js";
+import { configureWasi } from "../build/wasi.js";
 import { configureWasm } from "../build/wasm.js";
 import { obtainClangTidy } from "../dependencies/clang-tools.js";
 import { obtainEmscripten } from "../dependencies/emscripten.js";
@@ -23,7 +24,8 @@ async function collectCompileCommands(): Promise<CompileCommand[]> {
   const emscripten = await obtainEmscripten();
   const native = await configureNative();
   const { perf, plain } = await configureWasm(emscripten);
-  for (const build of [native, perf, plain]) {
+  const wasi = await configureWasi(emscripten);
+  for (const build of [native, perf, plain, wasi]) {
     // Has CMake configure again if its inputs changed, and compiles nothing.
     await buildTarget(build, "rebuild_cache");
   }
@@ -34,6 +36,7 @@ async function collectCompileCommands(): Promise<CompileCommand[]> {
   return [
     ...readCompileCommands(native.folder),
     ...wasmCommands.map((entry) => withoutEmcc(entry, sysroot)),
+    ...readCompileCommands(wasi.folder),
   ];
 }
 

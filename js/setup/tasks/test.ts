@@ -3,6 +3,7 @@ import { buildTarget } from "../build/cmake.js";
 import { withBuildLock } from "../build/folders.js";
 import { configureNative } from "../build/native.js";
 import { installDotnetTraceIfPossible } from "../dependencies/dotnet-trace.js";
+import { installWasiLibcIfPossible } from "../dependencies/wasi.js";
 import { projectRoot } from "../locations.js";
 import { runInForeground } from "../support/foreground.js";
 import { report } from "../support/messages.js";
@@ -30,6 +31,7 @@ export async function test(args: string[]): Promise<number> {
   const selection = selectTests(args, projectRoot);
   await buildProductForTests();
   await installDotnetTraceIfPossible();
+  await installWasiLibcIfPossible();
 
   const nativeExitCode = selection.includesNative ? await runNativeTests() : 0;
   if (nativeExitCode !== 0) {

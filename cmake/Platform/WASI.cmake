@@ -1,0 +1,2 @@
+# CMake knows this system only from version 3.31.
+set(WASI 1)

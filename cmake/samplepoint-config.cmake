@@ -1,0 +1,25 @@
+# find_package(samplepoint), in an installed package, the npm package or a checkout.
+
+if(NOT TARGET samplepoint::core)
+  get_filename_component(samplepoint_package_folder "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+  add_subdirectory("${samplepoint_package_folder}" "${CMAKE_BINARY_DIR}/_deps/samplepoint-build")
+  unset(samplepoint_package_folder)
+endif()
+
+foreach(samplepoint_component IN LISTS samplepoint_FIND_COMPONENTS)
+  set(samplepoint_${samplepoint_component}_FOUND TRUE)
+  if(NOT TARGET samplepoint::${samplepoint_component})
+    set(samplepoint_problem "It has no ${samplepoint_component}, only core, lua and quickjs.")
+  else()
+    get_target_property(samplepoint_problem samplepoint::${samplepoint_component}
+                        SAMPLEPOINT_PROBLEM)
+  endif()
+  if(samplepoint_problem)
+    set(samplepoint_${samplepoint_component}_FOUND FALSE)
+    if(samplepoint_FIND_REQUIRED_${samplepoint_component})
+      set(samplepoint_FOUND FALSE)
+      set(samplepoint_NOT_FOUND_MESSAGE "${samplepoint_problem}")
+    endif()
+  endif()
+  unset(samplepoint_problem)
+endforeach()

@@ -1,0 +1,132 @@
+// Runs Lua in numbered states, and lends it functions that use and misuse the profiler.
+#include <emscripten.h>
+#include <lua.hpp>
+#include <samplepoint/event.h>
+#include <samplepoint/runtime.h>
+#include <samplepoint/scope.h>
+#include <samplepoint/session.h>
+
+#if __has_include("lvm.h") || __has_include("hooks/hooks.h") ||                        \
+                                            __has_include("sampler/lmf.h") ||          \
+                                                          __has_include("uthash.h") || \
+                                                                        defined(LUA_USE_POSIX)
+#error "samplepoint's private settings have reached its user"
+#endif
+
+namespace {
+
+lua_State *states[2];
+
+struct Failure {};
+
+lua_State *state(lua_Integer index);
+
+// Leaves the result, or else the error, on the stack.
+bool run(lua_State *L, const char *name, const char *source) {
+    lua_settop(L, 0);
+    return luaL_loadbuffer(L, source, __builtin_strlen(source), name) == LUA_OK &&
+           lua_pcall(L, 0, 1, 0) == LUA_OK;
+}
+
+// in_scope(name, callback)
+int in_scope(lua_State *L) {
+    SP_SCOPE(lua_tostring(L, 1));
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+// in_state(index, chunk_name, source)
+int in_state(lua_State *L) {
+    lua_State *other = state(luaL_checkinteger(L, 1));
+    run(other, luaL_checkstring(L, 2), luaL_checkstring(L, 3));
+    lua_pushstring(L, lua_tostring(other, -1));
+    return 1;
+}
+
+// throw_and_catch(callback) calls back before the exception and after it.
+int throw_and_catch(lua_State *L) {
+    lua_pushvalue(L, 1);
+    try {
+        SP_SCOPE("doomed");
+        lua_call(L, 0, 0);
+        throw Failure();
+    } catch (const Failure &) {
+        SP_SCOPE("handler");
+        lua_call(L, 0, 0);
+    }
+    return 0;
+}
+
+int begin_scope(lua_State *L) {
+    lua_pushinteger(L, sp_scope_begin(lua_tostring(L, 1)).id);
+    return 1;
+}
+
+int push_result(lua_State *L, sp_result result) {
+    lua_pushstring(L, sp_result_text(result));
+    return 1;
+}
+
+int end_scope(lua_State *L) {
+    return push_result(L, sp_scope_end({static_cast<uint32_t>(luaL_checkinteger(L, 1))}));
+}
+
+int mark(lua_State *L) {
+    return push_result(L, sp_mark(lua_tostring(L, 1)));
+}
+
+// write_event(text, number)
+int write_event(lua_State *L) {
+    static const sp_field fields[] = {{"Text", SP_FIELD_TEXT}, {"Number", SP_FIELD_F64}};
+    static const sp_event event = {"TestApp", "Happened", 7, 0, 0, SP_LEVEL_INFO, fields, 2};
+    sp_value values[2];
+    values[0].text = lua_tostring(L, 1);
+    values[1].f64 = lua_tonumber(L, 2);
+    return push_result(L, sp_event_write(&event, values));
+}
+
+int stop_a_session_twice(lua_State *L) {
+    sp_session_config config = {};
+    config.sink = [](void *, const uint8_t *, size_t, uint64_t) { return true; };
+    sp_session *session = nullptr;
+    sp_session_start(&config, &session);
+    sp_session_stop(session);
+    sp_result result = sp_session_stop(session);
+    sp_session_release(session);
+    return push_result(L, result);
+}
+
+lua_State *state(lua_Integer index) {
+    lua_State *&L = states[index];
+    if (L == nullptr) {
+        L = luaL_newstate();
+        luaL_openlibs(L);
+        lua_register(L, "in_scope", in_scope);
+        lua_register(L, "in_state", in_state);
+        lua_register(L, "throw_and_catch", throw_and_catch);
+        lua_register(L, "begin_scope", begin_scope);
+        lua_register(L, "end_scope", end_scope);
+        lua_register(L, "mark", mark);
+        lua_register(L, "write_event", write_event);
+        lua_register(L, "stop_a_session_twice", stop_a_session_twice);
+    }
+    return L;
+}
+
+} // namespace
+
+extern "C" {
+
+const char *app_run(int index, const char *name, const char *source);
+void app_close(int index);
+
+EMSCRIPTEN_KEEPALIVE const char *app_run(int index, const char *name, const char *source) {
+    run(state(index), name, source);
+    return lua_tostring(state(index), -1);
+}
+
+EMSCRIPTEN_KEEPALIVE void app_close(int index) {
+    lua_close(state(index));
+    states[index] = nullptr;
+}
+}

@@ -1,0 +1,1 @@
+#error "The project's include folders have reached samplepoint's own files"

@@ -1,0 +1,129 @@
+// tests/embedding/app, a C++ program with exceptions that links our Lua.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { attach } from "../../dist/index.js";
+import { projectRoot } from "../../js/setup/locations.js";
+import { profileOf } from "../support/profile.js";
+import { bareStacks } from "../support/recorded-lua.js";
+import { loadApp } from "./support/app.js";
+import { buildAppInTree, outsideProject } from "./support/builds.js";
+
+const perfFolder = await buildAppInTree("perf");
+
+const THROWING_SCRIPT = `
+  local function callback() print() end
+  throw_and_catch(callback)
+  local _, message = pcall(in_scope, "abandoned", function() print(); error("boom", 0) end)
+  print()
+  for _ = 1, 1e5 do end -- which the jiterpreter compiles
+  return message`;
+
+async function assertExceptionsAndErrorsUnwind(folder) {
+  const { result, profile } = (await loadApp(folder)).profileScript(THROWING_SCRIPT);
+  assert.equal(result, "boom");
+  assert.deepEqual(bareStacks(profile), [
+    "<main>;throw_and_catch;doomed;callback;print",
+    "<main>;throw_and_catch;handler;callback;print",
+    "<main>;pcall;in_scope;abandoned;<anonymous>;print",
+    "<main>;print",
+  ]);
+  assert.deepEqual(profile.warnings, []);
+}
+
+test("wasm exceptions and Lua errors close the scopes that they leave", () =>
+  assertExceptionsAndErrorsUnwind(perfFolder));
+
+test("so do JavaScript exceptions, in a project that uses add_subdirectory", async () => {
+  const project = outsideProject(join(projectRoot, "tests/embedding/app"), {
+    isWasm: true,
+    variables: { SAMPLEPOINT_PERF: "ON", EXCEPTIONS: "-fexceptions", CMAKE_UNITY_BUILD: "ON" },
+  });
+  const { lines } = await project.build();
+  assert.deepEqual(
+    lines.filter((line) => /warning|quickjs/i.test(line)),
+    [],
+  );
+  await assertExceptionsAndErrorsUnwind(project.folder);
+});
+
+test("with the flag off the same source runs, and holds no profiler", async () => {
+  const plainFolder = await buildAppInTree("plain");
+  const app = await loadApp(plainFolder);
+  assert.equal(app.run(THROWING_SCRIPT), "boom");
+  assert.throws(() => attach(app.module).start(), /SAMPLEPOINT_PERF=ON/);
+
+  for (const [file, sign] of [
+    ["app.wasm", "Nettrace"],
+    ["app.wasm", "[idle]"],
+    ["app.wasm", "doomed"],
+    ["app.mjs", "samplepointSink"],
+  ]) {
+    assert.ok(readFileSync(join(perfFolder, file)).includes(sign), sign);
+    assert.ok(!readFileSync(join(plainFolder, file)).includes(sign), sign);
+  }
+});
+
+test("two states keep their own stacks, even when one calls the other", async () => {
+  const app = await loadApp(perfFolder);
+  const { profile } = app.record(() => {
+    app.run("function work() print() end", { state: 0, name: "a.lua" });
+    app.run("function work() print(); error('boom') end", { state: 1, name: "b.lua" });
+    app.run("in_state(1, '@inner.lua', 'work()'); work()", { name: "outer.lua" });
+    app.module._app_close(1);
+    app.run("work()", { name: "later.lua" });
+  });
+
+  assert.deepEqual(
+    [...profile.stacks.keys()],
+    [
+      "<main> (outer.lua:0);in_state;<main> (inner.lua:0);work (b.lua:1);print",
+      "<main> (outer.lua:0);work (a.lua:1);print",
+      "<main> (later.lua:0);work (a.lua:1);print",
+    ],
+  );
+});
+
+test("two modules record side by side, and stop on their own", async () => {
+  const apps = [await loadApp(perfFolder), await loadApp(perfFolder)];
+  const sessions = apps.map(({ module }) => attach(module).start());
+  attach(apps[0].module).setLabel("owner", "first");
+  apps[0].run("in_scope('first', print)");
+  apps[1].run("in_scope('second', print)");
+  const first = profileOf(sessions[0].stop());
+  apps[1].run("in_scope('later', print)");
+  const second = profileOf(sessions[1].stop());
+
+  assert.deepEqual(bareStacks(first), ["<main>;in_scope;first;print"]);
+  assert.deepEqual(bareStacks(second), [
+    "<main>;in_scope;second;print",
+    "<main>;in_scope;later;print",
+  ]);
+  assert.deepEqual([first.labels.length, second.labels.length], [1, 0]);
+});
+
+for (const [misuse, source, result, warning] of [
+  ["a scope that is left open", "begin_scope('open')", /^$/, /left open/],
+  ["a scope that was never begun", "return end_scope(12345)", /innermost/, /ended twice/],
+  ["a scope with a null name", "in_scope(nil, os.time)", /^$/, /no name/],
+  ["a mark with a null name", "return mark(nil)", /null/, /no name/],
+  [
+    "a scope nested too deeply",
+    "local function f(n) in_scope('s', function() return n > 0 and f(n - 1) end) end f(140)",
+    /^$/,
+    /128 open/,
+  ],
+  ["an oversized event", "return write_event(('x'):rep(9000), 1)", /16 KiB/, undefined],
+  ["a session that is stopped twice", "return stop_a_session_twice()", /has stopped/, undefined],
+]) {
+  test(`${misuse} is reported, and the trace goes on`, async () => {
+    const app = await loadApp(perfFolder);
+    const recorded = app.record(() => [app.run(source), app.run("print()")][0]);
+
+    assert.match(recorded.result, result);
+    assert.deepEqual(bareStacks(recorded.profile), ["<main>;print"]);
+    const warnings = recorded.profile.warnings.map(({ message }) => message);
+    assert.match(warnings.join(), warning ?? /^$/);
+  });
+}

@@ -1,0 +1,28 @@
+import { join } from "node:path";
+import { buildTarget } from "../../../js/setup/build/cmake.js";
+import { withBuildLock } from "../../../js/setup/build/folders.js";
+import { configureWasi } from "../../../js/setup/build/wasi.js";
+import { obtainEmscripten } from "../../../js/setup/dependencies/emscripten.js";
+import { findWasiLibc, skipUnless } from "../../support/requirements.js";
+
+const FOLDERS = {
+  program: "tests/wasi",
+  unprofiled: "tests/wasi",
+  tiny: "examples/embed-interpreter",
+  qjs: ".",
+};
+
+/** The options of every test that needs a WASI module. */
+export const withWasi = { skip: skipUnless(findWasiLibc(), "wasi-libc") };
+
+/** Brings a module of the WASI build up to date, and returns its path. */
+export async function wasiModule(name) {
+  if (withWasi.skip) {
+    return undefined;
+  }
+  return withBuildLock(async () => {
+    const build = await configureWasi(await obtainEmscripten());
+    await buildTarget(build, name);
+    return join(build.folder, FOLDERS[name], `${name}.wasm`);
+  });
+}
