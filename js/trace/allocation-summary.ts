@@ -1,5 +1,6 @@
+import { TraceQueryError } from "./errors.js";
 import { getOrInsert } from "./maps.js";
-import type { Allocations, AllocationStack } from "./profile.js";
+import type { Allocations, AllocationStack, Profile } from "./profile.js";
 import { ranked, tallyFrames, tallyLines, type Amounts, type LinePlace } from "./tally.js";
 
 export interface Bytes {
@@ -20,6 +21,16 @@ export interface AllocationSummary {
   readonly functions: readonly ({ readonly name: string } & Bytes)[];
   readonly lines: readonly (LinePlace & Bytes)[];
   readonly types: readonly TypeSummary[];
+}
+
+export function requireAllocations({ allocations }: Profile): Allocations {
+  if (allocations === null) {
+    throw new TraceQueryError(
+      "the trace has no allocation samples; record it with `samplepoint run --allocations`, " +
+        "or with `start({ allocations: true })`",
+    );
+  }
+  return allocations;
 }
 
 export function summarizeAllocations({ stacks }: Allocations): AllocationSummary {

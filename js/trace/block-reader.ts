@@ -73,7 +73,7 @@ export class BlockReader {
   *#parseBlock(header: TraceHeader): Parser {
     const type = yield* parseObjectType();
     if (type.minimumReaderVersion > BLOCK_VERSION) {
-      throw unsupported(`${type.name} version`, type.version, BLOCK_VERSION);
+      throw unsupported(`${type.name} version ${type.version}`, BLOCK_VERSION);
     }
     const size = yield* parseUint32();
     if (size > MAX_BLOCK_SIZE) {
@@ -91,11 +91,20 @@ export class BlockReader {
 }
 
 function* parseSignature(): Parser {
-  yield* expectText(MAGIC);
+  const [firstByte] = yield 1;
+  // Up to version 3, known as netperf, a file began with the serializer's name and its length.
+  if (firstByte === SERIALIZER.length) {
+    yield* expectText(`\0\0\0${SERIALIZER}`);
+    throw unsupported("netperf (nettrace version 3 or earlier)", NETTRACE_VERSION);
+  }
+  if (firstByte !== MAGIC.charCodeAt(0)) {
+    throw notATrace();
+  }
+  yield* expectText(MAGIC.slice(1));
   const serializerLength = yield* parseUint32();
   // From version 6 on, a zero and the version stand where the serializer's name was.
   if (serializerLength === 0) {
-    throw unsupported("nettrace version", yield* parseUint32(), NETTRACE_VERSION);
+    throw unsupported(`nettrace version ${yield* parseUint32()}`, NETTRACE_VERSION);
   }
   if (serializerLength !== SERIALIZER.length) {
     throw notATrace();
@@ -110,7 +119,7 @@ function* parseTraceObject(): Parser<TraceHeader> {
     throw damagedTrace(`it opens with "${type.name}", not with a Trace object`);
   }
   if (type.version !== NETTRACE_VERSION) {
-    throw unsupported("nettrace version", type.version, NETTRACE_VERSION);
+    throw unsupported(`nettrace version ${type.version}`, NETTRACE_VERSION);
   }
   const header = decodeHeader(yield HEADER_SIZE);
   yield* expectTag(TAG_END_OBJECT);

@@ -12,8 +12,8 @@ export function damagedTrace(cause: string): TraceFormatError {
   return new TraceFormatError(`the trace is damaged: ${cause}`);
 }
 
-export function unsupported(subject: string, found: number, supported: number): TraceFormatError {
+export function unsupported(found: string, supported: number): TraceFormatError {
   return new TraceFormatError(
-    `${subject} ${found} is not supported (this release reads version ${supported})`,
+    `${found} is not supported (this release reads version ${supported})`,
   );
 }

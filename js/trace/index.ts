@@ -1,4 +1,5 @@
 export {
+  requireAllocations,
   summarizeAllocations,
   type AllocationSummary,
   type Bytes,

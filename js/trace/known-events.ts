@@ -114,7 +114,7 @@ export function decodeSessionStatus(payload: Uint8Array): SessionStatus {
   const cursor = new ByteCursor(payload, "a SessionStatus event");
   const formatVersion = cursor.u32();
   if (formatVersion > FORMAT_VERSION) {
-    throw unsupported("samplepoint format version", formatVersion, FORMAT_VERSION);
+    throw unsupported(`samplepoint format version ${formatVersion}`, FORMAT_VERSION);
   }
   return {
     intervalMs: Number(cursor.u64()) / NS_PER_MS,

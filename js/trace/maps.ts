@@ -18,3 +18,9 @@ export function sumOf<Item>(items: Iterable<Item>, amountOf: (item: Item) => num
   }
   return sum;
 }
+
+/** Dice's coefficient: 1 for equal sets, and 0 for those that share nothing. */
+export function similarity<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): number {
+  const shared = sumOf(a, (item) => (b.has(item) ? 1 : 0));
+  return shared === 0 ? 0 : (2 * shared) / (a.size + b.size);
+}

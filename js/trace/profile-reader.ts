@@ -19,7 +19,7 @@ import {
   type SessionStatus,
 } from "./known-events.js";
 import type { Profile, TraceFilter } from "./profile.js";
-import { SampleWeigher, type SampleClock } from "./sample-weigher.js";
+import { SampleWeigher, type SampleRules } from "./sample-weigher.js";
 import { StackResolver, SymbolTable } from "./symbols.js";
 
 const FOLDED_RECURSION =
@@ -46,7 +46,7 @@ export class ProfileReader {
   readonly #filter: FilterState;
   readonly #weigher: SampleWeigher;
   #status: SessionStatus | undefined;
-  #clock: SampleClock | undefined;
+  #rules: SampleRules | undefined;
 
   constructor(options: ReadOptions = {}) {
     this.#options = options;
@@ -67,7 +67,7 @@ export class ProfileReader {
     this.#app.addWarning({ message: FOLDED_RECURSION, count: this.#tree.foldedStacks });
 
     const { filter = {} } = this.#options;
-    const { ticksPerMs, intervalMs } = this.#clockOf(header);
+    const { ticksPerMs, intervalMs } = this.#rulesOf(header);
     const resolver = new StackResolver(this.#tree, this.#symbols);
     const originMs = samples > 0 ? ticksToMs(firstTicks, header) : 0;
     return {
@@ -91,17 +91,18 @@ export class ProfileReader {
     };
   }
 
-  #clockOf(header: TraceHeader): SampleClock {
-    return (this.#clock ??= {
+  #rulesOf(header: TraceHeader): SampleRules {
+    return (this.#rules ??= {
       ticksPerMs: header.ticksPerSecond / 1000,
       intervalMs: this.#status?.intervalMs ?? header.intervalNs / 1e6,
       clockStepMs: this.#status?.clockStepMs ?? 0,
+      weighsStackless: this.#status === undefined,
     });
   }
 
   #addEvent(event: RawEvent, header: TraceHeader): void {
     if (event.type.role === "sample") {
-      this.#weigher.add(event, this.#clockOf(header));
+      this.#weigher.add(event, this.#rulesOf(header));
       return;
     }
     const isInRange =
@@ -129,7 +130,7 @@ export class ProfileReader {
         return this.#app.addWarning(decodeWarning(event.payload));
       case "sessionStatus":
         this.#status = decodeSessionStatus(event.payload);
-        this.#clock = undefined;
+        this.#rules = undefined;
         return;
       case undefined:
         return this.#options.compilations?.add(event);

@@ -14,10 +14,12 @@ import { LazyStack, type StackResolver } from "./symbols.js";
  */
 const LONGEST_CHANCE_MS = 10;
 
-export interface SampleClock {
+export interface SampleRules {
   readonly ticksPerMs: number;
   readonly intervalMs: number;
   readonly clockStepMs: number;
+  /** In our traces a sample without a stack ends the recording or a segment, and has no weight. */
+  readonly weighsStackless: boolean;
 }
 
 interface Weight {
@@ -66,7 +68,7 @@ export class SampleWeigher {
     this.#timeline = keepsTimeline ? [] : undefined;
   }
 
-  add({ threadId, ticks, stack }: RawEvent, clock: SampleClock): void {
+  add({ threadId, ticks, stack }: RawEvent, rules: SampleRules): void {
     this.samples++;
     const labels = this.#filter.matchingLabels;
     const open = this.#openSamplesByThread.get(threadId);
@@ -77,7 +79,7 @@ export class SampleWeigher {
     }
     // A stamp that steps back counts as no time, so that no total can be negative.
     if (ticks > open.ticks) {
-      this.#close(open, ticks, threadId, clock);
+      this.#close(open, ticks, threadId, rules);
       open.ticks = ticks;
     }
     open.stack = stack;
@@ -98,10 +100,11 @@ export class SampleWeigher {
     };
   }
 
-  #close(sample: OpenSample, nextTicks: number, threadId: number, clock: SampleClock): void {
-    const { ticksPerMs, intervalMs, clockStepMs } = clock;
+  #close(sample: OpenSample, nextTicks: number, threadId: number, rules: SampleRules): void {
+    const { ticksPerMs, intervalMs, clockStepMs, weighsStackless } = rules;
     const { start, end } = this.#filter.clip(sample.ticks, nextTicks, intervalMs * ticksPerMs);
-    if (sample.labels === undefined || end <= start) {
+    const isEnding = sample.stack.length === 0 && !weighsStackless;
+    if (isEnding || sample.labels === undefined || end <= start) {
       return;
     }
     const ticks = end - start;

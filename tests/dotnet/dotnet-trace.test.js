@@ -1,17 +1,20 @@
 // Microsoft's reader and ours must tell the same story about the same recording.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
+import { createGame } from "../profiler/support/game.js";
 import { profileOf } from "../support/profile.js";
 import { findDotnetTrace, skipUnless } from "../support/requirements.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";
 import { recordOnFakeClock } from "../trace/support/recording.js";
+import {
+  assertAgree,
+  convertedStacks,
+  runDotnetTrace,
+  SCAFFOLDING,
+} from "./support/dotnet-trace.js";
 
-const dotnetTrace = findDotnetTrace();
-const options = { skip: skipUnless(dotnetTrace, "dotnet-trace") };
+const options = { skip: skipUnless(findDotnetTrace(), "dotnet-trace") };
 
 const GAME = `local function descend(depth)
   if depth == 0 then spend(7) else descend(depth - 1) end
@@ -21,9 +24,6 @@ local function draw() coroutine.wrap(function() spend(23) end)() end
 for _ = 1, 40 do update() draw() end
 load("function late() spend(300) end", "=día;\\"2\\".lua")()
 late()`;
-
-/** Frames that dotnet-trace adds around every stack. */
-const SCAFFOLDING = /^(Process32 |\(Non-Activities\)$|Threads$|Thread \(|\w+_TIME$)/;
 
 // dotnet-trace keeps weights as 32-bit floats, and prints percentages to two places.
 const TOLERANCE_MS = 0.01;
@@ -36,41 +36,10 @@ function ourName(theirName) {
     .replace(/^lua!(.*\.lua)\.(.*):(\d+)$/, "$2 ($1:$3)");
 }
 
-function runDotnetTrace(folder, ...args) {
-  return execFileSync(dotnetTrace, args, { cwd: folder, encoding: "utf8" });
-}
-
-/** Milliseconds by "root;...;leaf", replayed from speedscope's open and close events. */
 function theirStacks(folder) {
-  runDotnetTrace(folder, "convert", TRACE, "--format", "speedscope");
-  const { shared, profiles } = JSON.parse(readFileSync(join(folder, "game.speedscope.json")));
-  assert.equal(profiles.length, 1, "only the sampled thread should have a profile");
-
-  const stacks = new Map();
-  const open = [];
-  let previousAt = profiles[0].startValue;
-  for (const { type, frame, at } of profiles[0].events) {
-    if (at > previousAt) {
-      const names = open.filter((name) => !SCAFFOLDING.test(name));
-      const path = names.map(ourName).join(";");
-      stacks.set(path, (stacks.get(path) ?? 0) + at - previousAt);
-    }
-    previousAt = at;
-    if (type === "O") {
-      open.push(shared.frames[frame].name);
-    } else {
-      open.pop();
-    }
-  }
+  const { stacks, threads } = convertedStacks(folder, ourName);
+  assert.equal(threads, 1, "only the sampled thread should have a profile");
   return stacks;
-}
-
-function assertAgree(theirs, ours, tolerance) {
-  assert.ok(ours.size > 0);
-  for (const key of new Set([...theirs.keys(), ...ours.keys()])) {
-    const [their, our] = [theirs.get(key) ?? 0, ours.get(key) ?? 0];
-    assert.ok(Math.abs(their - our) <= tolerance, `${key}: dotnet-trace ${their}, ours ${our}`);
-  }
 }
 
 async function assertStacksAgree(t, source, edit = (bytes) => bytes) {
@@ -92,6 +61,26 @@ test("convert agrees on deep stacks, across sequence points", options, (t) => {
 test("convert recovers the same time from a cut file", options, (t) =>
   assertStacksAgree(t, GAME, (bytes) => bytes.subarray(0, -100)),
 );
+
+test("convert agrees on a ring buffer with allocations, labels and marks", options, async (t) => {
+  const { lua } = await createGame(t);
+  const ring = lua.profiler.start({ keepSeconds: 2, allocations: true });
+  for (let frame = 0; frame < 300; frame++) {
+    lua.profiler.setLabel("frame", frame);
+    lua.profiler.mark("tick");
+    lua.profiler.setCounter("frame", frame);
+    lua.run("update(11) string.rep('x', 1e5) draw(5)", { name: "frame.lua" });
+  }
+
+  for (const bytes of [ring.snapshot(), ring.stop()]) {
+    const { folder } = folderWithTrace(t, bytes);
+    const theirs = theirStacks(folder);
+    // It weighs the stackless sample that ends the last segment, up to the stop.
+    assert.ok((theirs.get("") ?? 0) <= 1.5);
+    theirs.delete("");
+    assertAgree(theirs, profileOf(bytes).stacks, TOLERANCE_MS);
+  }
+});
 
 test("report topN gives the same self and total shares", options, async (t) => {
   const { folder, samplepoint } = folderWithTrace(t, await recordOnFakeClock(GAME));

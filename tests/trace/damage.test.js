@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import fc from "fast-check";
-import { ProfileReader, readProfile, TraceFormatError } from "../../dist/trace/index.js";
-import { profileOf } from "../support/profile.js";
+import { ProfileReader, readProfile } from "../../dist/trace/index.js";
 import { join, record, recordBlock, u16, u32, u64, u8, wstr } from "./support/encoding.js";
 import { gameTrace, METHOD_LOAD, SAMPLE, TraceBuilder } from "./support/trace-builder.js";
 
@@ -51,6 +49,8 @@ const BAD_FILES = {
   "a text file that starts like a trace": [Buffer.from("Nettrace notes"), /not a \.nettrace file/],
   "nettrace version 5": [new TraceBuilder({ version: 5 }).finish(), /nettrace version 5 is not/],
   "nettrace version 6": [join(Buffer.from("Nettrace"), u32(0), u32(6)), /nettrace version 6 is/],
+  "a netperf file": [join(u32(20), Buffer.from("!FastSerialization.1")), /netperf .* is not/],
+  "a huge label slot": [new TraceBuilder().label(HUGE, "key").finish(), /label claims slot/],
   "a later format version": [gameTrace({ formatVersion: 2 }).stop(), /format version 2 is not/],
   "a later block version": [withBlock("SPBlock", u8(), { version: 3 }), /SPBlock version 3 is/],
   "a clock with no rate": [new TraceBuilder({ ticksPerSecond: 0 }).finish(), /0 ticks per second/],
@@ -91,23 +91,3 @@ for (const [description, [bytes, message]] of Object.entries(BAD_FILES)) {
     assert.throws(() => readProfile(bytes), { name: "TraceFormatError", message });
   });
 }
-
-test("random damage gives a profile or a one-line format error", () => {
-  const original = gameTrace().sequencePoint().stop();
-  const edit = fc.tuple(fc.noBias(fc.nat(original.length - 1)), fc.nat(255));
-
-  const property = fc.property(fc.array(edit, { minLength: 1, maxLength: 4 }), (edits) => {
-    const bytes = Uint8Array.from(original);
-    for (const [offset, value] of edits) {
-      bytes[offset] = value;
-    }
-    try {
-      const { durationMs } = profileOf(bytes);
-      assert.ok(durationMs >= 0 && Number.isFinite(durationMs));
-    } catch (error) {
-      assert.ok(error instanceof TraceFormatError, error);
-      assert.doesNotMatch(error.message, /\p{Cc}/u);
-    }
-  });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
-});

@@ -4,7 +4,7 @@ import { readProfile } from "../../dist/trace/index.js";
 import { profileOf } from "../support/profile.js";
 import { readInChunks } from "./support/chunks.js";
 import { join, u32, u64, wstr } from "./support/encoding.js";
-import { gameTrace, SAMPLE, TraceBuilder } from "./support/trace-builder.js";
+import { gameTrace, levelsTrace, SAMPLE, TraceBuilder } from "./support/trace-builder.js";
 import { METHOD_RUNDOWN, MODULE_RUNDOWN } from "./support/trace-builder.js";
 
 const stacksOf = (bytes) => Object.fromEntries(profileOf(bytes).stacks);
@@ -124,9 +124,52 @@ test(".NET frames are named from rundown, as TraceEvent names them", () => {
 });
 
 test("the profile is the same however the input is divided", () => {
-  const bytes = gameTrace().stop();
+  const bytes = levelsTrace().stop();
+  const spelledOut = (profile) => [profile, profile.stacks.map(({ locations }) => locations)];
 
   for (const chunkSize of [1, 2, 3, 7, 64, 1000]) {
-    assert.deepEqual(readInChunks(bytes, chunkSize), readProfile(bytes));
+    assert.deepEqual(spelledOut(readInChunks(bytes, chunkSize)), spelledOut(readProfile(bytes)));
   }
+});
+
+test("a scope is a frame of its own kind, named as given", () => {
+  const trace = new TraceBuilder();
+  const [{ locations }] = readProfile(trace.spend(1, [trace.scope("step:2")]).stop()).stacks;
+
+  assert.deepEqual([locations[0].frame.name, locations[0].frame.kind], ["step:2", "scope"]);
+});
+
+test("the longest gap leaves out idle time", () => {
+  const trace = gameTrace();
+
+  assert.equal(readProfile(trace.spend(900, [trace.builtin("[idle]")]).stop()).longestGapMs, 50);
+});
+
+test("the timeline has each sample that took time, counted from the first", () => {
+  const trace = new TraceBuilder();
+  const [a, b] = [trace.builtin("a"), trace.builtin("b")];
+  trace.sample([a], { atMs: 500 }).sample([b], { atMs: 502 }).sample([b], { atMs: 502 });
+  const bytes = trace.sample([a], { atMs: 505 }).sample([], { atMs: 506 }).finish();
+  const { timeline, stacks } = readProfile(bytes, { timeline: true });
+
+  assert.deepEqual(
+    timeline.map(({ stack, startMs, ms }) => `${stack.locations[0].frame.name} ${startMs}+${ms}`),
+    ["a 0+2", "b 2+3", "a 5+1"],
+  );
+  assert.equal(timeline[2].stack, stacks[0]);
+  assert.equal(readProfile(bytes).timeline, null);
+});
+
+test("counters leave out values that are not finite, and names beyond the limit", () => {
+  const trace = new TraceBuilder().counter("c0", NaN);
+  for (let index = 0; index < 1002; index++) {
+    trace.counter(`c${index}`, index);
+  }
+  const { counters, warnings } = readProfile(trace.finish());
+
+  assert.deepEqual([counters.length, counters[0].mean], [1000, 0]);
+  assert.deepEqual(
+    warnings.map(({ count }) => count),
+    [1, 2],
+  );
 });

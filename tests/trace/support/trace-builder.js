@@ -1,5 +1,5 @@
 import { fileHeader, join, objectStart, record, recordBlock } from "./encoding.js";
-import { u32, u64, u8, wstr } from "./encoding.js";
+import { f64, u32, u64, u8, wstr } from "./encoding.js";
 
 export const SAMPLE = { provider: "Microsoft-DotNETCore-SampleProfiler", id: 0 };
 export const METHOD_LOAD = { provider: "Microsoft-Windows-DotNETRuntime", id: 143 };
@@ -7,6 +7,12 @@ export const METHOD_RUNDOWN = { provider: "Microsoft-Windows-DotNETRuntimeRundow
 export const MODULE_RUNDOWN = { provider: "Microsoft-Windows-DotNETRuntimeRundown", id: 154 };
 const METHOD_SOURCE = { provider: "Samplepoint-Profiler", id: 1 };
 const SESSION_STATUS = { provider: "Samplepoint-Profiler", id: 2 };
+const WARNING = { provider: "Samplepoint-Profiler", id: 3 };
+export const LABEL = { provider: "Samplepoint-Profiler", id: 4 };
+const ALLOCATION = { provider: "Samplepoint-Profiler", id: 5 };
+const COLLECTION = { provider: "Samplepoint-Profiler", id: 6 };
+const MARK = { provider: "Samplepoint-App", id: 1, name: "Mark", fields: [[18, "Name"]] };
+const COUNTER = { provider: "Samplepoint-App", id: 2 };
 
 const NO_THREAD = 0xffff_ffff;
 const METHOD_SPACING = 1000;
@@ -96,6 +102,39 @@ export class TraceBuilder {
     return this;
   }
 
+  /** As `spend`, in samples of 1 ms. */
+  work(ms, addresses) {
+    for (let spent = 0; spent < ms; spent++) {
+      this.spend(1, addresses);
+    }
+    return this;
+  }
+
+  label(slot, key, value = "") {
+    return this.event(LABEL, join(u32(slot), wstr(key), wstr(value)));
+  }
+
+  mark(name, atMs) {
+    return this.event(MARK, wstr(name), { atMs });
+  }
+
+  counter(name, value) {
+    return this.event(COUNTER, join(wstr(name), f64(value)));
+  }
+
+  warning(message, count) {
+    return this.event(WARNING, join(wstr(message), u64(count)));
+  }
+
+  allocate(type, bytes, size, addresses) {
+    const payload = join(wstr(type), u64(bytes), u64(size));
+    return this.event(ALLOCATION, payload, { stackId: this.stack(addresses) });
+  }
+
+  collect(kind, heapBytes) {
+    return this.event(COLLECTION, join(wstr(kind), u64(heapBytes)));
+  }
+
   /** Announces a method and returns its first address. */
   method({ type = METHOD_LOAD, start, namespace = "", name, signature = "", moduleId = 1 }) {
     const address = start ?? (this.#methodId + 1) * METHOD_SPACING;
@@ -119,6 +158,12 @@ export class TraceBuilder {
     const isBracketed = name.startsWith("[");
     const start = this.method({ namespace: isBracketed ? "" : "[C]", name });
     this.#describeLastMethod(isBracketed ? 2 : 1, 0);
+    return start;
+  }
+
+  scope(name) {
+    const start = this.method({ name });
+    this.#describeLastMethod(3, 0);
     return start;
   }
 
@@ -159,6 +204,36 @@ export function gameTrace(status = {}) {
     .spend(25, [main(30), update(13)])
     .spend(10, [main(30), update(15), gsub])
     .spend(15, [trace.builtin("[idle]")]);
+}
+
+/** 100 ms in two levels, with one of every event that a program can add. */
+export function levelsTrace() {
+  const trace = new TraceBuilder().status({ appended: u64(1000) });
+  const main = trace.script("<main>", "src/game.lua", 0);
+  const load = trace.script("load", "src/game.lua", 5);
+  const fight = trace.script("Boss:fight", "src/game.lua", 20);
+  const rep = trace.builtin("string.rep");
+  return trace
+    .label(0, "level", "cave")
+    .allocate("string", 6000, 3000, [main(30), load(6), rep])
+    .spend(30, [main(30), load(6), rep])
+    .counter("enemies", 2)
+    .mark("boss")
+    .label(1, "phase", "fight")
+    .allocate("table", 3000, 50, [main(31), fight(21)])
+    .spend(20, [main(31), fight(21)])
+    .label(0, "level", "tower")
+    .allocate("table", 1000, 50, [main(31), fight(22)])
+    .collect("full", 2500)
+    .collect("full", 1500)
+    .spend(40, [main(31), fight(22)])
+    .counter("enemies", 5)
+    .mark("victory")
+    .label(0, "")
+    .label(1, "")
+    .spend(10, [main(32)])
+    .warning("a scope was left open", 1)
+    .warning("a scope was left open", 2);
 }
 
 /** `count` builtins that take 1 ms each, under long names: output too large for a pipe's buffer. */

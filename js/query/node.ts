@@ -1,0 +1,16 @@
+// `samplepoint/trace` in Node.
+
+import { readProfileFile } from "../trace/file.js";
+import { TraceQuery } from "./trace.js";
+import type { Trace, TraceOptions } from "./types.js";
+
+export * from "./index.js";
+
+/** As `readTrace`, but streams a file, so its size does not matter. */
+export async function readTraceFile(
+  path: string | URL,
+  options: TraceOptions = {},
+): Promise<Trace> {
+  const query = new TraceQuery(options);
+  return query.finish(await readProfileFile(path, query.readOptions));
+}

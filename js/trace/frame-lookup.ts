@@ -1,0 +1,75 @@
+import { TraceQueryError } from "./errors.js";
+import { similarity } from "./maps.js";
+import type { Frame, Profile } from "./profile.js";
+import { listSome, quoted } from "./text.js";
+
+const MOST_SUGGESTIONS = 3;
+const LEAST_SIMILARITY = 0.4;
+
+/**
+ * The frames that go by `name`: `update (src/game.lua:12)` is also `update (game.lua)` and
+ * `update`, which stay right when lines or folders move.
+ */
+export function framesNamed({ frames }: Pick<Profile, "frames">, name: string): Frame[] {
+  const exact = frames.filter((frame) => frame.name === name);
+  return exact.length > 0 ? exact : frames.filter((frame) => isShortFor(name, frame));
+}
+
+/** Throws a TraceQueryError unless exactly one frame goes by `name`. */
+export function findFrame(profile: Pick<Profile, "frames">, name: string): Frame {
+  const [frame, ...others] = framesNamed(profile, name);
+  if (frame === undefined) {
+    throw new TraceQueryError(`no sampled function is named ${quoted(name)}${hint(profile, name)}`);
+  }
+  if (others.length > 0) {
+    throw new TraceQueryError(`${quoted(name)} could be any of ${listNames([frame, ...others])}`);
+  }
+  return frame;
+}
+
+function isShortFor(name: string, frame: Frame): boolean {
+  if (name === bareName(frame)) {
+    return true;
+  }
+  const opening = `${frame.functionName} (`;
+  if (frame.chunk === null || !name.startsWith(opening) || !name.endsWith(")")) {
+    return false;
+  }
+  const place = name.slice(opening.length, -1);
+  return [frame.chunk, `${frame.chunk}:${frame.definedLine}`].some(
+    (whole) => whole === place || whole.endsWith(`/${place}`) || whole.endsWith(`\\${place}`),
+  );
+}
+
+/** Without its place, or for .NET without its module and parameters. */
+function bareName({ kind, functionName }: Frame): string {
+  if (kind !== "foreign") {
+    return functionName;
+  }
+  const [method = ""] = functionName.slice(functionName.indexOf("!") + 1).split("(");
+  return method;
+}
+
+function hint({ frames }: Pick<Profile, "frames">, name: string): string {
+  const wanted = letterPairs(name.replace(/ \(.*/s, ""));
+  const nearest = frames
+    .map((frame) => ({ frame, score: similarity(wanted, letterPairs(bareName(frame))) }))
+    .filter(({ score }) => score >= LEAST_SIMILARITY)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_SUGGESTIONS)
+    .map(({ frame }) => frame);
+  if (nearest.length > 0) {
+    return `; did you mean ${listNames(nearest)}?`;
+  }
+  return frames.length > 0 ? `; the trace has ${listNames(frames)}` : "; the trace has none";
+}
+
+function listNames(frames: readonly Frame[]): string {
+  return listSome(frames.map(({ name }) => quoted(name)));
+}
+
+/** With a space for what is not a letter, so that `M.update` has all the pairs of `update`. */
+function letterPairs(text: string): Set<string> {
+  const padded = ` ${text.toLowerCase().replace(/[.:_]/g, " ")} `;
+  return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
+}
