@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { printable } from "../trace/text.js";
+import { addCheckCommand } from "./check.js";
 import { addConvertCommand } from "./convert.js";
+import { addDiffCommand } from "./diff.js";
 import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
 import { addReportCommand } from "./report.js";
@@ -20,7 +22,7 @@ function printError(message: string): void {
 
 function createProgram(): Command {
   const program = new Command("samplepoint")
-    .description("A sampling profiler for Lua inside WebAssembly.")
+    .description("A sampling profiler for Lua, JavaScript and WASI programs in WebAssembly.")
     .version(packageVersion())
     .enablePositionalOptions()
     .exitOverride()
@@ -38,6 +40,8 @@ function createProgram(): Command {
   addReportCommand(program);
   addViewCommand(program);
   addConvertCommand(program);
+  addDiffCommand(program);
+  addCheckCommand(program);
   return program;
 }
 

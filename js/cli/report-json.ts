@@ -1,14 +1,16 @@
 import {
+  requireAllocations,
+  summarizeAllocations,
   summarizeFunctions,
   summarizeLines,
   type JitSummary,
   type Profile,
 } from "../trace/index.js";
-import { printableJson } from "./json.js";
+import { formatJson } from "./json.js";
 
 export function formatJsonReport(
   profile: Profile,
-  options: { readonly lines?: boolean },
+  options: { readonly lines?: boolean; readonly allocations?: boolean },
   jit?: JitSummary,
 ): string {
   const report = {
@@ -18,17 +20,32 @@ export function formatJsonReport(
     durationMs: profile.durationMs,
     intervalMs: profile.intervalMs,
     clockStepMs: profile.clockStepMs,
+    longestGapMs: profile.longestGapMs,
     callspec: profile.callspec,
     truncated: profile.truncated,
     interrupted: profile.interrupted,
+    warnings: profile.warnings,
+    labels: profile.labels,
+    marks: profile.marks,
+    counters: profile.counters,
     functions: summarizeFunctions(profile),
     lines: options.lines ? summarizeLines(profile) : undefined,
+    allocations: options.allocations ? allocationReport(profile, options.lines) : undefined,
     jit,
   };
-  return `${printableJson(JSON.stringify(report, roundTimes, 2))}\n`;
+  return formatJson(report);
 }
 
-/** Whole nanoseconds: exact for our traces, and free of the noise that summing doubles leaves. */
-function roundTimes(key: string, value: unknown): unknown {
-  return key.endsWith("Ms") && typeof value === "number" ? Number(value.toFixed(6)) : value;
+function allocationReport(profile: Profile, withLines = false): object {
+  const allocations = requireAllocations(profile);
+  const { functions, lines, types } = summarizeAllocations(allocations);
+  return {
+    bytes: allocations.bytes,
+    samples: allocations.samples,
+    intervalBytes: allocations.intervalBytes,
+    functions,
+    lines: withLines ? lines : undefined,
+    types,
+    collections: profile.collections,
+  };
 }

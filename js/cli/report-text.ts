@@ -1,4 +1,5 @@
 import {
+  describeFilter,
   printable,
   recordingWarnings,
   summarizeFunctions,
@@ -9,14 +10,26 @@ import {
   type Profile,
   type Times,
 } from "../trace/index.js";
+import { allocationParagraphs } from "./report-allocations.js";
+import { describeAppData } from "./report-app.js";
 import { jitParagraphs } from "./report-jit.js";
-import { countOf, FUNCTION_COLUMN, TIER_COLUMNS, topTable } from "./report-parts.js";
+import {
+  countOf,
+  formatPercent,
+  FUNCTION_COLUMN,
+  joinParagraphs,
+  LINE_COLUMNS,
+  TIER_COLUMNS,
+  topTable,
+} from "./report-parts.js";
 import type { Column } from "./table.js";
 
 export interface TextReportOptions {
   /** How many rows each table shows. */
   readonly top: number;
   readonly lines?: boolean;
+  /** Shows bytes in place of time. */
+  readonly allocations?: boolean;
 }
 
 export function formatTextReport(
@@ -26,7 +39,9 @@ export function formatTextReport(
 ): string {
   const warnings = recordingWarnings(profile).map((warning) => `Warning: ${warning}.`);
   const paragraphs = [[...describeRecording(profile), ...warnings]];
-  if (profile.durationMs > 0) {
+  if (options.allocations) {
+    paragraphs.push(...allocationParagraphs(profile, options));
+  } else if (profile.durationMs > 0) {
     paragraphs.push(functionTable(profile, options.top));
     if (options.lines) {
       paragraphs.push(lineTable(profile, options.top));
@@ -35,7 +50,7 @@ export function formatTextReport(
   if (jit !== undefined) {
     paragraphs.push(...jitParagraphs(jit, options.top));
   }
-  return paragraphs.map((lines) => `${lines.join("\n")}\n`).join("\n");
+  return joinParagraphs([...paragraphs, describeAppData(profile)]);
 }
 
 function describeRecording(profile: Profile): string[] {
@@ -46,6 +61,9 @@ function describeRecording(profile: Profile): string[] {
     `clock step ${describeClockStep(profile.clockStepMs)}`,
   ];
   const lines = [facts.join(", ")];
+  if (profile.filter !== null) {
+    lines.push(`Filter: ${describeFilter(profile.filter)}`);
+  }
   if (profile.callspec !== "" && profile.callspec !== "all") {
     lines.push(`Callspec: ${printable(profile.callspec)}`);
   }
@@ -74,28 +92,16 @@ function functionTable(profile: Profile, top: number): string[] {
 
 function lineTable(profile: Profile, top: number): string[] {
   const rows = summarizeLines(profile);
-  const columns: Column<LineSummary>[] = [
-    ...timeColumns(profile.durationMs),
-    { title: "Line", align: "left", cell: (row) => printable(describePlace(row)) },
-    { title: "Function", align: "left", cell: (row) => printable(describeOccupant(row)) },
-  ];
+  const columns: Column<LineSummary>[] = [...timeColumns(profile.durationMs), ...LINE_COLUMNS];
   return topTable(columns, rows, top, "line");
 }
 
 function timeColumns(durationMs: number): Column<Times>[] {
-  const percent = (ms: number): string => `${((100 * ms) / durationMs).toFixed(1)}%`;
+  const percent = (ms: number): string => formatPercent(ms / durationMs);
   return [
     { title: "Self ms", align: "right", cell: (row) => row.selfMs.toFixed(1) },
     { title: "Self %", align: "right", cell: (row) => percent(row.selfMs) },
     { title: "Total ms", align: "right", cell: (row) => row.totalMs.toFixed(1) },
     { title: "Total %", align: "right", cell: (row) => percent(row.totalMs) },
   ];
-}
-
-function describePlace({ chunk, line }: LineSummary): string {
-  return chunk === null ? "-" : `${chunk}:${line === 0 ? "?" : line}`;
-}
-
-function describeOccupant({ name, caller }: LineSummary): string {
-  return caller === null ? name : `${name}, called from ${caller}`;
 }

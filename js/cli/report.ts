@@ -1,11 +1,11 @@
-import { InvalidArgumentError, type Command } from "commander";
+import type { Command } from "commander";
 import { CompilationLog, recordingWarnings, summarizeJit } from "../trace/index.js";
-import { loadProfile } from "./load-profile.js";
+import { addFilterOptions, filterOf, type FilterOptions } from "./filter-options.js";
+import { ask, loadProfile } from "./load-profile.js";
 import { warn, writeOutput } from "./output.js";
 import { formatJsonReport } from "./report-json.js";
+import { topOption } from "./report-parts.js";
 import { formatTextReport } from "./report-text.js";
-
-const DEFAULT_TOP = 20;
 
 const HELP_FOOTER = `
 Self time is spent in the function or line itself. Total time adds what it
@@ -15,10 +15,12 @@ function's self time by the tier that ran it.
 Examples:
   samplepoint report game.nettrace
   samplepoint report game.nettrace --lines --top 40
-  samplepoint report game.nettrace --jit
+  samplepoint report game.nettrace --allocations --lines
+  samplepoint report game.nettrace --label level=cave --from boss
   samplepoint report game.nettrace --json > profile.json`;
 
-interface ReportOptions {
+interface ReportOptions extends FilterOptions {
+  readonly allocations?: boolean;
   readonly lines?: boolean;
   readonly jit?: boolean;
   readonly json?: boolean;
@@ -26,33 +28,26 @@ interface ReportOptions {
 }
 
 export function addReportCommand(program: Command): void {
-  program
+  const command = program
     .command("report")
     .description("show where a trace's time went, by function or by line")
     .argument("<trace>", "a .nettrace file")
     .option("--lines", "add time by source line, with each builtin at the line that called it")
+    .option("--allocations", "show allocated bytes by function and type, and collector cycles")
     .option("--jit", "add what was compiled or given up on, and why")
     .option("--json", "print JSON, which always has every row")
-    .option("--top <n>", "how many rows each table shows", parseRowCount, DEFAULT_TOP)
-    .addHelpText("after", HELP_FOOTER)
-    .action(report);
+    .addOption(topOption());
+  addFilterOptions(command).addHelpText("after", HELP_FOOTER).action(report);
 }
 
 async function report(tracePath: string, options: ReportOptions): Promise<void> {
   const compilations = options.jit ? new CompilationLog() : undefined;
-  const profile = await loadProfile(tracePath, { compilations });
+  const profile = await loadProfile(tracePath, { compilations, filter: filterOf(options) });
   const jit = compilations && summarizeJit(profile, compilations);
+  const format = options.json ? formatJsonReport : formatTextReport;
+  const output = ask(tracePath, () => format(profile, options, jit));
   if (options.json) {
     recordingWarnings(profile).forEach(warn);
-    await writeOutput([formatJsonReport(profile, options, jit)]);
-  } else {
-    await writeOutput([formatTextReport(profile, options, jit)]);
   }
-}
-
-function parseRowCount(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) {
-    throw new InvalidArgumentError("It must be a whole number above 0.");
-  }
-  return Number(text);
+  await writeOutput([output]);
 }

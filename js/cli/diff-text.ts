@@ -1,0 +1,60 @@
+import type { Comparison, FunctionChange } from "../compare/comparison.js";
+import {
+  countOf,
+  formatMs,
+  formatPercent,
+  FUNCTION_COLUMN,
+  joinParagraphs,
+  topTable,
+  withSign,
+} from "./report-parts.js";
+import type { Column } from "./table.js";
+
+/** A common change smaller than this is not worth a sentence. */
+const NOTABLE_SCALE = 1.1;
+
+const COLUMNS: readonly Column<FunctionChange>[] = [
+  { title: "Before ms", align: "right", cell: (row) => row.beforeMs.toFixed(1) },
+  { title: "After ms", align: "right", cell: (row) => row.afterMs.toFixed(1) },
+  {
+    title: "Change ms",
+    align: "right",
+    cell: (row) => withSign(row.changeMs, row.changeMs.toFixed(1)),
+  },
+  { title: "Error ms", align: "right", cell: (row) => row.errorMs.toFixed(1) },
+  { title: "Change", align: "right", cell: describeChange },
+  { title: "Verdict", align: "left", cell: (row) => row.verdict },
+  FUNCTION_COLUMN,
+];
+
+export function formatComparison(comparison: Comparison, top: number): string {
+  const { beforeMs, afterMs, commonScale, functions } = comparison;
+  const heading = [
+    `Busy time went from ${formatMs(beforeMs)} to ${formatMs(afterMs)} ` +
+      `(${describeChange(comparison)}).`,
+  ];
+  if (commonScale !== null && Math.max(commonScale, 1 / commonScale) >= NOTABLE_SCALE) {
+    heading.push(
+      `Nearly every function took ${commonScale.toFixed(2)} times as long, as after a change in ` +
+        "the machine's speed or the run's length.",
+    );
+  }
+  heading.push(describeOutcome(comparison));
+  return joinParagraphs([heading, topTable(COLUMNS, functions, top, "function")]);
+}
+
+function describeOutcome({ functions, measure }: Comparison): string {
+  const [slower = 0, faster = 0] = ["slower", "faster"].map(
+    (wanted) => functions.filter(({ verdict }) => verdict === wanted).length,
+  );
+  return slower + faster === 0
+    ? `By ${measure} time, no function stands out from the noise and from the others.`
+    : `By ${measure} time, ${countOf(slower, "function")} got slower and ${faster} faster.`;
+}
+
+function describeChange({ beforeMs, afterMs }: { beforeMs: number; afterMs: number }): string {
+  if (beforeMs === 0 || afterMs === 0) {
+    return beforeMs === 0 ? "new" : "gone";
+  }
+  return withSign(afterMs - beforeMs, formatPercent(afterMs / beforeMs - 1));
+}

@@ -1,0 +1,135 @@
+// Finds each function of one run in another, after edits have moved it.
+
+import { getOrInsert, similarity } from "../trace/maps.js";
+import { align } from "./alignment.js";
+import type { MeasuredFunction, MeasuredRun } from "./measured.js";
+
+/** The names of chunks that have none but their text, so that any edit renames them. */
+const HASHED_CHUNK = /^\[string \w+\]$/;
+/** Below this, two chunks of different names are not taken for one. */
+const LEAST_CHUNK_SIMILARITY = 0.6;
+
+type Functions = readonly MeasuredFunction[];
+type Pair = [before: MeasuredFunction, after: MeasuredFunction];
+
+/** For each function of `after` that `before` has too, its counterpart there. */
+export function matchFunctions(
+  before: MeasuredRun,
+  after: MeasuredRun,
+): Map<MeasuredFunction, MeasuredFunction> {
+  const chunkPairs = matchChunks(
+    groupBy(before.functions, ({ frame }) => frame.chunk),
+    groupBy(after.functions, ({ frame }) => frame.chunk),
+  );
+  const scale = after.busyMs / before.busyMs || 1;
+  const pairs = chunkPairs.flatMap(([earlier, later]) => matchInChunk(earlier, later, scale));
+  return new Map(pairs.map(([earlier, later]) => [later, earlier]));
+}
+
+/** Builtins and the like are one chunk, whose name is null. */
+function matchChunks(
+  before: Map<string | null, Functions>,
+  after: Map<string | null, Functions>,
+): [Functions, Functions][] {
+  const pairs: [Functions, Functions][] = [];
+  const pairUp = (beforeName: string | null, afterName: string | null): void => {
+    const [earlier, later] = [before.get(beforeName), after.get(afterName)];
+    if (earlier !== undefined && later !== undefined) {
+      pairs.push([earlier, later]);
+      before.delete(beforeName);
+      after.delete(afterName);
+    }
+  };
+  [...before.keys()].forEach((name) => pairUp(name, name));
+
+  const laterChunks = [...after].map(describeChunk);
+  const candidates = [...before]
+    .map(describeChunk)
+    .flatMap((earlier) =>
+      laterChunks
+        .map((later) => ({ earlier, later, score: chunkScore(earlier, later) }))
+        .filter(({ score }) => score > 0),
+    );
+  for (const { earlier, later } of candidates.sort((a, b) => b.score - a.score)) {
+    pairUp(earlier.name, later.name);
+  }
+  return pairs;
+}
+
+interface Chunk {
+  readonly name: string | null;
+  /** The file's name first, then its folders from the inside out. */
+  readonly path: readonly string[];
+  readonly functionNames: ReadonlySet<string>;
+}
+
+function describeChunk([name, functions]: [string | null, Functions]): Chunk {
+  return {
+    name,
+    path: (name ?? "").replace(HASHED_CHUNK, "[string]").split(/[/\\]/).reverse(),
+    functionNames: new Set(functions.map(({ frame }) => frame.functionName)),
+  };
+}
+
+/** A shared end of the path counts most. A renamed file is known by its functions. */
+function chunkScore(a: Chunk, b: Chunk): number {
+  const firstDifference = a.path.findIndex((part, index) => part !== b.path[index]);
+  const sharedParts = firstDifference < 0 ? a.path.length : firstDifference;
+  const sharedNames = similarity(a.functionNames, b.functionNames);
+  return sharedParts > 0 || sharedNames >= LEAST_CHUNK_SIMILARITY ? sharedParts + sharedNames : 0;
+}
+
+function matchInChunk(before: Functions, after: Functions, scale: number): Pair[] {
+  const laterByName = groupBy(byLine(after), ({ frame }) => frame.functionName);
+  const namesakes = [...groupBy(byLine(before), ({ frame }) => frame.functionName)].map(
+    ([name, earlier]) => ({ earlier, later: laterByName.get(name) ?? [] }),
+  );
+  // Functions with a name of their own show how far the lines around them have moved.
+  const landmarks = namesakes
+    .filter(({ earlier, later }) => earlier.length === 1 && later.length === 1)
+    .map(({ earlier, later }) => [...earlier, ...later] as Pair);
+
+  return namesakes.flatMap(({ earlier, later }) => {
+    if (earlier.length === 1 && later.length === 1) {
+      return [[...earlier, ...later] as Pair];
+    }
+    const expectedLines = new Map(earlier.map((one) => [one, likelyLines(one, landmarks)]));
+    return align(earlier, later, (a, b) => {
+      const distances = (expectedLines.get(a) ?? []).map((line) => Math.abs(line - lineOf(b)));
+      const nearness = 1 / (1 + Math.min(...distances));
+      const [aMs, bMs] = [scale * a.total.ms, b.total.ms];
+      const [lessMs, moreMs] = [Math.min(aMs, bMs), Math.max(aMs, bMs)];
+      const likeness = nearness + 2 * similarity(a.traits, b.traits) + lessMs / moreMs;
+      // Functions with few samples come and go, and must not pull the hot ones out of line.
+      return likeness * Math.sqrt(lessMs);
+    });
+  });
+}
+
+/** Where a function would be, had it moved with the landmark above it or with the one below. */
+function likelyLines(moved: MeasuredFunction, landmarks: readonly Pair[]): number[] {
+  const above = landmarks.findLast(([earlier]) => lineOf(earlier) <= lineOf(moved));
+  const below = landmarks.find(([earlier]) => lineOf(earlier) > lineOf(moved));
+  return [above, below ?? above].map(
+    (landmark) => lineOf(moved) + (landmark ? lineOf(landmark[1]) - lineOf(landmark[0]) : 0),
+  );
+}
+
+function lineOf({ frame }: MeasuredFunction): number {
+  return frame.definedLine;
+}
+
+function byLine(functions: Functions): Functions {
+  return functions.toSorted((a, b) => lineOf(a) - lineOf(b));
+}
+
+function groupBy<Key>(
+  functions: Functions,
+  keyOf: (measured: MeasuredFunction) => Key,
+): Map<Key, Functions> {
+  const groups = new Map<Key, MeasuredFunction[]>();
+  for (const measured of functions) {
+    getOrInsert(groups, keyOf(measured), () => []).push(measured);
+  }
+  return groups;
+}
