@@ -1,6 +1,6 @@
 // docs/debug-info.md describes this format.
 import type { CodeSite, CompilationLog, CompiledFunction } from "../trace/index.js";
-import { printableJson } from "./json.js";
+import { printableJson } from "../trace/text.js";
 
 const VERSION = 1;
 

@@ -1,10 +1,4 @@
-/** JSON.stringify escapes only C0, but terminals act on these control characters too. */
-const DEL_AND_C1 = /[\u007f-\u009f]/g;
-
-/** The same JSON, safe to show in a terminal. */
-export function printableJson(json: string): string {
-  return json.replace(DEL_AND_C1, unicodeEscape);
-}
+import { printableJson } from "../trace/text.js";
 
 /** A command's whole output. */
 export function formatJson(value: unknown): string {
@@ -15,8 +9,4 @@ export function formatJson(value: unknown): string {
 function roundTimes(key: string, value: unknown): unknown {
   const isTime = key === "ms" || key.endsWith("Ms");
   return isTime && typeof value === "number" ? Number(value.toFixed(6)) : value;
-}
-
-function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
