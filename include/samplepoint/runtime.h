@@ -82,7 +82,8 @@ typedef struct sp_lmf {
 /*
  * Starts metered work: the frames that `thread` pushes above `frame` are now running. Push one on
  * entry from the host and on resuming a coroutine. A hook's slow path pushes one whose `position`
- * says exactly where `frame` is; everywhere else `position` is null. `thread` is never null.
+ * says exactly where `frame` is; everywhere else `position` is null. `thread` and `frame`
+ * are never null: give a thread that has no frames any other fixed pointer.
  */
 SP_API void sp_lmf_push_guest(sp_lmf *record, const sp_runtime *runtime, const void *thread,
                               const void *frame, const void *position);

@@ -20,8 +20,11 @@ static inline bool sp_lmf_is_running(const void *thread) {
 }
 
 static inline bool sp_fuel_debit(int32_t cost) {
-    sp_fuel -= cost;
-    return sp_fuel < 0;
+    /* No refill is this large, so it still shows after seconds of debits have wrapped around. */
+    const uint32_t too_much = 1 << 20;
+    uint32_t left = (uint32_t)sp_fuel - (uint32_t)cost;
+    sp_fuel = (int32_t)left;
+    return left >= too_much;
 }
 
 static inline void sp_fuel_spend(int32_t cost) {
