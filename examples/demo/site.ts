@@ -19,7 +19,7 @@ async function bundlePage(): Promise<SiteFile> {
     entryPoints: [fileURLToPath(new URL("page/main.ts", import.meta.url))],
     bundle: true,
     format: "esm",
-    loader: { ".lua": "text" },
+    loader: { ".lua": "text", ".html": "text" },
     tsconfigRaw: {}, // so that samplepoint/lua is the built package, as it is for a user
     write: false,
   });

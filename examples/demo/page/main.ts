@@ -1,13 +1,9 @@
-import { createLua, type Lua } from "samplepoint/lua";
-import flock from "../lua/flock.lua";
-import main from "../lua/main.lua";
-import render from "../lua/render.lua";
-import grid from "../lua/search/grid.lua";
-import naive from "../lua/search/naive.lua";
-import steering from "../lua/steering.lua";
+import { createLua, type FrameRunner, type Lua } from "samplepoint/lua";
 import { canvasApi } from "./canvas.js";
 import { elementById, showStatus } from "./elements.js";
+import { connectFrameWatch } from "./frame-watch.js";
 import { connectRecorder } from "./recorder.js";
+import { MAIN, MODULES } from "./scripts.js";
 
 /** A hidden tab gets no frames, and the birds should not leap when it returns. */
 const MAX_STEP_SECONDS = 0.05;
@@ -18,22 +14,31 @@ function connectSettings(lua: Lua): void {
   const population = elementById("population", HTMLInputElement);
   const apply = (): void => {
     lua.call("set_search", search.value);
+    lua.profiler.setLabel("search", search.value);
     lua.call("set_population", population.valueAsNumber);
     elementById("population-value", HTMLElement).textContent = population.value;
   };
-  search.addEventListener("input", apply);
+  search.addEventListener("input", () => {
+    lua.profiler.mark(`search ${search.value}`);
+    apply();
+  });
   population.addEventListener("input", apply);
   apply();
+
+  const hawk = elementById("hawk", HTMLButtonElement);
+  hawk.addEventListener("click", () => lua.call("send_hawk"));
+  hawk.disabled = false;
 }
 
-async function animate(lua: Lua): Promise<never> {
+async function animate(lua: Lua, runFrame: FrameRunner): Promise<never> {
   const frameTime = elementById("frame-time", HTMLElement);
   let averageMs = 0;
   let previous = performance.now();
   for (;;) {
     await new Promise(requestAnimationFrame);
     const now = performance.now();
-    lua.call("frame", Math.min((now - previous) / 1000, MAX_STEP_SECONDS));
+    const seconds = Math.min((now - previous) / 1000, MAX_STEP_SECONDS);
+    runFrame(() => lua.call("frame", seconds));
     previous = now;
     averageMs += (performance.now() - now - averageMs) * FRAME_TIME_SMOOTHING;
     frameTime.textContent = `${averageMs.toFixed(1)} ms per frame`;
@@ -41,16 +46,12 @@ async function animate(lua: Lua): Promise<never> {
 }
 
 try {
-  const lua = await createLua({
-    perf: true,
-    wasmUrl: "lua-perf.wasm",
-    modules: { flock, render, steering, "search.grid": grid, "search.naive": naive },
-  });
+  const lua = await createLua({ perf: true, wasmUrl: "lua-perf.wasm", modules: MODULES });
   lua.setGlobal("canvas", canvasApi(elementById("sky", HTMLCanvasElement)));
-  lua.run(main, { name: "main.lua" });
+  lua.run(MAIN.source, { name: MAIN.name });
   connectSettings(lua);
   connectRecorder(lua.profiler);
-  await animate(lua);
+  await animate(lua, connectFrameWatch(lua.profiler));
 } catch (error) {
   showStatus(String(error));
   throw error;

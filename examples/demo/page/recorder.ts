@@ -1,36 +1,38 @@
 import type { Profiler, Session } from "samplepoint/lua";
 import { elementById, showStatus } from "./elements.js";
-import { showTopFunctions } from "./top-functions.js";
+import { showResult } from "./result.js";
 
-const FILE_NAME = "flock.nettrace";
+/** Finer than the default, since the flock makes little garbage. */
+const ALLOCATION_INTERVAL_BYTES = 4096;
 
-/** Makes Record, Stop and Download work. */
+/** Makes Record and Stop work. */
 export function connectRecorder(profiler: Profiler): void {
   const record = elementById("record", HTMLButtonElement);
   const stop = elementById("stop", HTMLButtonElement);
-  const download = elementById("download", HTMLButtonElement);
-  const link = Object.assign(document.createElement("a"), { download: FILE_NAME });
+  const allocations = elementById("allocations", HTMLInputElement);
+
+  const showRecording = (isRecording: boolean): void => {
+    record.disabled = allocations.disabled = isRecording;
+    stop.disabled = !isRecording;
+  };
 
   const finish = (session: Session): void => {
     const trace = session.stop();
-    URL.revokeObjectURL(link.href);
-    link.href = URL.createObjectURL(new Blob([trace]));
-    record.disabled = false;
-    stop.disabled = true;
-    download.disabled = false;
-    showTopFunctions(trace);
+    showRecording(false);
+    showResult({ trace, fileName: "flock.nettrace", news: "Recorded." });
   };
 
   record.addEventListener("click", () => {
-    const session = profiler.start({ intervalMs: 1 });
+    const session = profiler.start({
+      intervalMs: 1,
+      allocationIntervalBytes: allocations.checked ? ALLOCATION_INTERVAL_BYTES : undefined,
+    });
     stop.addEventListener("click", () => finish(session), { once: true });
-    record.disabled = true;
-    stop.disabled = false;
-    download.disabled = true;
+    showRecording(true);
+    elementById("download", HTMLButtonElement).disabled = true;
     showStatus("Recording…");
   });
-  download.addEventListener("click", () => link.click());
 
-  record.disabled = false;
+  showRecording(false);
   showStatus("Record for a few seconds. Then switch to the grid, and record again.");
 }

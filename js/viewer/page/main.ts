@@ -72,3 +72,7 @@ document.addEventListener("keydown", (event) => {
 });
 showSummary(data);
 showView();
+if (innerWidth === 0) {
+  // A frame may get its size only later, and nothing can be scrolled to before that.
+  addEventListener("resize", showView, { once: true });
+}
