@@ -10,6 +10,8 @@ import { samplesByThread } from "./stacks.js";
 
 /** Splitting adds no more than this, however long the trace. */
 const MAX_ADDED_SAMPLES = 1_000_000;
+/** DevTools takes a stamp of 0 for none, and would find the profile empty. */
+const START_MICROSECONDS = 1;
 
 interface Hits {
   hitCount: number;
@@ -37,7 +39,8 @@ export function* cpuprofile(profile: Profile): Generator<string> {
     children: node.data.childIds,
     positionTicks: [...node.data.ticksByLine].map(([line, ticks]) => ({ line, ticks })),
   }));
-  yield `,"startTime":0,"endTime":${samples.at(-1)?.startMicroseconds ?? 0},"samples":`;
+  const endTime = START_MICROSECONDS + (samples.at(-1)?.startMicroseconds ?? 0);
+  yield `,"startTime":${START_MICROSECONDS},"endTime":${endTime},"samples":`;
   yield* jsonArray(samples, ({ node }) => idOf(node));
   yield `,"timeDeltas":`;
   yield* jsonArray(

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { linkSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { assertOneLineError, CLI, folderWithTrace, TRACE } from "../trace/support/command.js";
-import { gameTrace, wideTrace } from "../trace/support/trace-builder.js";
+import { gameTrace, levelsTrace, wideTrace } from "../trace/support/trace-builder.js";
 
 const TO_FOLDED = ["convert", TRACE, "--format", "folded"];
 const GAME = gameTrace().stop();
@@ -83,4 +84,37 @@ test("a reader that closes the pipe early ends the command quietly", async (t) =
 
   const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, "close")]);
   assert.deepEqual([status, stderr], [0, ""]);
+});
+
+test("filters choose what is written", (t) => {
+  const { samplepoint } = folderWithTrace(t, levelsTrace().stop());
+  const fight = "<main> (src/game.lua:0);Boss:fight (src/game.lua:20)";
+
+  assert.equal(samplepoint(...TO_FOLDED, "--label", "level=tower").stdout, `${fight} 40000\n`);
+  assert.equal(
+    samplepoint(...TO_FOLDED, "--from", "boss", "--to", "victory", "--allocations").stdout,
+    `${fight};[new table] 4000\n`,
+  );
+});
+
+test("options that the format or the trace cannot meet are refused", (t) => {
+  const { samplepoint } = folderWithTrace(t, GAME);
+  const convert = (...args) => samplepoint("convert", TRACE, "--format", ...args);
+
+  assertOneLineError(convert("cpuprofile", "--allocations"), /cpuprofile holds only time/);
+  assertOneLineError(convert("pprof", "--source-root", "."), /pprof holds no sources/);
+  for (const format of ["html", "pprof"]) {
+    assertOneLineError(convert(format, "--allocations"), /game.nettrace has no allocation samples/);
+  }
+});
+
+test("binary output goes whole through a pipe, but never to a terminal", (t) => {
+  const { folder } = folderWithTrace(t, GAME);
+  const args = [CLI, "convert", TRACE, "--format", "pprof"];
+  const asTerminal = "--import=data:text/javascript,process.stdout.isTTY=true";
+
+  const piped = spawnSync(process.execPath, args, { cwd: folder });
+  assert.ok(gunzipSync(piped.stdout).includes("update (game.lua:12)"));
+  const options = { cwd: folder, encoding: "utf8" };
+  assertOneLineError(spawnSync(process.execPath, [asTerminal, ...args], options), /binary.*-o/);
 });

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { foldedTime } from "../../dist/export/folded.js";
+import { foldedAllocations, foldedTime } from "../../dist/export/folded.js";
 import { readProfile } from "../../dist/trace/index.js";
-import { gameTrace, TraceBuilder } from "../trace/support/trace-builder.js";
+import { gameTrace, levelsTrace, TraceBuilder } from "../trace/support/trace-builder.js";
 
 const fold = (trace) => [...foldedTime(readProfile(trace.stop()))];
 
@@ -34,4 +34,20 @@ test("semicolons and control characters are escaped, and other text is not", () 
 
 test("names that escape to the same text share a line", () => {
   assert.deepEqual(fold(traceOfBuiltins({ ";": 1, "\\x3b": 2 })), ["\\x3b 3000\n"]);
+});
+
+test("line separators and bidi controls are escaped too", () => {
+  assert.deepEqual(fold(traceOfBuiltins({ "\u2028\u202e": 1 })), ["\\u2028\\u202e 1000\n"]);
+});
+
+test("allocations fold into bytes, and end in their type", () => {
+  const { allocations } = readProfile(levelsTrace().stop());
+
+  assert.deepEqual(
+    [...foldedAllocations(allocations)],
+    [
+      "<main> (src/game.lua:0);load (src/game.lua:5);string.rep;[new string] 6000\n",
+      "<main> (src/game.lua:0);Boss:fight (src/game.lua:20);[new table] 4000\n",
+    ],
+  );
 });

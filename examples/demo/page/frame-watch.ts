@@ -1,5 +1,5 @@
 // Capture in the field: a ring buffer that is left on, and a snapshot when a frame is slow.
-import type { FrameRunner, Profiler, RingSession, SlowFrame } from "samplepoint/lua";
+import type { FrameRunner, Profiler, RingSession, SlowFrame } from "samplepoint";
 import { elementById, showStatus } from "./elements.js";
 import { showResult } from "./result.js";
 

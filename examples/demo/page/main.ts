@@ -1,4 +1,5 @@
-import { createLua, type FrameRunner, type Lua } from "samplepoint/lua";
+import type { FrameRunner } from "samplepoint";
+import { createLua, type Lua } from "samplepoint/lua";
 import { canvasApi } from "./canvas.js";
 import { elementById, showStatus } from "./elements.js";
 import { connectFrameWatch } from "./frame-watch.js";

@@ -1,4 +1,4 @@
-import type { Profiler, Session } from "samplepoint/lua";
+import type { Profiler, Session } from "samplepoint";
 import { elementById, showStatus } from "./elements.js";
 import { showResult } from "./result.js";
 

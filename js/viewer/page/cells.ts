@@ -37,7 +37,7 @@ export function amountCell(value: number, view: View): HTMLElement {
     return element("td", "note", "–");
   }
   const share = view.share(value);
-  const cell = element("td", "amount", view.amount(value), element("span", "share", share));
+  const cell = element("td", "amount", view.amount(value), element("span", "share", ` ${share}`));
   cell.style.setProperty("--share", share);
   return cell;
 }
