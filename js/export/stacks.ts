@@ -38,7 +38,7 @@ function typeFrame(type: string): TypeFrame {
   return { name, kind: "bracketed", functionName: name, chunk: null, definedLine: 0, isType: true };
 }
 
-/** Only a trace of .NET itself has more than one thread. */
+/** In the order of their ids. Only a trace of .NET itself has more than one thread. */
 export function samplesByThread({ timeline }: Profile): Map<number, TimelineSample[]> {
   if (timeline === null) {
     throw new Error("the profile was read without its timeline");
@@ -47,5 +47,5 @@ export function samplesByThread({ timeline }: Profile): Map<number, TimelineSamp
   for (const sample of timeline) {
     getOrInsert(threads, sample.threadId, () => []).push(sample);
   }
-  return threads;
+  return new Map([...threads].sort(([a], [b]) => a - b));
 }

@@ -1,10 +1,10 @@
 import type { Unit } from "./page-data.js";
 
 const BYTE_UNITS = ["B", "KB", "MB", "GB", "TB"];
-const THREE_DIGITS = new Intl.NumberFormat("en", {
-  maximumSignificantDigits: 3,
-  useGrouping: false,
-});
+
+function threeDigits(value: number): number {
+  return Number(value.toPrecision(3));
+}
 
 export function formatNumber(value: number): string {
   return value.toLocaleString("en");
@@ -15,7 +15,7 @@ export function formatMs(ms: number): string {
     return `${(ms / 1000).toFixed(1)} s`;
   }
   if (ms > 0 && ms < 0.1) {
-    return `${THREE_DIGITS.format(ms * 1000)} µs`;
+    return `${threeDigits(ms * 1000)} µs`;
   }
   return `${ms.toFixed(ms >= 100 ? 0 : 1)} ms`;
 }
@@ -23,7 +23,7 @@ export function formatMs(ms: number): string {
 export function formatBytes(bytes: number): string {
   const wanted = Math.floor(Math.log10(Math.max(bytes, 1)) / 3);
   const power = Math.min(wanted, BYTE_UNITS.length - 1);
-  return `${THREE_DIGITS.format(bytes / 1000 ** power)} ${BYTE_UNITS[power]}`;
+  return `${threeDigits(bytes / 1000 ** power)} ${BYTE_UNITS[power]}`;
 }
 
 export function formatAmount(amount: number, unit: Unit): string {

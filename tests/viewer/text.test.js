@@ -76,11 +76,11 @@ test("a program that is not UTF-8 gives valid text in every format", inChromium,
     assert.equal(spawnSync(process.execPath, args, { cwd: folder }).status, 0);
     const bytes = readFileSync(join(folder, `out.${format}`));
     const content = format === "pprof" ? gunzipSync(bytes) : strictDecoder.decode(bytes);
-    assert.ok(content.includes("bad\ufffd"), format);
+    assert.match(String(content), /bad\\+xff\\+xc0/, format);
   }
 
   const page = await openFile(t, join(folder, "out.html"));
   await page.locator("#functions").getByRole("button", { name: "busy" }).click();
   assert.equal((await rowsOf(page, "#source"))[1].at(-1), "-- caf\ufffd </script>");
-  assert.deepEqual(await namesIn(page, "[aria-label=Labels]"), ["key\ufffd=\ufffd("]);
+  assert.deepEqual(await namesIn(page, "[aria-label=Labels]"), ["key\\xff=\\xc3("]);
 });
