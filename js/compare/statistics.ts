@@ -35,6 +35,7 @@ export function differenceVariance({ before, after }: EstimatePair, scale: numbe
 }
 
 interface Witness {
+  readonly ms: number;
   readonly logRatio: number;
   readonly error: number;
 }
@@ -54,19 +55,23 @@ export function commonScale(pairs: readonly EstimatePair[]): number | undefined 
   if (witnesses.length < 2) {
     return undefined;
   }
-  // If a quarter of them rule out so large a change, it belongs to the others and is not common.
-  const median = weightedMedian(witnesses);
+  const byRatio = witnesses.toSorted((a, b) => a.logRatio - b.logRatio);
+  const median = quantile(byRatio, 0.5, ({ error }) => 1 / error).logRatio;
   const direction = Math.sign(median);
+
+  // If a quarter of them, by number or by time, rule out so large a change, then it is not common.
   const reachOf = ({ logRatio, error }: Witness): number => direction * logRatio + 2 * error;
   const byReach = witnesses.toSorted((a, b) => reachOf(a) - reachOf(b));
-  const doubter = byReach[Math.floor((witnesses.length - 1) / 4)] as Witness;
-  const isRuledOut = reachOf(doubter) < Math.abs(median);
-  return Math.exp(isRuledOut ? direction * Math.max(0, direction * doubter.logRatio) : median);
+  const doubter = [() => 1, ({ ms }: Witness) => ms]
+    .map((weightOf) => quantile(byReach, 0.25, weightOf))
+    .find((witness) => reachOf(witness) < Math.abs(median));
+  return Math.exp(doubter ? direction * Math.max(0, direction * doubter.logRatio) : median);
 }
 
 function witnessOf({ before, after }: EstimatePair): Witness {
   const relativeVariance = before.variance / before.ms ** 2 + after.variance / after.ms ** 2;
   return {
+    ms: Math.min(before.ms, after.ms),
     logRatio: Math.log(after.ms / before.ms),
     error: Math.sqrt(relativeVariance + RUN_TO_RUN_VARIATION ** 2),
   };
@@ -80,11 +85,12 @@ function sumEstimates(estimates: readonly Estimate[]): Estimate {
   };
 }
 
-function weightedMedian(witnesses: readonly Witness[]): number {
-  const weightOf = ({ error }: Witness): number => 1 / error;
-  let rest = sumOf(witnesses, weightOf) / 2;
-  const middle = witnesses
-    .toSorted((a, b) => a.logRatio - b.logRatio)
-    .find((witness) => (rest -= weightOf(witness)) <= 0);
-  return middle?.logRatio ?? 0;
+/** `sorted` is not empty. */
+function quantile(
+  sorted: readonly Witness[],
+  fraction: number,
+  weightOf: (witness: Witness) => number,
+): Witness {
+  let rest = fraction * sumOf(sorted, weightOf);
+  return sorted.find((witness) => (rest -= weightOf(witness)) <= 0) as Witness;
 }

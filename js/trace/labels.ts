@@ -14,17 +14,28 @@ export function withLabel(labels: readonly Label[], change: Label): Label[] {
 /** Time by label. A key may have a value for every frame of a game, so only the longest are kept. */
 export class LabelTally {
   readonly #keys = new Map<string, ValueTally>();
+  /** Labels change far less often than samples come, so a run of samples is added at once. */
+  #run = { labels: [] as readonly Label[], ms: 0 };
 
   add(labels: readonly Label[], ms: number): void {
-    for (const { key, value } of labels) {
-      if (this.#keys.size < MAX_KEYS || this.#keys.has(key)) {
-        getOrInsert(this.#keys, key, () => new ValueTally()).add(value, ms);
-      }
+    if (labels !== this.#run.labels) {
+      this.#beginRun(labels);
     }
+    this.#run.ms += ms;
   }
 
   summaries(): LabelSummary[] {
+    this.#beginRun([]);
     return [...this.#keys].map(([key, tally]) => ({ key, ...tally.summary() }));
+  }
+
+  #beginRun(labels: readonly Label[]): void {
+    for (const { key, value } of this.#run.labels) {
+      if (this.#keys.size < MAX_KEYS || this.#keys.has(key)) {
+        getOrInsert(this.#keys, key, () => new ValueTally()).add(value, this.#run.ms);
+      }
+    }
+    this.#run = { labels, ms: 0 };
   }
 }
 

@@ -1,6 +1,15 @@
+import { getOrInsert } from "./maps.js";
+
+interface CaptureThread {
+  readonly id: number;
+  lastNumber: number;
+}
+
 /** Counts the events missing from each capture thread's run of sequence numbers. */
 export class LossCounter {
-  readonly #lastNumbers = new Map<number, number>();
+  readonly #threads = new Map<number, CaptureThread>();
+  /** Spares most events a look-up. */
+  #recent: CaptureThread | undefined;
   #lostEvents = 0;
 
   get lostEvents(): number {
@@ -9,16 +18,24 @@ export class LossCounter {
 
   noteEvent(captureThreadId: number, sequenceNumber: number): void {
     this.noteNumbersUsed(captureThreadId, sequenceNumber - 1);
-    this.#lastNumbers.set(captureThreadId, sequenceNumber);
+    this.#threadOf(captureThreadId).lastNumber = sequenceNumber;
   }
 
   /** The thread has numbered its events up to `lastNumber`, whether or not they were kept. */
   noteNumbersUsed(captureThreadId: number, lastNumber: number): void {
-    // Signed 32-bit, since numbers wrap, and start over when a thread id is reused.
-    const gap = (lastNumber - (this.#lastNumbers.get(captureThreadId) ?? 0)) | 0;
+    const thread = this.#threadOf(captureThreadId);
+    // Signed 32-bit, since numbers wrap, and start over in a segment or for a reused thread id.
+    const gap = (lastNumber - thread.lastNumber) | 0;
     if (gap > 0) {
       this.#lostEvents += gap;
-      this.#lastNumbers.set(captureThreadId, lastNumber);
+      thread.lastNumber = lastNumber;
     }
+  }
+
+  #threadOf(id: number): CaptureThread {
+    if (this.#recent?.id !== id) {
+      this.#recent = getOrInsert(this.#threads, id, () => ({ id, lastNumber: 0 }));
+    }
+    return this.#recent;
   }
 }

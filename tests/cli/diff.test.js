@@ -17,6 +17,8 @@ function verdicts(t, before, after, ...options) {
   return functions.map(({ name, verdict }) => `${name.split(" ")[0]}: ${verdict}`);
 }
 
+const run = (...times) => traceOf(times.map((ms, line) => [`f${line}`, "a.lua", line, ms]));
+
 test("the text ranks a regression first, with its error, and the exit code is 0", (t) => {
   const { status, stdout, stderr } = diff(t, gameWith(100), gameWith(250, 310, 195));
 
@@ -46,6 +48,12 @@ test("a regression in most of the time is not taken for a slower machine", (t) =
   ]);
 });
 
+test("a regression in most functions is not, either, if a large one stayed as it was", (t) => {
+  const all = verdicts(t, run(500, 80, 80, 80, 80, 80), run(500, 240, 240, 240, 240, 240));
+
+  assert.equal(all.filter((verdict) => verdict.endsWith("slower")).length, 5);
+});
+
 test("a program of one function can get slower or faster", (t) => {
   const alone = (ms) => traceOf([["only", "a.lua", 1, ms]]);
 
@@ -54,7 +62,6 @@ test("a program of one function can get slower or faster", (t) => {
 });
 
 test("a function that keeps its time in a shorter run has a larger share", (t) => {
-  const run = (...times) => traceOf(times.map((ms, line) => [`f${line}`, "a.lua", line, ms]));
   const [first] = verdicts(t, run(200, 400, 400, 400, 400), run(200, 200, 200, 200, 200));
 
   assert.equal(first, "f0: larger share");
