@@ -10,6 +10,7 @@ import { exitCodeAfter, interruptibly } from "./run-endings.js";
 import { chooseTracePath } from "./run-outputs.js";
 import type { RunOptions } from "./run-script.js";
 import { preopensFor, traceInModule } from "./wasi-folders.js";
+import { importsOf } from "./wasi-imports.js";
 import { compileWasiCommand, instantiateWasiCommand } from "./wasi-module.js";
 import { hasWasiProfiler, WasiProfiler } from "./wasi-profiler.js";
 
@@ -99,7 +100,7 @@ export async function runWasiModule(
   }
 
   const wasi = await createWasi([path, ...args], options, trace && realPathOfWritable(trace));
-  const instance = await instantiateWasiCommand(path, module, wasi.getImportObject());
+  const instance = await instantiateWasiCommand(path, module, importsOf(wasi));
   if (trace === undefined) {
     return runToEnd(wasi, instance);
   }

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { CliError, describeSystemError } from "./errors.js";
+import { WASI_PREVIEW_1 } from "./wasi-imports.js";
 
 const MAGIC = "\0asm";
-const WASI_PREVIEW_1 = "wasi_snapshot_preview1";
 
 /** Why `module` is no WASI command, if it is not. */
 function findFault(module: WebAssembly.Module): string | undefined {
@@ -47,7 +47,7 @@ export function compileWasiCommand(path: string): Promise<WebAssembly.Module> {
 export function instantiateWasiCommand(
   path: string,
   module: WebAssembly.Module,
-  imports: object,
+  imports: WebAssembly.Imports,
 ): Promise<WebAssembly.Instance> {
-  return explained(path, WebAssembly.instantiate(module, imports as WebAssembly.Imports));
+  return explained(path, WebAssembly.instantiate(module, imports));
 }

@@ -33,12 +33,27 @@ static void print_file(const char *path) {
     fclose(file);
 }
 
+/* Grows by a page at a time, as malloc does, with a system call after each. */
+static void grow_memory(long pages) {
+    for (; pages > 0; pages--) {
+        __builtin_wasm_memory_grow(0, 1);
+        putchar('.');
+        fflush(stdout);
+    }
+}
+
 static void take_step(const char *verb, const char *operand) {
     if (strcmp(verb, "work") == 0) {
         work("work", strtod(operand, NULL));
     } else if (strcmp(verb, "say") == 0) {
         puts(operand);
         fflush(stdout);
+    } else if (strcmp(verb, "count") == 0) {
+        for (long left = strtol(operand, NULL, 10); left > 0; left--) {
+            printf("%ld\n", left);
+        }
+    } else if (strcmp(verb, "grow") == 0) {
+        grow_memory(strtol(operand, NULL, 10));
     } else if (strcmp(verb, "cat") == 0) {
         print_file(operand);
     } else if (strcmp(verb, "env") == 0) {

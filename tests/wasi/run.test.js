@@ -3,7 +3,9 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { projectRoot } from "../../js/setup/locations.js";
 import { project } from "../support/cli.js";
 import { wasiModule, withWasi } from "./support/modules.js";
@@ -70,12 +72,33 @@ test("so does Ctrl-C", withWasi, async (t) => {
   const { start, profile } = project(t, {});
   const child = start([program, "work=30", "say=ready", "work=1e9"]);
   let stdout = "";
-  child.stdout.on("data", (text) => (stdout += text).endsWith("ready\n") && child.kill("SIGINT"));
+  child.stdout.on("data", (piece) => (stdout += piece).endsWith("ready\n") && child.kill("SIGINT"));
 
   assert.deepEqual(await once(child, "close"), [130, null]);
   const { functions, truncated, interrupted } = profile("program.nettrace");
   assert.deepEqual({ truncated, interrupted }, { truncated: false, interrupted: true });
   assert.ok(functions.has("work"));
+});
+
+test("a slow reader gets all of the output", withWasi, async (t) => {
+  const child = project(t, {}).start([program, "count=100000"]);
+  await once(child.stdout, "readable");
+  await setTimeout(200); // lets the pipe fill
+  assert.equal((await text(child.stdout)).split("\n").length, 100_002);
+});
+
+test("a reader that goes away ends the run, with a whole trace", withWasi, async (t) => {
+  const { start, profile } = project(t, {});
+  const child = start([program, "count=2000000000"]);
+  child.stdout.once("data", () => child.stdout.destroy());
+
+  assert.deepEqual(await once(child, "close"), [141, null]);
+  assert.equal(profile("program.nettrace").truncated, false);
+});
+
+test("Node survives a module whose memory grows large", withWasi, (t) => {
+  const { status, signal } = project(t, {}).run([program, "grow=3000"]);
+  assert.deepEqual([status, signal], [0, null]);
 });
 
 for (const [options, message] of [
