@@ -10,6 +10,7 @@ import { projectRoot } from "../../js/setup/locations.js";
 import { sha256 } from "../../js/setup/support/files.js";
 import { project } from "../support/cli.js";
 import { profileOf } from "../support/profile.js";
+import { CLI } from "../trace/support/command.js";
 import { installPackage, outsideProject, workspace } from "./support/builds.js";
 
 const TINY = join(projectRoot, "examples/embed-interpreter");
@@ -37,7 +38,7 @@ async function buildTiny(perf) {
   return join(build.folder, "tiny");
 }
 
-test("a moved installation takes an interpreter to a profile with lines", async () => {
+test("a moved installation takes an interpreter to a flame graph", async () => {
   const trace = join(workspace, "sums.nettrace");
   const options = { cwd: TINY, encoding: "utf8" };
   assert.equal(execFileSync(await buildTiny("ON"), ["sums.tiny", trace], options), SUMS);
@@ -48,6 +49,9 @@ test("a moved installation takes an interpreter to a profile with lines", async 
   assert.ok(stacks.has(deepest), [...stacks.keys()].join("\n"));
   assert.ok(lines.some(({ name, line }) => name.startsWith("sum-of-cubes") && line === 11));
   assert.equal(truncated, false);
+
+  const page = execFileSync(process.execPath, [CLI, "convert", trace, "--format", "html"]);
+  assert.ok(page.includes("sum-of-cubes"));
 });
 
 test("the user's flag decides: with it off, the same installation adds no code", async () => {
