@@ -14,8 +14,8 @@ function(samplepoint_add_module name folder library)
     -sALLOW_MEMORY_GROWTH
     -sWASM_BIGINT
     -sDYNAMIC_EXECUTION=0
-    # Room for Lua's limit of 200 nested C calls, each of them in the parser.
-    -sSTACK_SIZE=2MB)
+    # Room for the 4 MB that QuickJS may use, and for Lua's 200 nested C calls in its parser.
+    -sSTACK_SIZE=5MB)
   if(SAMPLEPOINT_PERF)
     target_link_libraries(${name} PRIVATE samplepoint_internals)
   endif()
@@ -27,23 +27,39 @@ function(samplepoint_add_module name folder library)
     "${PROJECT_SOURCE_DIR}/src/quickjs/host/imports.js")
 endfunction()
 
-# Behind createLua. It holds no Node code, and its files live in memory.
-function(samplepoint_add_api_module name folder lua_library)
-  samplepoint_add_module(${name} ${folder} ${lua_library} ${ARGN}
-    src/lua/host/handles.c
-    src/lua/host/state.c
-    src/lua/host/values.c)
-  set(exports
-    malloc free lua_close lua_checkstack lua_gettop lua_settop lua_next lua_pushboolean
-    lua_pushinteger lua_pushnil lua_pushvalue lua_rawgeti lua_rotate lua_tointegerx
-    lua_tolstring lua_tonumberx lua_topointer)
+# Behind the JavaScript API. It holds no Node code, and its files live in memory.
+function(samplepoint_link_for_api name language)
+  set(exports malloc free ${ARGN})
   list(TRANSFORM exports PREPEND _)
   list(JOIN exports , exports)
   target_link_options(${name} PRIVATE
     -sENVIRONMENT=web,worker
     -sEXPORTED_FUNCTIONS=${exports}
     -sEXPORTED_RUNTIME_METHODS=HEAPU8
-    "--js-library=${PROJECT_SOURCE_DIR}/src/lua/host/imports.js")
+    "--js-library=${PROJECT_SOURCE_DIR}/src/${language}/host/imports.js")
+endfunction()
+
+# Behind createLua.
+function(samplepoint_add_api_module name folder lua_library)
+  samplepoint_add_module(${name} ${folder} ${lua_library} ${ARGN}
+    src/lua/host/handles.c
+    src/lua/host/state.c
+    src/lua/host/values.c)
+  samplepoint_link_for_api(${name} lua
+    lua_close lua_checkstack lua_gettop lua_settop lua_next lua_pushboolean lua_pushinteger
+    lua_pushnil lua_pushvalue lua_rawgeti lua_rotate lua_tointegerx lua_tolstring lua_tonumberx
+    lua_topointer)
+endfunction()
+
+# Behind createQuickJS.
+function(samplepoint_add_quickjs_api_module name folder quickjs_library)
+  samplepoint_add_module(${name} ${folder} ${quickjs_library} ${ARGN} ${quickjs_host_sources}
+    src/quickjs/host/api_handles.c
+    src/quickjs/host/api_objects.c
+    src/quickjs/host/api_programs.c
+    src/quickjs/host/api_slots.c
+    src/quickjs/host/api_stack.c)
+  samplepoint_link_for_api(${name} quickjs)
 endfunction()
 
 # Behind `samplepoint run`: a language's command, on the real file system.
@@ -65,11 +81,11 @@ add_custom_target(modules DEPENDS lua${flavour} lua-command${flavour})
 
 if(TARGET samplepoint_quickjs)
   include(cmake/quickjs_host.cmake)
+  samplepoint_add_quickjs_api_module(quickjs${flavour} modules samplepoint_quickjs)
   samplepoint_add_command_module(quickjs-command${flavour} samplepoint_quickjs_command
     src/quickjs/host/command_emscripten.c)
   target_link_options(quickjs-command${flavour} PRIVATE
-    -sSTACK_SIZE=5MB # beyond SPQ_LARGE_STACK_LIMIT
     -Wl,--wrap=nanosleep
     "--js-library=${PROJECT_SOURCE_DIR}/src/quickjs/host/imports.js")
-  add_dependencies(modules quickjs-command${flavour})
+  add_dependencies(modules quickjs${flavour} quickjs-command${flavour})
 endif()

@@ -1,6 +1,7 @@
 # What surrounds QuickJS in a program of ours. None of it needs Emscripten.
 
-set(quickjs_host_sources console.c context.c inspect.c jobs.c kinds.c marks.c source.c text.c)
+set(quickjs_host_sources console.c context.c inspect.c kinds.c marks.c microtasks.c source.c
+  text.c)
 list(TRANSFORM quickjs_host_sources PREPEND src/quickjs/host/)
 
 add_library(samplepoint_quickjs_command STATIC EXCLUDE_FROM_ALL ${quickjs_host_sources}

@@ -1,15 +1,7 @@
-/** Several times what it takes to finish a trace. */
-const SPARE_FRAMES = 2000;
+import { spareStack } from "./stack.js";
 
-function hasStackToSpare(): boolean {
-  const descend = (frames: number): number => (frames === 0 ? 0 : 1 + descend(frames - 1));
-  try {
-    descend(SPARE_FRAMES);
-    return true;
-  } catch {
-    return false;
-  }
-}
+/** Several times what it takes to finish a trace. */
+const SPARE_BYTES = 160 * 1024;
 
 /**
  * Tracks whether a module can still run code. An exception that crosses wasm frames, be it a trap,
@@ -71,7 +63,7 @@ export class Lifeline {
 
   /** After a stack overflow the listeners would overflow too, halfway through their work. */
   #announceDeathSafely(): void {
-    if (hasStackToSpare()) {
+    if (spareStack(SPARE_BYTES) >= SPARE_BYTES) {
       this.#announceDeath();
     } else {
       queueMicrotask(() => {

@@ -1,31 +1,18 @@
 import { exitCodeOf } from "../host/emscripten.js";
+import { messageOf } from "../host/errors.js";
+import { Handles } from "../host/handles.js";
 import type { Lifeline } from "../host/lifeline.js";
+import type { GuestStatus } from "../host/status.js";
 import { LuaError } from "./errors.js";
 import type { LuaHost, LuaModule, Thread } from "./exports.js";
-import { Handles } from "./handles.js";
 import { References } from "./references.js";
 import { Stack } from "./stack.js";
 import { ToJs } from "./to-js.js";
 import { ToLua } from "./to-lua.js";
 
-function messageOf(error: unknown): string {
-  try {
-    return error instanceof Error ? error.message : String(error);
-  } catch {
-    return "a JavaScript exception that has no text";
-  }
-}
-
 /** Lua puts a position in front of a message that it raises again. */
 function isRethrown(message: string, original: string): boolean {
   return message === original || message.endsWith(`: ${original}`);
-}
-
-function describeDeath(cause: unknown): string {
-  const exitCode = exitCodeOf(cause);
-  return exitCode === undefined
-    ? `it crashed (${messageOf(cause)})`
-    : `the script called os.exit(${String(exitCode)})`;
 }
 
 /** Calls and errors across the border, in both directions. */
@@ -34,18 +21,20 @@ export class Bridge implements LuaHost {
   readonly toJs: ToJs;
   readonly toLua: ToLua;
   readonly #lifeline: Lifeline;
+  readonly #status: GuestStatus;
   readonly #handles = new Handles();
   readonly #references: References;
-  #isClosed = false;
   /** If Lua lets this error through, it is the cause of the LuaError that comes out. */
   #lastThrown: { readonly message: string; readonly error: unknown } | undefined;
 
-  constructor(module: LuaModule, lifeline: Lifeline) {
+  constructor(module: LuaModule, status: GuestStatus) {
+    const { lifeline } = status;
     const mainThread = module._spl_host_open();
     if (mainThread === 0) {
       throw new LuaError("not enough memory");
     }
     this.#lifeline = lifeline;
+    this.#status = status;
     this.stack = new Stack(module, lifeline, mainThread);
     this.#references = new References(this.stack, (callee, args) =>
       this.use(() => {
@@ -58,22 +47,9 @@ export class Bridge implements LuaHost {
     module.luaHost = this;
   }
 
-  checkOpen(): void {
-    if (this.#lifeline.isDead) {
-      const cause = this.#lifeline.causeOfDeath;
-      throw new Error(`this Lua state has ended: ${describeDeath(cause)}`, { cause });
-    }
-    if (this.#isClosed) {
-      throw new Error("this Lua state is closed");
-    }
-  }
-
   /** Runs `work` on the stack, and leaves that as it was. */
   use<Result>(work: () => Result): Result {
-    this.checkOpen();
-    if (this.#lifeline.isInCallout) {
-      throw new Error("Lua cannot be used from inside a profiler's sink or a print callback");
-    }
+    this.#status.checkUsable();
     const top = this.stack.top;
     try {
       this.stack.reserve(0);
@@ -81,7 +57,7 @@ export class Bridge implements LuaHost {
       return work();
     } catch (error) {
       if (exitCodeOf(error) !== undefined) {
-        this.checkOpen();
+        this.#status.checkOpen();
       }
       throw error;
     } finally {
@@ -109,18 +85,11 @@ export class Bridge implements LuaHost {
   }
 
   close(): void {
-    if (this.#isClosed || this.#lifeline.isDead) {
-      return;
-    }
-    if (this.#lifeline.isRunning) {
-      throw new Error("a Lua state cannot be closed while it is running");
-    }
     const { module, thread } = this.stack;
-    this.#lifeline.enter(() => {
+    this.#status.close(() => {
       module._lua_close(thread);
       module._spl_host_flush_output();
     });
-    this.#isClosed = true;
   }
 
   call(thread: Thread, handle: number): boolean {
@@ -129,11 +98,11 @@ export class Bridge implements LuaHost {
     try {
       const callee = this.#handles.valueOf(handle) as (...args: unknown[]) => unknown;
       const result = callee(...this.toJs.values(1, this.stack.top));
-      this.#unwindIfDead();
+      this.#status.unwindIfDead();
       this.toLua.push(result);
       return true;
     } catch (error) {
-      this.#unwindIfDead();
+      this.#status.unwindIfDead();
       this.#pushError(error);
       return false;
     } finally {
@@ -149,13 +118,6 @@ export class Bridge implements LuaHost {
     this.#handles.release(handle);
   }
 
-  /** The Lua code that called us must not go on, even if a handler caught the trap or exit. */
-  #unwindIfDead(): void {
-    if (this.#lifeline.isDead) {
-      throw this.#lifeline.causeOfDeath;
-    }
-  }
-
   #pushError(error: unknown): void {
     this.stack.top = 0;
     try {
@@ -164,7 +126,7 @@ export class Bridge implements LuaHost {
       this.#lastThrown = typeof value === "string" ? { message: value, error } : undefined;
       this.toLua.push(value);
     } catch {
-      this.#unwindIfDead();
+      this.#status.unwindIfDead();
       // Only memory can have run out, which has left its own message on top.
     }
   }

@@ -1,20 +1,15 @@
 import type { Build } from "../host/emscripten.js";
+import { GUEST_OPTIONS } from "../host/guest.js";
 import { checkOptionNames } from "../profiler/options.js";
 import { openLua } from "./state.js";
 import type { Lua, LuaOptions } from "./types.js";
 
-export type {
-  CollectOptions,
-  MemorySessionOptions,
-  Profiler,
-  Session,
-  SessionOptions,
-  StreamingSessionOptions,
-} from "../profiler/types.js";
+export type { RunOptions } from "../host/types.js";
+export type * from "../profiler/types.js";
 export { LuaError } from "./errors.js";
-export type { Lua, LuaModuleSource, LuaOptions, LuaSource, RunOptions } from "./types.js";
+export type { Lua, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
-const OPTIONS = ["perf", "jit", "jitThreshold", "modules", "print", "printError", "wasmUrl"];
+const OPTIONS = [...GUEST_OPTIONS, "jit", "jitThreshold"];
 
 // The paths are spelled out, so that bundlers can follow them.
 async function plainBuild(wasmUrl?: URL | string): Promise<Build> {

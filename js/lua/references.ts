@@ -1,3 +1,4 @@
+import { StandIns } from "../host/stand-ins.js";
 import type { Stack } from "./stack.js";
 
 /** Stands for a Lua coroutine or userdata. All it can do is go back to the Lua it came from. */
@@ -5,19 +6,11 @@ class LuaReference {
   readonly [Symbol.toStringTag] = "LuaReference";
 }
 
-interface Anchor {
-  readonly pointer: number;
-  readonly reference: number;
-}
-
 /** The Lua functions, coroutines and userdata that JavaScript holds, anchored in the registry. */
 export class References {
   readonly #stack: Stack;
   readonly #call: (reference: object, args: unknown[]) => unknown;
-  readonly #byPointer = new Map<number, WeakRef<object>>();
-  readonly #anchors = new WeakMap<object, Anchor>();
-  readonly #collected: Anchor[] = [];
-  readonly #registry = new FinalizationRegistry<Anchor>((anchor) => this.#collected.push(anchor));
+  readonly #standIns = new StandIns();
 
   constructor(stack: Stack, call: (reference: object, args: unknown[]) => unknown) {
     this.#stack = stack;
@@ -28,41 +21,36 @@ export class References {
   standInFor(index: number, isFunction: boolean): object {
     const stack = this.#stack;
     const pointer = stack.module._lua_topointer(stack.thread, index);
-    const known = this.#byPointer.get(pointer)?.deref();
+    const known = this.#standIns.find(pointer);
     if (known !== undefined) {
       return known;
     }
 
     stack.module._lua_pushvalue(stack.thread, index);
     stack.perform((module, thread) => module._spl_host_take_reference(thread));
-    const anchor = { pointer, reference: stack.module._lua_tonumberx(stack.thread, -1, 0) };
+    const reference = stack.module._lua_tonumberx(stack.thread, -1, 0);
     stack.pop();
 
     const standIn: object = isFunction
       ? (...args: unknown[]) => this.#call(standIn, args)
       : new LuaReference();
-    this.#byPointer.set(pointer, new WeakRef(standIn));
-    this.#anchors.set(standIn, anchor);
-    this.#registry.register(standIn, anchor);
+    this.#standIns.add(standIn, pointer, reference);
     return standIn;
   }
 
   /** Pushes the Lua value behind `value`, or returns false if it stands for none. */
   push(value: object): boolean {
-    const anchor = this.#anchors.get(value);
-    if (anchor !== undefined) {
-      this.#stack.module._spl_host_push_reference(this.#stack.thread, anchor.reference);
+    const reference = this.#standIns.referenceOf(value);
+    if (reference !== undefined) {
+      this.#stack.module._spl_host_push_reference(this.#stack.thread, reference);
     }
-    return anchor !== undefined;
+    return reference !== undefined;
   }
 
   /** Lets Lua collect the values whose stand-ins JavaScript has collected. */
   dropCollected(): void {
-    for (let anchor = this.#collected.pop(); anchor; anchor = this.#collected.pop()) {
-      this.#stack.module._spl_host_drop_reference(this.#stack.thread, anchor.reference);
-      if (this.#byPointer.get(anchor.pointer)?.deref() === undefined) {
-        this.#byPointer.delete(anchor.pointer);
-      }
-    }
+    this.#standIns.dropCollected((reference) => {
+      this.#stack.module._spl_host_drop_reference(this.#stack.thread, reference);
+    });
   }
 }

@@ -1,14 +1,11 @@
+import { Lender } from "../host/lender.js";
 import type { Lifeline } from "../host/lifeline.js";
-import { allocateBytes } from "../host/memory.js";
 import { LuaError } from "./errors.js";
 import { Kind, LUA_OK, type LuaModule, type Thread } from "./exports.js";
 
-const SCRATCH_SIZE = 4096;
-const MAX_UTF8_PER_UNIT = 3;
 /** What the helpers in src/lua/host use beyond their operands. */
 const SPARE_SLOTS = 16;
 
-const encoder = new TextEncoder();
 const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -17,13 +14,13 @@ export class Stack {
   thread: Thread;
   readonly module: LuaModule;
   readonly #lifeline: Lifeline;
-  readonly #scratch: number;
+  readonly #lender: Lender;
 
   constructor(module: LuaModule, lifeline: Lifeline, mainThread: Thread) {
     this.module = module;
     this.thread = mainThread;
     this.#lifeline = lifeline;
-    this.#scratch = allocateBytes(module, new Uint8Array(SCRATCH_SIZE));
+    this.#lender = new Lender(module, lifeline);
   }
 
   get top(): number {
@@ -61,25 +58,16 @@ export class Stack {
   }
 
   pushString(text: string): void {
-    if (text.length * MAX_UTF8_PER_UNIT > SCRATCH_SIZE) {
-      this.pushBytes(encoder.encode(text));
-      return;
-    }
-    const scratch = this.module.HEAPU8.subarray(this.#scratch, this.#scratch + SCRATCH_SIZE);
-    const { written } = encoder.encodeInto(text, scratch);
-    this.perform((module, thread) => module._spl_host_push_string(thread, this.#scratch, written));
+    this.#lender.lendText(text, this.#pushLent);
   }
 
   pushBytes(bytes: Uint8Array): void {
-    const pointer = allocateBytes(this.module, bytes);
-    try {
-      this.perform((module, thread) => module._spl_host_push_string(thread, pointer, bytes.length));
-    } finally {
-      if (!this.#lifeline.isDead) {
-        this.module._free(pointer);
-      }
-    }
+    this.#lender.lendBytes(bytes, this.#pushLent);
   }
+
+  readonly #pushLent = (pointer: number, size: number): void => {
+    this.perform((module, thread) => module._spl_host_push_string(thread, pointer, size));
+  };
 
   /** The string at `index` as text, or as a copy of its bytes if it is not UTF-8. */
   stringAt(index: number): string | Uint8Array {

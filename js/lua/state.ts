@@ -1,27 +1,14 @@
-import { type Build, instantiate } from "../host/emscripten.js";
-import { Lifeline } from "../host/lifeline.js";
+import { checkModule, checkName, isSource } from "../host/arguments.js";
+import type { Build } from "../host/emscripten.js";
+import { type Guest, loadGuest } from "../host/guest.js";
+import type { RunOptions } from "../host/types.js";
 import { checkOptionNames } from "../profiler/options.js";
 import { ModuleProfiler } from "../profiler/profiler.js";
 import { Bridge } from "./bridge.js";
 import { LuaError } from "./errors.js";
 import { Kind, type LuaModule } from "./exports.js";
 import { configureJit } from "./jit.js";
-import type { Lua, LuaModuleSource, LuaOptions, LuaSource, RunOptions } from "./types.js";
-
-function isSource(value: unknown): value is LuaSource {
-  return typeof value === "string" || value instanceof Uint8Array;
-}
-
-function isModule(value: unknown): value is LuaModuleSource {
-  return value !== null && ["string", "object", "function"].includes(typeof value);
-}
-
-function checkName(name: unknown): string {
-  if (typeof name !== "string") {
-    throw new TypeError(`a name must be a string, not ${typeof name}`);
-  }
-  return name;
-}
+import type { Lua, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
 /** Lua shows a name as it is only if it has one of these prefixes. */
 function chunkName(name: string): string {
@@ -32,18 +19,10 @@ class LuaState implements Lua {
   readonly profiler: ModuleProfiler;
   readonly #bridge: Bridge;
 
-  constructor(module: LuaModule, lifeline: Lifeline) {
-    this.#bridge = new Bridge(module, lifeline);
-    this.profiler = new ModuleProfiler({
-      module,
-      lifeline,
-      name: "lua",
-      perfHint: "createLua({ perf: true })",
-      checkOpen: () => {
-        this.#bridge.checkOpen();
-      },
-    });
-    lifeline.onDeath(() => {
+  constructor({ module, status, profiler }: Guest<LuaModule>) {
+    this.#bridge = new Bridge(module, status);
+    this.profiler = profiler;
+    status.lifeline.onDeath(() => {
       module._spl_host_flush_output();
     });
   }
@@ -82,9 +61,7 @@ class LuaState implements Lua {
   }
 
   addModule(name: string, source: LuaModuleSource): void {
-    if (!isModule(source)) {
-      throw new TypeError(`module ${name} must be source, an object or a function`);
-    }
+    checkModule(name, source);
     this.#bridge.use(() => {
       this.#bridge.stack.pushString(checkName(name));
       if (isSource(source)) {
@@ -122,27 +99,10 @@ export async function openLua(
   options: LuaOptions,
   settings: Record<string, unknown> = {},
 ): Promise<Lua> {
-  const lifeline = new Lifeline();
-  const lineWriter = (print: LuaOptions["print"], fallback: "log" | "error") => (line: string) => {
-    try {
-      lifeline.callOut(() => {
-        (print ?? console[fallback])(line);
-      });
-    } catch (error) {
-      // Emscripten would swallow this, and then repeat the line in front of the next.
-      console.warn("samplepoint: a print callback threw, so its line is lost:", error);
-    }
-  };
-  const module = await instantiate<LuaModule>(build, {
-    print: lineWriter(options.print, "log"),
-    printErr: lineWriter(options.printError, "error"),
-    stdin: () => null, // in place of Emscripten's prompt dialog
-    ...settings,
-  });
+  const guest = await loadGuest<LuaModule>("Lua", build, options, settings);
+  configureJit(guest.module, options);
 
-  configureJit(module, options);
-
-  const lua = new LuaState(module, lifeline);
+  const lua = new LuaState(guest);
   for (const [name, source] of Object.entries(options.modules ?? {})) {
     lua.addModule(name, source);
   }

@@ -1,5 +1,6 @@
+import type { Handles } from "../host/handles.js";
+import { setOwn } from "../host/objects.js";
 import { Kind, Shape } from "./exports.js";
-import type { Handles } from "./handles.js";
 import type { References } from "./references.js";
 import type { Stack } from "./stack.js";
 import { TableQueue } from "./table-queue.js";
@@ -117,11 +118,7 @@ function store(copy: Copy, key: unknown, value: unknown): void {
     copy[(key as number) - 1] = value;
   } else if (copy instanceof Map) {
     copy.set(key, value);
-  } else if (key === "__proto__") {
-    // Assigning would let a script choose the object's prototype.
-    const property = { value, enumerable: true, writable: true, configurable: true };
-    Object.defineProperty(copy, key, property);
   } else {
-    copy[key as string] = value;
+    setOwn(copy, key as string, value);
   }
 }

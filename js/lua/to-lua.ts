@@ -1,4 +1,5 @@
-import type { Handles } from "./handles.js";
+import type { Handles } from "../host/handles.js";
+import { isPlain, pathTo } from "../host/objects.js";
 import type { References } from "./references.js";
 import type { Stack } from "./stack.js";
 import { TableQueue } from "./table-queue.js";
@@ -24,9 +25,7 @@ function becomesTable(value: unknown): value is object {
   if (typeof value !== "object" || value === null || isBytes(value)) {
     return false;
   }
-  const prototype: unknown = Object.getPrototypeOf(value);
-  const isPlain = prototype === null || Object.getPrototypeOf(prototype) === null;
-  return isPlain || isList(value) || value instanceof Map;
+  return isPlain(value) || isList(value) || value instanceof Map;
 }
 
 function* entriesOf(table: object): Iterable<readonly [unknown, unknown]> {
@@ -37,16 +36,6 @@ function* entriesOf(table: object): Iterable<readonly [unknown, unknown]> {
   } else {
     yield* table instanceof Map ? (table as Map<unknown, unknown>) : Object.entries(table);
   }
-}
-
-function pathTo(key: unknown, parent: string | undefined): string | undefined {
-  if (parent === undefined) {
-    return undefined;
-  }
-  if (typeof key === "string") {
-    return `${parent}.${key}`;
-  }
-  return typeof key === "number" ? `${parent}[${String(key)}]` : undefined;
 }
 
 /** Pushes JavaScript values onto the stack. */

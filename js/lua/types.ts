@@ -1,3 +1,4 @@
+import type { GuestOptions, RunOptions } from "../host/types.js";
 import type { Profiler } from "../profiler/types.js";
 import type { JitOptions } from "./jit.js";
 
@@ -7,22 +8,9 @@ export type LuaSource = string | Uint8Array;
 /** Lua source, or a JavaScript object or function that is itself the module. */
 export type LuaModuleSource = LuaSource | object;
 
-export interface LuaOptions extends JitOptions {
-  /** Load the build that has the profiler. Default false. */
-  perf?: boolean;
+export interface LuaOptions extends GuestOptions, JitOptions {
   /** Modules for `require`, by name. See `Lua.addModule`. */
   modules?: Readonly<Record<string, LuaModuleSource>>;
-  /** Receives each line of standard output. Default `console.log`. */
-  print?: (line: string) => void;
-  /** Receives each line of standard error. Default `console.error`. */
-  printError?: (line: string) => void;
-  /** Where lua.wasm, or with `perf` lua-perf.wasm, is served, if a bundler has not kept track. */
-  wasmUrl?: URL | string;
-}
-
-export interface RunOptions {
-  /** The chunk's name in errors and profiles. Without one, a profile says `[string HASH]`. */
-  name?: string;
 }
 
 /** One Lua 5.4 state in a WebAssembly instance of its own. Lua's errors are thrown as LuaError. */

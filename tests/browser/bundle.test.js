@@ -30,7 +30,8 @@ function bundleApp() {
 test("a bundle holds no Node module, no dependency and nothing of the CLI", async () => {
   const { metafile, warnings } = await bundleApp();
   const inputs = Object.keys(metafile.inputs);
-  const isExpected = (path) => /^(<stdin>|tests\/|dist\/(lua|host|profiler|wasm)\/)/.test(path);
+  const isExpected = (path) =>
+    /^(<stdin>|tests\/|dist\/(lua\/|host\/|profiler\/|wasm\/lua))/.test(path);
 
   assert.ok(inputs.includes("dist/lua/index.js"));
   assert.deepEqual(

@@ -1,10 +1,11 @@
 // Installs the tarball of `npm pack` outside the checkout, and uses it with no tool but node.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
+import { gunzipSync } from "node:zlib";
 import { projectRoot } from "../../js/setup/locations.js";
 
 const BUSY_LUA = `
@@ -14,6 +15,24 @@ local function spin()
 end
 spin()
 print("spun")
+`;
+
+const BUSY_JAVASCRIPT = `
+function spin() {
+  for (const deadline = performance.now() + 50; performance.now() < deadline; );
+}
+spin();
+console.log("spun");
+`;
+
+const QUICKJS_CONSUMER = `
+import { createQuickJS } from "samplepoint/quickjs";
+const plain = await createQuickJS();
+const perf = await createQuickJS({ perf: true });
+const session = perf.profiler.start();
+const answers = [plain.run("6 * 7"), await perf.run("Promise.resolve('later')")];
+const magic = new TextDecoder().decode(session.stop().subarray(0, 8));
+console.log(JSON.stringify([...answers, magic]));
 `;
 
 const JAVASCRIPT_CONSUMER = `
@@ -36,10 +55,18 @@ lua.call("update", 0.016);
 export const trace: Uint8Array = session.stop();
 // @ts-expect-error: passes only if the types are more than "any"
 lua.profiler.start({ intervalMs: "often" });
+
+import { createQuickJS, QuickJSError } from "samplepoint/quickjs";
+const quickjs = await createQuickJS({ modules: { math: { half: (x: number) => x / 2 } } });
+quickjs.setGlobal("draw", (x, y) => x + y);
+export const traceback: string = new QuickJSError("text").traceback;
+// @ts-expect-error: it has no jiterpreter
+await createQuickJS({ jit: false });
 `;
 
 const app = mkdtempSync(join(tmpdir(), "samplepoint-package-"));
 const installed = join(app, "node_modules", "samplepoint");
+const command = join(app, "node_modules", ".bin", "samplepoint");
 
 function run(program, args, options) {
   const result = spawnSync(program, args, { cwd: app, encoding: "utf8", ...options });
@@ -62,7 +89,8 @@ before(() => {
 after(() => rmSync(app, { recursive: true, force: true }));
 
 test("the package holds the wasm and the licences, and no test modules or set-up code", () => {
-  const modules = ["lua", "lua-perf", "lua-command", "lua-command-perf"];
+  const builds = ["", "-perf", "-command", "-command-perf"];
+  const modules = builds.flatMap((build) => [`lua${build}`, `quickjs${build}`]);
   const shipped = [
     ...modules.map((name) => `dist/wasm/${name}.wasm`),
     "LICENSE",
@@ -74,14 +102,32 @@ test("the package holds the wasm and the licences, and no test modules or set-up
   assert.deepEqual(["dist/test-wasm", "dist/setup", "js", "tests"].filter(isInstalled), []);
 });
 
-test("the installed command profiles a script and reports on it", () => {
-  const command = join(app, "node_modules", ".bin", "samplepoint");
-  writeFileSync(join(app, "busy.lua"), BUSY_LUA);
+for (const [script, source] of [
+  ["busy.lua", BUSY_LUA],
+  ["busy.js", BUSY_JAVASCRIPT],
+]) {
+  test(`the installed command profiles ${script} and reports on it`, () => {
+    writeFileSync(join(app, script), source);
 
-  assert.match(run(command, ["--help"]), /report/);
-  assert.equal(runNode(command, "run", "busy.lua"), "spun\n");
-  const { functions } = JSON.parse(runNode(command, "report", "busy.nettrace", "--json"));
-  assert.ok(functions.some(({ name }) => name === "spin (busy.lua:2)"));
+    assert.match(run(command, ["--help"]), /report/);
+    assert.equal(runNode(command, "run", script), "spun\n");
+    const { functions } = JSON.parse(runNode(command, "report", "busy.nettrace", "--json"));
+    assert.ok(functions.some(({ name }) => name === `spin (${script}:2)`));
+  });
+}
+
+test("the installed command has the viewer's page and the pprof library", () => {
+  writeFileSync(join(app, "export.lua"), BUSY_LUA);
+  runNode(command, "run", "export.lua");
+
+  assert.match(runNode(command, "convert", "export.nettrace", "--format", "html"), /export\.lua/);
+  runNode(command, "convert", "export.nettrace", "--format", "pprof", "-o", "export.pb.gz");
+  assert.ok(gunzipSync(readFileSync(join(app, "export.pb.gz"))).includes("spin"));
+});
+
+test("samplepoint/quickjs loads both builds", () => {
+  writeFileSync(join(app, "quickjs.js"), QUICKJS_CONSUMER);
+  assert.deepEqual(JSON.parse(runNode("quickjs.js")), [42, "later", "Nettrace"]);
 });
 
 test("samplepoint/lua loads both builds", () => {

@@ -5,7 +5,7 @@
 #include "command_timers.h"
 #include "cutils.h"
 #include "context.h"
-#include "jobs.h"
+#include "microtasks.h"
 #include "source.h"
 
 enum {
@@ -65,8 +65,7 @@ static bool run_event_loop(JSContext *ctx, JSValueConst evaluation) {
         if (!spq_run_jobs(ctx)) {
             return false;
         }
-        if (JS_PromiseState(ctx, evaluation) == JS_PROMISE_REJECTED) {
-            JS_Throw(ctx, JS_PromiseResult(ctx, evaluation));
+        if (spq_throw_if_rejected(ctx, evaluation)) {
             break;
         }
         if (spq_report_rejections(ctx)) {

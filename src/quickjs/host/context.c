@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "jobs.h"
+#include "microtasks.h"
 
 static double origin_ms;
 
@@ -54,7 +54,7 @@ JSContext *spq_open_context(size_t stack_limit) {
 
     spq_define_function(ctx, "performance.now", performance_now, 0);
     spq_open_console(ctx);
-    spq_open_jobs(ctx);
+    spq_open_microtasks(ctx);
     spq_open_marks(ctx);
     return ctx;
 }

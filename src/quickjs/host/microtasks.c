@@ -1,7 +1,8 @@
-#include "jobs.h"
+#include "microtasks.h"
 
 #include "context.h"
 #include "inspect.h"
+#include "jobs.h"
 
 /* The rejected promises that have no handler, oldest first, as properties named by address. */
 static JSValue unhandled;
@@ -58,14 +59,20 @@ bool spq_report_rejections(JSContext *ctx) {
 }
 
 bool spq_run_jobs(JSContext *ctx) {
-    JSRuntime *runtime = JS_GetRuntime(ctx);
-    while (JS_IsJobPending(runtime)) {
-        JSContext *job_context = NULL;
-        if (JS_ExecutePendingJob(runtime, &job_context) < 0) {
-            spq_report_exception(ctx);
-            return false;
-        }
+    JSContext *job_context = NULL;
+    if (spq_execute_pending_jobs(JS_GetRuntime(ctx), &job_context) < 0) {
+        spq_report_exception(ctx);
+        return false;
     }
+    return true;
+}
+
+bool spq_throw_if_rejected(JSContext *ctx, JSValueConst promise) {
+    if (JS_PromiseState(ctx, promise) != JS_PROMISE_REJECTED) {
+        return false;
+    }
+    track_rejection(ctx, promise, JS_UNDEFINED, true, NULL);
+    JS_Throw(ctx, JS_PromiseResult(ctx, promise));
     return true;
 }
 
@@ -82,7 +89,7 @@ static JSValue queue_microtask(JSContext *ctx, JSValueConst self, int argc, JSVa
     return JS_EnqueueJob(ctx, run_microtask, 1, argv) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
 }
 
-void spq_open_jobs(JSContext *ctx) {
+void spq_open_microtasks(JSContext *ctx) {
     unhandled = JS_NewObjectProto(ctx, JS_NULL);
     JS_SetHostPromiseRejectionTracker(JS_GetRuntime(ctx), track_rejection, NULL);
     spq_define_function(ctx, "queueMicrotask", queue_microtask, 1);

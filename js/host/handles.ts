@@ -6,14 +6,14 @@ interface Entry {
   holders: number;
 }
 
-/** The JavaScript functions and objects that Lua holds, each under a number. */
+/** The JavaScript functions and objects that the guest holds, each under a number. */
 export class Handles {
   readonly #byHandle = new Map<number, Entry>();
   readonly #byValue = new Map<unknown, Entry[]>();
   readonly #free: number[] = [];
 
   /**
-   * Lends a handle to `use`, in which Lua may retain it. A function has one handle for each name
+   * Lends a handle to `use`, in which the guest may retain it. A function has one handle for each name
    * that it is registered under; without a name it takes whichever it already has.
    */
   lend(value: unknown, name: string | undefined, use: (handle: number) => void): void {

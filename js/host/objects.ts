@@ -1,0 +1,26 @@
+/** Whether it is an object literal's kind of object, from whichever realm. */
+export function isPlain(value: object): boolean {
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** How a script reaches a value, which is what a function there is called in a profile. */
+export function pathTo(key: unknown, parent: string | undefined): string | undefined {
+  if (parent === undefined) {
+    return undefined;
+  }
+  if (typeof key === "string") {
+    return `${parent}.${key}`;
+  }
+  return typeof key === "number" ? `${parent}[${String(key)}]` : undefined;
+}
+
+export function setOwn(object: object, key: string, value: unknown): void {
+  if (key === "__proto__") {
+    // Assigning would let a script choose the object's prototype.
+    const property = { value, enumerable: true, writable: true, configurable: true };
+    Object.defineProperty(object, key, property);
+  } else {
+    (object as Record<string, unknown>)[key] = value;
+  }
+}

@@ -1,0 +1,20 @@
+const BYTES_PER_ARGUMENT = 8;
+/** Arguments go on the stack, so a call with these takes a known amount, however it is compiled. */
+const BALLAST = new Array<number>(1024).fill(0);
+
+/** About how many bytes are left on the engine's stack, counting no further than `atMost`. */
+export function spareStack(atMost: number): number {
+  let found = 0;
+  const descend = (): void => {
+    if (found < atMost) {
+      found += BALLAST.length * BYTES_PER_ARGUMENT;
+      Reflect.apply(descend, undefined, BALLAST);
+    }
+  };
+  try {
+    descend();
+  } catch {
+    // The overflow is the measurement.
+  }
+  return found;
+}

@@ -1,0 +1,117 @@
+import { messageOf } from "../host/errors.js";
+import type { GuestStatus } from "../host/status.js";
+import { Border } from "./border.js";
+import { QuickJSError } from "./errors.js";
+import type { QuickJSHost, QuickJSModule, Slot } from "./exports.js";
+import { PENDING_EXCEPTION } from "./slots.js";
+
+/** Calls and exceptions across the border, in both directions. */
+export class Bridge implements QuickJSHost {
+  readonly border: Border;
+  readonly #module: QuickJSModule;
+  readonly #status: GuestStatus;
+  /** How many calls of `use` are under way. */
+  #depth = 0;
+
+  constructor(module: QuickJSModule, status: GuestStatus) {
+    if (module._spq_host_open() === 0) {
+      throw new QuickJSError("out of memory");
+    }
+    this.#module = module;
+    this.#status = status;
+    this.border = new Border(module, status, (callee, args) =>
+      this.use(({ references }) => this.callSlot(references.push(callee), args)),
+    );
+    module.quickjsHost = this;
+  }
+
+  /** Runs `work`, and frees the slots that it pushes. */
+  use<Result>(work: (border: Border) => Result): Result {
+    this.#status.checkUsable();
+    const start = this.border.slots.size;
+    this.#depth++;
+    try {
+      this.border.references.dropCollected();
+      return work(this.border);
+    } catch (error) {
+      throw error === PENDING_EXCEPTION ? this.#takeException() : error;
+    } finally {
+      this.#leave(start);
+    }
+  }
+
+  callSlot(callee: Slot, args: readonly unknown[]): unknown {
+    const { slots, toGuest, toHost } = this.border;
+    toGuest.pushAll(args);
+    return toHost.value(slots.call(callee, args.length));
+  }
+
+  /** Does nothing while a script is waiting for the host, since no job may interrupt a script. */
+  runJobs(): void {
+    if (this.#depth === 1) {
+      this.#status.lifeline.enter(() => this.#module._spq_host_run_jobs());
+    }
+  }
+
+  call(handle: number, firstArgument: Slot): boolean {
+    const { slots, handles, toGuest, toHost } = this.border;
+    try {
+      const callee = handles.valueOf(handle) as (...args: unknown[]) => unknown;
+      const result = callee(...toHost.values(firstArgument, slots.size));
+      this.#status.unwindIfDead();
+      toGuest.push(result);
+      return true;
+    } catch (error) {
+      this.#status.unwindIfDead();
+      this.#throwInGuest(error);
+      return false;
+    }
+  }
+
+  retain(handle: number): void {
+    this.border.handles.retain(handle);
+  }
+
+  release(handle: number): void {
+    this.border.handles.release(handle);
+  }
+
+  #leave(start: Slot): void {
+    try {
+      if (this.#status.isOpen) {
+        this.border.slots.dropFrom(start);
+        this.runJobs();
+        if (this.#depth === 1) {
+          this.#status.lifeline.enter(() => this.#module._spq_host_report_rejections());
+        }
+      }
+    } finally {
+      this.#depth--;
+    }
+  }
+
+  #throwInGuest(error: unknown): void {
+    if (error === PENDING_EXCEPTION) {
+      return;
+    }
+    try {
+      this.border.toGuest.push(error);
+      this.#module._spq_host_throw();
+    } catch (failure) {
+      this.#status.unwindIfDead();
+      // It has a getter that throws, say. A plain error can fail only for lack of memory.
+      this.#throwInGuest(failure === PENDING_EXCEPTION ? failure : new Error(messageOf(error)));
+    }
+  }
+
+  #takeException(): QuickJSError {
+    const { slots, errors, toHost } = this.border;
+    try {
+      return errors.wrap(toHost.value(slots.push((module) => module._spq_host_push_exception())));
+    } catch {
+      this.#status.unwindIfDead();
+      this.#module._spq_host_push_exception();
+      return new QuickJSError("the script threw a value that cannot be read");
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { GLOBALS, type Slot } from "./exports.js";
+import type { Slots } from "./slots.js";
+
+/** In the order of QuickJS's JSTypedArrayEnum. */
+export const TYPED_ARRAYS = [
+  Uint8ClampedArray,
+  Int8Array,
+  Uint8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+  BigInt64Array,
+  BigUint64Array,
+  Float32Array,
+  Float64Array,
+];
+
+const ERRORS = [Error, EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
+
+/** The standard class of that name, or else Error. */
+export function errorClassFor(name: string): ErrorConstructor {
+  return ERRORS.find((errorClass) => errorClass.name === name) ?? Error;
+}
+
+const PATHS = [
+  ...[BigInt, Date, Map, Number, RegExp, Set, ...TYPED_ARRAYS, ...ERRORS].map(({ name }) => name),
+  "Array.from",
+  "Map.prototype.set",
+  "Object.assign",
+  "Promise.prototype.then",
+  "Set.prototype.add",
+];
+
+/** Gives the slot of a function that conversions need, by its path from the global scope. */
+export type Builtins = (path: string) => Slot;
+
+/** Keeps the builtins in slots for good, before a script can replace them. */
+export function captureBuiltins(slots: Slots): Builtins {
+  const push = (path: string): Slot =>
+    path.split(".").reduce((object, key) => slots.pushProperty(object, key), GLOBALS);
+  const byPath = new Map(PATHS.map((path) => [path, push(path)]));
+  return (path) => byPath.get(path) ?? slots.nothing;
+}
