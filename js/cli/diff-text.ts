@@ -35,7 +35,7 @@ export function formatComparison(comparison: Comparison, top: number): string {
   ];
   if (commonScale !== null && Math.max(commonScale, 1 / commonScale) >= NOTABLE_SCALE) {
     heading.push(
-      `Nearly every function took ${commonScale.toFixed(2)} times as long, as after a change in ` +
+      `Most functions took ${commonScale.toFixed(2)} times as long, as after a change in ` +
         "the machine's speed or the run's length.",
     );
   }

@@ -1,6 +1,6 @@
 // Finds each function of one run in another, after edits have moved it.
 
-import { getOrInsert, similarity } from "../trace/maps.js";
+import { getOrInsert, similarity, sumOf } from "../trace/maps.js";
 import { align } from "./alignment.js";
 import type { MeasuredFunction, MeasuredRun } from "./measured.js";
 
@@ -8,6 +8,8 @@ import type { MeasuredFunction, MeasuredRun } from "./measured.js";
 const HASHED_CHUNK = /^\[string \w+\]$/;
 /** Below this, two chunks of different names are not taken for one. */
 const LEAST_CHUNK_SIMILARITY = 0.6;
+/** Every pair of them is scored, and a program that generates code can have very many. */
+const MOST_MOVED_CHUNKS = 1000;
 
 type Functions = readonly MeasuredFunction[];
 type Pair = [before: MeasuredFunction, after: MeasuredFunction];
@@ -42,14 +44,12 @@ function matchChunks(
   };
   [...before.keys()].forEach((name) => pairUp(name, name));
 
-  const laterChunks = [...after].map(describeChunk);
-  const candidates = [...before]
-    .map(describeChunk)
-    .flatMap((earlier) =>
-      laterChunks
-        .map((later) => ({ earlier, later, score: chunkScore(earlier, later) }))
-        .filter(({ score }) => score > 0),
-    );
+  const laterChunks = hottestChunks(after);
+  const candidates = hottestChunks(before).flatMap((earlier) =>
+    laterChunks
+      .map((later) => ({ earlier, later, score: chunkScore(earlier, later) }))
+      .filter(({ score }) => score > 0),
+  );
   for (const { earlier, later } of candidates.sort((a, b) => b.score - a.score)) {
     pairUp(earlier.name, later.name);
   }
@@ -61,6 +61,12 @@ interface Chunk {
   /** The file's name first, then its folders from the inside out. */
   readonly path: readonly string[];
   readonly functionNames: ReadonlySet<string>;
+}
+
+function hottestChunks(chunks: Map<string | null, Functions>): Chunk[] {
+  const msOf = (functions: Functions): number => sumOf(functions, ({ self }) => self.ms);
+  const hottestFirst = [...chunks].sort(([, a], [, b]) => msOf(b) - msOf(a));
+  return hottestFirst.slice(0, MOST_MOVED_CHUNKS).map(describeChunk);
 }
 
 function describeChunk([name, functions]: [string | null, Functions]): Chunk {

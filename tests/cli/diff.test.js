@@ -36,7 +36,7 @@ test("the text ranks a regression first, with its error, and the exit code is 0"
 test("a change in every function is told apart from a regression", (t) => {
   const { stdout } = diff(t, gameWith(100), gameWith(200, 600, 400));
 
-  assert.match(stdout, /Nearly every function took 2\.00 times as long/);
+  assert.match(stdout, /Most functions took 2\.00 times as long/);
   assert.equal(stdout.match(/in step/g).length, 3);
 });
 
