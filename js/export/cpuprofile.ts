@@ -15,7 +15,8 @@ const START_MICROSECONDS = 1;
 
 interface Hits {
   hitCount: number;
-  readonly ticksByLine: Map<number, number>;
+  /** Only leaves need one, and a deep tree is mostly not leaves. */
+  ticksByLine?: Map<number, number>;
   readonly childIds: number[];
 }
 
@@ -26,7 +27,7 @@ interface Sample {
 
 /** The format has one thread and no gaps, so threads follow each other and gaps are closed. */
 export function* cpuprofile(profile: Profile): Generator<string> {
-  const tree = new FrameTree<Hits>(() => ({ hitCount: 0, ticksByLine: new Map(), childIds: [] }));
+  const tree = new FrameTree<Hits>(() => ({ hitCount: 0, childIds: [] }));
   const samples = splitSamples(profile, tree);
   tree.nodes.forEach((node) => node.parent?.data.childIds.push(idOf(node)));
   const scripts = new Numbering<string>();
@@ -37,7 +38,7 @@ export function* cpuprofile(profile: Profile): Generator<string> {
     callFrame: callFrame(node.frame, scripts),
     hitCount: node.data.hitCount,
     children: node.data.childIds,
-    positionTicks: [...node.data.ticksByLine].map(([line, ticks]) => ({ line, ticks })),
+    positionTicks: positionTicks(node.data),
   }));
   const endTime = START_MICROSECONDS + (samples.at(-1)?.startMicroseconds ?? 0);
   yield `,"startTime":${START_MICROSECONDS},"endTime":${endTime},"samples":`;
@@ -52,6 +53,10 @@ export function* cpuprofile(profile: Profile): Generator<string> {
 
 function idOf(node: FrameNode<Hits>): number {
   return node.id + 1;
+}
+
+function positionTicks({ ticksByLine }: Hits): object[] | undefined {
+  return ticksByLine && [...ticksByLine].map(([line, ticks]) => ({ line, ticks }));
 }
 
 function splitSamples(profile: Profile, tree: FrameTree<Hits>): Sample[] {
@@ -70,7 +75,8 @@ function splitSamples(profile: Profile, tree: FrameTree<Hits>): Sample[] {
     elapsedMs += ms;
     node.data.hitCount += count;
     if (line > 0) {
-      node.data.ticksByLine.set(line, (node.data.ticksByLine.get(line) ?? 0) + count);
+      const ticksByLine = (node.data.ticksByLine ??= new Map<number, number>());
+      ticksByLine.set(line, (ticksByLine.get(line) ?? 0) + count);
     }
   }
   if (samples.length > 0) {

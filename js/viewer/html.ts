@@ -14,7 +14,7 @@ const DATA_START = '<script type="application/json" id="data">';
 const MAX_LINE_LENGTH = 500;
 const TOO_MANY_CALLS =
   `the call tree has over ${formatNumber(MAX_CALLS)} places, so the lightest stacks end in ` +
-  `${NOT_SHOWN.name}; the table of functions and the heat of lines are exact`;
+  `${NOT_SHOWN.name} for the graph, search, callers and callees; functions and lines are exact`;
 
 export interface PageOptions {
   /** The text of dist/viewer/template.html. */

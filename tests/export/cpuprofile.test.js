@@ -74,7 +74,7 @@ test("a function's hits are given by line", (t) => {
 
   const ticks = nodes
     .filter(({ callFrame }) => callFrame.functionName === "walk")
-    .flatMap(({ positionTicks }) => positionTicks);
+    .flatMap(({ positionTicks }) => positionTicks ?? []);
   assert.deepEqual(ticks, [
     { line: 4, ticks: 40 },
     { line: 4, ticks: 30 },

@@ -29,6 +29,16 @@ test("the bottom of a 1,000-frame stack can be reached and zoomed in on", inChro
   assert.deepEqual(await rowsOf(page, "#callers"), [["descend", "10.0 ms 100.0%"]]);
 });
 
+test("long chains do not crowd a narrow box out of the top row", inChromium, async (t) => {
+  const chain = Array(999).fill(location("descend"));
+  const stacks = ["a", "b", "c"].map((name) => ({ locations: [location(name), ...chain], ms: 33 }));
+  stacks.push({ locations: [location("narrow")], ms: 1 });
+  const boxes = await boxesOf(await openProfile(t, profileWith(stacks)));
+
+  assert.equal(boxes.length, MAX_BOXES);
+  assert.ok(boxes.some(({ name }) => name === "narrow"));
+});
+
 test("of 40,000 stacks few are drawn, and the tables are still exact", inChromium, async (t) => {
   const groups = Array.from({ length: 200 }, (_, index) => location(`group${index}.`));
   const leaves = Array.from({ length: 200 }, (_, index) => location(`leaf${index}.`));

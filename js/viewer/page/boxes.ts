@@ -33,7 +33,7 @@ export function boxesAround(focus: Call, widthPixels: number): Map<Call, Box> {
   for (const { call, name } of callersToShow(focus)) {
     nearestCaller = add(call, nearestCaller, name, true);
   }
-  for (const call of widestCalls(focus, (focus.total * MIN_BOX_PIXELS) / widthPixels)) {
+  for (const call of prominentCalls(focus, (focus.total * MIN_BOX_PIXELS) / widthPixels)) {
     const parent = call === focus ? nearestCaller : call.parent && boxes.get(call.parent);
     add(call, parent ?? null, shortName(call.frame), false);
   }
@@ -54,11 +54,19 @@ function callersToShow(focus: Call): { call: Call; name: string }[] {
   return callers.reverse();
 }
 
-/** Every call comes after its parent, which is at least as wide and is found earlier. */
-function widestCalls(focus: Call, minTotal: number): Call[] {
-  const calls = [focus];
-  for (const { children } of calls) {
-    children.filter(({ total }) => total >= minTotal).forEach((child) => calls.push(child));
+/**
+ * Depth counts against a call, or a few long chains would leave no room for the rows in sight.
+ * So every call comes after its parent, and after its wider siblings.
+ */
+function prominentCalls(focus: Call, minTotal: number): Call[] {
+  const found = [{ call: focus, row: 1 }];
+  for (const { call, row } of found) {
+    for (const child of call.children.filter(({ total }) => total >= minTotal)) {
+      found.push({ call: child, row: row + 1 });
+    }
   }
-  return calls.sort((a, b) => b.total - a.total).slice(0, MAX_BOXES);
+  return found
+    .sort((a, b) => b.call.total / b.row - a.call.total / a.row)
+    .slice(0, MAX_BOXES)
+    .map(({ call }) => call);
 }

@@ -37,13 +37,18 @@ export function showSource(frame: PageFrame, view: View, sources: PageData["sour
       element("td", "text", texts?.[line - 1] ?? ""),
     );
     if (total > 0) {
-      row.style.setProperty("--self-heat", String(self > 0 ? self / maxSelf : 0));
-      row.style.setProperty("--total-heat", String(total / maxTotal));
+      row.style.setProperty("--self-heat", intensity(self, maxSelf));
+      row.style.setProperty("--total-heat", intensity(total, maxTotal));
     }
     return row;
   });
   pane.replaceChildren(table(["Self", "Total", "Line", frame.chunk ?? ""], rows));
   pane.scrollTo(0, (rows[numbers.indexOf(hottestLine)]?.offsetTop ?? 0) - pane.clientHeight / 2);
+}
+
+/** From 0 to 1, and steep at first, so that a warm line shows beside a very hot one. */
+function intensity(amount: number, max: number): string {
+  return String(amount > 0 ? Math.sqrt(amount / max) : 0);
 }
 
 function lineNumbersAround(line: number, lineCount: number): number[] {
