@@ -47,6 +47,7 @@ function describeMatches(matches: ReadonlySet<PageFrame>): string {
 
 function showView(): void {
   byId("idle-option").hidden = !("idle" in view.measure.selfByCategory);
+  document.body.classList.toggle("has-tiers", "jiterpreter" in view.measure.selfByCategory);
   byId("functions-card").hidden = view.functions.length === 0;
   graph.show(view);
   showLegend(view);
