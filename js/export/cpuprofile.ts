@@ -1,7 +1,6 @@
 // V8's .cpuprofile. Some of its readers go by the stamps of samples, and others by their number.
 // So a sample that covers several intervals is split, and both come to the same times.
 
-import { getOrInsert } from "../trace/maps.js";
 import type { Frame, Profile, ProfileStack } from "../trace/profile.js";
 import { FrameTree, type FrameNode } from "./frame-tree.js";
 import { jsonArray } from "./json-pieces.js";
@@ -20,15 +19,23 @@ interface Hits {
   readonly childIds: number[];
 }
 
-interface Sample {
+interface Leaf {
   readonly node: FrameNode<Hits>;
-  readonly startMicroseconds: number;
+  readonly line: number;
+}
+
+interface Sample extends Leaf {
+  /** Since the sample before. */
+  readonly deltaMicroseconds: number;
 }
 
 /** The format has one thread and no gaps, so threads follow each other and gaps are closed. */
 export function* cpuprofile(profile: Profile): Generator<string> {
   const tree = new FrameTree<Hits>(() => ({ hitCount: 0, childIds: [] }));
-  const samples = splitSamples(profile, tree);
+  const leaves = new Map(profile.stacks.map((stack) => [stack, leafOf(stack, tree)]));
+  // Made anew for each list, since a long trace has too many to keep.
+  const samples = (): Iterable<Sample> => splitSamples(profile, leaves, tree.root);
+  const endTime = START_MICROSECONDS + countHits(samples());
   tree.nodes.forEach((node) => node.parent?.data.childIds.push(idOf(node)));
   const scripts = new Numbering<string>();
 
@@ -40,14 +47,10 @@ export function* cpuprofile(profile: Profile): Generator<string> {
     children: node.data.childIds,
     positionTicks: positionTicks(node.data),
   }));
-  const endTime = START_MICROSECONDS + (samples.at(-1)?.startMicroseconds ?? 0);
   yield `,"startTime":${START_MICROSECONDS},"endTime":${endTime},"samples":`;
-  yield* jsonArray(samples, ({ node }) => idOf(node));
+  yield* jsonArray(samples(), ({ node }) => idOf(node));
   yield `,"timeDeltas":`;
-  yield* jsonArray(
-    samples.entries(),
-    ([index, sample]) => sample.startMicroseconds - (samples[index - 1]?.startMicroseconds ?? 0),
-  );
+  yield* jsonArray(samples(), ({ deltaMicroseconds }) => deltaMicroseconds);
   yield "}\n";
 }
 
@@ -59,36 +62,47 @@ function positionTicks({ ticksByLine }: Hits): object[] | undefined {
   return ticksByLine && [...ticksByLine].map(([line, ticks]) => ({ line, ticks }));
 }
 
-function splitSamples(profile: Profile, tree: FrameTree<Hits>): Sample[] {
-  const timeline = [...samplesByThread(profile).values()].flat();
+function* splitSamples(
+  profile: Profile,
+  leaves: ReadonlyMap<ProfileStack, Leaf>,
+  root: FrameNode<Hits>,
+): Generator<Sample> {
   const stepMs = Math.max(profile.intervalMs, profile.durationMs / MAX_ADDED_SAMPLES);
-  const leaves = new Map<ProfileStack, Leaf>();
-  const samples: Sample[] = [];
   let elapsedMs = 0;
+  let previousMicroseconds = 0;
+  const sampleAt = (ms: number, { node, line }: Leaf): Sample => {
+    const deltaMicroseconds = toMicroseconds(ms) - previousMicroseconds;
+    previousMicroseconds += deltaMicroseconds;
+    return { node, line, deltaMicroseconds };
+  };
 
-  for (const { stack, ms } of timeline) {
-    const { node, line } = getOrInsert(leaves, stack, () => leafOf(stack, tree));
-    const count = Math.max(Math.round(ms / stepMs), 1);
-    for (let part = 0; part < count; part++) {
-      samples.push({ node, startMicroseconds: toMicroseconds(elapsedMs + (ms * part) / count) });
-    }
-    elapsedMs += ms;
-    node.data.hitCount += count;
-    if (line > 0) {
-      const ticksByLine = (node.data.ticksByLine ??= new Map<number, number>());
-      ticksByLine.set(line, (ticksByLine.get(line) ?? 0) + count);
+  for (const thread of samplesByThread(profile).values()) {
+    for (const { stack, ms } of thread) {
+      const count = Math.max(Math.round(ms / stepMs), 1);
+      for (let part = 0; part < count; part++) {
+        yield sampleAt(elapsedMs + (ms * part) / count, leaves.get(stack) as Leaf);
+      }
+      elapsedMs += ms;
     }
   }
-  if (samples.length > 0) {
+  if (elapsedMs > 0) {
     // A sample lasts until the next, so the last needs one after it.
-    samples.push({ node: tree.root, startMicroseconds: toMicroseconds(elapsedMs) });
+    yield sampleAt(elapsedMs, { node: root, line: 0 });
   }
-  return samples;
 }
 
-interface Leaf {
-  readonly node: FrameNode<Hits>;
-  readonly line: number;
+/** Returns the time from the first sample to the last. */
+function countHits(samples: Iterable<Sample>): number {
+  let microseconds = 0;
+  for (const { node, line, deltaMicroseconds } of samples) {
+    microseconds += deltaMicroseconds;
+    node.data.hitCount += node.parent ? 1 : 0;
+    if (line > 0) {
+      const ticksByLine = (node.data.ticksByLine ??= new Map<number, number>());
+      ticksByLine.set(line, (ticksByLine.get(line) ?? 0) + 1);
+    }
+  }
+  return microseconds;
 }
 
 function leafOf({ locations }: ProfileStack, tree: FrameTree<Hits>): Leaf {

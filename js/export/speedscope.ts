@@ -17,7 +17,8 @@ interface Sample {
 interface SampledProfile {
   readonly name: string;
   readonly unit: "milliseconds" | "bytes";
-  readonly samples: readonly Sample[];
+  /** Gone through more than once. */
+  readonly samples: Iterable<Sample>;
 }
 
 /** A profile for each thread, with its samples in the order of time. */
@@ -28,7 +29,13 @@ export function speedscopeTime(profile: Profile, title: string): Iterable<string
   const profiles = timelines.map(([threadId, timeline]): SampledProfile => ({
     name: threads.size > 1 ? `${title}, thread ${threadId}` : title,
     unit: "milliseconds",
-    samples: timeline.map(({ stack, ms }) => ({ stack, weight: ms })),
+    samples: {
+      *[Symbol.iterator]() {
+        for (const { stack, ms } of timeline) {
+          yield { stack, weight: ms };
+        }
+      },
+    },
   }));
   return speedscopeFile(profiles, title);
 }

@@ -39,13 +39,11 @@ function typeFrame(type: string): TypeFrame {
 }
 
 /** In the order of their ids. Only a trace of .NET itself has more than one thread. */
-export function samplesByThread({ timeline }: Profile): Map<number, TimelineSample[]> {
+export function samplesByThread({
+  timeline,
+}: Profile): ReadonlyMap<number, Iterable<TimelineSample>> {
   if (timeline === null) {
     throw new Error("the profile was read without its timeline");
   }
-  const threads = new Map<number, TimelineSample[]>();
-  for (const sample of timeline) {
-    getOrInsert(threads, sample.threadId, () => []).push(sample);
-  }
-  return new Map([...threads].sort(([a], [b]) => a - b));
+  return new Map([...timeline].sort(([a], [b]) => a - b));
 }

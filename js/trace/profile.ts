@@ -38,8 +38,6 @@ export interface ProfileStack extends Stack {
 
 export interface TimelineSample {
   readonly stack: ProfileStack;
-  readonly threadId: number;
-  readonly startMs: number;
   /** Above 0. */
   readonly ms: number;
 }
@@ -138,8 +136,11 @@ export interface Profile {
   readonly frames: readonly Frame[];
   /** Those that took any time. Two may read the same, if a function was announced twice. */
   readonly stacks: readonly ProfileStack[];
-  /** The samples by start. Null unless asked for, as it grows with the length of the trace. */
-  readonly timeline: readonly TimelineSample[] | null;
+  /**
+   * Each thread's samples in order, which can be gone through any number of times. Null unless
+   * asked for, as it takes 16 bytes a sample. Only a trace of .NET has more than one thread.
+   */
+  readonly timeline: ReadonlyMap<number, Iterable<TimelineSample>> | null;
   /** Null unless the session sampled allocations. */
   readonly allocations: Allocations | null;
   readonly collections: readonly CollectionSummary[];

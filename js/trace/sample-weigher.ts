@@ -5,8 +5,9 @@ import { IDLE } from "./frames.js";
 import type { Label } from "./known-events.js";
 import { LabelTally } from "./labels.js";
 import { sumOf } from "./maps.js";
-import type { Profile, TimelineSample } from "./profile.js";
+import type { Profile } from "./profile.js";
 import { LazyStack, type StackResolver } from "./symbols.js";
+import { TimelineLog } from "./timeline.js";
 
 /**
  * A sample up to this long may be the work of chance, since the system takes the processor away for
@@ -38,13 +39,6 @@ interface OpenSample {
   labels: readonly Label[] | undefined;
 }
 
-interface ClosedSample {
-  readonly weight: Weight;
-  readonly threadId: number;
-  readonly startTicks: number;
-  readonly ticks: number;
-}
-
 type TimeProfile = Pick<Profile, "durationMs" | "longestGapMs" | "stacks" | "timeline" | "labels">;
 
 /** Totals time by stack. A sample weighs the gap to the next one on its thread. */
@@ -54,7 +48,7 @@ export class SampleWeigher {
   readonly #weightsByNode = new Map<number, Weight>();
   readonly #openSamplesByThread = new Map<number, OpenSample>();
   readonly #labels = new LabelTally();
-  readonly #timeline: ClosedSample[] | undefined;
+  readonly #timeline: TimelineLog | undefined;
 
   samples = 0;
   /** Those that passed the filter and took any time. */
@@ -65,7 +59,7 @@ export class SampleWeigher {
   constructor(tree: CallTree, filter: FilterState, keepsTimeline: boolean) {
     this.#tree = tree;
     this.#filter = filter;
-    this.#timeline = keepsTimeline ? [] : undefined;
+    this.#timeline = keepsTimeline ? new TimelineLog() : undefined;
   }
 
   add({ threadId, ticks, stack }: RawEvent, rules: SampleRules): void {
@@ -95,7 +89,7 @@ export class SampleWeigher {
       durationMs: sumOf(weights, ({ ticks }) => ticks) / ticksPerMs,
       longestGapMs: longestBusyGap(weights, resolver) / ticksPerMs,
       stacks,
-      timeline: this.#finishTimeline(stacks, ticksPerMs),
+      timeline: this.#timeline?.finish(stacks) ?? null,
       labels: this.#labels.summaries(),
     };
   }
@@ -115,7 +109,7 @@ export class SampleWeigher {
     weight.variance += ms * Math.min(ms, Math.max(LONGEST_CHANCE_MS, 2 * intervalMs, clockStepMs));
     this.weighedSamples++;
     this.#labels.add(sample.labels, ms);
-    this.#timeline?.push({ weight, threadId, startTicks: start, ticks });
+    this.#timeline?.add(threadId, weight.index, ms);
   }
 
   #weightOf(node: number): Weight {
@@ -125,16 +119,6 @@ export class SampleWeigher {
       this.#weightsByNode.set(node, weight);
     }
     return weight;
-  }
-
-  #finishTimeline(stacks: readonly TimedStack[], ticksPerMs: number): TimelineSample[] | null {
-    const samples = this.#timeline?.map(({ weight, threadId, startTicks, ticks }) => ({
-      stack: stacks[weight.index] as TimedStack,
-      threadId,
-      startMs: (startTicks - this.firstTicks) / ticksPerMs,
-      ms: ticks / ticksPerMs,
-    }));
-    return samples?.sort((a, b) => a.startMs - b.startMs) ?? null;
   }
 }
 

@@ -69,10 +69,10 @@ test("a snapshot has no false losses, counts from its first sample, and can be f
     lua.call("draw", 20);
   }
   const bytes = ring.snapshot();
-  const whole = readProfile(bytes, { timeline: true });
+  const whole = readProfile(bytes);
   const { functions } = profileOf(bytes, { filter: { labels: { frame: 195 }, from: "draw 195" } });
 
-  assert.deepEqual([whole.lostEvents, whole.timeline[0].startMs], [0, 0]);
+  assert.equal(whole.lostEvents, 0);
   assert.ok(whole.originMs > 8000 && whole.marks.at(-1).lastMs < whole.durationMs);
   assert.ok(!whole.stacks.some(({ locations }) => locations[0].frame.name === "[no stack]"));
   assert.ok(Math.abs(functions.get(DRAW).totalMs - 20) <= 2);

@@ -145,7 +145,7 @@ test("the longest gap leaves out idle time", () => {
   assert.equal(readProfile(trace.spend(900, [trace.builtin("[idle]")]).stop()).longestGapMs, 50);
 });
 
-test("the timeline has each sample that took time, counted from the first", () => {
+test("the timeline has each sample that took time, in order", () => {
   const trace = new TraceBuilder();
   const [a, b] = [trace.builtin("a"), trace.builtin("b")];
   trace.sample([a], { atMs: 500 }).sample([b], { atMs: 502 }).sample([b], { atMs: 502 });
@@ -153,10 +153,10 @@ test("the timeline has each sample that took time, counted from the first", () =
   const { timeline, stacks } = readProfile(bytes, { timeline: true });
 
   assert.deepEqual(
-    timeline.map(({ stack, startMs, ms }) => `${stack.locations[0].frame.name} ${startMs}+${ms}`),
-    ["a 0+2", "b 2+3", "a 5+1"],
+    [...timeline.get(1)].map(({ stack, ms }) => `${stack.locations[0].frame.name} ${ms}`),
+    ["a 2", "b 3", "a 1"],
   );
-  assert.equal(timeline[2].stack, stacks[0]);
+  assert.equal([...timeline.get(1)][2].stack, stacks[0]);
   assert.equal(readProfile(bytes).timeline, null);
 });
 
