@@ -96,6 +96,21 @@ test("output arrives line by line, and a callback cannot re-enter", async (t) =>
   assert.match(warn.mock.calls[0].arguments[1].message, /cannot be used from inside/);
 });
 
+test("console.assert and console.time work as in Node", async () => {
+  const { quickjs, lines } = await createPrinting();
+  quickjs.run(`console.assert(1, "fine"); console.assert(0, "%d left", 2); console.assert();
+    console.time("load"); console.timeEnd("load"); console.timeEnd("load")`);
+  assert.deepEqual(
+    lines.map((line) => line.replace(/\d+\.\d{3}ms/, "TIME")),
+    [
+      "error: Assertion failed: 2 left",
+      "error: Assertion failed",
+      "load: TIME",
+      "error: load: console.time has not been called",
+    ],
+  );
+});
+
 test("close ends the state, and rejects the promises that wait for it", async () => {
   const quickjs = await createQuickJS();
   const kept = quickjs.run("() => 1");

@@ -55,6 +55,7 @@ test("the plain build accepts them, checks them alike, and names the flag", asyn
   quickjs.setGlobal("work", () => {});
   assert.equal(quickjs.run(ANNOTATING), "done");
   assert.throws(() => quickjs.run("samplepoint.mark()"), /must be a string/);
+  assert.throws(() => quickjs.run("samplepoint.label('a', {})"), /string, number or boolean/);
   assert.throws(() => quickjs.run("samplepoint.counter('a', '1')"), /must be a number/);
   assert.throws(
     () => quickjs.profiler.start(),

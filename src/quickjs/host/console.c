@@ -43,9 +43,11 @@ static int put_format(JSContext *ctx, DynBuf *out, int argc, JSValueConst *argv)
     return used;
 }
 
-static JSValue log_to(FILE *stream, JSContext *ctx, int argc, JSValueConst *argv) {
+static JSValue log_to(FILE *stream, const char *heading, JSContext *ctx, int argc,
+                      JSValueConst *argv) {
     DynBuf line;
     dbuf_init(&line);
+    dbuf_putstr(&line, heading);
     int first = argc > 1 && JS_IsString(argv[0]) ? put_format(ctx, &line, argc, argv) : 0;
     for (int index = first; index < argc; index++) {
         dbuf_putstr(&line, index > 0 ? " " : "");
@@ -57,12 +59,62 @@ static JSValue log_to(FILE *stream, JSContext *ctx, int argc, JSValueConst *argv
 
 static JSValue log_output(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
     (void)self;
-    return log_to(stdout, ctx, argc, argv);
+    return log_to(stdout, "", ctx, argc, argv);
 }
 
 static JSValue log_error(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
     (void)self;
-    return log_to(stderr, ctx, argc, argv);
+    return log_to(stderr, "", ctx, argc, argv);
+}
+
+static JSValue log_unless(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self;
+    if (JS_ToBool(ctx, argv[0])) {
+        return JS_UNDEFINED;
+    }
+    return log_to(stderr, argc > 1 ? "Assertion failed: " : "Assertion failed", ctx, argc - 1,
+                  argv + 1);
+}
+
+/* When console.time was called, by label. */
+static JSValue start_times;
+
+static JSAtom time_label(JSContext *ctx, JSValueConst label) {
+    return JS_IsUndefined(label) ? JS_NewAtom(ctx, "default") : JS_ValueToAtom(ctx, label);
+}
+
+static JSValue start_timing(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self, (void)argc;
+    JSAtom label = time_label(ctx, argv[0]);
+    bool is_done = label != JS_ATOM_NULL &&
+                   JS_SetProperty(ctx, start_times, label, JS_NewFloat64(ctx, spq_now_ms())) >= 0;
+    JS_FreeAtom(ctx, label);
+    return is_done ? JS_UNDEFINED : JS_EXCEPTION;
+}
+
+static JSValue end_timing(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
+    (void)self, (void)argc;
+    JSAtom label = time_label(ctx, argv[0]);
+    if (label == JS_ATOM_NULL) {
+        return JS_EXCEPTION;
+    }
+    double start_ms = NAN;
+    JS_ToFloat64(ctx, &start_ms, JS_GetProperty(ctx, start_times, label));
+    JS_DeleteProperty(ctx, start_times, label, 0);
+
+    DynBuf line;
+    dbuf_init(&line);
+    JSValue name = JS_AtomToValue(ctx, label);
+    spq_put_string(ctx, &line, name);
+    JS_FreeValue(ctx, name);
+    JS_FreeAtom(ctx, label);
+    if (isnan(start_ms)) {
+        dbuf_putstr(&line, ": console.time has not been called");
+    } else {
+        dbuf_printf(&line, ": %.3fms", spq_now_ms() - start_ms);
+    }
+    spq_write_line(isnan(start_ms) ? stderr : stdout, &line);
+    return JS_UNDEFINED;
 }
 
 /* As in qjs, every value is shown as its string. */
@@ -79,10 +131,14 @@ static JSValue print(JSContext *ctx, JSValueConst self, int argc, JSValueConst *
 }
 
 void spq_open_console(JSContext *ctx) {
+    start_times = JS_NewObjectProto(ctx, JS_NULL);
     spq_define_function(ctx, "console.log", log_output, 0);
     spq_define_function(ctx, "console.info", log_output, 0);
     spq_define_function(ctx, "console.debug", log_output, 0);
     spq_define_function(ctx, "console.warn", log_error, 0);
     spq_define_function(ctx, "console.error", log_error, 0);
+    spq_define_function(ctx, "console.assert", log_unless, 1);
+    spq_define_function(ctx, "console.time", start_timing, 1);
+    spq_define_function(ctx, "console.timeEnd", end_timing, 1);
     spq_define_function(ctx, "print", print, 0);
 }

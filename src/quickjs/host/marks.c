@@ -13,11 +13,14 @@ static const char *name_from(JSContext *ctx, JSValueConst value) {
 
 static JSValue label(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
     (void)self, (void)argc;
+    bool is_removal = JS_IsUndefined(argv[1]) || JS_IsNull(argv[1]);
+    if (!is_removal && !JS_IsString(argv[1]) && !JS_IsNumber(argv[1]) && !JS_IsBool(argv[1])) {
+        return JS_ThrowTypeError(ctx, "a label's value must be a string, number or boolean");
+    }
     const char *key = name_from(ctx, argv[0]);
     if (key == NULL) {
         return JS_EXCEPTION;
     }
-    bool is_removal = JS_IsUndefined(argv[1]) || JS_IsNull(argv[1]);
     const char *value = is_removal ? NULL : JS_ToCString(ctx, argv[1]);
     bool is_valid = is_removal || value != NULL;
     if (is_valid) {
