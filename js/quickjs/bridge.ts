@@ -1,4 +1,3 @@
-import { messageOf } from "../host/errors.js";
 import type { GuestStatus } from "../host/status.js";
 import { Border } from "./border.js";
 import { QuickJSError } from "./errors.js";
@@ -91,16 +90,20 @@ export class Bridge implements QuickJSHost {
   }
 
   #throwInGuest(error: unknown): void {
-    if (error === PENDING_EXCEPTION) {
-      return;
+    if (error !== PENDING_EXCEPTION && !this.#tryToThrow(error)) {
+      this.#tryToThrow(new Error("the host threw a value that cannot be read"));
     }
+  }
+
+  /** Returns whether an exception is now pending, be it another, such as "out of memory". */
+  #tryToThrow(error: unknown): boolean {
     try {
       this.border.toGuest.push(error);
       this.#module._spq_host_throw();
+      return true;
     } catch (failure) {
       this.#status.unwindIfDead();
-      // It has a getter that throws, say. A plain error can fail only for lack of memory.
-      this.#throwInGuest(failure === PENDING_EXCEPTION ? failure : new Error(messageOf(error)));
+      return failure === PENDING_EXCEPTION;
     }
   }
 
