@@ -43,12 +43,16 @@ endif()
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings}")
 
-# Emscripten's longjmp has to be of the same kind as the program's C++ exceptions.
+# Lua's errors have to unwind in the same way as the program's C++ exceptions.
 get_directory_property(inherited_options COMPILE_OPTIONS)
-if("${CMAKE_CXX_FLAGS} ${inherited_options}" MATCHES "-fexceptions|DISABLE_EXCEPTION_CATCHING")
-  set(lua_longjmp -sSUPPORT_LONGJMP=emscripten)
+set(js_exceptions "-fexceptions|NO_DISABLE_EXCEPTION_CATCHING|DISABLE_EXCEPTION_CATCHING=0")
+if(CMAKE_CXX_COMPILER_LOADED AND "${CMAKE_CXX_FLAGS} ${inherited_options}" MATCHES ${js_exceptions})
+  set(lua_unwinding -fexceptions)
+  list(APPEND lua_sources src/platform/lua_exceptions.cpp)
+  set_source_files_properties("${lua_patched}/ldo.c" PROPERTIES
+    COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/src/platform/lua_exceptions.h")
 else()
-  set(lua_longjmp -sSUPPORT_LONGJMP=wasm)
+  set(lua_unwinding -sSUPPORT_LONGJMP=wasm)
 endif()
 
 function(samplepoint_add_lua target)
@@ -57,9 +61,9 @@ function(samplepoint_add_lua target)
   target_include_directories(${target} PUBLIC src/lua)
   target_compile_definitions(${target} PUBLIC LUA_COMPAT_5_3 LUA_USE_POSIX)
   target_link_libraries(${target} PUBLIC samplepoint_core)
-  target_compile_options(${target} PUBLIC ${lua_longjmp})
+  target_compile_options(${target} PUBLIC ${lua_unwinding})
   target_link_options(${target} PUBLIC
-    ${lua_longjmp}
+    ${lua_unwinding}
     -sALLOW_TABLE_GROWTH
     "--js-library=${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js")
 endfunction()

@@ -38,8 +38,8 @@ if(TARGET samplepoint_lua)
   set(lua_headers lua.h luaconf.h lualib.h lauxlib.h lua.hpp)
   list(TRANSFORM lua_headers PREPEND "${SAMPLEPOINT_LUA_DIR}/")
   samplepoint_publish_runtime(lua ${lua_headers})
-  # One module cannot mix two kinds of setjmp.
-  target_compile_options(samplepoint::lua INTERFACE ${lua_longjmp})
+  # One module cannot mix two ways to unwind.
+  target_compile_options(samplepoint::lua INTERFACE ${lua_unwinding})
 else()
   samplepoint_publish_missing_runtime(lua)
 endif()

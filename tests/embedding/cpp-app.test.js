@@ -17,7 +17,9 @@ const THROWING_SCRIPT = `
   throw_and_catch(callback)
   local _, message = pcall(in_scope, "abandoned", function() print(); error("boom", 0) end)
   print()
-  for _ = 1, 1e5 do end -- which the jiterpreter compiles
+  local function hot(round) assert(round % 1000 > 0) end
+  for round = 1, 1e5 do pcall(hot, round) end -- errors in generated code
+  assert(coroutine.wrap(function() pcall(coroutine.yield, true) end)())
   return message`;
 
 async function assertExceptionsAndErrorsUnwind(folder) {

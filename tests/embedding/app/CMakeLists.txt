@@ -20,6 +20,8 @@ target_link_options(app PRIVATE
   --no-entry
   -sALLOW_MEMORY_GROWTH
   -sSTACK_SIZE=2MB
-  -sEXPORTED_RUNTIME_METHODS=ccall
-  # Emscripten would take a minute to build a libc++ with exceptions, and the app needs none.
-  -nostdlibxx -lc++abi "$<$<STREQUAL:${EXCEPTIONS},-fwasm-exceptions>:-lunwind>")
+  -sEXPORTED_RUNTIME_METHODS=ccall)
+if(EXCEPTIONS STREQUAL "-fwasm-exceptions")
+  # Emscripten would take a minute to build a libc++ for these, and the app needs none.
+  target_link_options(app PRIVATE -nostdlibxx -lc++abi -lunwind)
+endif()
