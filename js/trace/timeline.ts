@@ -1,7 +1,8 @@
 import { getOrInsert } from "./maps.js";
 import type { ProfileStack, TimelineSample } from "./profile.js";
 
-const NUMBERS_PER_PAGE = 4096;
+/** Small, since each thread takes a page however few its samples. */
+const NUMBERS_PER_PAGE = 256;
 
 /** Every sample in order, as two numbers each. Objects would take ten times the memory. */
 export class TimelineLog {

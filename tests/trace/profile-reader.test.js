@@ -173,3 +173,13 @@ test("counters leave out values that are not finite, and names beyond the limit"
     [1, 2],
   );
 });
+
+test("a long timeline is whole, and can be gone through twice", () => {
+  for (const length of [511, 512, 513]) {
+    const trace = new TraceBuilder();
+    const bytes = trace.work(length, [trace.builtin("work")]).stop();
+    const samples = readProfile(bytes, { timeline: true }).timeline.get(1);
+
+    assert.deepEqual([[...samples].length, [...samples].length], [length, length]);
+  }
+});
