@@ -4,7 +4,10 @@ import { printable } from "../trace/index.js";
 import { CliError, describeSystemError, isSystemError } from "./errors.js";
 
 /** Writes to the file at `path`, or else to standard output, no faster than it is taken. */
-export async function writeOutput(pieces: Iterable<string | Uint8Array>, path?: string): Promise<void> {
+export async function writeOutput(
+  pieces: Iterable<string | Uint8Array>,
+  path?: string,
+): Promise<void> {
   try {
     await pipeline(pieces, path === undefined ? process.stdout : createWriteStream(path));
   } catch (error) {
