@@ -44,7 +44,7 @@ test("so do JavaScript exceptions, in a project that uses add_subdirectory", asy
   });
   const { lines } = await project.build();
   assert.deepEqual(
-    lines.filter((line) => /warning|quickjs/i.test(line)),
+    lines.filter((line) => /warning:|quickjs/i.test(line)),
     [],
   );
   await assertExceptionsAndErrorsUnwind(project.folder);

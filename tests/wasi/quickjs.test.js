@@ -5,6 +5,7 @@ import { runBare } from "./support/bare.js";
 import { wasiModule, withWasi } from "./support/modules.js";
 
 const qjs = await wasiModule("qjs");
+const quickjsUser = await wasiModule("quickjs_user");
 
 const FILES = {
   "app.js": `function sum(n) { let total = 0; for (let i = 0; i < n; i++) total += i; return total; }
@@ -49,3 +50,13 @@ test("a bad SAMPLEPOINT_QJS_STACK_KB is named", withWasi, (t) => {
   assert.equal(status, 2);
   assert.match(stderr, /SAMPLEPOINT_QJS_STACK_KB is "1M", but it must be from 64 to 4096/);
 });
+
+test(
+  "a program that sets no stack limit runs scripts on the linker's small stack",
+  withWasi,
+  (t) => {
+    const { run, profile } = project(t, {});
+    assert.equal(run([quickjsUser]).status, 0);
+    assert.ok(profile("quickjs_user.nettrace").functions.has("spin (user.js:1)"));
+  },
+);

@@ -8,6 +8,7 @@ import { findWasiLibc, skipUnless } from "../../support/requirements.js";
 const FOLDERS = {
   program: "tests/wasi",
   unprofiled: "tests/wasi",
+  quickjs_user: "tests/wasi",
   tiny: "examples/embed-interpreter",
   qjs: ".",
 };
