@@ -51,3 +51,15 @@ void spq_rejection_handled(JSContext *ctx, JSValueConst promise, JSValueConst re
                                            rt->host_promise_rejection_tracker_opaque);
     }
 }
+
+void spq_free_failed_module(JSContext *ctx, JSModuleDef *module) {
+    /* Those after it in the list were loaded for it. A loader may have run some on its own. */
+    for (struct list_head *link = module->link.next; link != &ctx->loaded_modules;) {
+        JSModuleDef *imported = list_entry(link, JSModuleDef, link);
+        link = link->next;
+        if (imported->status == JS_MODULE_STATUS_UNLINKED) {
+            js_free_module_def(ctx, imported);
+        }
+    }
+    js_free_module_def(ctx, module);
+}

@@ -48,48 +48,57 @@ static void spq_describe(const void *function, sp_function_info *info) {
     }
 }
 
-static uint64_t spq_place_id(JSFunctionBytecode *code) {
-    if (code->spq_place_id == 0) {
-        sp_function_info info = {0};
-        spq_describe_place(code, &info);
-        const uint32_t lines[] = {info.first_line, info.last_line};
-        uint64_t id = sp_frame_id(0, info.chunk, info.chunk_size);
-        code->spq_place_id = sp_frame_id(id, lines, sizeof lines);
-    }
-    return code->spq_place_id;
-}
-
-/* It depends on the description alone, so a script that is run again adds nothing to a trace. */
-static uint64_t spq_id_of(JSObject *function) {
-    bool is_script = js_class_has_bytecode(function->class_id);
-    uint64_t id = is_script ? spq_place_id(function->u.func.function_bytecode) : 0;
+static uint64_t spq_with_name(uint64_t id, JSObject *function) {
     const spq_text *name = spq_name_of(function);
     return sp_frame_id(id, name->bytes, name->size);
 }
 
-static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
-    const void *top =
-        segment->top != NULL ? segment->top : spq_top_frame(segment->thread, &spq_bottom_of_call);
-    if (top == &spq_bottom_of_call || top == &spq_bottom_of_job) {
-        /* Between its calls a job has no frame, and would otherwise look idle. */
-        if (segment->base == &spq_bottom_of_job) {
-            sp_walk_add(walk, &(sp_frame){.id = sp_frame_id(0, &spq_bottom_of_job, 1)});
-        }
-        return;
+/* It depends on the description alone, so a script that is run again adds nothing to a trace. */
+static uint64_t spq_id_of(JSObject *function) {
+    if (!js_class_has_bytecode(function->class_id)) {
+        return spq_with_name(0, function);
     }
+    JSFunctionBytecode *code = function->u.func.function_bytecode;
+    if (code->spq_id == 0) {
+        sp_function_info info = {0};
+        spq_describe_place(code, &info);
+        const uint32_t lines[] = {info.first_line, info.last_line};
+        uint64_t id = sp_frame_id(sp_frame_id(0, info.chunk, info.chunk_size), lines, sizeof lines);
+        code->spq_id = spq_is_named_in_source(code) ? spq_with_name(id, function) : id;
+    }
+    return spq_is_named_in_source(code) ? code->spq_id : spq_with_name(code->spq_id, function);
+}
 
+/* Null if there is none. */
+static const JSStackFrame *spq_top_of(const sp_stack_segment *segment) {
+    const JSRuntime *rt = segment->thread;
+    if (segment->top == &spq_bottom_of_call || segment->top == &spq_bottom_of_job) {
+        return NULL;
+    }
+    return segment->top != NULL ? segment->top : rt->current_stack_frame;
+}
+
+static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
+    const void *position = segment->position;
     sp_frame frame = {0};
-    for (const JSStackFrame *guest = top; guest != NULL && guest != segment->base;
+    bool is_script = false;
+    for (const JSStackFrame *guest = spq_top_of(segment); guest != NULL && guest != segment->base;
          guest = guest->prev_frame) {
         JSObject *function = JS_VALUE_GET_OBJ(guest->cur_func);
         if (function != frame.function) {
             frame = (sp_frame){.id = spq_id_of(function), .function = function};
         }
-        if (js_class_has_bytecode(function->class_id)) {
-            frame.position =
-                guest == top && segment->position != NULL ? segment->position : guest->cur_pc;
+        is_script = js_class_has_bytecode(function->class_id);
+        if (is_script) {
+            frame.position = position != NULL ? position : guest->cur_pc;
         }
         sp_walk_add(walk, &frame);
+        position = NULL;
+    }
+
+    /* Outside the script's functions a job has no frame, and would otherwise look idle. */
+    if (segment->base == &spq_bottom_of_job && !is_script) {
+        sp_walk_add(walk, &(sp_frame){.id = sp_frame_id(0, &spq_bottom_of_job, 1)});
     }
 }
 

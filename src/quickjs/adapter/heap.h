@@ -10,7 +10,7 @@ static void spq_count_allocation(size_t size) {
     const char *type = spq_allocation_type;
     spq_allocation_type = SPQ_OTHER_TYPE;
     /* Fresh memory is slow to touch, and the engine may have had to grow it. */
-    spq_debit(SPQ_COST_ALLOCATION + size / SPQ_BYTES_COPIED_PER_FUEL);
+    sp_fuel_debit(SPQ_COST_ALLOCATION + size / SPQ_BYTES_COPIED_PER_FUEL);
     sp_allocated(size, type);
 }
 

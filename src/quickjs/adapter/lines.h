@@ -8,10 +8,23 @@ static uint32_t spq_first_line(JSFunctionBytecode *code) {
     return find_line_num(code->realm, code, (uint32_t)-1, &column);
 }
 
+/* The table is read from its start, so the answers are kept: most frames are at a few calls. */
+typedef struct spq_known_line {
+    uint64_t code_id; /* other code may come to lie at the same address */
+    const uint8_t *position;
+    uint32_t line;
+} spq_known_line;
+
 /* `position` is just past a byte of the instruction, as in QuickJS's frames. */
 static uint32_t spq_line_at(JSFunctionBytecode *code, const uint8_t *position) {
-    int column = 0;
-    return find_line_num(code->realm, code, position - code->byte_code_buf - 1, &column);
+    static spq_known_line known_lines[509];
+    spq_known_line *known = &known_lines[(uintptr_t)position % countof(known_lines)];
+    if (known->position != position || known->code_id != code->spq_id) {
+        int column = 0;
+        int line = find_line_num(code->realm, code, position - code->byte_code_buf - 1, &column);
+        *known = (spq_known_line){code->spq_id, position, line};
+    }
+    return known->line;
 }
 
 /* Takes the next number from the table. Signed ones have the sign in their lowest bit. */

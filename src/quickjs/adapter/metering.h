@@ -4,12 +4,6 @@
 
 #include "frames.h"
 
-SPQ_OUT_OF_LINE void spq_look(void) {
-    if (sp_should_record_sample()) {
-        sp_record_sample();
-    }
-}
-
 /* Just past any byte of the run, in proportion to its cost. */
 static const uint8_t *spq_position_in(const uint8_t *start, const uint8_t *end,
                                       uint32_t last_cost) {
@@ -40,7 +34,7 @@ int spq_compare_in_slices(const char *left, const char *right, size_t size) {
         size_t slice = size - offset < longest_slice ? size - offset : longest_slice;
         order = memcmp(left + offset, right + offset, slice);
         /* Comparing is slower than copying, which the engine does in one instruction. */
-        spq_debit(slice / 2);
+        sp_fuel_debit(slice / 2);
     }
     return order;
 }
@@ -53,7 +47,7 @@ static int spq_exponent_of(double number) {
 
 double spq_fmod(double dividend, double divisor) {
     int quotient_bits = max_int(1, spq_exponent_of(dividend) - spq_exponent_of(divisor));
-    spq_debit(quotient_bits * SPQ_COST_DIVISION_BIT);
+    sp_fuel_debit(quotient_bits * SPQ_COST_DIVISION_BIT);
     return fmod(dividend, divisor);
 }
 

@@ -65,17 +65,22 @@ static bool spq_is_top_level(const JSFunctionBytecode *code) {
     return code->func_name == JS_ATOM__eval_;
 }
 
+/* Other functions get their names as they are created, and closures of one may differ. */
+static bool spq_is_named_in_source(const JSFunctionBytecode *code) {
+    bool is_declared = code->func_name != JS_ATOM_NULL && !__JS_AtomIsTaggedInt(code->func_name);
+    return is_declared || code->spq_target != NULL;
+}
+
 static void spq_name_script_function(spq_text *name, JSObject *function) {
     const JSFunctionBytecode *code = function->u.func.function_bytecode;
-    if (spq_is_top_level(code)) {
+    if (!spq_is_named_in_source(code)) {
+        spq_read_name_property(name, function);
+    } else if (spq_is_top_level(code)) {
         spq_append(name, "<main>");
-    } else if (code->func_name != JS_ATOM_NULL && !__JS_AtomIsTaggedInt(code->func_name)) {
-        spq_set_to_string(name, code->realm->rt->atom_array[code->func_name], 0);
     } else if (code->spq_target != NULL) {
         spq_append(name, code->spq_target);
     } else {
-        /* Methods, classes and the targets of `=` and `:` get their names as they are created. */
-        spq_read_name_property(name, function);
+        spq_set_to_string(name, code->realm->rt->atom_array[code->func_name], 0);
     }
 }
 

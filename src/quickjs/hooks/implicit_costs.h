@@ -1,6 +1,7 @@
 /*
  * QuickJS has a thousand loops whose length a script controls. Rather than patch each, and miss
  * some, these macros make every loop pay for each turn, and the C library's for their bytes.
+ * They only debit, which is safe anywhere, and the next check comes while the same frame is on top.
  * end_implicit_costs.h takes them away again.
  */
 #ifndef SPQ_HOOKS_IMPLICIT_COSTS_H
@@ -19,11 +20,12 @@
 #include <sys/time.h>
 #include <time.h>
 
-#include "fuel.h"
+#include "costs.h"
+#include "samplepoint/runtime.h"
 
 static inline size_t spq_paid_bytes(size_t size) {
     if (!__builtin_constant_p(size)) {
-        spq_debit(size / SPQ_BYTES_COPIED_PER_FUEL);
+        sp_fuel_debit(size / SPQ_BYTES_COPIED_PER_FUEL);
     }
     return size;
 }
@@ -56,8 +58,8 @@ enum {
 #endif
 
 // clang-format off
-#define for(...) for (__VA_ARGS__) if (spq_debit(spq_loop_cost), 0) {} else
-#define while(...) while (spq_debit(spq_loop_cost), (__VA_ARGS__))
+#define for(...) for (__VA_ARGS__) if ((void)sp_fuel_debit(spq_loop_cost), 0) {} else
+#define while(...) while ((void)sp_fuel_debit(spq_loop_cost), (__VA_ARGS__))
 // clang-format on
 
 /* A fortified C library has macros of its own. */
@@ -65,14 +67,15 @@ enum {
 #undef memmove
 #undef memset
 
-#define memcpy(to, from, size) memcpy(to, from, spq_paid_bytes(size))
-#define memmove(to, from, size) memmove(to, from, spq_paid_bytes(size))
-#define memset(to, byte, size) memset(to, byte, spq_paid_bytes(size))
+#define SPQ_PAID(size) (spq_loop_cost != 0 ? spq_paid_bytes(size) : (size_t)(size))
+#define memcpy(to, from, size) memcpy(to, from, SPQ_PAID(size))
+#define memmove(to, from, size) memmove(to, from, SPQ_PAID(size))
+#define memset(to, byte, size) memset(to, byte, SPQ_PAID(size))
 #define strlen(text) spq_paid_bytes(strlen(text))
 #define memchr(...) spq_memchr(__VA_ARGS__)
 #define memcmp(...) spq_memcmp(__VA_ARGS__)
 #define fmod(...) spq_fmod(__VA_ARGS__)
-#define gettimeofday(...) (spq_debit(SPQ_COST_CLOCK), gettimeofday(__VA_ARGS__))
-#define localtime_r(...) (spq_debit(SPQ_COST_TIME_ZONE), localtime_r(__VA_ARGS__))
+#define gettimeofday(...) ((void)sp_fuel_debit(SPQ_COST_CLOCK), gettimeofday(__VA_ARGS__))
+#define localtime_r(...) ((void)sp_fuel_debit(SPQ_COST_TIME_ZONE), localtime_r(__VA_ARGS__))
 
 #endif

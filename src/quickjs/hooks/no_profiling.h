@@ -43,7 +43,10 @@
 #define SPQ_CASCADE_ENDS(rt) ((void)0)
 
 #define SPQ_LOOPS_COST(cost) ((void)0)
-#define SPQ_SETTLE() ((void)0)
+#define SPQ_CHAIN_BEGINS() ((void)0)
+#define SPQ_CHAIN_GOES_ON() ((void)0)
+#define SPQ_MATCHED(steps, code) ((void)0)
+#define SPQ_MATCH_GOES_ON() ((void)0)
 #define SPQ_SETTLES_ON_RETURN() ((void)0)
 
 #endif

@@ -22,4 +22,7 @@ __attribute__((cold)) int spq_stack_is_full(size_t excess);
 /* Stock QuickJS reports a module that throws as an unhandled rejection, even if it is caught. */
 void spq_rejection_handled(JSContext *ctx, JSValueConst promise, JSValueConst reason);
 
+/* Stock QuickJS keeps the imports of a module that fails to load, though they may point at it. */
+void spq_free_failed_module(JSContext *ctx, JSModuleDef *module);
+
 #endif

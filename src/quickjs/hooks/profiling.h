@@ -2,8 +2,9 @@
 #ifndef SPQ_HOOKS_PROFILING_H
 #define SPQ_HOOKS_PROFILING_H
 
-#include "fuel.h"
+#include "costs.h"
 #include "quickjs.h"
+#include "samplepoint/runtime.h"
 
 /* Binaryen inlines any function that has one caller, whatever it is told, unless it is exported. */
 #define SPQ_OUT_OF_LINE __attribute__((noinline, used))
@@ -20,7 +21,7 @@ void spq_look_in_run(JSRuntime *rt, const uint8_t *start, const uint8_t *end, ui
 #define SPQ_RUN_BEGINS() (spq_run = pc)
 
 #define SPQ_RUN_ENDS(last_cost)                                                \
-    (spq_runs_out((uint32_t)(pc - spq_run) * SPQ_COST_CODE_BYTE + (last_cost)) \
+    (sp_fuel_debit((int32_t)(pc - spq_run) * SPQ_COST_CODE_BYTE + (last_cost)) \
          ? spq_look_in_run(rt, spq_run, pc, last_cost)                         \
          : (void)0)
 
@@ -46,21 +47,21 @@ int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
             return spq_call_under_record(caller_ctx, func_obj, this_obj, new_target, argc, argv, \
                                          flags);                                                 \
         }                                                                                        \
-        spq_spend(SPQ_COST_CALL_FROM_C);                                                         \
+        sp_fuel_spend(SPQ_COST_CALL_FROM_C);                                                     \
     }
 
 #define SPQ_CONSTRUCTION_BEGINS()                                                        \
     if (unlikely(!sp_lmf_is_running(ctx->rt))) {                                         \
         return spq_construct_under_record(ctx, func_obj, new_target, argc, argv, flags); \
     }                                                                                    \
-    spq_spend(0)
+    sp_fuel_spend(0)
 
 #define SPQ_JOB_BEGINS()                               \
     if (!sp_lmf_is_running(rt)) {                      \
         return spq_execute_job_under_record(rt, pctx); \
     }
 
-#define SPQ_JOB_ENDS() spq_spend(SPQ_COST_JOB)
+#define SPQ_JOB_ENDS() sp_fuel_spend(SPQ_COST_JOB)
 
 #define SPQ_TIMED_BEGINS(label) \
     sp_lmf spq_record;          \
@@ -93,7 +94,7 @@ spq_builtin spq_find_builtin(JSCFunction *function, int magic, const char *name)
         sp_lmf_push_timed(&spq_record, NULL);                    \
     }
 
-#define SPQ_C_FUNCTION_ENDS() (spq_is_stock ? spq_spend(SPQ_COST_BUILTIN) : SPQ_TIMED_ENDS())
+#define SPQ_C_FUNCTION_ENDS() (spq_is_stock ? sp_fuel_spend(SPQ_COST_BUILTIN) : SPQ_TIMED_ENDS())
 
 /* QuickJS gives no stack frame to a function with data or to a callable class, so we do. */
 typedef struct spq_host_call {
@@ -126,7 +127,7 @@ void spq_assigned(struct JSParseState *parser, const uint8_t *start, const uint8
 #define SPQ_DEFINITION_FIELDS char *spq_target;
 #define SPQ_BYTECODE_FIELDS \
     char *spq_target;       \
-    uint64_t spq_place_id;
+    uint64_t spq_id;
 
 #define SPQ_ASSIGNMENT_BEGINS(s) const uint8_t *spq_start = (s)->token.ptr
 #define SPQ_ASSIGNED(s, end) spq_assigned(s, spq_start, end)
@@ -174,18 +175,33 @@ int32_t spq_weight_of(const JSGCObjectHeader *object);
 
 /* ---- Work with no hook in it: see also implicit_costs.h ---- */
 
-/* What a turn costs in each loop of this function, where the usual guess is far off. */
+/* What a turn costs in each loop of this block. 0 is for hot loops that are paid for otherwise. */
 #define SPQ_LOOPS_COST(cost)   \
     enum {                     \
         spq_loop_cost = (cost) \
     }
 
-/* Makes the check for the debits so far. */
-#define SPQ_SETTLE() spq_spend(0)
+/* The first few links of a prototype chain are part of the instruction's cost. */
+#define SPQ_CHAIN_BEGINS() \
+    SPQ_LOOPS_COST(0);     \
+    uint32_t spq_links = 0
+
+#define SPQ_CHAIN_GOES_ON() \
+    (unlikely(++spq_links > SPQ_FREE_LINKS) ? (void)sp_fuel_debit(SPQ_COST_LINK) : (void)0)
+
+/*
+ * The matcher counts its jumps and backtracks already, so it pays for those at the end, and looks
+ * at the clock whenever it polls for an interrupt. A long pattern can do more between two of them.
+ */
+#define SPQ_MATCHED(steps, code)                                                              \
+    sp_fuel_debit((steps) * (SPQ_COST_MATCH_STEP + get_u32((code) + RE_HEADER_BYTECODE_LEN) / \
+                                                       SPQ_PATTERN_BYTES_PER_FUEL))
+
+#define SPQ_MATCH_GOES_ON() sp_fuel_spend(SPQ_COST_LONG_MATCH)
 
 static inline void spq_settle_on_return(const char *unused) {
     (void)unused;
-    SPQ_SETTLE();
+    sp_fuel_spend(0);
 }
 
 /* For an operator that can be slow, so that its time goes to its own line. */
