@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { projectRoot } from "../../js/setup/locations.js";
 import type { Program } from "./programs.js";
 
@@ -9,9 +9,9 @@ export function costFile(name: string): string {
   return join(projectRoot, "bench", "cost", name);
 }
 
-/** The arguments that make any `lua` command run `program` and print its time. */
+/** The arguments that make any command of its language run `program` and print its time. */
 export function timedScript(program: Program): string[] {
-  return [costFile("timed.lua"), program.path];
+  return [costFile(`timed${extname(program.path)}`), program.path];
 }
 
 export function samplepointRun(args: string[], nodeFlags: string[] = []): CommandLine {

@@ -22,7 +22,9 @@ export interface ComparisonGroup {
   readonly comparisons: readonly Comparison[];
 }
 
-export const COMPARISON_GROUPS: readonly ComparisonGroup[] = [
+const ALLOCATIONS: Comparison = { subject: "allocations", reference: "plain", meanBound: 1.1 };
+
+export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
   {
     title: "The jiterpreter",
     timed: "plain",
@@ -33,6 +35,7 @@ export const COMPARISON_GROUPS: readonly ComparisonGroup[] = [
       { subject: "plain", reference: "no-jit", programBound: 1.05, judgedOn: "workloads" },
       { subject: "perf", reference: "plain" },
       { subject: "recording", reference: "plain", meanBound: 1.05 },
+      ALLOCATIONS,
     ],
   },
   {
@@ -52,6 +55,21 @@ export const COMPARISON_GROUPS: readonly ComparisonGroup[] = [
       { subject: "plain", reference: "wasmoon" },
       { subject: "plain", reference: "lua5.4" },
       { subject: "plain", reference: "luajit" },
+    ],
+  },
+];
+
+export const QUICKJS_COMPARISONS: readonly ComparisonGroup[] = [
+  {
+    title: "QuickJS",
+    timed: "plain",
+    comparisons: [
+      { subject: "control", reference: "plain" },
+      { subject: "perf", reference: "plain" },
+      { subject: "recording", reference: "plain", meanBound: 1.05 },
+      { subject: "recording", reference: "plain", meanBound: 1.05, judgedOn: "workloads" },
+      ALLOCATIONS,
+      { subject: "plain", reference: "no-liftoff" },
     ],
   },
 ];

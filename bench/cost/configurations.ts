@@ -42,11 +42,21 @@ function native(executable: string, ...options: string[]): Configuration {
 /** Always runs, because the others' answers are checked against it. */
 export const BASELINE = "plain";
 
-export const CONFIGURATIONS: readonly Configuration[] = [
+const IN_EVERY_RUNTIME: readonly Configuration[] = [
   { name: BASELINE, command: withoutTrace(["--no-perf"]) },
   { name: "control", command: withoutTrace(["--no-perf"]) },
   { name: "perf", command: withoutTrace(["--no-record"]) },
   { name: "recording", command: recording([]) },
+  { name: "allocations", command: recording(["--allocations"]) },
+];
+
+export const QUICKJS_CONFIGURATIONS: readonly Configuration[] = [
+  ...IN_EVERY_RUNTIME,
+  { name: "no-liftoff", isReference: true, command: withoutTrace(["--no-perf"], ["--no-liftoff"]) },
+];
+
+export const LUA_CONFIGURATIONS: readonly Configuration[] = [
+  ...IN_EVERY_RUNTIME,
   { name: "no-jit", command: withoutTrace(["--no-jit", "--no-perf"]) },
   { name: "no-jit-perf", command: withoutTrace(["--no-jit", "--no-record"]) },
   { name: "no-jit-recording", command: recording(["--no-jit"]) },

@@ -3,18 +3,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { COMPARISON_GROUPS } from "./comparisons.js";
-import { planFromCommandLine } from "./options.js";
-import { workloadPrograms } from "./programs.js";
+import { plansFromCommandLine, type RuntimePlan } from "./options.js";
 import { ratioTable, verdictTable } from "./report.js";
-import { MAX_REFERENCE_ROUNDS, type Plan, runRounds } from "./rounds.js";
-import { addedWasmBytes, marginalBytesPerSample, realBytesPerSample } from "./sizes.js";
-import { type Finding, judgeComparison, judgeSize } from "./targets.js";
+import { MAX_REFERENCE_ROUNDS, runRounds } from "./rounds.js";
+import { type Finding, judgeComparison } from "./targets.js";
 
-const MAX_ADDED_WASM_KB = 25;
-const MAX_BYTES_PER_SAMPLE = 16;
-
-function measureTimes(plan: Plan, traceFile: string): Finding[] {
+function measureTimes(plan: RuntimePlan, traceFile: string): Finding[] {
   const timings = runRounds(plan, traceFile);
   const measured = new Set(plan.configurations.map(({ name }) => name));
 
@@ -24,7 +18,7 @@ function measureTimes(plan: Plan, traceFile: string): Finding[] {
     `Paired rounds: ${plan.rounds}, ` +
       `but at most ${MAX_REFERENCE_ROUNDS} for no-liftoff and other runtimes\n`,
   );
-  return COMPARISON_GROUPS.flatMap((group) => {
+  return plan.runtime.comparisonGroups.flatMap((group) => {
     const comparisons = group.comparisons.filter(
       ({ subject, reference }) => measured.has(subject) && measured.has(reference),
     );
@@ -36,27 +30,19 @@ function measureTimes(plan: Plan, traceFile: string): Finding[] {
   });
 }
 
-function measureSizes(traceFile: string): Finding[] {
-  const luacheck = workloadPrograms().find(({ name }) => name === "luacheck");
-  if (luacheck !== undefined) {
-    const bytes = realBytesPerSample(luacheck, traceFile).toFixed(1);
-    console.log(`A whole trace of luacheck takes ${bytes} bytes per sample.\n`);
-  }
-  const marginalBytes = marginalBytesPerSample(traceFile);
-  return [
-    judgeSize("added wasm, gzipped KB", addedWasmBytes() / 1000, MAX_ADDED_WASM_KB),
-    judgeSize("bytes per sample of a known stack", marginalBytes, MAX_BYTES_PER_SAMPLE),
-  ];
+/** Returns whether a target was missed. */
+function measure(plan: RuntimePlan, traceFile: string): boolean {
+  const findings = [...measureTimes(plan, traceFile), ...plan.runtime.measureSizes(traceFile)];
+  console.log(`\n${verdictTable(findings)}\n`);
+  return findings.some(({ verdict }) => verdict === "missed");
 }
 
 function main(): number {
-  const plan = planFromCommandLine();
+  const plans = plansFromCommandLine();
   const folder = mkdtempSync(join(tmpdir(), "samplepoint-cost-"));
   try {
-    const traceFile = join(folder, "run.nettrace");
-    const findings = [...measureTimes(plan, traceFile), ...measureSizes(traceFile)];
-    console.log(verdictTable(findings));
-    return findings.some(({ verdict }) => verdict === "missed") ? 1 : 0;
+    const misses = plans.map((plan) => measure(plan, join(folder, "run.nettrace")));
+    return misses.includes(true) ? 1 : 0;
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -1,12 +1,19 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { isInstalled } from "./commands.js";
-import { BASELINE, type Configuration, CONFIGURATIONS } from "./configurations.js";
-import { computePrograms, workloadPrograms } from "./programs.js";
+import { BASELINE, type Configuration } from "./configurations.js";
 import type { Plan } from "./rounds.js";
+import { type Runtime, RUNTIMES } from "./runtimes.js";
 
-const CONFIGURATION_NAMES = CONFIGURATIONS.map(({ name }) => name);
+const CONFIGURATION_NAMES = [
+  ...new Set(RUNTIMES.flatMap(({ configurations }) => configurations.map(({ name }) => name))),
+];
+
+export interface RuntimePlan extends Plan {
+  readonly runtime: Runtime;
+}
 
 interface Options {
+  readonly runtime?: string;
   readonly rounds: number;
   readonly only?: RegExp;
   readonly configs: readonly string[];
@@ -35,10 +42,22 @@ function isAvailable({ executable }: Configuration): boolean {
   return false;
 }
 
-export function planFromCommandLine(): Plan {
-  const { rounds, only, configs } = new Command("npm run bench --")
+function planFor(runtime: Runtime, { rounds, only, configs }: Options): RuntimePlan {
+  const programs = runtime.programs().filter(({ name }) => only?.test(name) ?? true);
+  const configurations = runtime.configurations
+    .filter(({ name }) => name === BASELINE || configs.includes(name))
+    .filter(isAvailable);
+  return { runtime, rounds, programs, configurations };
+}
+
+/** One for each runtime that has a program to run. */
+export function plansFromCommandLine(): RuntimePlan[] {
+  const options = new Command("npm run bench --")
     .description(
       "Measure what the profiler costs and the jiterpreter gains. Exits 1 if a target is missed.",
+    )
+    .addOption(
+      new Option("--runtime <name>", "one runtime alone").choices(RUNTIMES.map(({ name }) => name)),
     )
     .option("--rounds <n>", "runs of each program in each configuration", parseRounds, 10)
     .option("--only <regex>", "the programs whose names match", (text) => new RegExp(text))
@@ -52,21 +71,11 @@ export function planFromCommandLine(): Plan {
     .parse()
     .opts<Options>();
 
-  const workloads = workloadPrograms();
-  if (workloads.length === 0) {
-    console.error(
-      "Skipping the workloads: bench/programs/README.md lists the libraries they need.",
-    );
+  const plans = RUNTIMES.filter(({ name }) => name === (options.runtime ?? name))
+    .map((runtime) => planFor(runtime, options))
+    .filter(({ programs }) => programs.length > 0);
+  if (plans.length === 0) {
+    throw new Error(`no program's name matches ${String(options.only)}`);
   }
-  const programs = [...workloads, ...computePrograms()].filter(
-    ({ name }) => only?.test(name) ?? true,
-  );
-  if (programs.length === 0) {
-    throw new Error(`no program's name matches ${String(only)}`);
-  }
-
-  const configurations = CONFIGURATIONS.filter(
-    ({ name }) => name === BASELINE || configs.includes(name),
-  ).filter(isAvailable);
-  return { rounds, programs, configurations };
+  return plans;
 }

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join, parse } from "node:path";
 import { projectRoot } from "../../js/setup/locations.js";
 
-/** What the workloads load. Debian files every one under 5.1, and only some under 5.4 too. */
+/** What Lua's workloads load. Debian files every one under 5.1, and only some under 5.4 too. */
 const LIBRARIES = [
   "argparse.lua",
   "binaryheap.lua",
@@ -22,27 +22,37 @@ export interface Program {
   readonly libraryRoot?: string;
 }
 
-function programsIn(kind: ProgramKind, prefix: string): Program[] {
-  const folder = join(projectRoot, "bench", "programs", kind);
+/** A folder of workloads also holds what its drivers share. */
+function programsIn(kind: ProgramKind, ...parents: string[]): Program[] {
+  const folder = join(projectRoot, "bench", "programs", ...parents, kind);
+  const prefix = kind === "workloads" ? "run_" : "";
   return readdirSync(folder)
-    .filter((file) => file.startsWith(prefix) && file.endsWith(".lua"))
+    .filter((file) => file.startsWith(prefix))
     .sort()
     .map((file) => ({
       kind,
-      name: basename(file, ".lua").slice(prefix.length),
+      name: parse(file).name.slice(prefix.length),
       path: join(folder, file),
     }));
 }
 
-export function computePrograms(): Program[] {
-  return programsIn("compute", "");
-}
-
 /** None, if their libraries are not installed. */
-export function workloadPrograms(): Program[] {
+export function luaWorkloads(): Program[] {
   const libraryRoot = process.env.LUAROOT || "/usr/share/lua";
   if (!LIBRARIES.every((library) => existsSync(join(libraryRoot, "5.1", library)))) {
     return [];
   }
-  return programsIn("workloads", "run_").map((program) => ({ ...program, libraryRoot }));
+  return programsIn("workloads").map((program) => ({ ...program, libraryRoot }));
+}
+
+export function luaPrograms(): Program[] {
+  const workloads = luaWorkloads();
+  if (workloads.length === 0) {
+    console.error("Skipping Lua's workloads: bench/programs/README.md lists what they need.");
+  }
+  return [...workloads, ...programsIn("compute")];
+}
+
+export function quickJSPrograms(): Program[] {
+  return [...programsIn("workloads", "quickjs"), ...programsIn("compute", "quickjs")];
 }

@@ -38,10 +38,12 @@ function ratioCell(comparison: Comparison, { programs }: Row, timings: Timings):
 /** `timed` is the configuration whose seconds stand beside the ratios. */
 export function ratioTable(
   timed: string,
-  comparisons: readonly Comparison[],
+  judged: readonly Comparison[],
   programs: readonly Program[],
   timings: Timings,
 ): string {
+  // One ratio may be judged on several kinds of program.
+  const comparisons = [...new Map(judged.map((each) => [titleOf(each), each])).values()];
   const rows = rowsFor(programs).map((row) => {
     const seconds = geometricMean(row.programs.flatMap(({ name }) => timings.seconds(name, timed)));
     const ratios = comparisons.map((comparison) => ratioCell(comparison, row, timings));

@@ -4,7 +4,11 @@ import { gzipSync } from "node:zlib";
 import { projectRoot } from "../../js/setup/locations.js";
 import { readProfile } from "../../js/trace/index.js";
 import { costFile, outputOf, samplepointRun, timedScript } from "./commands.js";
-import type { Program } from "./programs.js";
+import { luaWorkloads, type Program, quickJSPrograms } from "./programs.js";
+import { type Finding, judgeSize } from "./targets.js";
+
+const MAX_ADDED_WASM_KB = 25;
+const MAX_BYTES_PER_SAMPLE = 16;
 
 const SHORT_RUN_SECONDS = "1";
 const LONG_RUN_SECONDS = "4";
@@ -24,19 +28,37 @@ function recordedSize(script: string[], traceFile: string): TraceSize {
   return { bytes: trace.length, samples: readProfile(trace).samples };
 }
 
-export function addedWasmBytes(): number {
-  return gzippedWasmBytes("lua-perf.wasm") - gzippedWasmBytes("lua.wasm");
+function addedWasmKB(runtime: string): number {
+  return (gzippedWasmBytes(`${runtime}-perf.wasm`) - gzippedWasmBytes(`${runtime}.wasm`)) / 1000;
 }
 
 /** The difference of two runs leaves out what is written once: header, names and rundown. */
-export function marginalBytesPerSample(traceFile: string): number {
+function marginalBytesPerSample(traceFile: string): number {
   const short = recordedSize([costFile("steady.lua"), SHORT_RUN_SECONDS], traceFile);
   const long = recordedSize([costFile("steady.lua"), LONG_RUN_SECONDS], traceFile);
   return (long.bytes - short.bytes) / (long.samples - short.samples);
 }
 
-/** The whole file over its samples. */
-export function realBytesPerSample(program: Program, traceFile: string): number {
-  const { bytes, samples } = recordedSize(timedScript(program), traceFile);
-  return bytes / samples;
+/** The whole file over its samples, if there is a program of that name. */
+function printBytesPerSample(programs: Program[], name: string, traceFile: string): void {
+  const program = programs.find((each) => each.name === name);
+  if (program !== undefined) {
+    const { bytes, samples } = recordedSize(timedScript(program), traceFile);
+    console.log(`A whole trace of ${name} takes ${(bytes / samples).toFixed(1)} bytes per sample.`);
+  }
+}
+
+export function luaSizes(traceFile: string): Finding[] {
+  printBytesPerSample(luaWorkloads(), "luacheck", traceFile);
+  const marginalBytes = marginalBytesPerSample(traceFile);
+  return [
+    judgeSize("added wasm, gzipped KB", addedWasmKB("lua"), MAX_ADDED_WASM_KB),
+    judgeSize("bytes per sample of a known stack", marginalBytes, MAX_BYTES_PER_SAMPLE),
+  ];
+}
+
+export function quickJSSizes(traceFile: string): Finding[] {
+  printBytesPerSample(quickJSPrograms(), "acorn", traceFile);
+  console.log(`The profiler adds ${addedWasmKB("quickjs").toFixed(1)} KB of gzipped wasm.`);
+  return [];
 }

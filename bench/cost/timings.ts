@@ -6,7 +6,7 @@ export class Timings {
   readonly #seconds = new Map<string, number[]>();
   readonly #checksums = new Map<string, string>();
 
-  /** `output` is what timed.lua printed. Throws if the program's answer has changed. */
+  /** `output` is what timed.lua or timed.js printed. Throws if the program's answer has changed. */
   add(program: string, configuration: string, output: string): void {
     const lines = output.trimEnd().split("\n");
     const seconds = Number(lines.pop());

@@ -1,0 +1,13 @@
+// Parses real code: the source text of acorn's own methods, and of marked's classes.
+import { parse, Parser } from "../../../../node_modules/acorn/dist/acorn.mjs";
+import * as marked from "../../../../node_modules/marked/lib/marked.esm.js";
+
+const methods = Object.values(Parser.prototype).filter((value) => typeof value === "function");
+const classes = [marked.Lexer, marked.Parser, marked.Renderer, marked.Tokenizer];
+const source = [...methods, ...classes].map((code) => `(${code});`).join("\n");
+
+let tokens = 0;
+for (let round = 0; round < 2; round++) {
+  parse(source, { ecmaVersion: "latest", locations: true, onToken: () => tokens++ });
+}
+console.log("acorn", tokens);
