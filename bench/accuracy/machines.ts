@@ -1,14 +1,22 @@
+import { readFileSync } from "node:fs";
 import { setInterval } from "node:timers/promises";
 import type { Build } from "../../js/host/emscripten.js";
-import type { JitOptions } from "../../js/lua/jit.js";
-import { openLua } from "../../js/lua/state.js";
-import type { Lua } from "../../js/lua/types.js";
+import type { Profiler } from "../../js/profiler/types.js";
 
-/** A Lua state, with the time that passes around it. */
+/** What the harness needs of a Lua state or a QuickJS context. */
+export interface Guest {
+  readonly profiler: Profiler;
+  setGlobal(name: string, value: (ms: number) => void): void;
+  run(source: string, options: { name: string }): unknown;
+  call(name: string, ...args: unknown[]): unknown;
+  close(): void;
+}
+
+/** A guest, with the time that passes around it. */
 export interface Machine {
-  readonly lua: Lua;
+  readonly guest: Guest;
   now(): number;
-  /** Keeps JavaScript busy. */
+  /** Keeps the host busy. */
   spend(ms: number): void;
   /** Yields once for each tick of a timer. */
   timer(periodMs: number): AsyncIterable<unknown> | Iterable<unknown>;
@@ -17,9 +25,20 @@ export interface Machine {
 /** `clockStepMs` coarsens the profiler's clock, and no other. */
 export type MachineFactory = (clockStepMs?: number) => Promise<Machine>;
 
+/** Opens a guest, with its language's phases loaded. */
+export type GuestFactory = (
+  build: Build,
+  settings: { samplepointClock: () => number },
+) => Promise<Guest>;
+
 interface WorkClockModule {
   _emscripten_get_now(): number;
   _work_clock_advance(ms: number): void;
+  _work_clock_set_pace(nsPerBlock: number): void;
+}
+
+export function guestSource(name: string): string {
+  return readFileSync(new URL(name, import.meta.url), "utf8");
 }
 
 async function buildAt(path: string): Promise<Build> {
@@ -32,12 +51,11 @@ function inSteps(now: () => number, stepMs: number | undefined): () => number {
   return stepMs === undefined ? now : () => Math.floor(now() / stepMs) * stepMs;
 }
 
-function inRealTime(path: string, options: JitOptions): MachineFactory {
+export function inRealTime(path: string, open: GuestFactory): MachineFactory {
   return async (clockStepMs) => {
     const now = performance.now.bind(performance);
-    const settings = { samplepointClock: inSteps(now, clockStepMs) };
     return {
-      lua: await openLua(await buildAt(path), options, settings),
+      guest: await open(await buildAt(path), { samplepointClock: inSteps(now, clockStepMs) }),
       now,
       spend(ms) {
         const end = now() + ms;
@@ -50,31 +68,31 @@ function inRealTime(path: string, options: JitOptions): MachineFactory {
   };
 }
 
-export const withJiterpreter = inRealTime("wasm/lua-perf", { jit: true });
-export const interpreterOnly = inRealTime("wasm/lua-perf", { jit: false });
-export const everyNthHook = inRealTime("test-wasm/lua-nth-hook", { jit: false });
+/** For a build that has the repeatable clock of tests/wasm/work_clock.c. */
+export function inWorkTime(path: string, open: GuestFactory, nsPerBlock: number): MachineFactory {
+  return async (clockStepMs) => {
+    const build = await buildAt(path);
+    let clock: WorkClockModule;
+    const factory: Build["factory"] = async (settings) => {
+      clock = (await build.factory(settings)) as WorkClockModule;
+      clock._work_clock_set_pace(nsPerBlock);
+      return clock;
+    };
+    const now = (): number => clock._emscripten_get_now();
+    const spend = (ms: number): void => {
+      clock._work_clock_advance(ms);
+    };
 
-/** The same sampler on the repeatable clock of tests/wasm/work_clock.c. */
-export const onWorkClock: MachineFactory = async (clockStepMs) => {
-  const build = await buildAt("test-wasm/lua-work-clock");
-  let clock: WorkClockModule;
-  const factory: Build["factory"] = async (settings) =>
-    (clock = (await build.factory(settings)) as WorkClockModule);
-  const now = (): number => clock._emscripten_get_now();
-  const spend = (ms: number): void => {
-    clock._work_clock_advance(ms);
+    return {
+      guest: await open({ ...build, factory }, { samplepointClock: inSteps(now, clockStepMs) }),
+      now,
+      spend,
+      *timer(periodMs) {
+        for (;;) {
+          spend(periodMs - (now() % periodMs));
+          yield;
+        }
+      },
+    };
   };
-
-  const settings = { samplepointClock: inSteps(now, clockStepMs) };
-  return {
-    lua: await openLua({ ...build, factory }, { jit: false }, settings),
-    now,
-    spend,
-    *timer(periodMs) {
-      for (;;) {
-        spend(periodMs - (now() % periodMs));
-        yield;
-      }
-    },
-  };
-};
+}

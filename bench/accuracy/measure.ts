@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { readProfile, summarizeFunctions } from "../../js/trace/index.js";
 import type { Machine, MachineFactory } from "./machines.js";
 import type { Scenario } from "./scenarios.js";
@@ -21,19 +20,15 @@ export function worstOf(shares: readonly Share[]): Share {
   return shares.reduce((worst, share) => (errorOf(share) > errorOf(worst) ? share : worst));
 }
 
-function luaSource(name: string): string {
-  return readFileSync(new URL(name, import.meta.url), "utf8");
-}
-
 async function runRounds(machine: Machine, scenario: Scenario, seconds: number): Promise<void> {
   if (scenario.timerMs === undefined) {
-    machine.lua.call("run_rounds", seconds, scenario.periodMs && scenario.periodMs / 1000);
+    await machine.guest.call("run_rounds", seconds, scenario.periodMs && scenario.periodMs / 1000);
     return;
   }
   const end = machine.now() + seconds * 1000;
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- only the ticks matter
   for await (const _tick of machine.timer(scenario.timerMs)) {
-    machine.lua.call("run_each_phase");
+    await machine.guest.call("run_each_phase");
     if (machine.now() >= end) {
       return;
     }
@@ -44,7 +39,7 @@ function trueTimes(machine: Machine, scenario: Scenario, durationMs: number): Ma
   const times = new Map(scenario.nearZero?.map((frame) => [frame, 0]));
   let workMs = 0;
   scenario.phases.forEach(({ kind, mostlyIn }, index) => {
-    const ms = machine.lua.call("true_ms", index + 1) as number;
+    const ms = machine.guest.call("true_ms", index + 1) as number;
     times.set(kind, ms).set(mostlyIn ?? kind, ms);
     workMs += ms;
   });
@@ -56,31 +51,33 @@ export async function measure(
   createMachine: MachineFactory,
   scenario: Scenario,
   seconds: number,
+  intervalMs = 1,
 ): Promise<Share[]> {
   const machine = await createMachine(scenario.clockStepMs);
-  const { lua } = machine;
-  lua.setGlobal("slow_js", (ms: number) => {
+  const { guest } = machine;
+  guest.setGlobal("slow_js", (ms: number) => {
     machine.spend(ms);
   });
-  lua.addModule("work", luaSource("work.lua"));
-  lua.run(luaSource("phases.lua"), { name: "phases.lua" });
-  lua.call("plan_phases", scenario.phases);
+  await guest.call("plan_phases", scenario.phases);
 
-  const session = lua.profiler.start();
+  const session = guest.profiler.start({ intervalMs });
   const start = machine.now();
   await runRounds(machine, scenario, seconds);
   const durationMs = machine.now() - start;
   const profile = readProfile(session.stop());
 
   const functions = summarizeFunctions(profile);
+  const totalMs = (frame: string): number =>
+    functions.find(({ name }) => name === frame || name.startsWith(`${frame} (`))?.totalMs ?? 0;
   const shares = [...trueTimes(machine, scenario, durationMs)].map(([frame, ms]) => {
-    const found = functions.find(({ name }) => name === frame || name.startsWith(`${frame} (`));
+    const alsoIn = scenario.phases.find(({ kind }) => kind === frame)?.alsoIn;
+    const reportedMs = totalMs(frame) + (alsoIn === undefined ? 0 : totalMs(alsoIn));
     return {
       frame,
       truth: (100 * ms) / durationMs,
-      reported: (100 * (found?.totalMs ?? 0)) / profile.durationMs,
+      reported: (100 * reportedMs) / profile.durationMs,
     };
   });
-  lua.close();
+  guest.close();
   return shares;
 }

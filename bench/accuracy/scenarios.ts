@@ -1,9 +1,11 @@
 export interface Phase {
-  /** A kind of work from work.lua. */
+  /** A kind of work from work.lua or work.js. */
   readonly kind: string;
   readonly ms: number;
   /** A frame inside the phase that takes nearly all of it, and is checked as well. */
   readonly mostlyIn?: string;
+  /** A frame that has the part of the phase for which its own function is not on the stack. */
+  readonly alsoIn?: string;
 }
 
 export interface Scenario {
@@ -11,7 +13,7 @@ export interface Scenario {
   readonly phases: readonly Phase[];
   /** The profiler's clock moves in steps of this. The truth always uses the fine one. */
   readonly clockStepMs?: number;
-  /** Each round waits, inside Lua, for the next multiple of this. */
+  /** Each round waits, inside the guest, for the next multiple of this. */
   readonly periodMs?: number;
   /** A timer runs each round, and the rest is idle. */
   readonly timerMs?: number;
@@ -19,74 +21,65 @@ export interface Scenario {
   readonly nearZero?: readonly string[];
 }
 
-const MOSTLY_IN: Readonly<Record<string, string>> = {
-  long_c_call: "string.gsub",
-  js_call: "slow_js",
-  slow_next: "next",
-  slow_insert: "table.insert",
-};
-
-function phases(ms: number, ...kinds: string[]): Phase[] {
-  return kinds.map((kind) => ({ kind, ms, mostlyIn: MOSTLY_IN[kind] }));
-}
-
-/** Plain Lua comes second, so it is also "the Lua right after" the other. */
-function againstPlain(kind: string, ms: number): Scenario {
-  const own = kind === "collector" && ms >= 1 ? [{ kind, ms, mostlyIn: "[gc]" }] : phases(ms, kind);
-  return { name: `${kind}, ${String(ms)} ms`, phases: [...own, ...phases(ms, "plain")] };
-}
-
-function onCoarseClock(clockStepMs: number, ms: number): Scenario {
-  return {
-    name: `${String(clockStepMs)} ms clock, ${String(ms)} ms`,
-    clockStepMs,
-    phases: phases(ms, "long_c_call", "plain", "js_call", "short_c_calls"),
-  };
+/** The kinds of work that differ between languages. */
+export interface Repertoire {
+  /** The frames of the kinds that have any besides their own. */
+  readonly frames: Readonly<Record<string, Pick<Phase, "mostlyIn" | "alsoIn">>>;
+  /** Each takes turns with plain code, in phases of 1 ms. */
+  readonly specialties: readonly string[];
+  readonly loops: readonly string[];
 }
 
 const ALTERNATING = ["long_c_call", "short_c_calls", "in_coroutine", "collector", "js_call"];
-const RARELY_SLOW = ["slow_next", "slow_insert", "slow_upper", "many_arguments", "long_set"];
-const SLOW_INSTRUCTIONS = ["concatenation", "equality", "ordering", "table_growth", "index_chain"];
-const LOOPS = [
-  "plain",
-  "float_for",
-  "generic_for",
-  "while_loop",
-  "repeat_loop",
-  "loop_ending_in_if",
-  "goto_loop",
-  "tail_calls",
-];
 
-export const SCENARIOS: readonly Scenario[] = [
-  ...ALTERNATING.flatMap((kind) => [1, 2, 5, 50].map((ms) => againstPlain(kind, ms))),
-  ...["switches", "errors", ...RARELY_SLOW, ...SLOW_INSTRUCTIONS].map((kind) =>
-    againstPlain(kind, 1),
-  ),
-  {
-    name: "a find that is rarely slow",
-    phases: [...phases(2, "quick_finds"), ...phases(1, "slow_find", "plain")],
-  },
-  { name: "every form of loop", phases: phases(1, ...LOOPS) },
-  {
-    name: "a long loop with an empty callee",
-    phases: phases(5, "calls_empty"),
-    nearZero: ["empty"],
-  },
-  {
-    name: "a period of one interval",
-    periodMs: 1,
-    phases: [...phases(0.2, "plain"), ...phases(0.5, "other_plain")],
-  },
-  {
-    name: "a thousandfold change in hook rate",
-    phases: phases(50, "frequent_hooks", "rare_hooks"),
-  },
-  { name: "2 ms of work per 16 ms timer", timerMs: 16, phases: phases(1, "plain", "long_c_call") },
-  // Far shorter than the usual distance between two looks at the clock.
-  ...["js_call", "long_c_call", "concatenation"].map((kind) => againstPlain(kind, 0.02)),
-  onCoarseClock(0.1, 0.2),
-  onCoarseClock(0.1, 1),
-  onCoarseClock(1, 2),
-  onCoarseClock(1, 5),
-];
+export function scenariosFor({ frames, specialties, loops }: Repertoire): Scenario[] {
+  const phases = (ms: number, ...kinds: string[]): Phase[] =>
+    kinds.map((kind) => ({ kind, ms, ...frames[kind] }));
+
+  /** Plain code comes second, so it is also "the code right after" the other. */
+  const againstPlain = (kind: string, ms: number): Scenario => ({
+    name: `${kind}, ${String(ms)} ms`,
+    phases: phases(ms, kind, "plain"),
+  });
+
+  const onCoarseClock = (clockStepMs: number, ms: number): Scenario => ({
+    name: `${String(clockStepMs)} ms clock, ${String(ms)} ms`,
+    clockStepMs,
+    phases: phases(ms, "long_c_call", "plain", "js_call", "short_c_calls"),
+  });
+
+  return [
+    ...ALTERNATING.flatMap((kind) => [1, 2, 5, 50].map((ms) => againstPlain(kind, ms))),
+    ...specialties.map((kind) => againstPlain(kind, 1)),
+    {
+      name: "a find that is rarely slow",
+      phases: [...phases(2, "quick_finds"), ...phases(1, "slow_find", "plain")],
+    },
+    { name: "every form of loop", phases: phases(1, ...loops) },
+    {
+      name: "a long loop with an empty callee",
+      phases: phases(5, "calls_empty"),
+      nearZero: ["empty"],
+    },
+    {
+      name: "a period of one interval",
+      periodMs: 1,
+      phases: [...phases(0.2, "plain"), ...phases(0.5, "other_plain")],
+    },
+    {
+      name: "a thousandfold change in hook rate",
+      phases: phases(50, "frequent_hooks", "rare_hooks"),
+    },
+    {
+      name: "2 ms of work per 16 ms timer",
+      timerMs: 16,
+      phases: phases(1, "plain", "long_c_call"),
+    },
+    // Far shorter than the usual distance between two looks at the clock.
+    ...["js_call", "long_c_call", "concatenation"].map((kind) => againstPlain(kind, 0.02)),
+    onCoarseClock(0.1, 0.2),
+    onCoarseClock(0.1, 1),
+    onCoarseClock(1, 2),
+    onCoarseClock(1, 5),
+  ];
+}

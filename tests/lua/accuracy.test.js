@@ -1,21 +1,11 @@
-// The programs of the accuracy benchmark, on a clock that counts work and so never varies.
-import assert from "node:assert/strict";
-import { test } from "node:test";
-import { onWorkClock } from "../../bench/accuracy/machines.js";
-import { errorOf, measure, TOLERANCE, worstOf } from "../../bench/accuracy/measure.js";
-import { SCENARIOS } from "../../bench/accuracy/scenarios.js";
+import { onWorkClock, SCENARIOS } from "../../bench/accuracy/lua.js";
+import { testAccuracy } from "../support/accuracy.js";
 
-/** Phases shorter than the interval are sampled by chance, and need more samples to settle. */
-function secondsFor({ phases }) {
-  return phases.some(({ ms }) => ms < 1) ? 4 : 1.5;
-}
+/** The harness takes half the tolerance from these, which leaves less of it for chance. */
+const hasTinyPhases = ({ phases }) => phases.some(({ ms }) => ms < 0.1);
 
-for (const scenario of SCENARIOS) {
-  test(`shares are within ${TOLERANCE} points: ${scenario.name}`, async () => {
-    const shares = await measure(onWorkClock, scenario, secondsFor(scenario));
-
-    assert.ok(errorOf(worstOf(shares)) <= TOLERANCE, JSON.stringify(shares));
-    const first = shares.find(({ frame }) => frame === scenario.phases[0].kind);
-    assert.ok(first.truth > 2 * TOLERANCE || scenario.timerMs, "the phase is too short to tell");
-  });
-}
+testAccuracy(onWorkClock, SCENARIOS.filter(hasTinyPhases), 0.25, 4);
+testAccuracy(
+  onWorkClock,
+  SCENARIOS.filter((each) => !hasTinyPhases(each)),
+);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { onWorkClock } from "../../bench/accuracy/machines.js";
+import { onWorkClock } from "../../bench/accuracy/lua.js";
 import { profileScript, record } from "../support/recorded-lua.js";
 
 function lineOf(profile, line) {
@@ -8,7 +8,7 @@ function lineOf(profile, line) {
 }
 
 async function selfShares(source, lines) {
-  const { lua } = await onWorkClock();
+  const { guest: lua } = await onWorkClock();
   const profile = record(lua, () => lua.run(source, { name: "t.lua" }), { intervalMs: 0.1 });
   return lines.map((line) => (100 * lineOf(profile, line).selfMs) / profile.durationMs);
 }

@@ -1,22 +1,39 @@
 /*
- * A clock that is moved by the work Lua does: the basic blocks that it runs and the bytes that the
- * C library handles for it. It is exactly repeatable, and knows nothing of the profiler's fuel.
+ * A clock that is moved by the work a runtime does: the basic blocks that it runs and the bytes
+ * that the C library handles for it. It is exactly repeatable, and knows nothing of the profiler's
+ * fuel.
  */
+#define _POSIX_C_SOURCE 200809L /* clockid_t */
+
 #include <emscripten.h>
 #include <stdint.h>
 #include <string.h>
+#include <time.h>
 
-/* A machine some three times slower than a real one, which makes the tests that much shorter. */
-#define NS_PER_BLOCK 2
 #define BYTES_PER_NS 4
 #define NS_PER_READING 60
 
 static uint64_t now_ns;
+static uint32_t ns_per_block;
+
+/* A real machine takes under 1 ns. A slower one makes a test that much shorter. */
+EMSCRIPTEN_KEEPALIVE void work_clock_set_pace(uint32_t ns) {
+    ns_per_block = ns;
+}
 
 /* Also behind os.clock. */
 EMSCRIPTEN_KEEPALIVE double emscripten_get_now(void) {
     now_ns += NS_PER_READING;
     return (double)now_ns / 1e6;
+}
+
+/* Behind QuickJS's performance.now. */
+int __wrap_clock_gettime(clockid_t clock, struct timespec *time) {
+    (void)clock;
+    const uint64_t ns_per_second = 1000000000;
+    now_ns += NS_PER_READING;
+    *time = (struct timespec){(time_t)(now_ns / ns_per_second), (long)(now_ns % ns_per_second)};
+    return 0;
 }
 
 EMSCRIPTEN_KEEPALIVE void work_clock_advance(double ms) {
@@ -29,12 +46,13 @@ void __sanitizer_cov_trace_pc_guard_init(const uint32_t *start, const uint32_t *
 
 void __sanitizer_cov_trace_pc_guard(const uint32_t *guard) {
     (void)guard;
-    now_ns += NS_PER_BLOCK;
+    now_ns += ns_per_block;
 }
 
 void *__real_memchr(const void *bytes, int wanted, size_t size);
 int __real_memcmp(const void *left, const void *right, size_t size);
 void *__real_memcpy(void *to, const void *from, size_t size);
+void *__real_memmove(void *to, const void *from, size_t size);
 int __real_strcoll(const char *left, const char *right);
 
 void *__wrap_memchr(const void *bytes, int wanted, size_t size) {
@@ -52,6 +70,11 @@ int __wrap_memcmp(const void *left, const void *right, size_t size) {
 void *__wrap_memcpy(void *to, const void *from, size_t size) {
     now_ns += size / BYTES_PER_NS;
     return __real_memcpy(to, from, size);
+}
+
+void *__wrap_memmove(void *to, const void *from, size_t size) {
+    now_ns += size / BYTES_PER_NS;
+    return __real_memmove(to, from, size);
 }
 
 int __wrap_strcoll(const char *left, const char *right) {

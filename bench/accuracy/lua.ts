@@ -1,0 +1,41 @@
+import { openLua } from "../../js/lua/state.js";
+import { type GuestFactory, guestSource, inRealTime, inWorkTime } from "./machines.js";
+import { scenariosFor } from "./scenarios.js";
+
+function lua(jit: boolean): GuestFactory {
+  return async (build, settings) => {
+    const state = await openLua(build, { jit }, settings);
+    state.addModule("work", guestSource("work.lua"));
+    state.run(guestSource("phases.lua"), { name: "phases.lua" });
+    return state;
+  };
+}
+
+export const withJiterpreter = inRealTime("wasm/lua-perf", lua(true));
+export const interpreterOnly = inRealTime("wasm/lua-perf", lua(false));
+export const everyNthHook = inRealTime("test-wasm/lua-nth-hook", lua(false));
+export const onWorkClock = inWorkTime("test-wasm/lua-work-clock", lua(false), 2);
+
+const RARELY_SLOW = ["slow_next", "slow_insert", "slow_upper", "many_arguments", "long_set"];
+const SLOW_INSTRUCTIONS = ["concatenation", "equality", "ordering", "table_growth", "index_chain"];
+
+export const SCENARIOS = scenariosFor({
+  frames: {
+    long_c_call: { mostlyIn: "string.gsub" },
+    collector: { mostlyIn: "[gc]" },
+    js_call: { mostlyIn: "slow_js" },
+    slow_next: { mostlyIn: "next" },
+    slow_insert: { mostlyIn: "table.insert" },
+  },
+  specialties: ["switches", "errors", ...RARELY_SLOW, ...SLOW_INSTRUCTIONS],
+  loops: [
+    "plain",
+    "float_for",
+    "generic_for",
+    "while_loop",
+    "repeat_loop",
+    "loop_ending_in_if",
+    "goto_loop",
+    "tail_calls",
+  ],
+});
