@@ -56,6 +56,15 @@ test("modules come from source, objects and functions, by any spelling of their 
   assert.throws(() => quickjs.run("import 'lost'"), /cannot import lost: no such module/);
 });
 
+test("a cycle of modules that lacked an import works once that is added", async () => {
+  const quickjs = await createQuickJS({
+    modules: { a: "import 'b'; export { c } from 'c'", b: "export { c } from 'a'" },
+  });
+  assert.throws(() => quickjs.run("import 'a'"), /cannot import c/);
+  quickjs.addModule("c", "export const c = 3");
+  assert.deepEqual(quickjs.run("export { c } from 'b'"), { c: 3 });
+});
+
 test("a module that has to wait gives a promise of its exports", async () => {
   const quickjs = await createQuickJS();
   quickjs.setGlobal("load", async () => 5);
