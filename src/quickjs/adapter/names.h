@@ -10,6 +10,15 @@ static bool spq_is_path_character(uint8_t byte) {
            byte == '.';
 }
 
+static void spq_set_target(JSFunctionDef *function, const char *name, size_t size) {
+    if (size > 0 && function->spq_target == NULL) {
+        function->spq_target = js_mallocz_rt(function->ctx->rt, size + 1);
+        if (function->spq_target != NULL) {
+            memcpy(function->spq_target, name, size);
+        }
+    }
+}
+
 /* JavaScript leaves the function in `a.b = function () {}` unnamed; we call it `a.b`. */
 void spq_assigned(JSParseState *parser, const uint8_t *start, const uint8_t *end) {
     JSFunctionDef *outer = parser->cur_func;
@@ -30,12 +39,24 @@ void spq_assigned(JSParseState *parser, const uint8_t *start, const uint8_t *end
     name += name < end && *name == '.';
 
     JSFunctionDef *function = list_entry(outer->child_list.prev, JSFunctionDef, link);
-    if (name < end && function->spq_target == NULL) {
-        function->spq_target = js_mallocz_rt(parser->ctx->rt, end - name + 1);
-        if (function->spq_target != NULL) {
-            memcpy(function->spq_target, name, end - name);
-        }
+    spq_set_target(function, (const char *)name, end - name);
+}
+
+/* QuickJS makes functions of these parts of a class. A written method allows `arguments`. */
+static const char *spq_class_part_name(const JSFunctionDef *function) {
+    if (function->func_type == JS_PARSE_FUNC_CLASS_STATIC_INIT) {
+        return "<static block>";
     }
+    bool sets_fields = function->func_type == JS_PARSE_FUNC_METHOD && !function->arguments_allowed;
+    return sets_fields ? "<class fields>" : "";
+}
+
+char *spq_take_target(JSFunctionDef *function) {
+    const char *part = spq_class_part_name(function);
+    spq_set_target(function, part, strlen(part));
+    char *target = function->spq_target;
+    function->spq_target = NULL;
+    return target;
 }
 
 /* Leaves `name` alone unless the property is a plain string, since a getter must not run. */

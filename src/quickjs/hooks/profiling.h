@@ -119,10 +119,14 @@ void spq_class_created(JSRuntime *rt, JSClassID id);
 
 /* ---- Names ---- */
 
+struct JSFunctionDef;
 struct JSParseState;
 
 /* The text from `start` to `end` has just been assigned a value, which may be a new function. */
 void spq_assigned(struct JSParseState *parser, const uint8_t *start, const uint8_t *end);
+
+/* Returns the name that we give the function in place of JavaScript's, for the caller to free. */
+char *spq_take_target(struct JSFunctionDef *function);
 
 #define SPQ_DEFINITION_FIELDS char *spq_target;
 #define SPQ_BYTECODE_FIELDS \
@@ -131,7 +135,7 @@ void spq_assigned(struct JSParseState *parser, const uint8_t *start, const uint8
 
 #define SPQ_ASSIGNMENT_BEGINS(s) const uint8_t *spq_start = (s)->token.ptr
 #define SPQ_ASSIGNED(s, end) spq_assigned(s, spq_start, end)
-#define SPQ_FUNCTION_COMPILED(b, fd) ((b)->spq_target = (fd)->spq_target, (fd)->spq_target = NULL)
+#define SPQ_FUNCTION_COMPILED(b, fd) ((b)->spq_target = spq_take_target(fd))
 #define SPQ_FUNCTION_FREED(rt, function) js_free_rt(rt, (function)->spq_target)
 
 /* ---- The heap ---- */
