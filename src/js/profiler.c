@@ -1,9 +1,11 @@
 /* The profiler as an Emscripten module exports it to js/profiler. */
 #include "eventpipe/clock.h"
+#include "sampler/lmf.h"
 #include "sampler/recorder.h"
 #include "sampler/recording.h"
 
 #include <emscripten.h>
+#include <emscripten/stack.h>
 #include <stdlib.h>
 
 /* In profiler.js. */
@@ -16,6 +18,14 @@ static bool send_to_js(void *key, const uint8_t *bytes, size_t size, uint64_t of
 
 static void end_segment_in_js(void *key, uint64_t time_ns) {
     spi_js_segment_ends(key, (double)time_ns / SPI_NS_PER_MS);
+}
+
+/*
+ * A trap or a JavaScript exception that only the app saw has skipped the pops. If the stack has
+ * been taken back since, as Emscripten's glue may do, our own calls would overwrite the records.
+ */
+static void forget_abandoned_records(void) {
+    spi_lmf_forget_if_in(emscripten_stack_get_end(), emscripten_stack_get_current());
 }
 
 static sp_result last_result;
@@ -44,6 +54,7 @@ EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, cons
         .largest_bytes = segment_bytes,
         .on_end = end_segment_in_js,
     };
+    forget_abandoned_records();
     sp_session *session = NULL;
     last_result = spi_recording_start(&config, segment_ms > 0 ? &rule : NULL, &session);
     return session;
@@ -54,6 +65,7 @@ EMSCRIPTEN_KEEPALIVE const char *sp_js_start_error(void) {
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_flush(sp_session *session) {
+    forget_abandoned_records();
     sp_session_flush(session);
 }
 
@@ -62,6 +74,7 @@ EMSCRIPTEN_KEEPALIVE void sp_js_end_segment(sp_session *session) {
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_stop(sp_session *session, bool is_in_own_sink) {
+    forget_abandoned_records();
     if (session->is_entered && !is_in_own_sink) {
         spi_recording_interrupt(); /* a trap that only the app saw has cut a write short */
     }
@@ -86,14 +99,17 @@ EMSCRIPTEN_KEEPALIVE void sp_js_interrupt(void) {
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_label(const char *key, const char *value) {
+    forget_abandoned_records();
     sp_label_set(key, value);
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_mark(const char *name) {
+    forget_abandoned_records();
     sp_mark(name);
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_counter(const char *name, double value) {
+    forget_abandoned_records();
     sp_counter_set(name, value);
 }
 

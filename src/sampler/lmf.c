@@ -50,3 +50,13 @@ void sp_lmf_unwind(sp_lmf *saved) {
 void spi_lmf_forget(void) {
     spi_lmf_head = &outside_guest;
 }
+
+void spi_lmf_forget_if_in(uintptr_t start, uintptr_t end) {
+    for (const sp_lmf *record = spi_lmf_head; record != NULL; record = record->previous) {
+        if ((uintptr_t)record >= start && (uintptr_t)record < end) {
+            spi_lmf_forget(); /* first, so that the sampler cannot walk it */
+            set_head(&outside_guest);
+            return;
+        }
+    }
+}

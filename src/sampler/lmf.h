@@ -1,7 +1,12 @@
 #ifndef SPI_LMF_H
 #define SPI_LMF_H
 
+#include <stdint.h>
+
 /* Empties the chain without reading it, after the C stack that held it was thrown away. */
 void spi_lmf_forget(void);
+
+/* The same, if a record lies between these addresses. Such a record is never read. */
+void spi_lmf_forget_if_in(uintptr_t start, uintptr_t end);
 
 #endif
