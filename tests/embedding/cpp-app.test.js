@@ -105,6 +105,55 @@ test("two modules record side by side, and stop on their own", async () => {
   assert.deepEqual([first.labels.length, second.labels.length], [1, 0]);
 });
 
+for (const [way, source, names] of [
+  ["lua_register", "local alias = plain; alias()", ["plain"]],
+  ["luaL_newlib and lua_setglobal", "video.draw()", ["video.draw"]],
+  ["luaL_requiref, and a second name", "sound.play()", ["audio.play"]],
+  ["a metatable", "vector:length(); return vector + 1", ["Vector:length", "Vector:__add"]],
+  ["a metatable's __index", "body:push()", ["Body:push"]],
+  ["closures under two names", "red(); blue()", ["red", "blue"]],
+  ["closures in two libraries", "network.get()", ["get"]],
+]) {
+  test(`C functions are named after ${way}`, async () => {
+    const app = await loadApp(perfFolder);
+    app.run("", { state: 1 }); // so that each is registered twice
+    assert.deepEqual(
+      bareStacks(app.profileScript(source).profile),
+      names.map((name) => `<main>;${name};print`),
+    );
+  });
+}
+
+for (const restoresStack of [false, true]) {
+  test(`a ring outlives a trap, with the stack ${restoresStack ? "reset" : "as left"}`, async (t) => {
+    const warn = t.mock.method(console, "warn");
+    const { module, run, wait } = await loadApp(perfFolder);
+    const profiler = attach(module);
+    const ring = profiler.start({ keepSeconds: 10 });
+    profiler.setLabel("level", "cave");
+
+    const stackPointer = module.stackSave();
+    assert.throws(() => run("plain(); trap()"), WebAssembly.RuntimeError);
+    if (restoresStack) {
+      module.stackRestore(stackPointer);
+    }
+    wait(5);
+    profiler.mark("crashed");
+
+    for (const profile of [ring.snapshot(), ring.stop()].map((bytes) => profileOf(bytes))) {
+      const afterwards = restoresStack ? [] : ["<main>;trap;doomed"];
+      assert.deepEqual(
+        bareStacks(profile).filter((stack) => stack !== "[idle]"),
+        ["<main>;plain;print", ...afterwards],
+      );
+      assert.equal(profile.truncated, false);
+      assert.equal(profile.labels[0].values[0].value, "cave");
+      assert.equal(profile.marks[0].name, "crashed");
+    }
+    assert.equal(warn.mock.callCount(), 0);
+  });
+}
+
 for (const [misuse, source, result, warning] of [
   ["a scope that is left open", "begin_scope('open')", /^$/, /left open/],
   ["a scope that was never begun", "return end_scope(12345)", /innermost/, /ended twice/],

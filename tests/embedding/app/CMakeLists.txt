@@ -20,7 +20,7 @@ target_link_options(app PRIVATE
   --no-entry
   -sALLOW_MEMORY_GROWTH
   -sSTACK_SIZE=2MB
-  -sEXPORTED_RUNTIME_METHODS=ccall)
+  -sEXPORTED_RUNTIME_METHODS=ccall,stackSave,stackRestore)
 if(EXCEPTIONS STREQUAL "-fwasm-exceptions")
   # Emscripten would take a minute to build a libc++ for these, and the app needs none.
   target_link_options(app PRIVATE -nostdlibxx -lc++abi -lunwind)

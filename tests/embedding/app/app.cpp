@@ -96,6 +96,75 @@ int stop_a_session_twice(lua_State *L) {
     return push_result(L, result);
 }
 
+int trap(lua_State *) {
+    SP_SCOPE("doomed");
+    __builtin_trap();
+}
+
+// A different C function for each number. It calls `print`.
+template <int number> int printer(lua_State *L) {
+    lua_getglobal(L, "print");
+    lua_pushinteger(L, number);
+    lua_call(L, 1, 0);
+    return 0;
+}
+
+// Pushes a table whose one member is a closure.
+void push_library(lua_State *L, const char *key, lua_CFunction function) {
+    const luaL_Reg members[] = {{key, function}, {nullptr, nullptr}};
+    lua_newtable(L);
+    lua_pushnil(L);
+    luaL_setfuncs(L, members, 1);
+}
+
+int open_audio(lua_State *L) {
+    push_library(L, "play", printer<0>);
+    return 1;
+}
+
+void add_instance(lua_State *L, const char *class_name, const char *name) {
+    lua_newtable(L);
+    luaL_setmetatable(L, class_name);
+    lua_setglobal(L, name);
+}
+
+void add_closure(lua_State *L, const char *name, lua_CFunction function) {
+    lua_pushnil(L);
+    lua_pushcclosure(L, function, 1);
+    lua_setglobal(L, name);
+}
+
+// Registers functions in each of the usual ways.
+void register_printers(lua_State *L) {
+    luaL_requiref(L, "audio", open_audio, 1);
+    lua_setglobal(L, "sound");
+
+    const luaL_Reg video[] = {{"draw", printer<1>}, {nullptr, nullptr}};
+    luaL_newlib(L, video);
+    lua_setglobal(L, "video");
+
+    const luaL_Reg vector[] = {{"length", printer<2>}, {"__add", printer<3>}, {nullptr, nullptr}};
+    luaL_newmetatable(L, "Vector");
+    luaL_setfuncs(L, vector, 0);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    add_instance(L, "Vector", "vector");
+
+    luaL_newmetatable(L, "Body");
+    push_library(L, "push", printer<4>);
+    lua_setfield(L, -2, "__index");
+    add_instance(L, "Body", "body");
+
+    lua_register(L, "plain", printer<5>);
+    add_closure(L, "red", printer<6>);
+    add_closure(L, "blue", printer<6>);
+
+    push_library(L, "get", printer<7>);
+    lua_setglobal(L, "disk");
+    push_library(L, "get", printer<7>);
+    lua_setglobal(L, "network");
+}
+
 lua_State *state(lua_Integer index) {
     lua_State *&L = states[index];
     if (L == nullptr) {
@@ -109,6 +178,8 @@ lua_State *state(lua_Integer index) {
         lua_register(L, "mark", mark);
         lua_register(L, "write_event", write_event);
         lua_register(L, "stop_a_session_twice", stop_a_session_twice);
+        lua_register(L, "trap", trap);
+        register_printers(L);
     }
     return L;
 }

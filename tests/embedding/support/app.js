@@ -22,5 +22,7 @@ export async function loadApp(folder) {
     return { result, profile: profileOf(session.stop()) };
   }
 
-  return { module, run, record, profileScript: (source) => record(() => run(source)) };
+  const wait = (ms) => (now += ms);
+
+  return { module, run, wait, record, profileScript: (source) => record(() => run(source)) };
 }
