@@ -10,6 +10,14 @@ export interface WatchedSession {
   setLabel(key: string, value: number | undefined): void;
 }
 
+/** The frames of one session. Its watchers share them, so that a label names only one frame. */
+interface Frames {
+  count: number;
+  isInside: boolean;
+}
+
+const framesBySession = new WeakMap<WatchedSession, Frames>();
+
 export function watchFrames(session: WatchedSession, options: FrameWatchOptions): FrameRunner {
   checkOptionNames(options, OPTIONS);
   const { budgetMs, cooldownSeconds = 5, onSlowFrame } = options;
@@ -17,35 +25,43 @@ export function watchFrames(session: WatchedSession, options: FrameWatchOptions)
   checkNumber("cooldownSeconds", cooldownSeconds, 0, Infinity);
   checkType("onSlowFrame", onSlowFrame, "function");
 
-  let frameCount = 0;
+  const frames = framesBySession.get(session) ?? { count: 0, isInside: false };
+  framesBySession.set(session, frames);
   let quietUntilMs = -Infinity;
 
-  function endFrame(frameNumber: number, startMs: number): void {
-    const endMs = performance.now();
-    const frameMs = endMs - startMs;
-    session.setLabel(FRAME_LABEL, undefined);
-    if (frameMs <= budgetMs || endMs < quietUntilMs) {
-      return;
-    }
-    quietUntilMs = endMs + cooldownSeconds * 1000;
+  // Async, so that neither a throw nor a rejection from the callback reaches the program.
+  async function report(frameMs: number, frameNumber: number): Promise<void> {
     try {
-      onSlowFrame({ trace: session.snapshot(), frameMs, frameNumber });
+      await (onSlowFrame({ trace: session.snapshot(), frameMs, frameNumber }) as unknown);
     } catch (error) {
       console.warn("samplepoint: a slow frame could not be reported:", error);
     }
   }
 
   return (work) => {
+    checkType("a frame's work", work, "function");
     if (!session.isRunning()) {
       return work();
     }
-    const frameNumber = ++frameCount;
-    session.setLabel(FRAME_LABEL, frameNumber);
+    // A frame within another is a part of it, with a budget of its own.
+    const isOutermost = !frames.isInside;
+    if (isOutermost) {
+      session.setLabel(FRAME_LABEL, ++frames.count);
+      frames.isInside = true;
+    }
     const startMs = performance.now();
     try {
       return work();
     } finally {
-      endFrame(frameNumber, startMs);
+      const endMs = performance.now();
+      if (isOutermost) {
+        frames.isInside = false;
+        session.setLabel(FRAME_LABEL, undefined);
+      }
+      if (endMs - startMs > budgetMs && endMs >= quietUntilMs) {
+        quietUntilMs = endMs + cooldownSeconds * 1000;
+        void report(endMs - startMs, frames.count);
+      }
     }
   };
 }

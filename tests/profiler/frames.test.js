@@ -60,3 +60,35 @@ test("after the stop, frames only run", async (t) => {
   );
   assert.equal(slowFrames.length, 0);
 });
+
+test("the rejection of an async callback is a warning, and does not end the program", async (t) => {
+  const onSlowFrame = () => Promise.reject(new Error("upload failed"));
+  const { play, warnings } = await createWatchedGame(t, { onSlowFrame });
+  play("draw", 50);
+  await new Promise(setImmediate);
+
+  assert.match(warnings().join("\n"), /could not be reported.*upload failed/);
+});
+
+test("a frame within another keeps the outer one's label", async (t) => {
+  const { frame, play, lua, slowFrames } = await createWatchedGame(t);
+  frame(() => {
+    play("update", 10);
+    lua.call("draw", 80);
+  });
+
+  const [{ trace, frameNumber }] = slowFrames;
+  const slowFrame = profileOf(trace, { filter: { labels: { frame: frameNumber } } });
+  assertTime(slowFrame, UPDATE, 10);
+  assertTime(slowFrame, DRAW, 80);
+});
+
+test("two watchers of one ring never give two frames the same label", async (t) => {
+  const { ring, play, lua, slowFrames } = await createWatchedGame(t);
+  const tick = ring.watchFrames({ budgetMs: 100, onSlowFrame() {} });
+  tick(() => lua.call("update", 30));
+  play("draw", 80);
+
+  const [{ trace, frameNumber }] = slowFrames;
+  assertTime(profileOf(trace, { filter: { labels: { frame: frameNumber } } }), UPDATE, 0, 0);
+});
