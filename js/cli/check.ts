@@ -99,9 +99,19 @@ function requireCoherent(budgets: readonly Budget[], { baseline, byShare }: Chec
 /** What is missing from a trace could be just what breaks a budget. */
 async function loadWholeProfile(path: string, filter: TraceFilter): Promise<Profile> {
   const profile = await loadSampledProfile(path, filter);
-  if (profile.truncated || profile.lostEvents > 0) {
-    const flaw = profile.truncated ? "is cut short" : "lost events";
+  const flaw = flawOf(profile);
+  if (flaw !== undefined) {
     throw new CliError(`cannot check budgets by ${printable(path)}, since it ${flaw}`);
   }
   return profile;
+}
+
+function flawOf({ truncated, lostEvents, unreadBytes }: Profile): string | undefined {
+  if (truncated) {
+    return "is cut short";
+  }
+  if (unreadBytes > 0) {
+    return "goes on after its end";
+  }
+  return lostEvents > 0 ? "lost events" : undefined;
 }

@@ -36,7 +36,7 @@ export function checkBudgets(
   const threshold = alarmThreshold(1 / budgets.filter(({ unit }) => unit === "growth").length);
 
   return budgets.map((budget) => {
-    const frame = findFrame(profile, budget.name);
+    const frame = sinceBaseline?.findFrame(budget.name) ?? findFrame(profile, budget.name);
     const named = { ...budget, name: frame.name };
     if (budget.unit !== "growth") {
       return judged(named, amountOf(frame, budget, profile), true);

@@ -5,6 +5,7 @@ import { decodeHeader, HEADER_SIZE, type TraceHeader } from "./header.js";
 import { printable } from "./text.js";
 
 const MAGIC = "Nettrace";
+const GZIP_MAGIC = "\x1f\x8b";
 const SERIALIZER = "!FastSerialization.1";
 const NETTRACE_VERSION = 4;
 const BLOCK_VERSION = 2;
@@ -25,6 +26,8 @@ export interface TraceEnd {
   readonly header: TraceHeader;
   /** The input stopped before the end marker. Every whole block before that was read. */
   readonly truncated: boolean;
+  /** How many bytes follow the end marker. */
+  readonly unreadBytes: number;
 }
 
 interface ObjectType {
@@ -54,7 +57,8 @@ export class BlockReader {
         isEmpty ? "the file is empty" : "the trace is cut short inside its file header",
       );
     }
-    return { header: this.#header, truncated: !this.#input.done };
+    const { done, unreadBytes } = this.#input;
+    return { header: this.#header, truncated: !done, unreadBytes };
   }
 
   *#parseFile(): Parser {
@@ -96,6 +100,10 @@ function* parseSignature(): Parser {
   if (firstByte === SERIALIZER.length) {
     yield* expectText(`\0\0\0${SERIALIZER}`);
     throw unsupported("netperf (nettrace version 3 or earlier)", NETTRACE_VERSION);
+  }
+  if (firstByte === GZIP_MAGIC.charCodeAt(0)) {
+    yield* expectText(GZIP_MAGIC.slice(1));
+    throw new TraceFormatError("it is compressed with gzip; unpack it first");
   }
   if (firstByte !== MAGIC.charCodeAt(0)) {
     throw notATrace();

@@ -9,13 +9,14 @@ export class ChunkFeeder {
   #partial: Uint8Array | undefined;
   #partialLength = 0;
   #position = 0;
+  #unreadBytes = 0;
 
   constructor(parser: Parser) {
     this.#parser = parser;
     this.#request = parser.next();
   }
 
-  /** Whether the parser has returned. Input after that is ignored. */
+  /** Whether the parser has returned. */
   get done(): boolean {
     return this.#request.done === true;
   }
@@ -23,6 +24,11 @@ export class ChunkFeeder {
   /** How many bytes the parser has been given. */
   get position(): number {
     return this.#position;
+  }
+
+  /** How many bytes came after the parser had returned. */
+  get unreadBytes(): number {
+    return this.#unreadBytes;
   }
 
   push(chunk: Uint8Array): void {
@@ -41,6 +47,7 @@ export class ChunkFeeder {
       this.#position += wanted;
       this.#request = this.#parser.next(whole);
     }
+    this.#unreadBytes += rest.length;
   }
 
   #collect(piece: Uint8Array, wanted: number): Uint8Array | undefined {

@@ -6,12 +6,16 @@ const CLOCK_STEP_TOLERANCE = 1.01;
 
 /** Reasons to doubt the recording, one sentence each. A cut file is `profile.truncated`. */
 export function recordingWarnings(profile: Profile): string[] {
-  const { lostEvents, clockStepMs, intervalMs } = profile;
+  const { lostEvents, unreadBytes, clockStepMs, intervalMs } = profile;
   const warnings: string[] = [];
 
   if (lostEvents > 0) {
     const count = lostEvents === 1 ? "1 event was" : `${lostEvents} events were`;
     warnings.push(`${count} lost while recording, so the profile is incomplete`);
+  }
+  if (unreadBytes > 0) {
+    const count = unreadBytes === 1 ? "1 byte was" : `${unreadBytes} bytes were`;
+    warnings.push(`${count} not read after the trace's end; the file is damaged or holds several`);
   }
   if (clockStepMs !== null && clockStepMs > intervalMs * CLOCK_STEP_TOLERANCE) {
     warnings.push(

@@ -61,7 +61,7 @@ export class ProfileReader {
 
   /** Throws a TraceQueryError if the filter matched nothing. */
   finish(): Profile {
-    const { header, events, lostEvents, truncated } = this.#events.finish();
+    const { header, events, lostEvents, truncated, unreadBytes } = this.#events.finish();
     const { samples, weighedSamples, firstTicks } = this.#weigher;
     this.#filter.requireMatch(weighedSamples > 0 || this.#heap.samples > 0);
     this.#app.addWarning({ message: FOLDED_RECURSION, count: this.#tree.foldedStacks });
@@ -79,6 +79,7 @@ export class ProfileReader {
       clockStepMs: this.#status?.clockStepMs ?? null,
       callspec: this.#status?.callspec ?? "",
       truncated,
+      unreadBytes,
       interrupted: this.#status?.interrupted ?? false,
       filter: isEmptyFilter(filter) ? null : filter,
       frames: resolver.frames(),

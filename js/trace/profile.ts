@@ -99,8 +99,10 @@ export interface Warning {
 
 /** Which part of a trace to read. */
 export interface TraceFilter {
-  /** A sample must have every key, with its value or one of its values. */
-  readonly labels?: Readonly<Record<string, string | readonly string[]>>;
+  /** A sample must have every key, with its value or one of its values, compared as text. */
+  readonly labels?: Readonly<
+    Record<string, string | number | boolean | readonly (string | number | boolean)[]>
+  >;
   /** Begin at the first mark of this name. */
   readonly from?: string;
   /** End at the first mark of this name that follows the beginning. */
@@ -128,6 +130,8 @@ export interface Profile {
   readonly callspec: string;
   /** The file was cut short, and was read up to its last whole block. */
   readonly truncated: boolean;
+  /** What follows the trace's end: a second trace, or the rest of a damaged one. */
+  readonly unreadBytes: number;
   /** The program was ended by a trap, `os.exit` or Ctrl-C. */
   readonly interrupted: boolean;
   /** Null if the whole trace was read. */

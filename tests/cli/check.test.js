@@ -107,3 +107,27 @@ test("a cut or lossy trace cannot pass, nor can such a baseline", (t) => {
   assert.match(lossy.stderr, /base\.nettrace, since it lost events/);
   assert.deepEqual([cut.status, lossy.status], [2, 2]);
 });
+
+test("a file of two traces cannot pass by its first", (t) => {
+  const { status, stderr } = check(t, Buffer.concat([GAME, GAME]), ...BUDGET);
+
+  assert.match(stderr, /since it goes on after its end/);
+  assert.equal(status, 2);
+});
+
+test("a budget follows a function from the line that it had in the baseline", (t) => {
+  const baseline = traceOf([["<anonymous>", "game.lua", 5, 100]]);
+  const moved = traceOf([["<anonymous>", "game.lua", 9, 300]]);
+  const budget = ["--max-growth", "<anonymous> (game.lua:5)=10%"];
+
+  assert.match(checkAgainst(t, baseline, moved, ...budget).stdout, /broken .*\(game\.lua:9\)/);
+});
+
+test("a function that only the baseline has is an error that says so", (t) => {
+  const without = traceOf([["physics", "game.lua", 10, 300]]);
+
+  assertOneLineError(
+    checkAgainst(t, gameWith(100), without, "--max-growth", "ai=10%"),
+    /only the baseline has "ai \(game\.lua:1\)"/,
+  );
+});
