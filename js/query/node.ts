@@ -11,6 +11,9 @@ export async function readTraceFile(
   path: string | URL,
   options: TraceOptions = {},
 ): Promise<Trace> {
+  if (ArrayBuffer.isView(path)) {
+    throw new TypeError("readTraceFile takes a path; for a trace's bytes, use readTrace");
+  }
   const query = new TraceQuery(options);
   return query.finish(await readProfileFile(path, query.readOptions));
 }

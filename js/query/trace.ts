@@ -12,6 +12,7 @@ import { functionCosts, functionDetails } from "./function-details.js";
 import type { Trace, TraceAllocations, TraceEvent, TraceOptions } from "./types.js";
 
 const OPTION_NAMES = ["labels", "from", "to", "events"];
+const LABEL_TYPES = ["string", "number", "boolean"];
 const RUNTIME_PROVIDERS = /^(Microsoft-(Windows-DotNETRuntime|DotNETCore-)|Samplepoint-)/;
 
 /** Joins the reader to the public `Trace`: read with `readOptions`, then call `finish`. */
@@ -26,6 +27,7 @@ export class TraceQuery {
       throw new TypeError(`${quoted(unknown)} is not one of: ${OPTION_NAMES.join(", ")}`);
     }
     const { events, ...filter } = options;
+    checkLabels(filter.labels);
     this.#events = events ? [] : undefined;
     this.readOptions = { filter, onEvent: (event, ms) => this.#keep(event, ms) };
   }
@@ -67,6 +69,17 @@ export class TraceQuery {
       .filter((event) => name === undefined || event.name === name)
       .map((event) => ({ ...event, timeMs: event.timeMs - originMs }))
       .sort((a, b) => a.timeMs - b.timeMs);
+  }
+}
+
+/** A Map has no keys of its own, and so would filter nothing. */
+function checkLabels(labels: unknown = {}): void {
+  const isValue = (value: unknown): boolean => LABEL_TYPES.includes(typeof value);
+  const isChoice = (value: unknown): boolean =>
+    Array.isArray(value) ? value.length > 0 && value.every(isValue) : isValue(value);
+  const isPlain = Object.prototype.toString.call(labels) === "[object Object]";
+  if (!isPlain || !Object.values(labels as object).every(isChoice)) {
+    throw new TypeError('labels must be as in { level: "cave" } or { level: ["cave", "tower"] }');
   }
 }
 

@@ -1,3 +1,4 @@
+import { parseDotNetName } from "./dotnet-names.js";
 import { TraceQueryError } from "./errors.js";
 import { similarity } from "./maps.js";
 import type { Frame, Profile } from "./profile.js";
@@ -11,6 +12,9 @@ const LEAST_SIMILARITY = 0.4;
  * `update`, which stay right when lines or folders move.
  */
 export function framesNamed({ frames }: Pick<Profile, "frames">, name: string): Frame[] {
+  if (typeof name !== "string") {
+    throw new TypeError(`a function's name must be a string, not ${typeof name}`);
+  }
   const exact = frames.filter((frame) => frame.name === name);
   return exact.length > 0 ? exact : frames.filter((frame) => isShortFor(name, frame));
 }
@@ -28,7 +32,10 @@ export function findFrame(profile: Pick<Profile, "frames">, name: string): Frame
 }
 
 function isShortFor(name: string, frame: Frame): boolean {
-  if (name === bareName(frame)) {
+  if (frame.kind === "foreign") {
+    return isShortForMethod(name, frame);
+  }
+  if (name === frame.functionName) {
     return true;
   }
   const opening = `${frame.functionName} (`;
@@ -41,13 +48,18 @@ function isShortFor(name: string, frame: Frame): boolean {
   );
 }
 
+/** Any end of the method's path, with or without its parameters. */
+function isShortForMethod(name: string, { functionName }: Frame): boolean {
+  const { path, parameters } = parseDotNetName(functionName);
+  return path.some((_, first) => {
+    const end = path.slice(first).join(".");
+    return name === end || name === end + parameters;
+  });
+}
+
 /** Without its place, or for .NET without its module and parameters. */
 function bareName({ kind, functionName }: Frame): string {
-  if (kind !== "foreign") {
-    return functionName;
-  }
-  const [method = ""] = functionName.slice(functionName.indexOf("!") + 1).split("(");
-  return method;
+  return kind === "foreign" ? parseDotNetName(functionName).path.join(".") : functionName;
 }
 
 function hint({ frames }: Pick<Profile, "frames">, name: string): string {

@@ -1,6 +1,6 @@
 import type { Unit } from "./page-data.js";
 
-const BYTE_UNITS = ["B", "KB", "MB", "GB", "TB"];
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
 
 function threeDigits(value: number): number {
   return Number(value.toPrecision(3));

@@ -144,3 +144,27 @@ test("the example of a test passes", () => {
   assert.match(stdout, /^# pass 2$/m);
   assert.equal(status, 0);
 });
+
+test("labels of another shape are a TypeError, and never measure the whole trace", () => {
+  const map = new Map([["level", "cave"]]);
+
+  for (const labels of [map, "level=cave", ["cave"], null, { level: [] }, { level: undefined }]) {
+    assert.throws(() => readTrace(LEVELS, { labels }), /TypeError: labels must be/);
+  }
+});
+
+test("a name that is no string, or bytes in place of a path, is a TypeError", async () => {
+  assert.throws(() => readTrace(LEVELS).has(/fight/), /name must be a string/);
+  await assert.rejects(readTraceFile(LEVELS), /TypeError: .*use readTrace$/);
+});
+
+test("a .NET method goes by any end of its dotted name", () => {
+  const builder = new TraceBuilder();
+  const method = { namespace: "App.Map`1[System.Int32]", name: "Get", signature: "void  (bool)" };
+  const trace = readTrace(builder.spend(5, [builder.method(method)]).stop());
+
+  for (const name of ["Get", "Get(bool)", "Map`1[System.Int32].Get", `${method.namespace}.Get`]) {
+    assert.equal(trace.function(name).selfMs, 5);
+  }
+  assert.deepEqual([trace.has("et"), trace.has("Int32].Get")], [false, false]);
+});

@@ -173,20 +173,20 @@ test("allocations show by bytes, with types and collector cycles", inChromium, a
   const types = await widths(page, "[data-category=type]");
   assert.deepEqual(types.sort(), ["[new string] 60", "[new table] 40"]);
   assert.deepEqual((await rowsOf(page, "#functions")).slice(0, 2), [
-    ["string.rep", "6 KB 60.0%", "6 KB 60.0%"],
-    ["Boss:fight (src/game.lua:20)", "4 KB 40.0%", "4 KB 40.0%"],
+    ["string.rep", "6 kB 60.0%", "6 kB 60.0%"],
+    ["Boss:fight (src/game.lua:20)", "4 kB 40.0%", "4 kB 40.0%"],
   ]);
   const tableOf = (title) => rowsOf(page, `[aria-label="${title}"]`);
-  assert.deepEqual((await tableOf("Allocations by type"))[1], ["table", "4 KB", "40.0%", "80"]);
-  assert.deepEqual(await tableOf("Collector cycles"), [["full", "2", "2.5 KB", "1.5 KB"]]);
+  assert.deepEqual((await tableOf("Allocations by type"))[1], ["table", "4 kB", "40.0%", "80"]);
+  assert.deepEqual(await tableOf("Collector cycles"), [["full", "2", "2.5 kB", "1.5 kB"]]);
   assert.deepEqual((await tableOf("Labels"))[0], ["phase=fight", "60.0 ms", "60.0%"]);
   assert.deepEqual((await tableOf("Marks"))[0], ["boss", "1", "30.0 ms", "30.0 ms"]);
   assert.deepEqual(await tableOf("Counters"), [["enemies", "2", "3.5", "5", "5"]]);
 
   await box(page, "[new table]").click();
-  assert.equal(await page.locator("#selected-amounts").textContent(), "Total 4 KB (40.0%)");
+  assert.equal(await page.locator("#selected-amounts").textContent(), "Total 4 kB (40.0%)");
   const opened = await openTrace(t, levelsTrace().stop(), { allocations: true });
-  assert.equal(await opened.locator("#graph-status").textContent(), "all: 10 KB (100.0%)");
+  assert.equal(await opened.locator("#graph-status").textContent(), "all: 10 kB (100.0%)");
 });
 
 test("the keyboard reaches search, graph and table", inChromium, async (t) => {
@@ -249,4 +249,14 @@ test("the page carries the licences of its libraries", inChromium, async (t) => 
 
   assert.match(notices, /== d3-flame-graph ==\s+Apache License/);
   assert.match(notices, /d3-selection.* ==\s+Copyright/);
+});
+
+test("a generic .NET type is not cut inside its arguments", inChromium, async (t) => {
+  const trace = new TraceBuilder();
+  const method = { namespace: "App.Map`1[System.Int32]", name: "Get", signature: "void  ()" };
+  const page = await openTrace(t, trace.spend(5, [trace.method(method)]).stop());
+
+  assert.deepEqual(await widths(page, "[data-category=foreign]"), [
+    "Map`1[System.Int32].Get() 100",
+  ]);
 });

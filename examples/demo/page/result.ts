@@ -30,7 +30,7 @@ export function showResult(result: Result): void {
   onlyFrame.checked = result.frameNumber !== undefined;
   onlyFrame.disabled = result.frameNumber === undefined;
   fillViewer(result);
-  showStatus(`${result.news} The trace is ${Math.ceil(result.trace.length / 1000)} KB.`);
+  showStatus(`${result.news} The trace is ${Math.ceil(result.trace.length / 1000)} kB.`);
 }
 
 function fillViewer({ trace, fileName, frameNumber }: Result): void {

@@ -1,3 +1,4 @@
+import { parseDotNetName } from "../../trace/dotnet-names.js";
 import type { Category, Measure, PageFrame } from "../page-data.js";
 
 /** A function at one place in the call tree. */
@@ -44,12 +45,11 @@ export function unpackCalls(measure: Measure, frames: readonly PageFrame[]): Cal
 
 /** .NET's names begin with a module and a namespace, which would fill a narrow box or cell. */
 export function shortName({ name, category }: PageFrame): string {
-  const parametersStart = name.indexOf("(");
-  if (category !== "foreign" || parametersStart < 0) {
+  if (category !== "foreign") {
     return name;
   }
-  const parts = name.slice(name.indexOf("!") + 1, parametersStart).split(/(?<!\.)\./);
-  return parts.slice(-2).join(".") + name.slice(parametersStart);
+  const { path, parameters } = parseDotNetName(name);
+  return parameters === "" ? name : path.slice(-2).join(".") + parameters;
 }
 
 export function categoryOf({ frame, compiled, total }: Call): Category {
