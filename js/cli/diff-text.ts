@@ -33,7 +33,9 @@ export function formatComparison(comparison: Comparison, top: number): string {
     `Busy time went from ${formatMs(beforeMs)} to ${formatMs(afterMs)} ` +
       `(${describeChange(comparison)}).`,
   ];
-  if (commonScale !== null && Math.max(commonScale, 1 / commonScale) >= NOTABLE_SCALE) {
+  // If every change is noise, so is the factor that they have in common.
+  const isRelevant = functions.some(({ verdict }) => verdict !== "noise");
+  if (isRelevant && commonScale !== null && isNotable(commonScale)) {
     heading.push(
       `Most functions took ${commonScale.toFixed(2)} times as long, as after a change in ` +
         "the machine's speed or the run's length.",
@@ -41,6 +43,10 @@ export function formatComparison(comparison: Comparison, top: number): string {
   }
   heading.push(describeOutcome(comparison));
   return joinParagraphs([heading, topTable(COLUMNS, functions, top, "function")]);
+}
+
+function isNotable(scale: number): boolean {
+  return Math.max(scale, 1 / scale) >= NOTABLE_SCALE;
 }
 
 function describeOutcome({ functions, measure }: Comparison): string {

@@ -106,3 +106,10 @@ test("a trace with no samples is an error, and a doubtful one draws a warning", 
   assertOneLineError(diff(t, gameWith(1), new TraceBuilder().finish()), /no sampled work/);
   assert.match(diff(t, gameWith(1), lossy).stderr, /2 events were lost.*\n.*different callspecs/);
 });
+
+test("noise in every function is not called a change of speed", (t) => {
+  const { stdout } = diff(t, gameWith(100), gameWith(115, 345, 230));
+
+  assert.equal(stdout.match(/% +noise /g).length, 3);
+  assert.doesNotMatch(stdout, /times as long/);
+});
