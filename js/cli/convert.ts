@@ -51,8 +51,9 @@ export function addConvertCommand(program: Command): void {
 }
 
 async function convert(tracePath: string, options: ConvertOptions): Promise<void> {
-  const { output, allocations } = options;
-  const format = checkedFormat(options);
+  const { allocations } = options;
+  const output = options.output === "-" ? undefined : options.output;
+  const format = checkedFormat({ ...options, output });
   if (output !== undefined && (await isSameFile(tracePath, output))) {
     throw new CliError(`cannot write ${printable(output)}: it is the trace being converted`);
   }

@@ -118,3 +118,7 @@ test("binary output goes whole through a pipe, but never to a terminal", (t) => 
   const options = { cwd: folder, encoding: "utf8" };
   assertOneLineError(spawnSync(process.execPath, [asTerminal, ...args], options), /binary.*-o/);
 });
+
+test("-o - is standard output, and not a file of that name", (t) => {
+  assert.equal(folderWithTrace(t, GAME).samplepoint(...TO_FOLDED, "-o", "-").stdout, GAME_FOLDED);
+});
