@@ -13,24 +13,40 @@ set(lua_adapter_sources
   src/lua/names.c
   src/lua/system.c
   src/lua/tick.c
+  src/lua/jiterp/call_outs.c
   src/lua/jiterp/code.c
   src/lua/jiterp/compile.c
   src/lua/jiterp/dispatch.c
   src/lua/jiterp/emit.c
+  src/lua/jiterp/emit_builtins.c
   src/lua/jiterp/emit_calls.c
   src/lua/jiterp/emit_control.c
+  src/lua/jiterp/emit_heap.c
+  src/lua/jiterp/emit_instruction.c
+  src/lua/jiterp/emit_lookups.c
+  src/lua/jiterp/emit_loop_heads.c
   src/lua/jiterp/emit_loops.c
   src/lua/jiterp/emit_operators.c
-  src/lua/jiterp/emit_tables.c
+  src/lua/jiterp/emit_paths.c
+  src/lua/jiterp/emit_recursion.c
+  src/lua/jiterp/emit_sites.c
   src/lua/jiterp/emit_tests.c
-  src/lua/jiterp/emitter.c
+  src/lua/jiterp/emit_values.c
+  src/lua/jiterp/feedback.c
   src/lua/jiterp/flow.c
+  src/lua/jiterp/helpers_builtins.c
   src/lua/jiterp/helpers_calls.c
   src/lua/jiterp/helpers_frames.c
   src/lua/jiterp/helpers_operators.c
   src/lua/jiterp/helpers_tables.c
+  src/lua/jiterp/imports.c
+  src/lua/jiterp/intrinsics.c
+  src/lua/jiterp/liveness.c
   src/lua/jiterp/module.c
+  src/lua/jiterp/plan.c
+  src/lua/jiterp/shortcuts.c
   src/lua/jiterp/tiering.c
+  src/lua/jiterp/types.c
   src/lua/jiterp/wasm.c)
 if(SAMPLEPOINT_PERF)
   list(APPEND lua_adapter_sources

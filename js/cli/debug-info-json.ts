@@ -1,5 +1,5 @@
 // docs/debug-info.md describes this format.
-import type { CodeSite, CompilationLog, CompiledFunction } from "../trace/index.js";
+import type { CompilationLog, CompiledFunction } from "../trace/index.js";
 import { printableJson } from "../trace/text.js";
 
 const VERSION = 1;
@@ -12,20 +12,29 @@ export function* debugInfoRest(log: CompilationLog, lostEvents: number): Generat
   yield `"lostEvents":${lostEvents},"functions":[`;
   let separator = "\n";
   for (const code of log.compiled.values()) {
-    yield separator + printableJson(JSON.stringify(describe(code, log.sitesOf(code.codeId))));
+    yield separator + printableJson(JSON.stringify(describe(code, log)));
     separator = ",\n";
   }
   yield "\n]}\n";
 }
 
-function describe(code: CompiledFunction, sites: readonly CodeSite[]): object {
+function describe(code: CompiledFunction, log: CompilationLog): object {
   const { moduleName, functionIndex, bodyOffset, bodySize, name, chunk, definedLine } = code;
+  const inlinees = [...log.inlineesOf(code.codeId).values()].map((inlinee) => ({
+    name: inlinee.name,
+    chunk: inlinee.chunk,
+    definedLine: inlinee.definedLine,
+    parent: inlinee.parent,
+    callOffset: inlinee.callOffset,
+    callLine: inlinee.callLine,
+    isTailCall: inlinee.isTailCall,
+  }));
   return {
     module: moduleName,
     functionIndex,
     bodyOffset,
     bodySize,
-    inlineTree: [{ name, chunk, definedLine, parent: null }],
-    sites,
+    inlineTree: [{ name, chunk, definedLine, parent: null }, ...inlinees],
+    sites: log.sitesOf(code.codeId),
   };
 }

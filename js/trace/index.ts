@@ -15,7 +15,9 @@ export { recordingWarnings } from "./health.js";
 export {
   summarizeJit,
   type CompiledRow,
+  type FailedGuardRow,
   type GivenUpRow,
+  type InlinedRow,
   type JitRow,
   type JitSummary,
 } from "./jit-summary.js";

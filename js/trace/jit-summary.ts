@@ -1,6 +1,7 @@
 import type { CompilationLog } from "./compilation-log.js";
 import { scriptFrameName } from "./frames.js";
-import type { CompiledFunction, GivenUpFunction } from "./jiterpreter-events.js";
+import type { HotFunction } from "./jiterpreter-events.js";
+import { getOrInsert } from "./maps.js";
 import type { Profile } from "./profile.js";
 import { summarizeFunctions, type TierTimes } from "./summaries.js";
 
@@ -20,20 +21,45 @@ export interface GivenUpRow extends JitRow {
   readonly reason: string;
 }
 
+/** All the calls of one function that were inlined into another, in any version of its code. */
+export interface InlinedRow extends TierTimes {
+  readonly name: string;
+  /** The compiled function, which need not be the direct caller. */
+  readonly into: string;
+  /** The most that one version has. */
+  readonly calls: number;
+}
+
+export interface FailedGuardRow {
+  /** The function that the guard is in, which may be an inlinee. */
+  readonly name: string;
+  readonly line: number;
+  readonly guard: string;
+  /** The compiled function. */
+  readonly into: string;
+  /** Over all versions. For code that is still in use, there may have been up to twice as many. */
+  readonly failures: number;
+}
+
 export interface JitSummary {
   /** The total time of the `[compile]` frame, which covers parsing too. */
   readonly compileMs: number;
   readonly compiled: readonly CompiledRow[];
+  readonly inlined: readonly InlinedRow[];
+  readonly failedGuards: readonly FailedGuardRow[];
   readonly givenUp: readonly GivenUpRow[];
 }
 
 /** What was compiled and what was not, most self time first. */
 export function summarizeJit(profile: Profile, log: CompilationLog): JitSummary {
   const timesByName = new Map(summarizeFunctions(profile).map((row) => [row.name, row]));
-  const rowOf = (code: CompiledFunction | GivenUpFunction): JitRow => {
-    const name = scriptFrameName(code.name, code.chunk, code.definedLine);
+  const timesOf = (name: string): TierTimes => {
     const { interpretedMs = 0, compiledMs = 0 } = timesByName.get(name) ?? {};
-    return { name, instructions: code.instructions, interpretedMs, compiledMs };
+    return { interpretedMs, compiledMs };
+  };
+  const rowOf = (code: HotFunction): JitRow => {
+    const name = nameOf(code);
+    return { name, instructions: code.instructions, ...timesOf(name) };
   };
 
   const compiled = [...log.compiled.values()].map((code) => ({
@@ -49,8 +75,44 @@ export function summarizeJit(profile: Profile, log: CompilationLog): JitSummary 
   return {
     compileMs: timesByName.get("[compile]")?.totalMs ?? 0,
     compiled: compiled.sort(hottestFirst),
+    inlined: inlinedCalls(log)
+      .map((row) => ({ ...row, ...timesOf(row.name) }))
+      .sort(hottestFirst),
+    failedGuards: failedGuards(log).sort((a, b) => b.failures - a.failures),
     givenUp: givenUp.sort(hottestFirst),
   };
+}
+
+function nameOf({ name, chunk, definedLine }: HotFunction): string {
+  return scriptFrameName(name, chunk, definedLine);
+}
+
+function inlinedCalls(log: CompilationLog): Omit<InlinedRow, keyof TierTimes>[] {
+  const rows = new Map<string, { name: string; into: string; calls: number }>();
+  for (const code of log.compiled.values()) {
+    const into = nameOf(code);
+    const names = [...log.inlineesOf(code.codeId).values()].map(nameOf);
+    for (const name of new Set(names)) {
+      const row = getOrInsert(rows, JSON.stringify([name, into]), () => ({ name, into, calls: 0 }));
+      row.calls = Math.max(row.calls, names.filter((other) => other === name).length);
+    }
+  }
+  return [...rows.values()];
+}
+
+/** A ring buffer may have lost the start of the code that a guard is in, and so its name. */
+function failedGuards(log: CompilationLog): FailedGuardRow[] {
+  const rows = new Map<string, FailedGuardRow>();
+  for (const { codeId, node, line, guard, count } of log.failedGuards.values()) {
+    const code = log.compiled.get(codeId);
+    const owner = node === 0 ? code : log.inlineesOf(codeId).get(node);
+    if (code !== undefined && owner !== undefined) {
+      const place = { name: nameOf(owner), line, guard, into: nameOf(code) };
+      const key = JSON.stringify(place);
+      rows.set(key, { ...place, failures: count + (rows.get(key)?.failures ?? 0) });
+    }
+  }
+  return [...rows.values()];
 }
 
 function hottestFirst(a: TierTimes, b: TierTimes): number {

@@ -9,11 +9,13 @@ export const JiterpreterEventId = {
   functionCompiled: 1,
   functionGivenUp: 2,
   codeSites: 3,
+  functionInlined: 4,
+  guardFailed: 5,
 } as const;
 
 const SITE_TRIPLE = /^(-?\d+),(-?\d+),(-?\d+)$/;
 
-interface HotFunction {
+export interface HotFunction {
   readonly codeId: number;
   readonly name: string;
   readonly chunk: string;
@@ -33,6 +35,26 @@ export interface CompiledFunction extends HotFunction {
 
 export interface GivenUpFunction extends HotFunction {
   readonly reason: string;
+}
+
+/** One node of the inline tree of the code that `codeId` names. */
+export interface InlinedFunction extends HotFunction {
+  readonly node: number;
+  readonly parent: number;
+  /** Where in the parent the call is. */
+  readonly callOffset: number;
+  readonly callLine: number;
+  readonly isTailCall: boolean;
+}
+
+export interface FailedGuard {
+  readonly codeId: number;
+  readonly node: number;
+  readonly bytecodeOffset: number;
+  readonly line: number;
+  readonly guard: string;
+  /** How often it had failed by then. */
+  readonly count: number;
 }
 
 /** Where the wasm for one Lua instruction begins. */
@@ -72,6 +94,30 @@ export function decodeFunctionCompiled(payload: Uint8Array): CompiledFunction {
 export function decodeFunctionGivenUp(payload: Uint8Array): GivenUpFunction {
   const cursor = new ByteCursor(payload, "a FunctionGivenUp event");
   return { ...readHotFunction(cursor), reason: cursor.wideString() };
+}
+
+export function decodeFunctionInlined(payload: Uint8Array): InlinedFunction {
+  const cursor = new ByteCursor(payload, "a FunctionInlined event");
+  return {
+    ...readHotFunction(cursor),
+    node: cursor.u32(),
+    parent: cursor.u32(),
+    callOffset: cursor.u32(),
+    callLine: cursor.u32(),
+    isTailCall: cursor.u32() !== 0,
+  };
+}
+
+export function decodeGuardFailed(payload: Uint8Array): FailedGuard {
+  const cursor = new ByteCursor(payload, "a GuardFailed event");
+  return {
+    codeId: cursor.u32(),
+    node: cursor.u32(),
+    bytecodeOffset: cursor.u32(),
+    line: cursor.u32(),
+    guard: cursor.wideString(),
+    count: cursor.u32(),
+  };
 }
 
 export function decodeCodeSites(payload: Uint8Array): { codeId: number; sites: CodeSite[] } {

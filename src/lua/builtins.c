@@ -98,14 +98,6 @@ void spl_register_builtin(const char *prefix, const char *name, spl_c_function f
     add(function, (spl_builtin){SPL_NAMED_STATICALLY, prefix, name}, cost_of(prefix, name));
 }
 
-void spl_register_library(const char *prefix, const luaL_Reg *functions) {
-    for (const luaL_Reg *entry = functions; entry->name != NULL; entry++) {
-        if (entry->func != NULL) {
-            spl_register_builtin(prefix, entry->name, entry->func);
-        }
-    }
-}
-
 /* Kept out of line, so that the quick path needs no room on the C stack for a record. */
 SPL_OUT_OF_LINE int spl_call_timed(lua_State *L, spl_c_function function) {
     sp_lmf record;

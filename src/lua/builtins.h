@@ -6,7 +6,6 @@
 #include "samplepoint/runtime.h"
 
 struct lua_State;
-struct luaL_Reg;
 
 typedef int (*spl_c_function)(struct lua_State *L);
 
@@ -45,7 +44,6 @@ extern uint8_t spl_builtin_costs[SPL_BUILTIN_SLOTS];
 
 void spl_register(spl_c_function function, spl_naming naming, uint8_t cost);
 void spl_register_builtin(const char *prefix, const char *name, spl_c_function function);
-void spl_register_library(const char *prefix, const struct luaL_Reg *functions);
 
 /* These results last until the next spl_entry_of or registration. */
 const spl_builtin *spl_find_builtin(spl_c_function function);

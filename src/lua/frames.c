@@ -4,25 +4,33 @@
 #include <string.h>
 
 #include "jiterp/dispatch.h"
+#include "jiterp/intrinsics.h"
 #include "ldebug.h"
 #include "lstate.h"
 
-static const lua_State *walked_thread;
+/* What `describe` needs to know of the frame that is being added, besides a Lua function. */
+static struct {
+    const lua_State *thread;
+    const CallInfo *ci; /* null for an intrinsic */
+    lua_CFunction c_function;
+    sp_tier tier;
+} adding;
 
 /* What a traceback would call it. */
 static const char *name_at_call(const CallInfo *ci) {
     lua_Debug call = {.i_ci = (CallInfo *)ci};
-    lua_getinfo((lua_State *)walked_thread, "n", &call);
+    lua_getinfo((lua_State *)adding.thread, "n", &call);
     return call.name != NULL && strcmp(call.name, "?") != 0 ? call.name : "<C function>";
 }
 
-static void describe_c_function(const CallInfo *ci, sp_function_info *info) {
+static void describe_c_function(sp_function_info *info) {
     static char joined[64];
-    const TValue *slot = s2v(ci->func.p);
-    const spl_builtin *builtin = spl_find_builtin(spl_c_function_in(slot));
+    const CallInfo *ci = adding.ci;
+    const spl_builtin *builtin = spl_find_builtin(adding.c_function);
 
-    if (builtin->naming == SPL_NAMED_BY_UPVALUE && ttisCclosure(slot)) {
-        const TValue *name = &clCvalue(slot)->upvalue[clCvalue(slot)->nupvalues - 1];
+    if (builtin->naming == SPL_NAMED_BY_UPVALUE && ttisCclosure(s2v(ci->func.p))) {
+        const CClosure *closure = clCvalue(s2v(ci->func.p));
+        const TValue *name = &closure->upvalue[closure->nupvalues - 1];
         if (ttisstring(name)) { /* debug.setupvalue can put anything there */
             info->name = getstr(tsvalue(name));
             info->name_size = tsslen(tsvalue(name));
@@ -35,7 +43,7 @@ static void describe_c_function(const CallInfo *ci, sp_function_info *info) {
     } else if (builtin->own_name != NULL && builtin->naming != SPL_NAMED_BY_CALLER) {
         info->name = builtin->own_name;
     } else {
-        info->name = name_at_call(ci);
+        info->name = ci != NULL ? name_at_call(ci) : "<C function>";
     }
     info->name_size = strlen(info->name);
 }
@@ -55,18 +63,13 @@ static void describe_lua_function(const Proto *proto, sp_function_info *info) {
     };
 }
 
-static sp_tier tier_of(const CallInfo *ci) {
-    return ci->callstatus & SPL_CIST_COMPILED ? SP_TIER_COMPILED : SP_TIER_INTERPRETER;
-}
-
-/* A frame's `function` is its CallInfo. */
+/* A frame's `function` is its Proto, or null for a C function. */
 static void describe(const void *function, sp_function_info *info) {
-    const CallInfo *ci = function;
-    if (isLua(ci)) {
-        describe_lua_function(ci_func(ci)->p, info);
-        info->tier = tier_of(ci);
+    if (function != NULL) {
+        describe_lua_function(function, info);
+        info->tier = adding.tier;
     } else {
-        describe_c_function(ci, info);
+        describe_c_function(info);
     }
 }
 
@@ -88,44 +91,63 @@ static uint64_t id_of(Proto *proto) {
     return id;
 }
 
-static void add_c_frame(sp_walk *walk, const CallInfo *ci) {
-    lua_CFunction function = spl_c_function_in(s2v(ci->func.p));
+static void add_c_frame(sp_walk *walk, lua_CFunction function, const CallInfo *ci) {
     spl_naming naming = spl_find_builtin(function)->naming;
     if (naming == SPL_NO_FRAME) {
         return;
     }
-    sp_frame frame = {.id = (uintptr_t)function, .function = ci};
+    adding.ci = ci;
+    adding.c_function = function;
+    sp_frame frame = {.id = (uintptr_t)function};
     if (naming != SPL_NAMED_STATICALLY) {
         sp_function_info info = {0};
-        describe_c_function(ci, &info);
+        describe_c_function(&info);
         frame.id = sp_frame_id(0, info.name, info.name_size);
     }
     sp_walk_add(walk, &frame);
 }
 
+static void add_lua_frame(sp_walk *walk, const Proto *proto, const void *position, sp_tier tier) {
+    adding.tier = tier;
+    sp_walk_add(walk, &(sp_frame){id_of((Proto *)proto) + tier, proto, position});
+}
+
+/* Adds the frames that have no CallInfo, and returns where the compiled function itself is. */
+static const Instruction *add_inlined_frames(sp_walk *walk, const spl_site *site) {
+    if (site->kind == SITE_INTRINSIC) {
+        add_c_frame(walk, spl_intrinsic_functions[site->intrinsic], NULL);
+    }
+    const Instruction *position = site->position;
+    for (const spl_node *node = site->node; node != NULL; node = node->parent) {
+        add_lua_frame(walk, node->proto, position, SP_TIER_COMPILED);
+        position = node->call;
+    }
+    return position;
+}
+
 static void walk_segment(sp_walk *walk, const sp_stack_segment *segment) {
     const lua_State *L = segment->thread;
     const void *position = segment->position;
-    walked_thread = L;
+    adding.thread = L;
+    if (spl_position_as_site(position) != NULL && segment->top != segment->base) {
+        position = add_inlined_frames(walk, spl_position_as_site(position));
+    }
     for (const CallInfo *ci = segment->top != NULL ? segment->top : L->ci;
          ci != segment->base && ci != &L->base_ci; ci = ci->previous) {
         const TValue *slot = s2v(ci->func.p);
         if (isLua(ci) && ttisLclosure(slot)) {
-            sp_frame frame = {
-                .id = id_of(clLvalue(slot)->p) + tier_of(ci),
-                .function = ci,
-                .position = position != NULL ? position : ci->u.l.savedpc,
-            };
-            sp_walk_add(walk, &frame);
+            bool is_compiled = ci->callstatus & SPL_CIST_COMPILED;
+            add_lua_frame(walk, clLvalue(slot)->p, position != NULL ? position : ci->u.l.savedpc,
+                          is_compiled ? SP_TIER_COMPILED : SP_TIER_INTERPRETER);
         } else if (!isLua(ci) && spl_is_c_function(slot)) {
-            add_c_frame(walk, ci);
+            add_c_frame(walk, spl_c_function_in(slot), ci);
         }
         position = NULL;
     }
 }
 
 static uint32_t line_of(const sp_frame *frame) {
-    const Proto *proto = ci_func((const CallInfo *)frame->function)->p;
+    const Proto *proto = frame->function;
     int instruction = pcRel((const Instruction *)frame->position, proto);
     int line = instruction < proto->sizecode ? luaG_getfuncline(proto, instruction) : 0;
     return line > 0 ? (uint32_t)line : 0;

@@ -1,30 +1,52 @@
-/* The slow path of the interpreter's hooks. */
+/* The slow path of both tiers' hooks. */
 #include "lprefix.h"
 
-#include "lstate.h"
+#include "jiterp/dispatch.h"
 
 _Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in code bytes");
 
 #ifdef SAMPLEPOINT_PERF
 
+/* A number below `limit`. Steps of the golden ratio spread more evenly than random numbers do. */
+static uint32_t choose_below(uint32_t limit) {
+    static uint32_t fraction;
+    fraction += 0x9E3779B9U;
+    return (uint32_t)(((uint64_t)limit * fraction) >> 32);
+}
+
 /* Any instruction of the run, in proportion to its cost. As Lua's do, it points just past it. */
 static const Instruction *position_in(const Instruction *start, const Instruction *end,
                                       int32_t last_cost) {
-    /* Steps of the golden ratio spread more evenly than random numbers do. */
-    static uint32_t fraction;
-    fraction += 0x9E3779B9U;
-
-    uint64_t slots = (uint64_t)(end - start) + (uint64_t)last_cost / SPL_COST_INSTRUCTION;
-    ptrdiff_t chosen = (ptrdiff_t)((slots * fraction) >> 32);
+    ptrdiff_t chosen = (ptrdiff_t)choose_below((end - start) + last_cost / SPL_COST_INSTRUCTION);
     return chosen < end - start ? start + chosen + 1 : end;
+}
+
+static const spl_site *site_in(const spl_site *last) {
+    int32_t chosen = (int32_t)choose_below((uint32_t)last->run_cost);
+    const spl_site *site = last;
+    while (site->previous != NULL && site->previous->run_cost > chosen) {
+        site = site->previous;
+    }
+    return site;
+}
+
+static void record_at(lua_State *L, const void *position) {
+    sp_lmf record;
+    sp_lmf_push_guest(&record, &spl_runtime, L, L->ci, position);
+    sp_record_sample();
+    sp_lmf_pop(&record);
 }
 
 void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
     if (sp_should_record_sample()) {
-        sp_lmf site;
-        sp_lmf_push_guest(&site, &spl_runtime, L, L->ci, position_in(start, end, last_cost));
-        sp_record_sample();
-        sp_lmf_pop(&site);
+        L->ci->callstatus &= ~SPL_CIST_COMPILED; /* an inlinee may have returned to this frame */
+        record_at(L, position_in(start, end, last_cost));
+    }
+}
+
+void spl_tick_in_run(lua_State *L, const spl_site *last) {
+    if (sp_should_record_sample()) {
+        record_at(L, spl_site_as_position(site_in(last)));
     }
 }
 
@@ -35,12 +57,21 @@ void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, in
 
 int32_t spl_fuel = BASE_REFILL;
 
-void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
-    (void)L, (void)start, (void)end, (void)last_cost;
+static void refill(void) {
     /* A constant refill could run out at the same call of a loop every time, never at its jump. */
     static int32_t extra;
     extra = (extra + REFILL_STRIDE) % BASE_REFILL;
     spl_fuel = BASE_REFILL + extra;
+}
+
+void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
+    (void)L, (void)start, (void)end, (void)last_cost;
+    refill();
+}
+
+void spl_tick_in_run(lua_State *L, const spl_site *last) {
+    (void)L, (void)last;
+    refill();
 }
 
 #endif

@@ -62,7 +62,7 @@ function startsInstruction(code, wasmOffset) {
 }
 
 test("every site is an instruction boundary in its own function of the real module", (t) => {
-  const batch = "for _ = 1, 7 do long(1) end; for _ = 1, 30 do sum(1) end; sum(100)";
+  const batch = "for _ = 1, 12 do long(1) end; for _ = 1, 30 do sum(1) end; sum(100)";
   const functions = dumpOf(t, `${SUM}${LONG}${batch}`, 10);
   assert.ok(new Set(functions.map(({ module }) => module)).size < functions.length);
   assert.ok(named(functions, "long") && named(functions, "sum"));
@@ -88,14 +88,14 @@ test("sites have the offsets and lines that luac lists", (t) => {
   const { inlineTree, sites } = named(dumpOf(t, `${SUM}sum(3)`), "sum");
 
   assert.deepEqual(inlineTree, [{ name: "sum", chunk: "main.lua", definedLine: 1, parent: null }]);
-  // 6 is the MMBIN that belongs to the addition.
+  // 6 is the MMBIN that belongs to the addition, and nothing reaches the closing return.
   assert.deepEqual(
     sites.map(({ bytecodeOffset }) => bytecodeOffset),
-    [0, 1, 2, 3, 4, 5, 7, 8, 9],
+    [0, 1, 2, 3, 4, 5, 7, 8],
   );
   assert.deepEqual(
     sites.map(({ line }) => line),
-    [2, 3, 3, 3, 3, 4, 3, 6, 7],
+    [2, 3, 3, 3, 3, 4, 3, 6],
   );
   assert.ok(sites.every(({ site, node, bytecodeOffset }) => node === 0 && site === bytecodeOffset));
 });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { createLua } from "../../dist/lua/index.js";
+import { generateDriftingProgram } from "./generator/drifting-program.js";
 import { generateProgram } from "./generator/program.js";
 import { watchEngine } from "./support/engine.js";
 
@@ -14,7 +15,8 @@ const HARNESS = readFileSync(new URL("generator/harness.lua", import.meta.url));
 const INCREMENTAL_STRESS = `collectgarbage("incremental", 100, 12, 7)`;
 const GENERATIONAL_STRESS = `collectgarbage("generational", 1, 20)`;
 
-// Above threshold 0, a function starts in the interpreter and is entered in the middle of a loop.
+// Above threshold 0, a function is observed in the interpreter, specialised, and entered in the
+// middle of a loop.
 const CONFIGURATIONS = [
   { name: "threshold 0", jitThreshold: 0 },
   { name: "threshold 2, generational", jitThreshold: 2, setup: GENERATIONAL_STRESS },
@@ -26,6 +28,9 @@ const CONFIGURATIONS = [
     setup: INCREMENTAL_STRESS,
   },
 ];
+
+/** Observes for longer, and so inlines more. Only programs with long loops reach it. */
+const PATIENT = { name: "threshold 40, incremental", jitThreshold: 40, setup: INCREMENTAL_STRESS };
 
 async function createRunner({ setup = "", ...options }) {
   const lua = await createLua(options);
@@ -48,17 +53,17 @@ function assertSameTranscript(actual, expected, context) {
   assert.fail(`${context}:\n${excerpt(actualLines)}\n\ninterpreted:\n${excerpt(expectedLines)}`);
 }
 
-test("generated programs do the same when compiled as when interpreted", async (t) => {
+async function compareWithInterpreter(t, generate, configurations) {
   const engine = watchEngine(t);
   const interpreter = await createRunner({ jit: false });
   const runners = new Map();
-  for (const { name, ...options } of CONFIGURATIONS) {
+  for (const { name, ...options } of configurations) {
     runners.set(name, await createRunner(options));
   }
   t.after(() => runners.forEach((lua) => lua.close()));
 
   for (let seed = FIRST_SEED; seed < FIRST_SEED + SEED_COUNT; seed++) {
-    const program = generateProgram(seed);
+    const program = generate(seed);
     engine.modules = [];
     const expected = interpreter.call("run_program", program);
     assert.deepEqual(engine.modules, []);
@@ -73,4 +78,10 @@ test("generated programs do the same when compiled as when interpreted", async (
       assert.match(engine.modules.join(), /\(program:/, `${context}: nothing was compiled`);
     }
   }
-});
+}
+
+test("generated programs do the same when compiled as when interpreted", (t) =>
+  compareWithInterpreter(t, generateProgram, CONFIGURATIONS));
+
+test("so do programs whose types, functions and metatables change while they run", (t) =>
+  compareWithInterpreter(t, generateDriftingProgram, [...CONFIGURATIONS.slice(1, 3), PATIENT]));

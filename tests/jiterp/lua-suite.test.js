@@ -17,6 +17,7 @@ const DRIVER = `
 const CONFIGURATIONS = {
   "by default": [],
   "at threshold 0": ["--jit-threshold", "0"],
+  "at threshold 4, which specialises nearly everything": ["--jit-threshold", "4"],
 };
 
 const suiteFolder = process.env.LUA_TESTS;

@@ -54,6 +54,23 @@ for (const [form, body] of Object.entries(LOOPS)) {
   });
 }
 
+test("inlinees and intrinsics are frames at the leaf, with their own lines", async () => {
+  const profile = await profileCompiled(
+    `local function inner(x)
+      ${"x = x + 3 ".repeat(30)}
+      return math.sqrt(x)
+    end
+    local function middle(x) ${"x = x + 1 ".repeat(10)} return inner(x) + 1 end
+    for i = 1, 300000 do middle(i) end`,
+    100,
+  );
+  const shareOf = (stack) => (100 * profile.stacks.get(stack)) / profile.durationMs;
+  const inner = "<main> (t.lua:0);middle (t.lua:5);inner (t.lua:1)";
+  assert.ok(shareOf(inner) > 50 && shareOfLine(profile, 2) > 45);
+  assert.ok(shareOf("<main> (t.lua:0);middle (t.lua:5)") > 15);
+  assert.ok(shareOf(`${inner};math.sqrt`) > 5);
+});
+
 test("an empty callee of a long loop body stays near zero", async () => {
   const profile = await profileCompiled(`local function empty() end
     local x = 0

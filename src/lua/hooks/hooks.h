@@ -23,6 +23,18 @@
 struct lua_State;
 void spl_preload_app_module(struct lua_State *L);
 
+/* The C library's strpbrk takes longer to set up than a short pattern takes to match. */
+static inline bool spl_has_any_of(const char *text, const char *characters) {
+    for (; *text != '\0'; text++) {
+        for (const char *wanted = characters; *wanted != '\0'; wanted++) {
+            if (*text == *wanted) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* For os.clock: Emscripten's clock() moves in whole milliseconds, and overflows in 36 minutes. */
 double spl_clock_seconds(void);
 

@@ -15,6 +15,7 @@
 #include <stdint.h>
 
 struct lua_State;
+struct spl_site;
 
 #ifdef SAMPLEPOINT_PERF
 #include "samplepoint/runtime.h"
@@ -26,6 +27,9 @@ extern int32_t spl_fuel;
 
 /* Refills the fuel, which ran out in the run from `start` to `end` or in its `last_cost`. */
 void spl_tick(struct lua_State *L, const uint32_t *start, const uint32_t *end, int32_t last_cost);
+
+/* The same for generated code, whose run ends at `last`. */
+void spl_tick_in_run(struct lua_State *L, const struct spl_site *last);
 
 #define SPL_INTERPRETER() SPL_OUT_OF_LINE spl_outcome spl_interpret(lua_State *L, CallInfo *ci)
 

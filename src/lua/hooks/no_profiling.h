@@ -3,9 +3,9 @@
 #define SPL_HOOKS_NO_PROFILING_H
 
 #define SPL_REPORT_CODE(code) ((void)0)
+#define SPL_REPORT_MISS(code, site) ((void)0)
 
-#define SPL_LIBRARY(prefix, functions) ((void)0)
-#define SPL_BUILTIN(prefix, name, function) ((void)0)
+#define SPL_NAME_BUILTIN(prefix, name, function) ((void)0)
 #define SPL_UNNAMED_BUILTIN(function) ((void)0)
 #define SPL_HOST_TRAMPOLINE(function) ((void)0)
 #define SPL_HOST_PLUMBING(function) ((void)0)

@@ -9,11 +9,11 @@
 #include "../registration.h"
 
 #define SPL_REPORT_CODE(code) spl_report_code(code)
+#define SPL_REPORT_MISS(code, site) spl_report_miss(code, site)
 
 /* ---- C functions ---- */
 
-#define SPL_LIBRARY(prefix, functions) spl_register_library(prefix, functions)
-#define SPL_BUILTIN(prefix, name, function) spl_register_builtin(prefix, name, function)
+#define SPL_NAME_BUILTIN(prefix, name, function) spl_register_builtin(prefix, name, function)
 #define SPL_UNNAMED_BUILTIN(function) spl_register(function, SPL_NO_FRAME, SPL_COST_BUILTIN)
 #define SPL_HOST_TRAMPOLINE(function) spl_register(function, SPL_NAMED_BY_UPVALUE, SPL_IS_TIMED)
 #define SPL_HOST_PLUMBING(function) spl_register(function, SPL_NO_FRAME, SPL_IS_TIMED)

@@ -2,10 +2,13 @@
 #ifndef SPL_HOOKS_TIERS_H
 #define SPL_HOOKS_TIERS_H
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 struct CallInfo;
 struct lua_State;
+struct luaL_Reg;
 struct Proto;
 struct UpVal;
 union StackValue;
@@ -66,6 +69,25 @@ void spl_tiering_freed(struct Proto *proto);
         }                                                                      \
     } while (0)
 
+/* ---- Feedback and guards ---- */
+
+/* Where Lua stops for a debug hook, and has none. Returns whether to stop again. */
+int spl_observe(struct lua_State *L, const uint32_t *pc);
+
+/* Generated code may have the local in a register of its own. */
+#define SPL_LOCAL_SET(L) settraps((L)->ci)
+
+/* ---- Builtins, of which generated code runs some itself ---- */
+
+void spl_announce_builtin(const char *prefix, const char *name,
+                          int (*function)(struct lua_State *));
+void spl_announce_library(const char *prefix, const struct luaL_Reg *functions);
+void spl_keep_type_names(struct lua_State *L);
+
+#define SPL_LIBRARY(prefix, functions) spl_announce_library(prefix, functions)
+#define SPL_BUILTIN(prefix, name, function) spl_announce_builtin(prefix, name, function)
+#define SPL_GLOBAL_FIELDS struct TString *spl_type_names[LUA_NUMTYPES];
+
 /* ---- How deep generated code has nested calls on the wasm stack, which a longjmp undoes ---- */
 
 extern int spl_nesting;
@@ -73,7 +95,32 @@ extern int spl_nesting;
 #define SPL_SAVE_NESTING() const int spl_saved_nesting = spl_nesting
 #define SPL_RESTORE_NESTING() (spl_nesting = spl_saved_nesting)
 
-/* ---- Two private functions of the interpreter, which generated code needs as well ---- */
+/*
+ * ---- Yielding by return, since a longjmp takes microseconds in wasm ----
+ *
+ * Generated code can do that when no C call lies between it and the resume.
+ */
+
+typedef struct spl_resume {
+    const struct lua_State *thread;
+    uint32_t c_calls;
+    bool has_yielded; /* the thread's status will not do: a suspended one can run finalizers */
+} spl_resume;
+
+extern spl_resume spl_latest_resume;
+
+#define SPL_HAS_YIELDED (spl_latest_resume.has_yielded)
+
+#define SPL_NOTE_RESUME(L)                                 \
+    const spl_resume spl_outer_resume = spl_latest_resume; \
+    spl_latest_resume = (spl_resume) {                     \
+        L, (L)->nCcalls                                    \
+    }
+
+#define SPL_END_RESUME(status) \
+    ((status) = SPL_HAS_YIELDED ? LUA_YIELD : (status), spl_latest_resume = spl_outer_resume)
+
+/* ---- Private functions of Lua's, which generated code needs as well ---- */
 
 int spl_vm_prepare_for(struct lua_State *L, union StackValue *first);
 void spl_vm_push_closure(struct lua_State *L, struct Proto *proto, struct UpVal **enclosing,
@@ -86,6 +133,38 @@ void spl_vm_push_closure(struct lua_State *L, struct Proto *proto, struct UpVal 
     void spl_vm_push_closure(lua_State *L, Proto *proto, UpVal **enclosing, StkId base, \
                              StkId to) {                                                \
         push_closure(L, proto, enclosing, base, to);                                    \
+    }
+
+/* One attempt of a pattern, with no `^`, at one place. It returns as string.find or match does. */
+typedef struct spl_match_attempt {
+    const char *text;
+    size_t text_size;
+    size_t offset;
+    const char *pattern;
+    size_t pattern_size;
+    bool wants_positions;
+} spl_match_attempt;
+
+int spl_vm_match_at(struct lua_State *L, const spl_match_attempt *at);
+
+#define SPL_SHARE_MATCHER()                                                           \
+    int spl_vm_match_at(lua_State *L, const spl_match_attempt *at) {                  \
+        MatchState state;                                                             \
+        const char *start = at->text + at->offset;                                    \
+        prepstate(&state, L, at->text, at->text_size, at->pattern, at->pattern_size); \
+        reprepstate(&state);                                                          \
+        SPL_MATCH_MOVES(&state, start);                                               \
+        const char *end = match(&state, start, at->pattern);                          \
+        if (end == NULL) {                                                            \
+            luaL_pushfail(L);                                                         \
+            return 1;                                                                 \
+        }                                                                             \
+        if (!at->wants_positions) {                                                   \
+            return push_captures(&state, start, end);                                 \
+        }                                                                             \
+        lua_pushinteger(L, (lua_Integer)at->offset + 1);                              \
+        lua_pushinteger(L, end - at->text);                                           \
+        return 2 + push_captures(&state, NULL, NULL);                                 \
     }
 
 #endif

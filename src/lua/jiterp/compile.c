@@ -10,43 +10,40 @@
 #include "engine.h"
 #include "module.h"
 
-/*
- * An engine's optimiser takes more than linear time. This also keeps a batch far below the 8 MiB
- * that Chromium compiles synchronously, and a position within the 16 bits of spl_pack_run.
- */
-#define MAX_INSTRUCTIONS 1500
 #define MAX_SYMBOL 160
-
-#define ADDRESS_OF_HELPER(name) spl_helper_##name,
-static const spl_helper_function helpers[] = {SPL_HELPERS(ADDRESS_OF_HELPER)};
 
 static const char out_of_memory[] = "out of memory";
 
 typedef struct batch {
     size_t count;
-    spl_code *codes[SPL_MAX_BATCH];
+    spl_compilation *compilations[SPL_MAX_BATCH];
     spl_wasm bodies[SPL_MAX_BATCH];
     char symbols[SPL_MAX_BATCH][MAX_SYMBOL];
     spl_module_function functions[SPL_MAX_BATCH];
 } batch;
 
 /* Returns why it could not, or null. */
-static const char *generate_body(spl_code *code, spl_wasm *body) {
-    const Proto *proto = code->proto;
-    if (proto->sizecode > MAX_INSTRUCTIONS) {
+static const char *generate_body(spl_compilation *compilation, size_t index, spl_wasm *body) {
+    const spl_code *code = compilation->code;
+    if (code->proto->sizecode > SPL_MAX_INSTRUCTIONS) {
         return "too large";
     }
-    spl_flow flow;
-    spl_flow_result result = spl_flow_build(&flow, proto);
-    if (result != SPL_FLOW_OK) {
-        return result == SPL_FLOW_MALFORMED ? "malformed bytecode" : out_of_memory;
+    compilation->version = spl_version_create(code, compilation->trigger);
+    if (compilation->version == NULL) {
+        return out_of_memory;
     }
-    code->wasm_offsets = malloc((size_t)proto->sizecode * sizeof code->wasm_offsets[0]);
-    if (code->wasm_offsets != NULL) {
-        spl_emit_function(code->lua, proto, &flow, body, code->wasm_offsets);
+    compilation->version->function_index = (uint32_t)(IMPORT_COUNT + index);
+    spl_plan plan;
+    spl_flow_result result =
+        spl_plan_build(&plan, code, compilation->may_speculate, compilation->version);
+    if (result == SPL_FLOW_OK) {
+        spl_emit_function(code->lua, &plan, compilation->version, body);
     }
-    spl_flow_free(&flow);
-    return code->wasm_offsets == NULL || body->is_out_of_memory ? out_of_memory : NULL;
+    spl_plan_free(&plan);
+    if (result == SPL_FLOW_MALFORMED) {
+        return "malformed bytecode";
+    }
+    return result != SPL_FLOW_OK || body->is_out_of_memory ? out_of_memory : NULL;
 }
 
 /* Drops what is not part of a whole UTF-8 sequence, such as the end of a name that was cut. */
@@ -67,20 +64,21 @@ static void keep_whole_characters(char *text) {
     *kept = '\0';
 }
 
-static void add_to_batch(batch *pending, spl_code *code) {
+static void add_to_batch(batch *pending, spl_compilation *compilation) {
     size_t index = pending->count;
     spl_wasm *body = &pending->bodies[index];
-    code->given_up = generate_body(code, body);
-    if (code->given_up != NULL) {
+    compilation->failure = generate_body(compilation, index, body);
+    if (compilation->failure != NULL) {
         spl_wasm_free(body);
         return;
     }
-    spl_identity identity = spl_identify(code->proto);
+    const Proto *proto = compilation->code->proto;
+    spl_identity identity = spl_identify(proto);
     snprintf(pending->symbols[index], MAX_SYMBOL, "%.60s (%.80s:%d)", identity.name, identity.chunk,
-             code->proto->linedefined);
+             proto->linedefined);
     keep_whole_characters(pending->symbols[index]);
     pending->functions[index] = (spl_module_function){body, pending->symbols[index]};
-    pending->codes[pending->count++] = code;
+    pending->compilations[pending->count++] = compilation;
 }
 
 /* Returns why it could not, or null. */
@@ -88,43 +86,52 @@ static const char *install(batch *pending, spl_code_module *module) {
     char name[24];
     snprintf(name, sizeof name, "lua-%u", (unsigned)module->id);
     spl_wasm bytes = {0};
-    spl_write_module(&bytes, name, SPL_HELPER_COUNT, pending->functions, pending->count);
+    spl_write_module(&bytes, name, spl_import_signatures, IMPORT_COUNT, pending->functions,
+                     pending->count);
 
     spl_compiled_code entries[SPL_MAX_BATCH];
     const char *failure = bytes.is_out_of_memory ? out_of_memory : NULL;
     if (failure == NULL &&
-        !spl_engine_install(bytes.bytes, bytes.size, helpers, SPL_HELPER_COUNT, entries)) {
+        !spl_engine_install(bytes.bytes, bytes.size, spl_import_functions, IMPORT_COUNT, entries)) {
         failure = "refused by the engine";
     }
     spl_wasm_free(&bytes);
 
     for (size_t index = 0; failure == NULL && index < pending->count; index++) {
-        spl_code *code = pending->codes[index];
-        code->module = module;
-        code->function_index = (uint32_t)(SPL_HELPER_COUNT + index);
-        code->body_offset = (uint32_t)pending->functions[index].body_offset;
-        code->body_size = (uint32_t)pending->bodies[index].size;
-        code->proto->compiled = entries[index];
+        spl_version *version = pending->compilations[index]->version;
+        version->module = module;
+        version->entry = entries[index];
+        version->body_offset = (uint32_t)pending->functions[index].body_offset;
+        version->body_size = (uint32_t)pending->bodies[index].size;
         module->live_functions++;
     }
     return failure;
 }
 
-void spl_compile(spl_code *const *codes, size_t count) {
-    batch pending = {0};
-    for (size_t index = 0; index < count; index++) {
-        add_to_batch(&pending, codes[index]);
-    }
-    if (pending.count == 0) {
-        return;
-    }
+static void install_batch(batch *pending) {
     spl_code_module *module = spl_module_create();
-    const char *failure = module != NULL ? install(&pending, module) : out_of_memory;
+    const char *failure = module != NULL ? install(pending, module) : out_of_memory;
     if (failure != NULL && module != NULL) {
         spl_module_abandon(module);
     }
-    for (size_t index = 0; index < pending.count; index++) {
-        pending.codes[index]->given_up = failure;
-        spl_wasm_free(&pending.bodies[index]);
+    for (size_t index = 0; index < pending->count; index++) {
+        pending->compilations[index]->failure = failure;
+        spl_wasm_free(&pending->bodies[index]);
+    }
+}
+
+void spl_compile(spl_compilation *compilations, size_t count) {
+    batch pending = {0};
+    for (size_t index = 0; index < count; index++) {
+        add_to_batch(&pending, &compilations[index]);
+    }
+    if (pending.count > 0) {
+        install_batch(&pending);
+    }
+    for (spl_compilation *each = compilations; each < compilations + count; each++) {
+        if (each->failure != NULL && each->version != NULL) {
+            spl_version_free(each->version);
+            each->version = NULL;
+        }
     }
 }

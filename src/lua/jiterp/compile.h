@@ -6,7 +6,21 @@
 
 #define SPL_MAX_BATCH 16
 
-/* Each code ends up with either a `module` or a reason in `given_up`. */
-void spl_compile(spl_code *const *codes, size_t count);
+/*
+ * An engine's optimiser takes more than linear time. This also keeps a batch far below the 8 MiB
+ * that Chromium compiles synchronously.
+ */
+#define SPL_MAX_INSTRUCTIONS 1500
+
+typedef struct spl_compilation {
+    spl_code *code;
+    const char *trigger;
+    bool may_speculate;
+    /* It ends up with one of these. */
+    spl_version *version;
+    const char *failure;
+} spl_compilation;
+
+void spl_compile(spl_compilation *compilations, size_t count);
 
 #endif

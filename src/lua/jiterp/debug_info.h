@@ -3,8 +3,12 @@
 #define SPL_DEBUG_INFO_H
 
 struct spl_code;
+struct spl_site;
 
-/* Now, and to every session that starts while the function lives. */
+/* Its newest version, or why it was given up. Sessions that start while it lives hear of it too. */
 void spl_report_code(const struct spl_code *code);
+
+/* After a guard of the newest version has failed. */
+void spl_report_miss(const struct spl_code *code, const struct spl_site *site);
 
 #endif

@@ -7,7 +7,15 @@
 #include "lobject.h"
 #include "lopcodes.h"
 
-#define SPL_CONSTANT (-1)
+#define SPL_CONSTANT INT16_MIN
+
+/* The registers of a numeric `for`, above A. For integers the limit becomes a count of rounds. */
+enum {
+    FOR_INDEX,
+    FOR_LIMIT,
+    FOR_STEP,
+    FOR_VARIABLE
+};
 
 /* The registers of a generic `for`, above A. The iterator and its state come first. */
 enum {
@@ -27,6 +35,30 @@ typedef struct spl_binary {
     spl_operand right;
 } spl_binary;
 
+/* Reading or writing `object[key]`. */
+typedef struct spl_access {
+    spl_operand object;
+    spl_operand key;
+    bool is_upvalue; /* the object's index is an upvalue's */
+    bool is_write;
+} spl_access;
+
+static inline bool spl_is_arithmetic(OpCode opcode) {
+    return opcode >= OP_ADDI && opcode <= OP_SHR;
+}
+
+static inline bool spl_is_comparison(OpCode opcode) {
+    return opcode >= OP_EQ && opcode <= OP_GEI;
+}
+
+static inline bool spl_is_access(OpCode opcode) {
+    return (opcode >= OP_GETTABUP && opcode <= OP_SETFIELD) || opcode == OP_SELF;
+}
+
+static inline bool spl_is_bitwise(int operation) {
+    return operation >= LUA_OPBAND && operation <= LUA_OPSHR;
+}
+
 static inline bool spl_is_constant(const spl_operand *operand) {
     return operand->index == SPL_CONSTANT;
 }
@@ -41,6 +73,10 @@ static inline spl_operand spl_constant_operand(const Proto *proto, int index) {
 
 static inline spl_operand spl_integer_operand(lua_Integer value) {
     return (spl_operand){.index = SPL_CONSTANT, .constant = {{.i = value}, LUA_VNUMINT}};
+}
+
+static inline spl_operand spl_tag_operand(lu_byte tag) {
+    return (spl_operand){.index = SPL_CONSTANT, .constant = {.tt_ = tag}};
 }
 
 /* C, which is a constant if k is set. */
@@ -68,6 +104,27 @@ static inline spl_binary spl_decode_arithmetic(const Proto *proto, Instruction i
         return (spl_binary){opcode - OP_ADDK, b,
                             spl_constant_operand(proto, GETARG_C(instruction))};
     }
+}
+
+static inline spl_access spl_decode_access(const Proto *proto, Instruction instruction) {
+    OpCode opcode = GET_OPCODE(instruction);
+    bool is_write = opcode >= OP_SETTABUP && opcode <= OP_SETFIELD;
+    int key = is_write ? GETARG_B(instruction) : GETARG_C(instruction);
+    spl_access access = {
+        .object = spl_register_operand(is_write ? GETARG_A(instruction) : GETARG_B(instruction)),
+        .is_upvalue = opcode == OP_GETTABUP || opcode == OP_SETTABUP,
+        .is_write = is_write,
+    };
+    if (opcode == OP_SELF) {
+        access.key = spl_operand_c(proto, instruction);
+    } else if (opcode == OP_GETTABLE || opcode == OP_SETTABLE) {
+        access.key = spl_register_operand(key);
+    } else if (opcode == OP_GETI || opcode == OP_SETI) {
+        access.key = spl_integer_operand(key);
+    } else {
+        access.key = spl_constant_operand(proto, key);
+    }
+    return access;
 }
 
 /* From OP_EQ to OP_GEI. "Greater" becomes "less" with the operands swapped. */

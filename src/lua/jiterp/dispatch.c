@@ -6,13 +6,15 @@
 #include "lvm.h"
 
 int spl_nesting;
+spl_resume spl_latest_resume;
 
 void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome) {
-    for (;;) {
-        if (outcome == SPL_RUN_COMPILED) {
+    while (!SPL_HAS_YIELDED) {
+        if (outcome == SPL_RUN_COMPILED && ci_func(ci)->p->compiled != NULL) {
             ci->callstatus |= SPL_CIST_COMPILED;
             outcome = ci_func(ci)->p->compiled(L, ci);
-        } else if (outcome == SPL_INTERPRET) {
+        } else if (outcome == SPL_INTERPRET || outcome == SPL_RUN_COMPILED) {
+            ci = L->ci; /* which may be an inlinee's */
             ci->callstatus &= ~SPL_CIST_COMPILED;
             outcome = spl_interpret(L, ci);
             ci = L->ci;

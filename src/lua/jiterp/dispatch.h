@@ -4,9 +4,12 @@
 
 #include "ldebug.h"
 #include "lstate.h"
+#include "sites.h"
 
 /* Lua recurses a million deep and wasm some thousands, so calls beyond this are interpreted. */
 #define SPL_MAX_NESTING 400
+/* A function with many registers has a large wasm frame, and counts as several calls. */
+#define SPL_REGISTERS_PER_NESTING 32
 
 /* Marks a frame that generated code is running, for the profile. Lua uses the bits below it. */
 #define SPL_CIST_COMPILED (1 << 14)
@@ -19,7 +22,11 @@ static inline spl_outcome spl_way_into(lua_State *L, Proto *proto) {
     return --proto->heat < 0 ? spl_way_when_hot(L, proto, SPL_HOT_BY_CALLS) : SPL_INTERPRET;
 }
 
-/* Goes on from `outcome` until the innermost frame marked CIST_FRESH has returned. */
+/* In tiering.c. The current frame has left generated code at `site`, where a guard failed. */
+void spl_guard_failed(lua_State *L, Proto *compiled, spl_site *site);
+
+/* Goes on from `outcome` until the innermost frame marked CIST_FRESH has returned, or has yielded.
+ */
 void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome);
 
 /* Runs a frame that has just been pushed and marked CIST_FRESH. */
@@ -35,12 +42,17 @@ static inline void spl_run_fresh(lua_State *L, CallInfo *ci) {
     }
 }
 
+static inline int spl_nesting_of(const Proto *proto) {
+    return 1 + proto->maxstacksize / SPL_REGISTERS_PER_NESTING;
+}
+
 /* Runs a Lua function that generated code calls, nested on the wasm stack. */
-static inline void spl_run_nested(lua_State *L, CallInfo *callee) {
-    callee->callstatus = CIST_FRESH;
-    spl_nesting++;
+static inline void spl_run_nested(lua_State *L, CallInfo *callee, unsigned short status) {
+    int depth = spl_nesting_of(ci_func(callee)->p);
+    callee->callstatus = status | CIST_FRESH;
+    spl_nesting += depth;
     spl_run_fresh(L, callee);
-    spl_nesting--;
+    spl_nesting -= depth;
 }
 
 #endif

@@ -1,43 +1,91 @@
-/* Calls and returns, with the enter and leave hooks. */
+/* Calls and returns, real and inlined. */
 #include "lprefix.h"
 
 #include "emit.h"
 
-void emit_call(spl_emitter *emitter) {
-    emit_end_of_run(emitter, SPL_COST_COMPILED_CALL);
-    emit_helper(emitter, SPL_HELPER_call);
+/* Where a function's results go: over the function itself, just below its registers. */
+#define FIRST_RESULT (-1)
+
+static bool is_inlinee(const spl_emitter *emitter) {
+    return emitter->at.unit->node != NULL;
 }
 
-static void emit_last_helper(spl_emitter *emitter, spl_helper helper) {
-    emit_helper_at(emitter, helper, emitter->pc);
-    emit(emitter, WASM_RETURN);
+/* Makes `count` values from `first` on into as many as are `wanted`. */
+static void emit_adjust(spl_emitter *emitter, int first, int count, int wanted) {
+    for (int index = count; index < wanted; index++) {
+        emit_define(emitter, spl_register_operand(first + index), TYPE_NIL);
+    }
+    int end = first + (wanted == LUA_MULTRET ? count : wanted);
+    if (wanted == LUA_MULTRET) {
+        emit_set_top(emitter, spl_register_operand(end));
+    }
+    spl_forget(emitter, spl_slot_of(emitter, spl_register_operand(end)), SPL_ALL_ABOVE);
 }
 
-void emit_tail_call(spl_emitter *emitter) {
-    emit_end_of_run(emitter, SPL_COST_COMPILED_CALL);
-    emit_last_helper(emitter, SPL_HELPER_tail_call);
+static void emit_move_down_from_a(spl_emitter *emitter, int count) {
+    for (int index = 0; index < count; index++) {
+        emit_move(emitter, spl_register_operand(FIRST_RESULT + index), spl_above_a(emitter, index));
+    }
 }
 
-/* Unless the caller wants more results than there are, which then need padding with nils. */
-static void emit_quick_return(spl_emitter *emitter, int results) {
-    spl_label slow = emit_block(emitter);
+/* ---- Returns ---- */
+
+static void emit_leave_by_helper(spl_emitter *emitter, spl_import helper) {
+    if (is_inlinee(emitter)) {
+        emit_call_out(emitter, helper);
+        spl_forget(emitter, emitter->at.unit->base + FIRST_RESULT, SPL_ALL_ABOVE);
+        emit_goto(emitter, emitter->at.returned);
+    } else {
+        emit_save_all(emitter);
+        emit_address(emitter, emitter->at.site);
+        emit_set(emitter, LOCAL_SCRATCH);
+        emit_last_call_out(emitter, helper);
+        emitter->state.is_reachable = false;
+    }
+}
+
+static void emit_inlined_return(spl_emitter *emitter, int count) {
+    int wanted = emitter->at.unit->node->results;
+    emit_move_down_from_a(emitter, wanted != LUA_MULTRET && wanted < count ? wanted : count);
+    emit_adjust(emitter, FIRST_RESULT, count, wanted);
+    emit_goto(emitter, emitter->at.returned);
+}
+
+static void emit_wanted_results(spl_emitter *emitter) {
     emit_load(emitter, WASM_I32_LOAD16_S, LOCAL_FRAME, offsetof(CallInfo, nresults));
-    emit_tee(emitter, LOCAL_SCRATCH);
-    emit_with_i32(emitter, WASM_I32_GE_S, results + 1);
-    emit_br_if(emitter, slow);
+}
+
+/* Lua keeps spare slots above every frame, so one nil may be added whether it is wanted or not. */
+static void emit_check_wanted_results(spl_emitter *emitter, int count) {
+    emit_wanted_results(emitter);
+    emit_with_i32(emitter, WASM_I32_LE_S, count > 0 ? count : 1);
+    emit_fail_unless(emitter);
+}
+
+static void emit_real_return(spl_emitter *emitter, int count) {
+    emit_pay_and_check(emitter, false);
+    emit_close(emitter);
+    emit_store_fuel(emitter);
 
     emit_load(emitter, WASM_I32_LOAD, LOCAL_FRAME, offsetof(CallInfo, func));
     emit_set(emitter, LOCAL_POINTER);
-    emit_get(emitter, LOCAL_STATE);
-    if (results == 1) {
-        emit_copy(emitter, SPL_POINTED_SLOT, spl_slot_a(emitter, 0));
-        emit_get(emitter, LOCAL_BASE);
-        emit_get(emitter, LOCAL_POINTER);
-        emit_get(emitter, LOCAL_SCRATCH);
-        emit(emitter, WASM_SELECT); /* a caller that wants no result does not keep it */
-    } else {
-        emit_get(emitter, LOCAL_POINTER);
+    for (int index = 0; index < count; index++) {
+        spl_address result = {LOCAL_POINTER, (size_t)index * sizeof(StackValue)};
+        emit_store(emitter, result, spl_above_a(emitter, index));
     }
+    if (count == 0) {
+        emit_store(emitter, SPL_POINTED_VALUE, spl_tag_operand(LUA_VNIL));
+    }
+
+    emit_get(emitter, LOCAL_STATE);
+    emit_get(emitter, LOCAL_POINTER);
+    emit_i32(emitter, count);
+    emit_wanted_results(emitter);
+    emit_wanted_results(emitter);
+    emit_with_i32(emitter, WASM_I32_EQ, LUA_MULTRET);
+    emit(emitter, WASM_SELECT);
+    emit_with_i32(emitter, WASM_I32_MUL, sizeof(StackValue));
+    emit(emitter, WASM_I32_ADD);
     emit_access(emitter, WASM_I32_STORE, offsetof(lua_State, top));
 
     emit_get(emitter, LOCAL_STATE);
@@ -45,14 +93,131 @@ static void emit_quick_return(spl_emitter *emitter, int results) {
     emit_access(emitter, WASM_I32_STORE, offsetof(lua_State, ci));
     emit_i32(emitter, SPL_RETURNED);
     emit(emitter, WASM_RETURN);
-    emit_close(emitter);
+    emitter->state.is_reachable = false;
+}
+
+/* Whether the instruction leaves a frame that has extra arguments or something to close. */
+static bool has_more_to_undo(Instruction instruction) {
+    OpCode opcode = GET_OPCODE(instruction);
+    return (opcode == OP_RETURN || opcode == OP_TAILCALL) &&
+           (TESTARG_k(instruction) || GETARG_C(instruction) != 0);
 }
 
 void emit_return(spl_emitter *emitter) {
-    OpCode opcode = GET_OPCODE(emitter->instruction);
-    emit_end_of_run(emitter, 0);
-    if (opcode != OP_RETURN) {
-        emit_quick_return(emitter, opcode == OP_RETURN1 ? 1 : 0);
+    Instruction instruction = emitter->at.instruction;
+    int count = GETARG_B(instruction) - 1;
+    if (count == LUA_MULTRET || has_more_to_undo(instruction)) {
+        emit_leave_by_helper(emitter, IMPORT_return);
+    } else if (is_inlinee(emitter)) {
+        emit_inlined_return(emitter, count);
+    } else {
+        spl_attempt attempt;
+        emit_try(emitter, &attempt);
+        emit_check_wanted_results(emitter, count);
+        emit_real_return(emitter, count);
+        if (emit_else(emitter, &attempt)) {
+            emit_leave_by_helper(emitter, IMPORT_return);
+        }
+        emit_end_try(emitter, &attempt);
     }
-    emit_last_helper(emitter, SPL_HELPER_return);
+}
+
+/* ---- Calls ---- */
+
+static bool is_tail_call(const spl_emitter *emitter) {
+    return spl_opcode(emitter) == OP_TAILCALL;
+}
+
+static void emit_real_call(spl_emitter *emitter) {
+    if (is_tail_call(emitter)) {
+        emit_leave_by_helper(emitter,
+                             is_inlinee(emitter) ? IMPORT_inlinee_tail_call : IMPORT_tail_call);
+    } else {
+        bool is_builtin = emitter->at.seen->result == TYPE_BUILTIN;
+        emit_call_out(emitter, is_builtin ? IMPORT_call_builtin : IMPORT_call);
+    }
+}
+
+void emit_expect_argument_count(spl_emitter *emitter) {
+    if (GETARG_B(emitter->at.instruction) != 0) {
+        return;
+    }
+    int end = spl_slot_of(emitter, spl_above_a(emitter, 1 + emitter->at.seen->arguments));
+    emit_load(emitter, WASM_I32_LOAD, LOCAL_STATE, offsetof(lua_State, top));
+    emit_get(emitter, LOCAL_BASE);
+    emit_with_i32(emitter, WASM_I32_ADD, (int32_t)spl_address_of_slot(end).offset);
+    emit(emitter, WASM_I32_NE);
+    emit_fail_if(emitter);
+}
+
+/* Any closure of the function will do, since its upvalues are read from the closure. */
+static void emit_expect_inlinee(spl_emitter *emitter, const spl_unit *inlinee) {
+    spl_attempt attempt;
+    emit_try(emitter, &attempt);
+    emit_expect(emitter, spl_above_a(emitter, 0), TYPE_LUA_FUNCTION);
+    emit_payload(emitter, spl_above_a(emitter, 0), TYPE_LUA_FUNCTION);
+    emit_access(emitter, WASM_I32_LOAD, offsetof(LClosure, p));
+    emit_access(emitter, WASM_I32_LOAD, offsetof(Proto, tiering));
+    emit_address(emitter, inlinee->node->code);
+    emit(emitter, WASM_I32_NE);
+    emit_fail_if(emitter);
+    emit_expect_argument_count(emitter);
+    emit_exit_on_failure(emitter, &attempt);
+}
+
+static void emit_inlined_call(spl_emitter *emitter, const spl_unit *inlinee) {
+    int arguments = emitter->at.seen->arguments;
+    int parameters = inlinee->proto->numparams;
+    emit_expect_inlinee(emitter, inlinee);
+    if (!emitter->state.is_reachable) {
+        return;
+    }
+    if (is_tail_call(emitter)) {
+        emit_move_down_from_a(emitter, 1 + (arguments < parameters ? arguments : parameters));
+        emit_adjust(emitter, 0, arguments, parameters);
+        emit_unit(emitter, inlinee, emitter->at.returned);
+    } else {
+        emit_adjust(emitter, spl_above_a(emitter, 1).index, arguments, parameters);
+        spl_merge *returned = emit_open_merge(emitter, SPL_ALL_ABOVE);
+        emit_unit(emitter, inlinee, returned);
+        emit_close_merge(emitter, returned);
+    }
+}
+
+static void emit_intrinsic_call(spl_emitter *emitter) {
+    spl_attempt attempt;
+    emit_try(emitter, &attempt);
+    emit_expect_argument_count(emitter);
+    bool returns_for_real = is_tail_call(emitter) && !is_inlinee(emitter);
+    if (returns_for_real) {
+        emit_check_wanted_results(emitter, 1);
+    }
+    emit_expect_intrinsic(emitter);
+    int count = emit_intrinsic(emitter);
+
+    if (returns_for_real) {
+        emit_real_return(emitter, count);
+    } else if (is_tail_call(emitter)) {
+        emit_inlined_return(emitter, count);
+    } else {
+        emit_adjust(emitter, spl_above_a(emitter, 0).index, count,
+                    GETARG_C(emitter->at.instruction) - 1);
+    }
+    if (emit_else(emitter, &attempt)) {
+        (emitter->at.may_exit ? emit_exit : emit_real_call)(emitter);
+    }
+    emit_end_try(emitter, &attempt);
+}
+
+void emit_call(spl_emitter *emitter) {
+    const spl_unit *inlinee = emitter->at.unit->inlinees[emitter->at.pc];
+    if (inlinee != NULL) {
+        emit_inlined_call(emitter, inlinee);
+    } else if (spl_can_emit_intrinsic(emitter) && !has_more_to_undo(emitter->at.instruction)) {
+        emit_intrinsic_call(emitter);
+    } else if (spl_is_plain_recursion(emitter)) {
+        emit_recursive_call(emitter);
+    } else {
+        emit_real_call(emitter);
+    }
 }

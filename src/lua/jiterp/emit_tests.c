@@ -3,129 +3,167 @@
 
 #include "emit.h"
 
-/* Each path branches on its own result, which the engine turns into one compare and jump. */
-typedef struct outcomes {
-    spl_label when_true;
-    spl_label when_false;
-} outcomes;
+/* Two values of one of these are equal only if they are the same, and never equal to another. */
+#define TYPES_BY_IDENTITY (TYPES_TAG_ONLY | TYPE_SHORT_STRING | TYPE_LUA_FUNCTION | TYPE_BUILTIN)
+#define LARGEST_EXACT_INTEGER (INT64_C(1) << 53)
 
 /* By LUA_OPEQ, LUA_OPLT and LUA_OPLE. */
 static const spl_wasm_opcode on_integers[] = {WASM_I64_EQ, WASM_I64_LT_S, WASM_I64_LE_S};
 static const spl_wasm_opcode on_floats[] = {WASM_F64_EQ, WASM_F64_LT, WASM_F64_LE};
 
-static void emit_decide(spl_emitter *emitter, outcomes to) {
-    emit_br_if(emitter, to.when_true);
-    emit_br(emitter, to.when_false);
+/* ---- Each of these leaves the condition in LOCAL_CONDITION, or fails ---- */
+
+static void emit_on_integers(spl_emitter *emitter, const spl_binary *test) {
+    emit_payload(emitter, test->left, TYPE_INTEGER);
+    emit_payload(emitter, test->right, TYPE_INTEGER);
+    emit(emitter, on_integers[test->operation]);
+    emit_set(emitter, LOCAL_CONDITION);
 }
 
-/* Falls through unless both operands have the tag. */
-static void emit_number_path(spl_emitter *emitter, const spl_binary *test, int tag, outcomes to) {
-    void (*emit_number)(spl_emitter *, const spl_operand *) =
-        tag == LUA_VNUMINT ? emit_integer : emit_float;
-
-    spl_label other = emit_block(emitter);
-    emit_unless_operand_tag(emitter, &test->left, tag, other);
-    emit_unless_operand_tag(emitter, &test->right, tag, other);
-    emit_number(emitter, &test->left);
-    emit_number(emitter, &test->right);
-    emit(emitter, (tag == LUA_VNUMINT ? on_integers : on_floats)[test->operation]);
-    emit_decide(emitter, to);
-    emit_close(emitter);
+/* Lua compares an integer with a float exactly, which converting it would not always be. */
+static void emit_check_exactness(spl_emitter *emitter, spl_operand operand, spl_types types) {
+    if (!(types & TYPE_INTEGER)) {
+        return;
+    }
+    emit_has_type(emitter, operand, TYPE_INTEGER);
+    emit_payload(emitter, operand, TYPE_INTEGER);
+    emit_with_i64(emitter, WASM_I64_ADD, LARGEST_EXACT_INTEGER);
+    emit_with_i64(emitter, WASM_I64_GE_U, 2 * LARGEST_EXACT_INTEGER);
+    emit(emitter, WASM_I32_AND);
+    emit_fail_if(emitter);
 }
 
-static void emit_slow_path(spl_emitter *emitter, outcomes to) {
-    emit_helper_at(emitter, SPL_HELPER_compare, emitter->pc);
-    emit_tee(emitter, LOCAL_SCRATCH);
+static void emit_on_numbers(spl_emitter *emitter, const spl_binary *test, spl_types left,
+                            spl_types right) {
+    if (!((left | right) & TYPE_FLOAT)) {
+        emit_expect(emitter, test->left, TYPE_INTEGER);
+        emit_expect(emitter, test->right, TYPE_INTEGER);
+        emit_on_integers(emitter, test);
+        return;
+    }
+    if (left & right & TYPE_INTEGER) {
+        spl_state before;
+        emit_has_type(emitter, test->left, TYPE_INTEGER);
+        emit_has_type(emitter, test->right, TYPE_INTEGER);
+        emit(emitter, WASM_I32_AND);
+        emit_when(emitter, &before);
+        emit_on_integers(emitter, test);
+        emit_goto(emitter, emitter->attempt->done);
+        emit_when_ends(emitter, &before);
+    }
+    bool has_immediate = spl_opcode(emitter) >= OP_EQI;
+    emit_check_exactness(emitter, test->left, has_immediate ? 0 : left);
+    emit_check_exactness(emitter, test->right, has_immediate ? 0 : right);
+    emit_as_float(emitter, test->left, left);
+    emit_as_float(emitter, test->right, right);
+    emit(emitter, on_floats[test->operation]);
+    emit_set(emitter, LOCAL_CONDITION);
+}
+
+/* `known` has the type, and `other` is equal to it only if it has the same. */
+static void emit_is_same(spl_emitter *emitter, spl_operand known, spl_operand other,
+                         spl_types type) {
+    emit_expect(emitter, known, type);
+    emit_has_type(emitter, other, type);
+    if (!(type & TYPES_TAG_ONLY)) {
+        emit_payload(emitter, known, type);
+        emit_payload(emitter, other, type);
+        emit(emitter, type == TYPE_INTEGER ? WASM_I64_EQ : WASM_I32_EQ);
+        emit(emitter, WASM_I32_AND);
+    }
+    emit_set(emitter, LOCAL_CONDITION);
+}
+
+static void emit_any_equality(spl_emitter *emitter, const spl_binary *test) {
+    emit_get(emitter, LOCAL_STATE);
+    emit_address_of(emitter, test->left, 0);
+    emit_address_of(emitter, test->right, 1);
+    emit_call_import(emitter, IMPORT_equal);
+    emit_tee(emitter, LOCAL_CONDITION);
+    emit_with_i32(emitter, WASM_I32_LT_S, 0);
+    emit_fail_if(emitter);
+}
+
+static bool is_by_identity(spl_types types) {
+    return spl_is_single(types) && (types & TYPES_BY_IDENTITY);
+}
+
+static void emit_equality(spl_emitter *emitter, const spl_binary *test, spl_types left,
+                          spl_types right) {
+    if (is_by_identity(right)) {
+        emit_is_same(emitter, test->right, test->left, right);
+    } else if (is_by_identity(left) && spl_opcode(emitter) == OP_EQ) {
+        emit_is_same(emitter, test->left, test->right, left);
+    } else if (spl_is_within(left | right, TYPES_NUMBER)) {
+        emit_on_numbers(emitter, test, left, right);
+    } else if (right == TYPE_INTEGER && !(left & TYPE_FLOAT)) {
+        emit_has_type(emitter, test->left, TYPE_FLOAT);
+        emit_fail_if(emitter);
+        emit_is_same(emitter, test->right, test->left, right);
+    } else {
+        emit_any_equality(emitter, test);
+    }
+}
+
+static void emit_by_helper(spl_emitter *emitter) {
+    emit_call_out_for_result(emitter, IMPORT_compare);
+    emit_tee(emitter, LOCAL_CONDITION);
     emit_with_i32(emitter, WASM_I32_EQ, SPL_COMPARE_TRAPPED);
     emit_br_if(emitter, emitter->to_interpreter);
-    emit_get(emitter, LOCAL_SCRATCH);
-    emit_decide(emitter, to);
 }
 
-/* With an immediate, which is small enough to be exact as a float, or a register. */
-static void emit_numeric(spl_emitter *emitter, const spl_binary *test, outcomes to) {
-    emit_number_path(emitter, test, LUA_VNUMINT, to);
-    emit_number_path(emitter, test, LUA_VNUMFLT, to);
-    if (GET_OPCODE(emitter->instruction) == OP_EQI) {
-        emit_br(emitter, to.when_false);
-    } else {
-        emit_slow_path(emitter, to);
-    }
-}
-
-static void emit_equals_constant(spl_emitter *emitter, const spl_binary *test, outcomes to) {
-    spl_slot a = spl_slot_a(emitter, 0);
-    const TValue *constant = &test->right.constant;
-    if (ttisnil(constant)) {
-        emit_type(emitter, a);
-        emit_decide(emitter, (outcomes){to.when_false, to.when_true});
-    } else if (ttisboolean(constant)) {
-        emit_has_tag(emitter, a, rawtt(constant));
-        emit_decide(emitter, to);
-    } else if (ttisshrstring(constant)) {
-        emit_unless_tag(emitter, a, rawtt(constant), to.when_false);
-        emit_value(emitter, WASM_I32_LOAD, a);
-        emit_address(emitter, tsvalue(constant));
-        emit(emitter, WASM_I32_EQ);
-        emit_decide(emitter, to);
-    } else {
-        if (ttisnumber(constant)) {
-            emit_number_path(emitter, test, rawtt(constant), to);
-        }
-        emit_slow_path(emitter, to);
-    }
-}
-
-static void emit_equals_register(spl_emitter *emitter, const spl_binary *test, outcomes to) {
-    spl_slot a = spl_slot_a(emitter, 0);
-    spl_slot b = spl_slot_b(emitter);
-    emit_number_path(emitter, test, LUA_VNUMINT, to);
-
-    emit_type(emitter, a);
-    emit_type(emitter, b);
-    emit(emitter, WASM_I32_NE);
-    emit_br_if(emitter, to.when_false);
-
-    spl_label other = emit_block(emitter);
-    emit_unless_tag(emitter, a, ctb(LUA_VSHRSTR), other);
-    emit_value(emitter, WASM_I32_LOAD, a);
-    emit_value(emitter, WASM_I32_LOAD, b);
-    emit(emitter, WASM_I32_EQ);
-    emit_decide(emitter, to);
-    emit_close(emitter);
-    emit_slow_path(emitter, to);
-}
+/* ---- The instructions ---- */
 
 void emit_comparison(spl_emitter *emitter) {
-    spl_binary test = spl_decode_comparison(emitter->proto, emitter->instruction);
-    spl_label onwards = emit_block(emitter);
-    spl_label jump = emit_block(emitter);
-    outcomes to =
-        GETARG_k(emitter->instruction) ? (outcomes){jump, onwards} : (outcomes){onwards, jump};
+    spl_binary test = spl_decode_comparison(emitter->at.unit->proto, emitter->at.instruction);
+    spl_types left = spl_likely_types(emitter, test.left, emitter->at.seen->left);
+    spl_types right = spl_likely_types(emitter, test.right, emitter->at.seen->right);
 
-    if (GET_OPCODE(emitter->instruction) == OP_EQ) {
-        emit_equals_register(emitter, &test, to);
-    } else if (GET_OPCODE(emitter->instruction) == OP_EQK) {
-        emit_equals_constant(emitter, &test, to);
+    spl_attempt attempt;
+    emit_try(emitter, &attempt);
+    if (test.operation == LUA_OPEQ) {
+        emit_equality(emitter, &test, left, right);
+    } else if ((left & TYPES_NUMBER) && (right & TYPES_NUMBER)) {
+        emit_on_numbers(emitter, &test, left, right);
     } else {
-        emit_numeric(emitter, &test, to);
+        emit_fail(emitter);
     }
-    emit_close(emitter);
+    if (emit_else(emitter, &attempt)) {
+        (emitter->at.may_exit ? emit_exit : emit_by_helper)(emitter);
+    }
+    emit_end_try(emitter, &attempt);
+
+    emit_get(emitter, LOCAL_CONDITION);
+    if (!GETARG_k(emitter->at.instruction)) {
+        emit(emitter, WASM_I32_EQZ);
+    }
+    emit_jump_if(emitter);
+}
+
+static void emit_taken_test(spl_emitter *emitter, spl_operand tested) {
+    if (spl_opcode(emitter) == OP_TESTSET) {
+        emit_move(emitter, spl_above_a(emitter, 0), tested);
+    }
     emit_jump(emitter);
-    emit_close(emitter);
 }
 
 void emit_truth_test(spl_emitter *emitter) {
-    bool also_copies = GET_OPCODE(emitter->instruction) == OP_TESTSET;
-    spl_slot tested = also_copies ? spl_slot_b(emitter) : spl_slot_a(emitter, 0);
-    emit_is_false(emitter, tested);
-    if (GETARG_k(emitter->instruction)) {
+    bool also_copies = spl_opcode(emitter) == OP_TESTSET;
+    bool jumps_if_true = GETARG_k(emitter->at.instruction);
+    spl_operand tested = also_copies ? spl_operand_b(emitter) : spl_above_a(emitter, 0);
+    spl_types known = spl_known_type(emitter, tested);
+    if (known != TYPES_ANY) {
+        if (jumps_if_true == !(known & TYPES_FALSY)) {
+            emit_taken_test(emitter, tested);
+        }
+        return;
+    }
+    spl_state before;
+    emit_is_falsy(emitter, tested);
+    if (jumps_if_true) {
         emit(emitter, WASM_I32_EQZ);
     }
-    emit_if(emitter);
-    if (also_copies) {
-        emit_copy(emitter, spl_slot_a(emitter, 0), tested);
-    }
-    emit_jump(emitter);
-    emit_close(emitter);
+    emit_when(emitter, &before);
+    emit_taken_test(emitter, tested);
+    emit_when_ends(emitter, &before);
 }

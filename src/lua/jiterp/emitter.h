@@ -1,8 +1,8 @@
 /*
  * The state of emitting one function, and the small steps that every emit_*.c is written in.
  *
- * Lua's registers stay in the Lua stack, so that a frame can go back to the interpreter between
- * any two instructions.
+ * The emitter follows the type of each register along the code. It goes over the function several
+ * times: trial passes find the types that hold where paths merge, and the final one uses them.
  */
 #ifndef SPL_EMITTER_H
 #define SPL_EMITTER_H
@@ -10,49 +10,121 @@
 #include <stddef.h>
 
 #include "decode.h"
-#include "flow.h"
-#include "helpers.h"
+#include "imports.h"
+#include "plan.h"
 #include "wasm.h"
 
-/* The parameters, then the i32 locals, then the i64 and the f64 one. */
+/* The parameters, then the i32 locals, an i64 and an f64. Those for Lua's registers follow. */
 typedef enum spl_local {
     LOCAL_STATE,
     LOCAL_FRAME,
     LOCAL_BASE,
     LOCAL_CLOSURE,
-    LOCAL_PASSED_JUMP, /* the position that loop heads are to pass a jump on to, or 0 */
+    LOCAL_ENTERED_LOOP, /* the inner loop that the outer ones are to pass control on to, or 0 */
+    LOCAL_FUEL,
+    LOCAL_DUE, /* the run in which the fuel ran out, once it has */
     LOCAL_TABLE,
+    LOCAL_KEY,
     LOCAL_POINTER,
+    LOCAL_CONDITION,
     LOCAL_SCRATCH,
     LOCAL_INTEGER,
-    LOCAL_FLOAT
+    LOCAL_FLOAT,
+    LOCAL_FIRST_REGISTER
 } spl_local;
 
 /* How deep a block is nested, counted from the outside, which stays true inside it. */
 typedef int spl_label;
 
-/* Where a TValue is. */
-typedef struct spl_slot {
-    spl_local base;
-    size_t offset;
-} spl_slot;
+/* How much of a register the Lua stack lacks. */
+typedef enum spl_unsaved {
+    UNSAVED_NOTHING,
+    UNSAVED_VALUE,
+    UNSAVED_TAG_AND_VALUE
+} spl_unsaved;
 
-typedef struct spl_point_labels {
-    spl_label block;
-    spl_label loop;
-} spl_point_labels;
+/*
+ * What is known at one point. A register of a single type has its value in a wasm local, and any
+ * other is in the Lua stack alone. Slots number the registers of the function and of its inlinees.
+ */
+typedef struct spl_state {
+    bool is_reachable;
+    const spl_site *run; /* the last site that is not yet paid for, or null */
+    spl_types types[SPL_MAX_SLOTS];
+    uint8_t unsaved[SPL_MAX_SLOTS];
+} spl_state;
+
+/* Where paths meet. */
+typedef struct spl_merge {
+    struct spl_merge *next; /* in the order in which every pass opens them */
+    spl_label label;
+    int height;      /* the slots from here up are dead */
+    bool splits_run; /* the paths have different runs, so each pays for its own */
+    spl_state state;
+} spl_merge;
+
+typedef struct spl_loop {
+    spl_label entry; /* for a frame that comes from the interpreter */
+    spl_merge head;
+    spl_state hints; /* the types that a round leaves, which are worth a guard on the way in */
+} spl_loop;
+
+/* The inline path of an instruction, which may fail before it has changed anything. */
+typedef struct spl_attempt {
+    struct spl_attempt *outer;
+    spl_merge *done;
+    spl_label failure;
+    bool can_fail;
+    spl_state start;
+} spl_attempt;
+
+/* The instruction that is being emitted. */
+typedef struct spl_cursor {
+    const spl_unit *unit;
+    spl_merge **labels;  /* one for each of the unit's instructions */
+    spl_merge *returned; /* of an inlinee */
+    int pc;
+    Instruction instruction;
+    const spl_observation *seen;
+    bool may_exit; /* a failed attempt leaves for the interpreter, and does not call out */
+    spl_site *site;
+} spl_cursor;
+
+typedef enum spl_pass {
+    PASS_HINTS,
+    PASS_TYPES,
+    PASS_FINAL
+} spl_pass;
+
+/* The three kinds of local that a register can have. */
+enum {
+    SPL_LOCAL_KINDS = 3
+};
 
 typedef struct spl_emitter {
     spl_wasm *wasm;
-    const Proto *proto;
-    const spl_flow *flow;
-    const TString *index_event; /* "__index" */
-    spl_point_labels *labels;   /* one for each instruction */
+    const spl_plan *plan;
+    const global_State *lua;
+    uint32_t own_index; /* as a wasm function */
+    spl_pass pass;
+    bool needs_another_pass;
+
     spl_label depth;
     spl_label to_interpreter;
-    int pc;
-    Instruction instruction;
-    int run_start; /* the first instruction whose fuel is not yet paid */
+    spl_label to_exit; /* takes the site whose guard failed */
+
+    spl_cursor at;
+    spl_state state;
+    spl_attempt *attempt;
+    spl_loop **loops; /* one for each instruction of the function itself that heads a loop */
+    spl_merge first_merge;
+    spl_merge *last_merge;
+    spl_site *sites;
+    size_t site_count;
+
+    uint16_t locals[SPL_MAX_SLOTS][SPL_LOCAL_KINDS]; /* 0 until it is needed */
+    size_t register_local_count;
+    uint8_t register_local_types[SPL_MAX_SLOTS * SPL_LOCAL_KINDS];
 } spl_emitter;
 
 /* ---- Plain wasm ---- */
@@ -108,8 +180,17 @@ static inline void emit_load(spl_emitter *emitter, spl_wasm_opcode opcode, spl_l
 }
 
 /* Opens a block, a loop or an if. */
-spl_label emit_open(spl_emitter *emitter, spl_wasm_opcode opcode, spl_wasm_type result);
-void emit_close(spl_emitter *emitter);
+static inline spl_label emit_open(spl_emitter *emitter, spl_wasm_opcode opcode,
+                                  spl_wasm_type result) {
+    emit(emitter, opcode);
+    spl_wasm_byte(emitter->wasm, result);
+    return ++emitter->depth;
+}
+
+static inline void emit_close(spl_emitter *emitter) {
+    emit(emitter, WASM_END);
+    emitter->depth--;
+}
 
 static inline spl_label emit_block(spl_emitter *emitter) {
     return emit_open(emitter, WASM_BLOCK, WASM_VOID);
@@ -132,69 +213,22 @@ static inline void emit_br_unless(spl_emitter *emitter, spl_label label) {
     emit_br_if(emitter, label);
 }
 
-/* ---- Lua values ---- */
-
-static inline spl_slot spl_register_slot(int index) {
-    return (spl_slot){LOCAL_BASE, (size_t)index * sizeof(StackValue)};
+static inline void emit_call_import(spl_emitter *emitter, spl_import import) {
+    spl_wasm_indexed(emitter->wasm, WASM_CALL, import);
 }
 
-static inline spl_slot spl_slot_a(const spl_emitter *emitter, int above) {
-    return spl_register_slot(GETARG_A(emitter->instruction) + above);
+/* ---- The current instruction ---- */
+
+static inline spl_operand spl_above_a(const spl_emitter *emitter, int above) {
+    return spl_register_operand(GETARG_A(emitter->at.instruction) + above);
 }
 
-static inline spl_slot spl_slot_b(const spl_emitter *emitter) {
-    return spl_register_slot(GETARG_B(emitter->instruction));
+static inline spl_operand spl_operand_b(const spl_emitter *emitter) {
+    return spl_register_operand(GETARG_B(emitter->at.instruction));
 }
 
-#define SPL_POINTED_SLOT ((spl_slot){LOCAL_POINTER, 0})
-
-static inline void emit_value(spl_emitter *emitter, spl_wasm_opcode load, spl_slot slot) {
-    emit_load(emitter, load, slot.base, slot.offset);
+static inline OpCode spl_opcode(const spl_emitter *emitter) {
+    return GET_OPCODE(emitter->at.instruction);
 }
-
-void emit_tag(spl_emitter *emitter, spl_slot slot);
-void emit_has_tag(spl_emitter *emitter, spl_slot slot, int tag);
-void emit_unless_tag(spl_emitter *emitter, spl_slot slot, int tag, spl_label otherwise);
-/* Pushes the basic type, which is 0 for every kind of nil. */
-void emit_type(spl_emitter *emitter, spl_slot slot);
-void emit_is_false(spl_emitter *emitter, spl_slot slot);
-
-void emit_store_tag(spl_emitter *emitter, spl_slot slot, int tag);
-/* Stores the number on top, below which `slot.base` was pushed. */
-void emit_store_integer(spl_emitter *emitter, spl_slot slot);
-void emit_store_float(spl_emitter *emitter, spl_slot slot);
-void emit_copy(spl_emitter *emitter, spl_slot to, spl_slot from);
-void emit_store_operand(spl_emitter *emitter, spl_slot to, const spl_operand *from);
-
-/* Whether a constant has the tag, and the check that a register has. */
-bool spl_may_have_tag(const spl_operand *operand, int tag);
-void emit_unless_operand_tag(spl_emitter *emitter, const spl_operand *operand, int tag,
-                             spl_label otherwise);
-void emit_integer(spl_emitter *emitter, const spl_operand *operand);
-/* A register must hold a float; a constant is converted. */
-void emit_float(spl_emitter *emitter, const spl_operand *operand);
-
-/* Points LOCAL_POINTER at the value of an upvalue. */
-void emit_find_upvalue(spl_emitter *emitter, int index);
-
-/* ---- Helpers ---- */
-
-/* Leaves the helper's result. */
-void emit_helper_at(spl_emitter *emitter, spl_helper helper, int pc);
-
-/* For the current instruction, leaving for the interpreter if the helper says so. */
-void emit_helper(spl_emitter *emitter, spl_helper helper);
-
-/*
- * An instruction's inline paths go between these two. They branch to `slow` for the helper to do
- * the instruction, and branch to `done` or fall through when they have done it themselves.
- */
-typedef struct spl_paths {
-    spl_label done;
-    spl_label slow;
-} spl_paths;
-
-spl_paths emit_paths_begin(spl_emitter *emitter);
-void emit_paths_end(spl_emitter *emitter, spl_paths paths, spl_helper helper);
 
 #endif

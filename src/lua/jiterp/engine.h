@@ -2,15 +2,13 @@
 #ifndef SPL_ENGINE_H
 #define SPL_ENGINE_H
 
-#include "helpers.h"
-
-typedef int (*spl_helper_function)(lua_State *L, const Instruction *site);
+#include "imports.h"
 
 /*
  * Instantiates a module from module.h on our memory and `imports`, which never change, and makes
  * a function pointer of each export. Returns false if the engine refuses.
  */
-bool spl_engine_install(const uint8_t *bytes, size_t size, const spl_helper_function *imports,
+bool spl_engine_install(const uint8_t *bytes, size_t size, const spl_any_function *imports,
                         size_t import_count, spl_compiled_code *exports);
 
 /* The engine collects a module once all of its functions are removed. */

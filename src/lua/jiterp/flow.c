@@ -4,15 +4,15 @@
 
 #include <stdlib.h>
 
-#include "lopcodes.h"
+#include "decode.h"
 
 int spl_width_at(const Proto *proto, int pc) {
     Instruction instruction = proto->code[pc];
     OpCode opcode = GET_OPCODE(instruction);
-    bool is_arithmetic = opcode >= OP_ADDI && opcode <= OP_SHR;
     bool has_extra_argument = opcode == OP_LOADKX || opcode == OP_NEWTABLE ||
                               (opcode == OP_SETLIST && TESTARG_k(instruction));
-    return is_arithmetic || has_extra_argument || testTMode(opcode) ? 2 : 1;
+    bool has_jump = testTMode(opcode) || opcode == OP_TFORCALL;
+    return spl_is_arithmetic(opcode) || has_extra_argument || has_jump ? 2 : 1;
 }
 
 int spl_jump_at(const Proto *proto, int pc) {
@@ -23,8 +23,9 @@ int spl_jump_at(const Proto *proto, int pc) {
     case OP_LFALSESKIP:
         return pc + 2;
     case OP_FORLOOP:
-    case OP_TFORLOOP:
         return pc + 1 - GETARG_Bx(instruction);
+    case OP_TFORCALL:
+        return pc + 2 - GETARG_Bx(proto->code[pc + 1]);
     case OP_FORPREP:
         return pc + 2 + GETARG_Bx(instruction);
     case OP_TFORPREP: /* It makes the first call itself, and skips the loop if that gives nil. */
@@ -35,11 +36,10 @@ int spl_jump_at(const Proto *proto, int pc) {
     }
 }
 
-int spl_flow_first_hop(const spl_flow *flow, int source, int target) {
-    while (flow->points[target].loop > source) {
-        target = flow->points[target].loop;
-    }
-    return target;
+bool spl_falls_through(Instruction instruction) {
+    OpCode opcode = GET_OPCODE(instruction);
+    return opcode != OP_JMP && opcode != OP_LFALSESKIP &&
+           (opcode < OP_TAILCALL || opcode > OP_RETURN1);
 }
 
 /* The engine checks the rest: a jump with nowhere to land makes a module that it refuses. */
@@ -61,6 +61,7 @@ static void find_loops(spl_flow *flow, const Proto *proto) {
     for (int pc = 0; pc < flow->size; pc += spl_width_at(proto, pc)) {
         int target = spl_jump_at(proto, pc);
         if (target != SPL_NO_JUMP && target <= pc) {
+            flow->has_loops = true;
             flow->points[target].loop_end = pc + spl_width_at(proto, pc) - 1;
         }
     }
@@ -87,24 +88,11 @@ static void nest_loops(spl_flow *flow) {
     }
 }
 
-static void add_forward_jump(spl_flow *flow, int source, int target) {
-    spl_flow_point *points = flow->points;
-    points[target].has_label = true;
-    for (int hop = target; points[hop].loop > source; hop = points[hop].loop) {
-        points[points[hop].loop].has_label = true;
-        points[target].is_entered = true;
-    }
-}
-
 static void add_labels(spl_flow *flow, const Proto *proto) {
     for (int pc = 0; pc < flow->size; pc += spl_width_at(proto, pc)) {
         int target = spl_jump_at(proto, pc);
-        if (target > pc) {
-            add_forward_jump(flow, pc, target);
-        }
-        if (pc > 0 && spl_flow_is_loop(flow, pc)) {
-            add_forward_jump(flow, SPL_OUTSIDE, pc);
-            flow->points[pc].is_entered = true;
+        if (target > pc && !spl_flow_enters_loop(flow, pc, target)) {
+            flow->points[target].has_label = true;
         }
     }
 }

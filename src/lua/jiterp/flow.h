@@ -1,8 +1,7 @@
 /*
  * The control flow of one function, shaped for wasm: loops that nest, and jumps forward.
  *
- * Wasm cannot jump into the middle of a loop, which `goto` and entering a running loop from the
- * interpreter both need. Such a jump goes to the loop's head, which passes it on inwards.
+ * Wasm cannot jump into the middle of a loop. A `goto` that does is left to the interpreter.
  */
 #ifndef SPL_FLOW_H
 #define SPL_FLOW_H
@@ -11,19 +10,19 @@
 
 #include "lobject.h"
 
-/* As a loop: the function's own level. As the source of a jump: the function's entry. */
+/* As a loop: the function's own level. */
 #define SPL_OUTSIDE (-1)
 #define SPL_NO_JUMP (-1)
 
 typedef struct spl_flow_point {
-    int loop;        /* the head of the innermost loop around this point, other than its own */
-    int loop_end;    /* for the head of a loop, its last instruction; else SPL_OUTSIDE */
-    bool has_label;  /* a jump from before it lands here */
-    bool is_entered; /* a jump lands here that has to be passed on, or that is an entry */
+    int loop;       /* the head of the innermost loop around this point, other than its own */
+    int loop_end;   /* for the head of a loop, its last instruction; else SPL_OUTSIDE */
+    bool has_label; /* a jump from before it lands here */
 } spl_flow_point;
 
 typedef struct spl_flow {
     int size;
+    bool has_loops;
     spl_flow_point *points; /* one for each instruction */
 } spl_flow;
 
@@ -42,8 +41,11 @@ int spl_width_at(const Proto *proto, int pc);
 /* Where the instruction at `pc` may go besides onwards, or SPL_NO_JUMP. */
 int spl_jump_at(const Proto *proto, int pc);
 
-/* Where a jump forward must go first: `target`, or the head of the outermost loop in its way. */
-int spl_flow_first_hop(const spl_flow *flow, int source, int target);
+bool spl_falls_through(Instruction instruction);
+
+static inline bool spl_flow_enters_loop(const spl_flow *flow, int source, int target) {
+    return flow->points[target].loop > source;
+}
 
 static inline bool spl_flow_is_loop(const spl_flow *flow, int pc) {
     return flow->points[pc].loop_end != SPL_OUTSIDE;

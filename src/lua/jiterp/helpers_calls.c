@@ -14,9 +14,12 @@ static inline CallInfo *push_lua_frame(lua_State *L, StkId function, int results
         return NULL;
     }
     const Proto *proto = clLvalue(s2v(function))->p;
-    if (L->stack_last.p - L->top.p <= proto->maxstacksize ||
-        L->top.p - function <= proto->numparams) {
+    if (L->stack_last.p - L->top.p <= proto->maxstacksize) {
         return NULL;
+    }
+    for (StkId missing = L->top.p; missing <= function + proto->numparams; missing++) {
+        setnilvalue(s2v(missing));
+        L->top.p++;
     }
     callee->func.p = function;
     callee->top.p = function + 1 + proto->maxstacksize;
@@ -26,8 +29,8 @@ static inline CallInfo *push_lua_frame(lua_State *L, StkId function, int results
     return callee;
 }
 
-int spl_helper_call(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_keeping_top(L, site);
+int spl_helper_call(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_keeping_top(L, position);
     int results = GETARG_C(frame.instruction) - 1;
     if (GETARG_B(frame.instruction) != 0) {
         L->top.p = frame.a + GETARG_B(frame.instruction);
@@ -37,31 +40,45 @@ int spl_helper_call(lua_State *L, const Instruction *site) {
         callee = luaD_precall(L, frame.a, results);
     }
     if (callee != NULL) {
-        spl_run_nested(L, callee);
+        spl_run_nested(L, callee, 0);
     }
-    return frame.ci->u.l.trap;
+    return spl_must_leave(frame.ci);
 }
 
 /* The interpreter runs the TFORLOOP as part of the call, so a new hook must not see it. */
-static void finish_round(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_keeping_top(L, site);
+static void finish_round(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_keeping_top(L, position);
     if (!ttisnil(s2v(frame.a + ITERATOR_FIRST_RESULT))) {
         setobjs2s(L, frame.a + ITERATOR_CONTROL, frame.a + ITERATOR_FIRST_RESULT);
         frame.ci->u.l.savedpc -= GETARG_Bx(frame.instruction);
     }
 }
 
+/* Lua counts an iterator as a C call, of which only so many may be nested. */
+static void call_as_from_c(lua_State *L, StkId function, int results) {
+    bool is_near_limit = getCcalls(L) + 1 >= LUAI_MAXCCALLS;
+    CallInfo *callee = is_near_limit ? NULL : push_lua_frame(L, function, results);
+    if (callee == NULL) {
+        luaD_call(L, function, results);
+        return;
+    }
+    callee->callstatus = CIST_FRESH;
+    L->nCcalls++;
+    spl_run_fresh(L, callee);
+    L->nCcalls--;
+}
+
 /* The loop's three control values are copied above the fourth, and called there. */
-int spl_helper_call_iterator(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_keeping_top(L, site);
+int spl_helper_call_iterator(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_keeping_top(L, position);
     StkId function = frame.a + ITERATOR_FIRST_RESULT;
     for (int index = 0; index <= ITERATOR_CONTROL; index++) {
         setobjs2s(L, function + index, frame.a + index);
     }
     L->top.p = function + ITERATOR_CONTROL + 1;
-    luaD_call(L, function, GETARG_C(frame.instruction));
+    call_as_from_c(L, function, GETARG_C(frame.instruction));
     if (frame.ci->u.l.trap) {
-        finish_round(L, site + 1);
+        finish_round(L, position + 1);
     }
     return frame.ci->u.l.trap;
 }
@@ -72,8 +89,9 @@ static int vararg_shift(const spl_frame *frame) {
     return c == 0 ? 0 : frame->ci->u.l.nextraargs + c;
 }
 
-int spl_helper_tail_call(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_keeping_top(L, site);
+/* Returns whether a Lua function has taken over the frame. If not, the frame has returned. */
+static bool begin_tail_call(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_keeping_top(L, position);
     int shift = vararg_shift(&frame);
     if (GETARG_B(frame.instruction) != 0) {
         L->top.p = frame.a + GETARG_B(frame.instruction);
@@ -82,12 +100,22 @@ int spl_helper_tail_call(lua_State *L, const Instruction *site) {
         luaF_closeupval(L, frame.base);
     }
     int results = luaD_pretailcall(L, frame.ci, frame.a, (int)(L->top.p - frame.a), shift);
-    if (results < 0) {
-        return spl_way_into(L, ci_func(frame.ci)->p);
+    if (results >= 0) {
+        frame.ci->func.p -= shift;
+        luaD_poscall(L, frame.ci, results);
     }
-    frame.ci->func.p -= shift;
-    luaD_poscall(L, frame.ci, results);
-    return SPL_RETURNED;
+    return results < 0;
+}
+
+int spl_helper_tail_call(lua_State *L, const Instruction *position) {
+    return (int)(begin_tail_call(L, position) ? spl_way_into(L, ci_func(L->ci)->p) : SPL_RETURNED);
+}
+
+int spl_helper_inlinee_tail_call(lua_State *L, const Instruction *position) {
+    if (begin_tail_call(L, position)) {
+        spl_run_nested(L, L->ci, CIST_TAIL);
+    }
+    return spl_must_leave(L->ci);
 }
 
 static void close_variables(lua_State *L, const spl_frame *frame, int results) {
@@ -98,8 +126,8 @@ static void close_variables(lua_State *L, const spl_frame *frame, int results) {
     luaF_close(L, frame->base, CLOSEKTOP, true);
 }
 
-int spl_helper_return(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_keeping_top(L, site);
+int spl_helper_return(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_keeping_top(L, position);
     int b = GETARG_B(frame.instruction);
     int results = b != 0 ? b - 1 : (int)(L->top.p - frame.a);
     if (TESTARG_k(frame.instruction)) {

@@ -1,4 +1,4 @@
-/* Helpers for what a frame owns: upvalues, closures, varargs and loops. */
+/* Helpers for what a frame owns: closures, varargs and loops. */
 #include "lprefix.h"
 
 #include "helpers.h"
@@ -9,24 +9,8 @@
 #include "lgc.h"
 #include "ltm.h"
 
-/* All helpers share one wasm type, so the packed run arrives in place of a site. */
-int spl_helper_tick(lua_State *L, const Instruction *site) {
-    const Instruction *code = ci_func(L->ci)->p->code;
-    uintptr_t run = (uintptr_t)site;
-    spl_tick(L, code + (run >> 16), code + (run & 0xFFFF), 0);
-    return false;
-}
-
-int spl_helper_set_upvalue(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_keeping_top(L, site);
-    UpVal *upvalue = spl_closure_of(&frame)->upvals[GETARG_B(frame.instruction)];
-    setobj(L, upvalue->v.p, s2v(frame.a));
-    luaC_barrier(L, upvalue, s2v(frame.a));
-    return false;
-}
-
-int spl_helper_closure(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_at(L, site);
+int spl_helper_closure(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_at(L, position);
     LClosure *outer = spl_closure_of(&frame);
     Proto *proto = outer->p->p[GETARG_Bx(frame.instruction)];
     spl_vm_push_closure(L, proto, outer->upvals, frame.base, frame.a);
@@ -35,31 +19,31 @@ int spl_helper_closure(lua_State *L, const Instruction *site) {
     return frame.ci->u.l.trap;
 }
 
-int spl_helper_close(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_at(L, site);
+int spl_helper_close(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_at(L, position);
     luaF_close(L, frame.a, LUA_OK, true);
     return frame.ci->u.l.trap;
 }
 
 /* Also for a generic `for`, whose fourth value is closed. It runs no Lua and moves no stack. */
-int spl_helper_mark_to_close(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_at(L, site);
+int spl_helper_mark_to_close(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_at(L, position);
     luaF_newtbcupval(L, GET_OPCODE(frame.instruction) == OP_TBC ? frame.a
                                                                 : frame.a + ITERATOR_CLOSING);
     return false;
 }
 
-int spl_helper_varargs(lua_State *L, const Instruction *site) {
-    if (GET_OPCODE(site[-1]) == OP_VARARGPREP) {
-        spl_frame frame = spl_frame_keeping_top(L, site);
+int spl_helper_varargs(lua_State *L, const Instruction *position) {
+    if (GET_OPCODE(position[-1]) == OP_VARARGPREP) {
+        spl_frame frame = spl_frame_keeping_top(L, position);
         luaT_adjustvarargs(L, GETARG_A(frame.instruction), frame.ci, spl_closure_of(&frame)->p);
         return frame.ci->u.l.trap;
     }
-    spl_frame frame = spl_frame_at(L, site);
+    spl_frame frame = spl_frame_at(L, position);
     luaT_getvarargs(L, frame.ci, frame.a, GETARG_C(frame.instruction) - 1);
     return frame.ci->u.l.trap;
 }
 
-int spl_helper_for_prepare(lua_State *L, const Instruction *site) {
-    return spl_vm_prepare_for(L, spl_frame_at(L, site).a);
+int spl_helper_for_prepare(lua_State *L, const Instruction *position) {
+    return spl_vm_prepare_for(L, spl_frame_at(L, position).a);
 }

@@ -6,6 +6,8 @@
 #include "ltable.h"
 #include "lvm.h"
 
+#define SMALL_TABLE 32
+
 /* Null unless `table` is one, which is how luaV_finishget and luaV_finishset want it. */
 static const TValue *slot_in(const TValue *table, const TValue *key) {
     if (!ttistable(table)) {
@@ -27,8 +29,8 @@ static TValue *operand_c(const spl_frame *frame) {
     return TESTARG_k(frame->instruction) ? spl_constant_of(frame, c) : spl_register_of(frame, c);
 }
 
-int spl_helper_get(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_at(L, site);
+int spl_helper_get(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_at(L, position);
     int b = GETARG_B(frame.instruction);
     int c = GETARG_C(frame.instruction);
     const TValue *table = spl_register_of(&frame, b);
@@ -62,8 +64,8 @@ int spl_helper_get(lua_State *L, const Instruction *site) {
     return frame.ci->u.l.trap;
 }
 
-int spl_helper_set(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_at(L, site);
+int spl_helper_set(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_at(L, position);
     int b = GETARG_B(frame.instruction);
     const TValue *table = s2v(frame.a);
     TValue *value = operand_c(&frame);
@@ -94,33 +96,58 @@ int spl_helper_set(lua_State *L, const Instruction *site) {
 }
 
 /* C, extended by the EXTRAARG that follows when k is set. */
-static unsigned extended_c(Instruction instruction, const Instruction *site) {
-    unsigned high = TESTARG_k(instruction) ? GETARG_Ax(*site) : 0;
+static unsigned extended_c(Instruction instruction, const Instruction *position) {
+    unsigned high = TESTARG_k(instruction) ? GETARG_Ax(*position) : 0;
     return high * (MAXARG_C + 1) + GETARG_C(instruction);
 }
 
-int spl_helper_new_table(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_keeping_top(L, site);
-    frame.ci->u.l.savedpc = site + 1;
+/* A new table has nothing to move, which is most of what luaH_resize spends its time on. */
+static void give_small_parts(lua_State *L, Table *table, unsigned array_size, unsigned hash_size) {
+    if (hash_size > 0) {
+        Node *nodes = luaM_newvector(L, hash_size, Node);
+        for (Node *node = nodes; node < nodes + hash_size; node++) {
+            *node = (Node){.u = {.tt_ = LUA_VEMPTY, .key_tt = LUA_VNIL}};
+        }
+        table->node = nodes;
+        table->lastfree = nodes + hash_size;
+        table->lsizenode = (lu_byte)__builtin_ctz(hash_size);
+        SPL_SPEND(SPL_COST_OBJECT);
+    }
+    if (array_size > 0) {
+        table->array = luaM_newvector(L, array_size, TValue);
+        for (unsigned index = 0; index < array_size; index++) {
+            setempty(&table->array[index]);
+        }
+        table->alimit = array_size;
+        SPL_SPEND(SPL_COST_OBJECT);
+    }
+    SPL_GROWN(0, SPL_TABLE_BYTES(table, array_size), "table");
+}
+
+int spl_helper_new_table(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_keeping_top(L, position);
+    frame.ci->u.l.savedpc = position + 1;
     int hash_bits = GETARG_B(frame.instruction);
     unsigned hash_size = hash_bits > 0 ? 1U << (hash_bits - 1) : 0;
-    unsigned array_size = extended_c(frame.instruction, site);
+    unsigned array_size = extended_c(frame.instruction, position);
 
     L->top.p = frame.a + 1; /* the registers above are dead, as far as the collector goes */
     Table *table = luaH_new(L);
     sethvalue2s(L, frame.a, table);
-    if (hash_size > 0 || array_size > 0) {
+    if (hash_size > SMALL_TABLE || array_size > SMALL_TABLE) {
         luaH_resize(L, table, array_size, hash_size);
+    } else {
+        give_small_parts(L, table, array_size, hash_size);
     }
     luaC_checkGC(L);
     return frame.ci->u.l.trap;
 }
 
-int spl_helper_set_list(lua_State *L, const Instruction *site) {
-    spl_frame frame = spl_frame_keeping_top(L, site);
-    frame.ci->u.l.savedpc = site + GETARG_k(frame.instruction);
+int spl_helper_set_list(lua_State *L, const Instruction *position) {
+    spl_frame frame = spl_frame_keeping_top(L, position);
+    frame.ci->u.l.savedpc = position + GETARG_k(frame.instruction);
     Table *table = hvalue(s2v(frame.a));
-    unsigned first = extended_c(frame.instruction, site);
+    unsigned first = extended_c(frame.instruction, position);
     unsigned count = GETARG_B(frame.instruction);
     if (count == 0) {
         count = (unsigned)(L->top.p - frame.a) - 1;
@@ -128,7 +155,9 @@ int spl_helper_set_list(lua_State *L, const Instruction *site) {
         L->top.p = frame.ci->top.p;
     }
 
-    if (first + count > luaH_realasize(table)) {
+    if (table->array == NULL && isdummy(table) && first + count <= SMALL_TABLE) {
+        give_small_parts(L, table, first + count, 0);
+    } else if (first + count > luaH_realasize(table)) {
         luaH_resizearray(L, table, first + count);
     }
     for (unsigned index = 0; index < count; index++) {

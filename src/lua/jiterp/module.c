@@ -20,12 +20,9 @@ enum {
     KIND_FUNCTION = 0,
     KIND_MEMORY = 2
 };
-enum {
-    THE_TYPE = 0,
-    NO_MAXIMUM = 0
-};
 
 #define IMPORT_MODULE "lua"
+#define NO_MAXIMUM 0
 
 static size_t begin_section(spl_wasm *module, uint8_t id) {
     spl_wasm_byte(module, id);
@@ -44,21 +41,40 @@ static void write_index_as_name(spl_wasm *module, size_t index) {
     spl_wasm_name(module, digits);
 }
 
-static void write_type(spl_wasm *module) {
-    static const uint8_t type[] = {WASM_FUNCTION, 2, WASM_I32, WASM_I32, 1, WASM_I32};
-    size_t section = begin_list_section(module, SECTION_TYPE, 1);
-    spl_wasm_append(module, type, sizeof type);
+static void write_type_list(spl_wasm *module, size_t count, spl_wasm_type type) {
+    spl_wasm_unsigned(module, count);
+    for (size_t index = 0; index < count; index++) {
+        spl_wasm_byte(module, type);
+    }
+}
+
+static void write_types(spl_wasm *module) {
+    static const struct {
+        uint8_t parameters;
+        uint8_t results;
+        uint8_t type;
+    } signatures[SIGNATURE_COUNT] = {
+        [SIGNATURE_2_TO_I32] = {2, 1, WASM_I32},   [SIGNATURE_3_TO_I32] = {3, 1, WASM_I32},
+        [SIGNATURE_4_TO_I32] = {4, 1, WASM_I32},   [SIGNATURE_3_TO_VOID] = {3, 0, WASM_I32},
+        [SIGNATURE_F64_TO_F64] = {1, 1, WASM_F64}, [SIGNATURE_2_F64_TO_F64] = {2, 1, WASM_F64},
+    };
+    size_t section = begin_list_section(module, SECTION_TYPE, SIGNATURE_COUNT);
+    for (size_t index = 0; index < SIGNATURE_COUNT; index++) {
+        spl_wasm_byte(module, WASM_FUNCTION);
+        write_type_list(module, signatures[index].parameters, signatures[index].type);
+        write_type_list(module, signatures[index].results, signatures[index].type);
+    }
     spl_wasm_end_sized(module, section);
 }
 
 /* No table is imported: Node 20 would copy all of it into every instance. */
-static void write_imports(spl_wasm *module, size_t count) {
+static void write_imports(spl_wasm *module, const uint8_t *signatures, size_t count) {
     size_t section = begin_list_section(module, SECTION_IMPORT, count + 1);
     for (size_t index = 0; index < count; index++) {
         spl_wasm_name(module, IMPORT_MODULE);
         write_index_as_name(module, index);
         spl_wasm_byte(module, KIND_FUNCTION);
-        spl_wasm_byte(module, THE_TYPE);
+        spl_wasm_byte(module, signatures[index]);
     }
     spl_wasm_name(module, IMPORT_MODULE);
     spl_wasm_name(module, "memory");
@@ -71,7 +87,7 @@ static void write_imports(spl_wasm *module, size_t count) {
 static void write_declarations(spl_wasm *module, size_t first_index, size_t count) {
     size_t section = begin_list_section(module, SECTION_FUNCTION, count);
     for (size_t index = 0; index < count; index++) {
-        spl_wasm_byte(module, THE_TYPE);
+        spl_wasm_byte(module, SIGNATURE_2_TO_I32);
     }
     spl_wasm_end_sized(module, section);
 
@@ -113,12 +129,12 @@ static void write_names(spl_wasm *module, const char *name, size_t first_index,
     spl_wasm_end_sized(module, section);
 }
 
-void spl_write_module(spl_wasm *module, const char *name, size_t import_count,
-                      spl_module_function *functions, size_t function_count) {
+void spl_write_module(spl_wasm *module, const char *name, const uint8_t *import_signatures,
+                      size_t import_count, spl_module_function *functions, size_t function_count) {
     static const uint8_t magic_and_version[] = {0, 'a', 's', 'm', 1, 0, 0, 0};
     spl_wasm_append(module, magic_and_version, sizeof magic_and_version);
-    write_type(module);
-    write_imports(module, import_count);
+    write_types(module);
+    write_imports(module, import_signatures, import_count);
     write_declarations(module, import_count, function_count);
     write_code(module, functions, function_count);
     write_names(module, name, import_count, functions, function_count);

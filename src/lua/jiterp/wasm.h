@@ -44,6 +44,7 @@ typedef enum spl_wasm_opcode {
     WASM_F64_LOAD = 0x2B,
     WASM_I32_LOAD8_U = 0x2D,
     WASM_I32_LOAD16_S = 0x2E,
+    WASM_I64_LOAD8_U = 0x31,
     WASM_I32_STORE = 0x36,
     WASM_I64_STORE = 0x37,
     WASM_F64_STORE = 0x39,
@@ -58,6 +59,7 @@ typedef enum spl_wasm_opcode {
     WASM_I32_EQ = 0x46,
     WASM_I32_NE = 0x47,
     WASM_I32_LT_S = 0x48,
+    WASM_I32_LE_S = 0x4C,
     WASM_I32_GE_S = 0x4E,
     WASM_I32_GE_U = 0x4F,
     WASM_I64_EQZ = 0x50,
@@ -85,6 +87,7 @@ typedef enum spl_wasm_opcode {
     WASM_I64_SUB = 0x7D,
     WASM_I64_MUL = 0x7E,
     WASM_I64_DIV_S = 0x7F,
+    WASM_I64_DIV_U = 0x80,
     WASM_I64_REM_S = 0x81,
     WASM_I64_AND = 0x83,
     WASM_I64_OR = 0x84,
@@ -92,8 +95,11 @@ typedef enum spl_wasm_opcode {
     WASM_I64_SHL = 0x86,
     WASM_I64_SHR_S = 0x87,
     WASM_I64_SHR_U = 0x88,
+    WASM_F64_ABS = 0x99,
     WASM_F64_NEG = 0x9A,
+    WASM_F64_CEIL = 0x9B,
     WASM_F64_FLOOR = 0x9C,
+    WASM_F64_SQRT = 0x9F,
     WASM_F64_ADD = 0xA0,
     WASM_F64_SUB = 0xA1,
     WASM_F64_MUL = 0xA2,
@@ -101,6 +107,7 @@ typedef enum spl_wasm_opcode {
 
     WASM_I32_WRAP_I64 = 0xA7,
     WASM_I64_EXTEND_I32_U = 0xAD,
+    WASM_I64_TRUNC_F64_S = 0xB0,
     WASM_F64_CONVERT_I64_S = 0xB9
 } spl_wasm_opcode;
 

@@ -1,0 +1,61 @@
+/* What the interpreter saw each instruction of a warm function do. */
+#ifndef SPL_FEEDBACK_H
+#define SPL_FEEDBACK_H
+
+#include "lopcodes.h"
+#include "lstate.h"
+#include "types.h"
+
+enum {
+    SEEN_RUNNING = 1 << 0,
+    SEEN_SLOW = 1 << 1, /* it needed a metamethod, memory, or Lua's own code for another reason */
+
+    /* Where a table's entry was. */
+    SEEN_IN_ARRAY = 1 << 2,
+    SEEN_IN_FIELD = 1 << 3,  /* under a short string, in the table itself */
+    SEEN_INHERITED = 1 << 4, /* the same, in the table that is its __index */
+    SEEN_ABSENT = 1 << 5,    /* a short string was in no table, which had no metatable */
+    SEEN_ELSEWHERE = 1 << 6,
+    SEEN_PLACES = SEEN_IN_ARRAY | SEEN_IN_FIELD | SEEN_INHERITED | SEEN_ABSENT | SEEN_ELSEWHERE,
+
+    SEEN_MANY_CALLS = 1 << 7 /* of more than one function, or with differing counts of arguments */
+};
+
+/* Which node of a hash part of which size held a key. Tables that are built alike share it. */
+typedef struct spl_shape {
+    uint16_t node;
+    uint8_t size_log;
+    enum __attribute__((packed)) {
+        SHAPE_UNSEEN,
+        SHAPE_ONE,
+        SHAPE_MANY
+    } variety;
+} spl_shape;
+
+typedef struct spl_observation {
+    uint8_t seen;
+    uint8_t failures;       /* how many versions of the code a guard here failed in */
+    uint8_t entry_failures; /* the same, for the guards into a loop that begins here */
+    uint8_t intrinsic;      /* that it called */
+    uint8_t arguments;
+    /* Two operands, a table and a key, or the first two arguments. */
+    spl_types left;
+    spl_types right;
+    spl_types result; /* for a call, the function */
+    spl_shape field_shape;
+    spl_shape index_shape; /* of __index in the metatable */
+    spl_shape inherited_shape;
+    struct spl_code *callee; /* a counted reference, or null */
+} spl_observation;
+
+/* Before `ci` runs the instruction at `pc`. `observations` has one for each of its instructions. */
+void spl_feedback_observe(lua_State *L, const CallInfo *ci, const Instruction *pc,
+                          spl_observation *observations);
+
+/* How many arguments `instruction`, a call whose function is at `function`, is about to pass. */
+static inline int spl_argument_count(const lua_State *L, StkId function, Instruction instruction) {
+    int b = GETARG_B(instruction);
+    return b != 0 ? b - 1 : (int)(L->top.p - function) - 1;
+}
+
+#endif

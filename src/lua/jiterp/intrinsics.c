@@ -1,0 +1,88 @@
+#include "lprefix.h"
+
+#include "intrinsics.h"
+
+#include <string.h>
+
+#include "lauxlib.h"
+#include "lgc.h"
+#include "lstring.h"
+
+static const struct {
+    const char *prefix;
+    const char *name;
+} names[INTRINSIC_COUNT] = {
+    [INTRINSIC_ASSERT] = {"", "assert"},
+    [INTRINSIC_TYPE] = {"", "type"},
+    [INTRINSIC_SETMETATABLE] = {"", "setmetatable"},
+    [INTRINSIC_PAIRS] = {"", "pairs"},
+    [INTRINSIC_IPAIRS] = {"", "ipairs"},
+    [INTRINSIC_IPAIRS_STEP] = {"", "ipairs"}, /* which is announced second */
+    [INTRINSIC_NEXT] = {"", "next"},
+    [INTRINSIC_ABS] = {"math.", "abs"},
+    [INTRINSIC_CEIL] = {"math.", "ceil"},
+    [INTRINSIC_FLOOR] = {"math.", "floor"},
+    [INTRINSIC_MAX] = {"math.", "max"},
+    [INTRINSIC_MIN] = {"math.", "min"},
+    [INTRINSIC_SQRT] = {"math.", "sqrt"},
+    [INTRINSIC_SIN] = {"math.", "sin"},
+    [INTRINSIC_COS] = {"math.", "cos"},
+    [INTRINSIC_EXP] = {"math.", "exp"},
+    [INTRINSIC_LOG] = {"math.", "log"},
+    [INTRINSIC_BYTE] = {"string.", "byte"},
+    [INTRINSIC_LEN] = {"string.", "len"},
+    [INTRINSIC_INSERT] = {"table.", "insert"},
+    [INTRINSIC_SELECT] = {"", "select"},
+    [INTRINSIC_SUB] = {"string.", "sub"},
+    [INTRINSIC_FIND] = {"string.", "find"},
+    [INTRINSIC_MATCH] = {"string.", "match"},
+    [INTRINSIC_REMOVE] = {"table.", "remove"},
+    [INTRINSIC_YIELD] = {"coroutine.", "yield"},
+};
+
+lua_CFunction spl_intrinsic_functions[INTRINSIC_COUNT];
+
+spl_intrinsic spl_intrinsic_of(lua_CFunction function) {
+    for (int intrinsic = INTRINSIC_NONE + 1; intrinsic < INTRINSIC_COUNT; intrinsic++) {
+        if (spl_intrinsic_functions[intrinsic] == function) {
+            return intrinsic;
+        }
+    }
+    return INTRINSIC_NONE;
+}
+
+static void find_intrinsic(const char *prefix, const char *name, lua_CFunction function) {
+    for (int intrinsic = INTRINSIC_NONE + 1; intrinsic < INTRINSIC_COUNT; intrinsic++) {
+        if (spl_intrinsic_functions[intrinsic] == NULL &&
+            strcmp(names[intrinsic].prefix, prefix) == 0 &&
+            strcmp(names[intrinsic].name, name) == 0) {
+            spl_intrinsic_functions[intrinsic] = function;
+            return;
+        }
+    }
+}
+
+void spl_announce_builtin(const char *prefix, const char *name, lua_CFunction function) {
+    SPL_NAME_BUILTIN(prefix, name, function);
+    if (spl_intrinsic_of(function) == INTRINSIC_NONE) {
+        find_intrinsic(prefix, name, function);
+    }
+}
+
+void spl_announce_library(const char *prefix, const luaL_Reg *functions) {
+    for (const luaL_Reg *entry = functions; entry->name != NULL; entry++) {
+        if (entry->func != NULL) {
+            spl_announce_builtin(prefix, entry->name, entry->func);
+        }
+    }
+}
+
+void spl_keep_type_names(lua_State *L) {
+    for (int type = 0; type < LUA_NUMTYPES; type++) {
+        TString *name = luaS_new(L, ttypename(type));
+        if (G(L)->allgc == obj2gco(name)) { /* the others are reserved words, and fixed already */
+            luaC_fix(L, obj2gco(name));
+        }
+        G(L)->spl_type_names[type] = name;
+    }
+}

@@ -1,0 +1,169 @@
+#include "lprefix.h"
+
+#include "shortcuts.h"
+
+#include <math.h>
+
+#include "decode.h"
+#include "lgc.h"
+#include "ltable.h"
+#include "lvm.h"
+
+#define MAX_PARENTS 8
+#define MAX_SKIPPED_ENTRIES 32
+
+/* Null for a long string, which takes time to hash and compare. */
+static const TValue *entry_of(Table *table, const TValue *key) {
+    if (ttisshrstring(key)) {
+        return luaH_getshortstr(table, tsvalue(key));
+    }
+    if (ttisinteger(key)) {
+        return luaH_getint(table, ivalue(key));
+    }
+    return ttislngstring(key) ? NULL : luaH_get(table, key);
+}
+
+const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key) {
+    for (int parents = 0; parents < MAX_PARENTS; parents++) {
+        const TValue *value = entry_of(table, key);
+        if (value == NULL || !isempty(value)) {
+            return value;
+        }
+        const TValue *parent = fasttm(L, table->metatable, TM_INDEX);
+        if (parent == NULL) {
+            return &G(L)->nilvalue;
+        }
+        if (!ttistable(parent)) {
+            return NULL;
+        }
+        table = hvalue(parent);
+    }
+    return NULL;
+}
+
+/* It passes over used nodes for good, as Lua's own search for a free one does. */
+bool spl_has_free_node(Table *table) {
+    if (isdummy(table)) {
+        return false;
+    }
+    while (table->lastfree > table->node && !keyisnil(table->lastfree - 1)) {
+        table->lastfree--;
+    }
+    return table->lastfree > table->node;
+}
+
+bool spl_shortcut_store(lua_State *L, Table *table, const TValue *key, TValue *value) {
+    const TValue *entry = entry_of(table, key);
+    if (entry == NULL || (isempty(entry) && fasttm(L, table->metatable, TM_NEWINDEX) != NULL)) {
+        return false;
+    }
+    if (isabstkey(entry) && (ttisnil(key) || ttisfloat(key) || !spl_has_free_node(table))) {
+        return false;
+    }
+    luaH_finishset(L, table, key, entry, value);
+    invalidateTMcache(table);
+    luaC_barrierback(L, obj2gco(table), value);
+    return true;
+}
+
+int spl_shortcut_length(lua_State *L, Table *table) {
+    if (fasttm(L, table->metatable, TM_LEN) != NULL) {
+        return SPL_DECLINED;
+    }
+    lua_Unsigned length = luaH_getn(table);
+    return length < INT32_MAX ? (int)length : SPL_DECLINED;
+}
+
+bool spl_shortcut_append(lua_State *L, Table *table, TValue *value) {
+    int length = spl_shortcut_length(L, table);
+    spl_operand key = spl_integer_operand(length + 1);
+    return length != SPL_DECLINED && spl_shortcut_store(L, table, &key.constant, value);
+}
+
+bool spl_shortcut_set_metatable(lua_State *L, Table *table, Table *metatable) {
+    if (table->metatable != NULL || fasttm(L, metatable, TM_GC) != NULL) {
+        return false;
+    }
+    table->metatable = metatable;
+    luaC_objbarrier(L, table, metatable);
+    return true;
+}
+
+static bool has_own_equality(lua_State *L, const TValue *value) {
+    Table *metatable = ttistable(value) ? hvalue(value)->metatable : uvalue(value)->metatable;
+    return fasttm(L, metatable, TM_EQ) != NULL;
+}
+
+int spl_shortcut_equal(lua_State *L, const TValue *left, const TValue *right) {
+    if (rawtt(left) != rawtt(right) || !iscollectable(left)) {
+        return luaV_rawequalobj(left, right);
+    }
+    if (gcvalue(left) == gcvalue(right)) {
+        return true;
+    }
+    if (ttistable(left) || ttisfulluserdata(left)) {
+        return has_own_equality(L, left) || has_own_equality(L, right) ? SPL_DECLINED : false;
+    }
+    return ttislngstring(left) ? SPL_DECLINED : false;
+}
+
+/* Where `next` goes on after `key`, counting the array's elements and then the nodes. */
+static int position_after(Table *table, const TValue *key, unsigned array_size) {
+    if (ttisnil(key)) {
+        return 0;
+    }
+    if (ttisinteger(key) && l_castS2U(ivalue(key)) - 1 < array_size) {
+        return (int)ivalue(key);
+    }
+    const TValue *entry = ttisfloat(key) ? NULL : entry_of(table, key);
+    if (entry == NULL || isabstkey(entry)) {
+        return SPL_DECLINED;
+    }
+    return (int)(array_size + (nodefromval(entry) - table->node) + 1);
+}
+
+int spl_shortcut_next(lua_State *L, Table *table, StkId loop) {
+    TValue *key = s2v(loop + ITERATOR_FIRST_RESULT);
+    TValue *value = s2v(loop + ITERATOR_FIRST_RESULT + 1);
+    int array_size = (int)luaH_realasize(table);
+    int position = position_after(table, s2v(loop + ITERATOR_CONTROL), (unsigned)array_size);
+    if (position == SPL_DECLINED) {
+        return SPL_DECLINED;
+    }
+    for (int last = position + MAX_SKIPPED_ENTRIES; position < last; position++) {
+        if (position >= array_size + sizenode(table)) {
+            return 0;
+        }
+        const Node *node = position < array_size ? NULL : gnode(table, position - array_size);
+        const TValue *entry = node != NULL ? gval(node) : &table->array[position];
+        if (isempty(entry)) {
+            continue;
+        }
+        if (node != NULL) {
+            getnodekey(L, key, node);
+        } else {
+            setivalue(key, position + 1);
+        }
+        setobj(L, value, entry);
+        return 1;
+    }
+    return SPL_DECLINED;
+}
+
+void spl_shortcut_barrier(lua_State *L, GCObject *owner, GCObject *value) {
+    if (owner->tt == LUA_VTABLE) {
+        luaC_barrierback_(L, owner);
+    } else {
+        luaC_barrier_(L, owner, value);
+    }
+}
+
+double spl_shortcut_modulo(double dividend, double divisor) {
+    double remainder;
+    luai_nummod(NULL, dividend, divisor, remainder);
+    return remainder;
+}
+
+double spl_shortcut_power(double base, double exponent) {
+    return luai_numpow(NULL, base, exponent);
+}

@@ -1,0 +1,36 @@
+/*
+ * What generated code calls without saving anything. A shortcut never raises an error, allocates,
+ * runs Lua or looks at a frame, and it declines work that is long enough to need fuel.
+ */
+#ifndef SPL_SHORTCUTS_H
+#define SPL_SHORTCUTS_H
+
+#include <stdbool.h>
+
+#include "lstate.h"
+
+#define SPL_DECLINED (-1)
+
+/* `table[key]`, through any __index that is a table. Null declines. */
+const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key);
+
+/* These return whether they have done it. */
+bool spl_shortcut_store(lua_State *L, Table *table, const TValue *key, TValue *value);
+bool spl_shortcut_append(lua_State *L, Table *table, TValue *value);
+bool spl_shortcut_set_metatable(lua_State *L, Table *table, Table *metatable);
+
+/* These may return SPL_DECLINED. */
+int spl_shortcut_length(lua_State *L, Table *table);
+int spl_shortcut_equal(lua_State *L, const TValue *left, const TValue *right);
+/* A round of a generic `for` over `next`, whose registers are at `loop`. Returns 0 at the end. */
+int spl_shortcut_next(lua_State *L, Table *table, StkId loop);
+
+/* After a white `value` was stored in a black table or upvalue. */
+void spl_shortcut_barrier(lua_State *L, GCObject *owner, GCObject *value);
+
+double spl_shortcut_modulo(double dividend, double divisor);
+double spl_shortcut_power(double base, double exponent);
+
+bool spl_has_free_node(Table *table);
+
+#endif
