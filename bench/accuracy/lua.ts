@@ -1,6 +1,6 @@
 import { openLua } from "../../js/lua/state.js";
 import { type GuestFactory, guestSource, inRealTime, inWorkTime } from "./machines.js";
-import { scenariosFor } from "./scenarios.js";
+import { type Scenario, scenariosFor } from "./scenarios.js";
 
 function lua(jit: boolean): GuestFactory {
   return async (build, settings) => {
@@ -39,3 +39,15 @@ export const SCENARIOS = scenariosFor({
     "tail_calls",
   ],
 });
+
+/** In the interpreter the calls themselves take a share, which leaves the truth unknown. */
+export const INLINING_SCENARIOS: Scenario[] = ["inlined_middle", "inlined_leaf"].map(
+  (mostlyIn) => ({
+    name: `hot ${mostlyIn}, 1 ms`,
+    phases: [
+      { kind: "calls_inlinees", ms: 1, mostlyIn },
+      { kind: "plain", ms: 1 },
+    ],
+    nearZero: ["inlined_empty"],
+  }),
+);

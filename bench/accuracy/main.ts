@@ -29,6 +29,11 @@ const RUNTIMES: readonly Runtime[] = [
     ],
   },
   {
+    name: "lua",
+    scenarios: lua.INLINING_SCENARIOS,
+    contenders: [{ title: "Jiterpreter, inlining", machine: lua.withJiterpreter }],
+  },
+  {
     name: "quickjs",
     scenarios: quickjs.SCENARIOS,
     contenders: [{ title: "QuickJS", machine: quickjs.interpreter }],
@@ -38,7 +43,9 @@ const RUNTIMES: readonly Runtime[] = [
 const options = new Command("npm run bench:accuracy --")
   .description("Compares the shares in a profile with the truth, measured in the same run.")
   .addOption(
-    new Option("--runtime <name>", "one runtime alone").choices(RUNTIMES.map(({ name }) => name)),
+    new Option("--runtime <name>", "one runtime alone").choices([
+      ...new Set(RUNTIMES.map(({ name }) => name)),
+    ]),
   )
   .option("--seconds <n>", "how long each program is recorded", Number, 4)
   .option("--only <regex>", "the programs to run", "")

@@ -328,4 +328,28 @@ function work.frequent_hooks(size)
   return long_loop("frequent_hooks", 1, "", size)
 end
 
+---- Calls that the jiterpreter inlines ----
+
+function work.calls_inlinees(size)
+  local source = ([[
+    local size = ...
+    local function inlined_empty() end
+    local function inlined_leaf(x, i)
+      %s
+      return x
+    end
+    local function inlined_middle(x, i)
+      inlined_empty()
+      return inlined_leaf(inlined_leaf(inlined_leaf(x, i), i), i) + 1
+    end
+    local function calls_inlinees()
+      local x = 1
+      for i = 1, size do x = inlined_middle(x, i) end
+      return x
+    end
+    return calls_inlinees
+  ]]):format(("x = (x * 3 + i) % 1009 "):rep(12))
+  return assert(load(source, "=generated"))(size)
+end
+
 return work

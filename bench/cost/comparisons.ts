@@ -10,8 +10,8 @@ export interface Comparison {
   readonly meanFloor?: number;
   /** The most that any one program may be. */
   readonly programBound?: number;
-  /** The programs that the bounds are about. Default all. */
-  readonly judgedOn?: ProgramKind;
+  /** The programs that the bounds are about, by kind or by name. Default all. */
+  readonly judgedOn?: ProgramKind | readonly string[];
 }
 
 /** One table of the report. */
@@ -21,6 +21,8 @@ export interface ComparisonGroup {
   readonly timed: string;
   readonly comparisons: readonly Comparison[];
 }
+
+const NUMERIC_LOOPS = ["floats", "integers"];
 
 const ALLOCATIONS: Comparison = { subject: "allocations", reference: "plain", meanBound: 1.1 };
 
@@ -32,6 +34,9 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
       // The same binary twice: how far this is from 1 shows the machine's noise.
       { subject: "control", reference: "plain" },
       { subject: "no-jit", reference: "plain", meanFloor: 1.4, judgedOn: "compute" },
+      { subject: "no-jit", reference: "plain", meanFloor: 1.25, judgedOn: "workloads" },
+      { subject: "no-liftoff", reference: "plain", meanFloor: 2, judgedOn: "compute" },
+      { subject: "no-liftoff", reference: "plain", meanFloor: 4, judgedOn: NUMERIC_LOOPS },
       { subject: "plain", reference: "no-jit", programBound: 1.05, judgedOn: "workloads" },
       { subject: "perf", reference: "plain" },
       { subject: "recording", reference: "plain", meanBound: 1.05 },

@@ -28,11 +28,13 @@ export function judgeComparison(
   timings: Timings,
 ): Finding[] {
   const { meanBound, meanFloor, programBound, judgedOn } = comparison;
-  const programs = allPrograms.filter(({ kind }) => judgedOn === undefined || kind === judgedOn);
+  const programs = allPrograms.filter(({ kind, name }) =>
+    typeof judgedOn === "object" ? judgedOn.includes(name) : kind === (judgedOn ?? kind),
+  );
   if (programs.length === 0) {
     return [];
   }
-  const title = titleOf(comparison) + (judgedOn === undefined ? "" : ` on ${judgedOn}`);
+  const title = titleOf(comparison) + (judgedOn === undefined ? "" : ` on ${String(judgedOn)}`);
   const mean = estimateOverall(programs.map(({ name }) => timings.ratios(name, comparison)));
   const findings: Finding[] = [];
 
