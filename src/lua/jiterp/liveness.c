@@ -31,6 +31,7 @@ spl_range spl_written_by(Instruction instruction) {
     /* These run Lua or the collector with the stack's top just above A. */
     case OP_NEWTABLE:
     case OP_CLOSURE:
+    case OP_CLOSE:
     case OP_CONCAT:
     case OP_CALL:
     case OP_TAILCALL:

@@ -38,9 +38,6 @@ static spl_flow_result add_unit(spl_plan *plan, const spl_code *code, const spl_
     unit->node = node;
     unit->base = node != NULL ? node->base : 0;
     plan->instruction_count += proto->sizecode;
-    if (unit->base + proto->maxstacksize + SPARE_SLOTS > plan->slot_count) {
-        plan->slot_count = unit->base + proto->maxstacksize + SPARE_SLOTS;
-    }
 
     spl_flow_result result = spl_flow_build(&unit->flow, proto);
     if (result != SPL_FLOW_OK) {
@@ -102,11 +99,16 @@ static spl_code *callee_at(const spl_unit *caller, int pc) {
     return has_run && !calls_itself(call->callee) ? call->callee : NULL;
 }
 
-static bool has_room(const spl_plan *plan, const spl_node *node, const Proto *callee) {
+/* A tail call moves the callee down, but its arguments are first where any call has them. */
+static int slots_for_call(const spl_unit *caller, int pc, const Proto *callee) {
+    int first_argument = caller->base + GETARG_A(caller->proto->code[pc]) + 1;
+    return first_argument + callee->maxstacksize + SPARE_SLOTS;
+}
+
+static bool has_room(const spl_plan *plan, int slots, const Proto *callee) {
     int inlined = plan->instruction_count - plan->units[0]->proto->sizecode;
-    return plan->unit_count <= SPL_MAX_NODES &&
-           inlined + callee->sizecode <= MAX_INLINED_INSTRUCTIONS &&
-           node->base + callee->maxstacksize + SPARE_SLOTS <= SPL_MAX_SLOTS;
+    return plan->unit_count <= SPL_MAX_NODES && slots <= SPL_MAX_SLOTS &&
+           inlined + callee->sizecode <= MAX_INLINED_INSTRUCTIONS;
 }
 
 static spl_flow_result inline_call(spl_plan *plan, spl_version *version, spl_unit *caller, int pc) {
@@ -114,17 +116,18 @@ static spl_flow_result inline_call(spl_plan *plan, spl_version *version, spl_uni
     if (callee == NULL) {
         return SPL_FLOW_OK;
     }
-    spl_node planned = node_for_call(caller, pc);
-    if (!has_room(plan, &planned, callee->proto) ||
+    int slots = slots_for_call(caller, pc, callee->proto);
+    if (!has_room(plan, slots, callee->proto) ||
         is_recursive_or_too_deep(plan, caller, callee->proto)) {
         return SPL_FLOW_OK;
     }
+    plan->slot_count = slots > plan->slot_count ? slots : plan->slot_count;
     spl_node *node = malloc(sizeof *node);
     if (node == NULL) {
         return SPL_FLOW_NO_MEMORY;
     }
     version->nodes[version->node_count++] = node;
-    *node = planned;
+    *node = node_for_call(caller, pc);
     node->code = spl_code_retain(callee);
     node->proto = callee->proto;
     node->number = (uint16_t)version->node_count;
@@ -138,7 +141,10 @@ static spl_flow_result inline_call(spl_plan *plan, spl_version *version, spl_uni
 /* Breadth first, so that the budget goes to the outer calls. */
 spl_flow_result spl_plan_build(spl_plan *plan, const spl_code *code, bool may_speculate,
                                spl_version *version) {
-    *plan = (spl_plan){.may_speculate = may_speculate && code->observations != NULL};
+    *plan = (spl_plan){
+        .may_speculate = may_speculate && code->observations != NULL,
+        .slot_count = code->proto->maxstacksize + SPARE_SLOTS,
+    };
     spl_flow_result result = add_unit(plan, code, NULL);
     for (size_t index = 0; plan->may_speculate && index < plan->unit_count; index++) {
         spl_unit *caller = plan->units[index];
