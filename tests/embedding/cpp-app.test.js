@@ -111,6 +111,7 @@ for (const [way, source, names] of [
   ["luaL_requiref, and a second name", "sound.play()", ["audio.play"]],
   ["a metatable", "vector:length(); return vector + 1", ["Vector:length", "Vector:__add"]],
   ["a metatable's __index", "body:push()", ["Body:push"]],
+  ["lua_rawset and lua_settable", "input.poll(); input.wait()", ["input.poll", "input.wait"]],
   ["closures under two names", "red(); blue()", ["red", "blue"]],
   ["closures in two libraries", "network.get()", ["get"]],
 ]) {

@@ -10,6 +10,7 @@
 #define SPL_HOST_TRAMPOLINE(function) ((void)0)
 #define SPL_HOST_PLUMBING(function) ((void)0)
 #define SPL_FIELD_SET(L, table, key, value) ((void)0)
+#define SPL_KEY_SET(L, table, key, value) ((void)0)
 #define SPL_CALL_C(L, function, arguments) (function)(L)
 
 #define SPL_CALL_FROM_C(call, L, func, results) ((void)0)

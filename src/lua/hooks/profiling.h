@@ -18,6 +18,11 @@
 #define SPL_HOST_TRAMPOLINE(function) spl_register(function, SPL_NAMED_BY_UPVALUE, SPL_IS_TIMED)
 #define SPL_HOST_PLUMBING(function) spl_register(function, SPL_NO_FRAME, SPL_IS_TIMED)
 #define SPL_FIELD_SET(L, table, key, value) spl_field_set(L, table, key, value)
+/* Scripts get here too, through rawset, so a table that they store is not searched. */
+#define SPL_KEY_SET(L, table, key, value)                       \
+    (spl_is_c_function(value) && ttisstring(key)                \
+         ? spl_field_set(L, table, getstr(tsvalue(key)), value) \
+         : (void)0)
 #define SPL_CALL_C(L, function, arguments) spl_call_c(L, function, arguments)
 
 /* ---- LMF records ---- */

@@ -163,6 +163,15 @@ void register_printers(lua_State *L) {
     lua_setglobal(L, "disk");
     push_library(L, "get", printer<7>);
     lua_setglobal(L, "network");
+
+    lua_newtable(L);
+    lua_pushstring(L, "poll");
+    lua_pushcfunction(L, printer<8>);
+    lua_rawset(L, -3);
+    lua_pushstring(L, "wait");
+    lua_pushcfunction(L, printer<9>);
+    lua_settable(L, -3);
+    lua_setglobal(L, "input");
 }
 
 lua_State *state(lua_Integer index) {
