@@ -330,26 +330,24 @@ end
 
 ---- Calls that the jiterpreter inlines ----
 
-function work.calls_inlinees(size)
-  local source = ([[
-    local size = ...
-    local function inlined_empty() end
-    local function inlined_leaf(x, i)
-      %s
-      return x
-    end
-    local function inlined_middle(x, i)
-      inlined_empty()
-      return inlined_leaf(inlined_leaf(inlined_leaf(x, i), i), i) + 1
-    end
-    local function calls_inlinees()
-      local x = 1
-      for i = 1, size do x = inlined_middle(x, i) end
-      return x
-    end
-    return calls_inlinees
-  ]]):format(("x = (x * 3 + i) % 1009 "):rep(12))
-  return assert(load(source, "=generated"))(size)
-end
+-- Loaded once, so that it is already compiled when its size is chosen.
+work.calls_inlinees = assert(load(([[
+  local size = ...
+  local function inlined_empty() end
+  local function inlined_leaf(x, i)
+    %s
+    return x
+  end
+  local function inlined_middle(x, i)
+    inlined_empty()
+    return inlined_leaf(inlined_leaf(inlined_leaf(x, i), i), i) + 1
+  end
+  local function calls_inlinees()
+    local x = 1
+    for i = 1, size do x = inlined_middle(x, i) end
+    return x
+  end
+  return calls_inlinees
+]]):format(("x = (x * 3 + i) % 1009 "):rep(12)), "=generated"))
 
 return work

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "jiterp/code.h"
 #include "jiterp/dispatch.h"
 #include "jiterp/intrinsics.h"
 #include "ldebug.h"
@@ -112,13 +113,27 @@ static void add_lua_frame(sp_walk *walk, const Proto *proto, const void *positio
     sp_walk_add(walk, &(sp_frame){id_of((Proto *)proto) + tier, proto, position});
 }
 
+/* The collector may have run since the site did. Returns the outermost inlinee that it took. */
+static const spl_node *collected_inlinee(const spl_site *site) {
+    const spl_node *collected = NULL;
+    for (const spl_node *node = site->node; node != NULL; node = node->parent) {
+        collected = spl_code_is_garbage(node->code) ? node : collected;
+    }
+    return collected;
+}
+
 /* Adds the frames that have no CallInfo, and returns where the compiled function itself is. */
 static const Instruction *add_inlined_frames(sp_walk *walk, const spl_site *site) {
-    if (site->kind == SITE_INTRINSIC) {
+    const spl_node *node = site->node;
+    const Instruction *position = site->position;
+    const spl_node *collected = collected_inlinee(site);
+    if (collected != NULL) {
+        node = collected->parent;
+        position = collected->call;
+    } else if (site->kind == SITE_INTRINSIC) {
         add_c_frame(walk, spl_intrinsic_functions[site->intrinsic], NULL);
     }
-    const Instruction *position = site->position;
-    for (const spl_node *node = site->node; node != NULL; node = node->parent) {
+    for (; node != NULL; node = node->parent) {
         add_lua_frame(walk, node->proto, position, SP_TIER_COMPILED);
         position = node->call;
     }

@@ -84,18 +84,50 @@ test("a guard that keeps failing is reported, and leads to one new version", (t)
   assert.match(text, /^Guards that failed:\n.*\n +\d+ +types +1 +twice/m);
 });
 
-test("a function that never settles ends in code with no guards", async (t) => {
+async function versionsOfStep(t, source, expected) {
   const { lua, engine } = await createWatchedLua(t, { jitThreshold: 20 });
-  const branches = Array.from({ length: 40 }, (_, kind) => `kind == ${kind} then x = x + ${kind}`);
-  const total = lua.run(`
-    local function step(kind, x) for _ = 1, 2 do if ${branches.join(" elseif ")} end end return x end
+  assert.equal(lua.run(source), expected);
+  return engine.modules.flat().filter((name) => name.startsWith("step")).length;
+}
+
+const KINDS = Array.from({ length: 40 }, (_, kind) => kind);
+
+test("a function that keeps finding new paths ends in code for all of them", async (t) => {
+  const branches = KINDS.map((kind) => `kind == ${kind} then x = x + ${kind}`).join(" elseif ");
+  const source = `
+    local function step(kind, x) for _ = 1, 2 do if ${branches} end end return x end
     local total = 0
     for kind = 0, 39 do
       for _ = 1, 100 do total = step(kind, total) end
     end
-    return total`);
-  assert.equal(total, 200 * 780);
-  assert.equal(engine.modules.flat().filter((name) => name.startsWith("step")).length, 12);
+    return total`;
+  assert.equal(await versionsOfStep(t, source, 200 * 780), 7);
+});
+
+test("a function whose types never settle ends in code with no guards", async (t) => {
+  const source = `
+    local function step(t) local x ${KINDS.map((kind) => `x = t[${kind + 1}] + 1`).join(" ")} return x end
+    local list, total = { ${KINDS} }, 0
+    for changed = 1, 40 do
+      for _ = 1, 100 do total = total + step(list) end
+      list[changed] = 0.5
+    end
+    return total`;
+  assert.equal(await versionsOfStep(t, source, 4000 * 40), 12);
+});
+
+test("a coroutine that waits in a loop with other types gets back into code", async (t) => {
+  const source = `
+    local function step(x)
+      local y, sum = x * 2, 0
+      while true do sum = sum + 1; coroutine.yield(sum, y) end
+    end
+    local old = coroutine.wrap(step)
+    for _ = 1, 10 do old(1.5) end
+    for _ = 1, 30 do coroutine.wrap(step)(1) end
+    for _ = 1, 1000 do old() end
+    return old()`;
+  assert.ok((await versionsOfStep(t, source, 1011)) <= 4);
 });
 
 const PROBED = `local function leaf(x, probe)

@@ -71,6 +71,29 @@ test("inlinees and intrinsics are frames at the leaf, with their own lines", asy
   assert.ok(shareOf(`${inner};math.sqrt`) > 5);
 });
 
+test("a sample that is due in an inlinee survives its being collected", async () => {
+  const profile = await profileCompiled(
+    `local inlinee = "return function(x) " .. ("x = x ^ 1.0001 "):rep(35) .. "return x end"
+    local host = [[local box, collecting = ...
+      return function(x, next) x = box[1](x); box[1] = next; local _ = collecting[next]; return x end]]
+    local junk = {}
+    local collecting = setmetatable({}, { __index = function(_, key)
+      if key then return end
+      collectgarbage()
+      for index = 1, 40 do junk[index] = ("\\xff"):rep(40 + 2 * index) end
+    end })
+    for round = 1, 400 do
+      local box = { load(inlinee, "=inlinee")() }
+      local f = load(host, "=host")(box, collecting)
+      for _ = 1, 12 + round % 40 do f(1.5, box[1]) end
+      f(1.5, false)
+    end`,
+    8,
+  );
+  const chunks = new Set(profile.frames.map(({ chunk }) => chunk));
+  assert.deepEqual(chunks, new Set([null, "t.lua", "host", "inlinee"]));
+});
+
 test("an empty callee of a long loop body stays near zero", async () => {
   const profile = await profileCompiled(`local function empty() end
     local x = 0

@@ -54,25 +54,28 @@ static inline void push_inlinees(lua_State *L, const spl_node *innermost) {
 
 /* After a trap the frames stay, since the interpreter goes on in them. */
 static inline int call_helper(lua_State *L, const spl_site *site,
-                              int (*helper)(lua_State *, const Instruction *)) {
+                              int (*helper)(lua_State *, const Instruction *), int32_t cost) {
     CallInfo *compiled = L->ci;
     if (site->node != NULL) {
         push_inlinees(L, site->node);
     }
     int result = helper(L, site->position);
+    if (cost > 0) {
+        SPL_SPEND(cost);
+    }
     if (site->node != NULL && !spl_must_leave(L->ci)) {
         L->ci = compiled;
     }
     return result;
 }
 
-#define DEFINE_CALL_OUT(name, settle)                                                          \
+#define DEFINE_CALL_OUT(name, settle, cost)                                                    \
     int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due) { \
         settle(L, site, fuel, due);                                                            \
-        return call_helper(L, site, spl_helper_##name);                                        \
+        return call_helper(L, site, spl_helper_##name, cost);                                  \
     }
-#define DEFINE_PLAIN(name) DEFINE_CALL_OUT(name, hand_over_fuel)
-#define DEFINE_PAYING(name) DEFINE_CALL_OUT(name, pay)
+#define DEFINE_PLAIN(name) DEFINE_CALL_OUT(name, hand_over_fuel, SPL_COST_HELPER)
+#define DEFINE_PAYING(name) DEFINE_CALL_OUT(name, pay, 0)
 
 SPL_PLAIN_HELPERS(DEFINE_PLAIN)
 SPL_PAYING_HELPERS(DEFINE_PAYING)

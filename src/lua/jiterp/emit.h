@@ -52,6 +52,9 @@ void emit_string_length(spl_emitter *emitter, spl_operand string);
 /* emit_tests.c */
 void emit_comparison(spl_emitter *emitter);
 void emit_truth_test(spl_emitter *emitter);
+/* For operands that are likely to be of these types. Sets LOCAL_CONDITION, or fails. */
+void emit_compare_numbers(spl_emitter *emitter, const spl_binary *test, spl_types left,
+                          spl_types right);
 
 /* emit_lookups.c. These look in LOCAL_TABLE, and point LOCAL_POINTER at the value or fail. */
 void emit_look_up(spl_emitter *emitter, spl_operand key);

@@ -144,18 +144,32 @@ static int emit_absolute(spl_emitter *emitter) {
     return emit_result(emitter, type);
 }
 
-/* The first argument wins a tie, and wins against NaN. */
+/* The first argument wins a tie, and wins against NaN. The winner keeps its type. */
 static int emit_extreme(spl_emitter *emitter) {
-    bool is_max = emitter->at.seen->intrinsic == INTRINSIC_MAX;
-    spl_types type = emit_expect_number(emitter);
-    emit_expect(emitter, argument(emitter, 2), type);
-    emit_payload(emitter, argument(emitter, 2), type);
-    emit_payload(emitter, argument(emitter, 1), type);
-    emit_payload(emitter, argument(emitter, is_max ? 1 : 2), type);
-    emit_payload(emitter, argument(emitter, is_max ? 2 : 1), type);
-    emit(emitter, type == TYPE_FLOAT ? WASM_F64_LT : WASM_I64_LT_S);
-    emit(emitter, WASM_SELECT);
-    return emit_result(emitter, type);
+    int lower = emitter->at.seen->intrinsic == INTRINSIC_MAX ? 1 : 2;
+    int higher = 3 - lower;
+    const spl_binary second_wins = {LUA_OPLT, argument(emitter, lower), argument(emitter, higher)};
+    emit_compare_numbers(emitter, &second_wins, types_of_argument(emitter, lower),
+                         types_of_argument(emitter, higher));
+
+    spl_types type = spl_known_type(emitter, argument(emitter, 1));
+    if (type != TYPES_ANY && type == spl_known_type(emitter, argument(emitter, 2))) {
+        emit_payload(emitter, argument(emitter, 2), type);
+        emit_payload(emitter, argument(emitter, 1), type);
+        emit_get(emitter, LOCAL_CONDITION);
+        emit(emitter, WASM_SELECT);
+        return emit_result(emitter, type);
+    }
+    spl_state before;
+    spl_merge *chosen = emit_open_merge(emitter, spl_slot_of(emitter, argument(emitter, 1)));
+    emit_get(emitter, LOCAL_CONDITION);
+    emit_when(emitter, &before);
+    emit_move(emitter, spl_above_a(emitter, 0), argument(emitter, 2));
+    emit_goto(emitter, chosen);
+    emit_when_ends(emitter, &before);
+    emit_arguments_as_results(emitter, 1);
+    emit_close_merge(emitter, chosen);
+    return 1;
 }
 
 static int emit_square_root(spl_emitter *emitter) {
@@ -220,11 +234,11 @@ static const struct {
 } rules[INTRINSIC_COUNT] = {
     [INTRINSIC_ASSERT] = {emit_assert, 1, MAX_ASSERT_ARGUMENTS, SPL_COST_COMPILED_STEP},
     [INTRINSIC_TYPE] = {emit_type, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, SPL_COST_CALL_OUT},
+    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, SPL_COST_SHORTCUT},
     [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS_STEP] = {.cost = SPL_COST_COMPILED_ACCESS},
-    [INTRINSIC_NEXT] = {.cost = 2 * SPL_COST_CALL_OUT},
+    [INTRINSIC_NEXT] = {.cost = 2 * SPL_COST_SHORTCUT},
     [INTRINSIC_ABS] = {emit_absolute, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CEIL] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_FLOOR] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
@@ -237,7 +251,7 @@ static const struct {
     [INTRINSIC_LOG] = {emit_transcendental, 1, 1, SPL_COST_POWER},
     [INTRINSIC_BYTE] = {emit_byte, 1, 2, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_LEN] = {emit_len, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 2 * SPL_COST_CALL_OUT},
+    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 2 * SPL_COST_SHORTCUT},
 };
 
 bool spl_can_emit_intrinsic(const spl_emitter *emitter) {

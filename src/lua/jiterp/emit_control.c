@@ -74,7 +74,8 @@ static void emit_loop_ends_before(spl_emitter *emitter, int next_pc) {
 
 static void emit_instructions(spl_emitter *emitter) {
     const Proto *proto = emitter->at.unit->proto;
-    for (int pc = 0; pc < proto->sizecode; pc += spl_width_at(proto, pc)) {
+    for (int pc = 0; pc < proto->sizecode && !emitter->wasm->is_out_of_memory;
+         pc += spl_width_at(proto, pc)) {
         spl_move_cursor(emitter, pc);
         emit_labels_before(emitter);
         if (emitter->state.is_reachable) {

@@ -81,7 +81,7 @@ static const opcode_rule rules[NUM_OPCODES] = {
     [OP_LOADNIL] = {emit_load_nils},
     [OP_GETUPVAL] = {emit_get_upvalue, SPL_COST_COMPILED_STEP},
     [OP_SETUPVAL] = {emit_set_upvalue, SPL_COST_COMPILED_STEP},
-    [OP_NEWTABLE] = {emit_new_table, SPL_COST_CALL_OUT},
+    [OP_NEWTABLE] = {emit_new_table, SPL_COST_COMPILED_STEP},
     [OP_SETLIST] = {emit_set_list, SPL_COST_COMPILED_ACCESS},
     [OP_UNM] = {emit_negation, SPL_COST_COMPILED_STEP},
     [OP_BNOT] = {emit_negation, SPL_COST_COMPILED_STEP},
@@ -99,12 +99,12 @@ static const opcode_rule rules[NUM_OPCODES] = {
     [OP_FORLOOP] = {emit_for_loop, SPL_COST_COMPILED_STEP},
     [OP_TFORPREP] = {emit_iterator_prepare, SPL_COST_COMPILED_STEP},
     [OP_TFORCALL] = {emit_iterator_call, SPL_COST_COMPILED_STEP},
-    [OP_VARARGPREP] = {emit_varargs_prepare, SPL_COST_CALL_OUT},
-    [OP_CONCAT] = {NULL, SPL_COST_CALL_OUT, IMPORT_concat},
-    [OP_CLOSE] = {NULL, SPL_COST_CALL_OUT, IMPORT_close},
-    [OP_TBC] = {NULL, SPL_COST_CALL_OUT, IMPORT_mark_to_close},
-    [OP_CLOSURE] = {NULL, SPL_COST_CALL_OUT, IMPORT_closure},
-    [OP_VARARG] = {NULL, SPL_COST_CALL_OUT, IMPORT_varargs},
+    [OP_VARARGPREP] = {emit_varargs_prepare, SPL_COST_COMPILED_STEP},
+    [OP_CONCAT] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_concat},
+    [OP_CLOSE] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_close},
+    [OP_TBC] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_mark_to_close},
+    [OP_CLOSURE] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_closure},
+    [OP_VARARG] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_varargs},
 };
 
 static int cost_of_arithmetic(const spl_cursor *at) {
@@ -130,7 +130,7 @@ static opcode_rule rule_for(const spl_emitter *emitter) {
         bool is_write = spl_decode_access(at->unit->proto, at->instruction).is_write;
         bool is_inline = !(at->seen->seen & SEEN_ELSEWHERE);
         return (opcode_rule){is_write ? emit_write : emit_read,
-                             is_inline ? SPL_COST_COMPILED_ACCESS : SPL_COST_CALL_OUT};
+                             is_inline ? SPL_COST_COMPILED_ACCESS : SPL_COST_SHORTCUT};
     }
     opcode_rule rule = rules[opcode];
     if (rule.emit == emit_call && (at->unit->inlinees[at->pc] || spl_can_emit_intrinsic(emitter))) {
@@ -145,7 +145,7 @@ void emit_instruction(spl_emitter *emitter) {
     opcode_rule rule = rule_for(emitter);
     /* A function that got hot in its first loop has not been seen to return, but will. */
     bool ends_function = rule.emit == emit_return && at->unit->node == NULL;
-    if (at->seen == &anything && emitter->plan->may_speculate && !ends_function) {
+    if (at->seen == &anything && emitter->plan->omits_unseen && !ends_function) {
         at->site = spl_add_site(emitter, SITE_UNSEEN, 0);
         emit_exit(emitter);
         return;

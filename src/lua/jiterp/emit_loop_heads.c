@@ -7,6 +7,9 @@
 
 #include "emit.h"
 
+#define FAILURES_TO_FORGET_TYPES 2
+#define FAILURES_TO_DROP_HINTS 3
+
 static const spl_flow *flow_of(const spl_emitter *emitter) {
     return &emitter->plan->units[0]->flow;
 }
@@ -109,12 +112,21 @@ void emit_passing_inwards(spl_emitter *emitter) {
 
 /* ---- From above ---- */
 
+/*
+ * A frame that has waited in the loop, as a coroutine's does, may have types that the code above no
+ * longer sees. Observing cannot mend that, so such a loop assumes less after each failure.
+ */
+static int entry_failures(const spl_emitter *emitter) {
+    const spl_observation *observations = emitter->at.unit->observations;
+    return observations != NULL ? observations[emitter->at.pc].entry_failures : 0;
+}
+
 /* The head gets the types that are known here, and for the rest those that a round leaves. */
 static void join_into_head(spl_emitter *emitter, spl_loop *loop) {
     spl_state hoped = emitter->state;
-    const spl_observation *observations = emitter->at.unit->observations;
     bool takes_hints = emitter->pass != PASS_HINTS && loop->hints.is_reachable &&
-                       observations[emitter->at.pc].entry_failures == 0;
+                       !emitter->at.unit->observations[emitter->at.pc].have_hints_failed &&
+                       entry_failures(emitter) < FAILURES_TO_DROP_HINTS;
     for (int slot = 0; takes_hints && slot < emitter->plan->slot_count; slot++) {
         if (hoped.types[slot] == TYPES_ANY) {
             hoped.types[slot] = loop->hints.types[slot];
@@ -129,12 +141,14 @@ void emit_loop_head(spl_emitter *emitter) {
     if (emitter->state.is_reachable) {
         forget_dead_at(emitter, emitter->at.pc);
         emit_save_all(emitter); /* once, and not at every call in the loop */
+        if (entry_failures(emitter) >= FAILURES_TO_FORGET_TYPES) {
+            spl_forget(emitter, 0, SPL_ALL_ABOVE);
+        }
         join_into_head(emitter, loop);
         emit_entry_guards(emitter, loop);
-        emitter->at.site->was_guarded = true;
+        emitter->at.site->is_from_above = true;
         emit_pay(emitter);
-    } else if (!emitter->plan->may_speculate ||
-               (observations[emitter->at.pc].seen & SEEN_RUNNING)) {
+    } else if (!emitter->plan->omits_unseen || (observations[emitter->at.pc].seen & SEEN_RUNNING)) {
         /* The loop was running already when the function got warm. */
         start_from_lua_stack(emitter);
         join_into_head(emitter, loop);

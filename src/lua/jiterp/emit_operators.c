@@ -134,6 +134,16 @@ void emit_as_float(spl_emitter *emitter, spl_operand operand, spl_types types) {
     }
 }
 
+static void emit_modulo(spl_emitter *emitter) {
+    emitter->at.may_exit = false;
+    emit_call_import(emitter, IMPORT_modulo);
+    emit_tee(emitter, LOCAL_FLOAT);
+    emit_get(emitter, LOCAL_FLOAT);
+    emit(emitter, WASM_F64_EQ);
+    emit_fail_unless(emitter);
+    emit_get(emitter, LOCAL_FLOAT);
+}
+
 static void emit_float_path(spl_emitter *emitter, const spl_binary *binary) {
     const spl_observation *seen = emitter->at.seen;
     emit_as_float(emitter, binary->left, seen->left);
@@ -146,7 +156,7 @@ static void emit_float_path(spl_emitter *emitter, const spl_binary *binary) {
     }
 
     if (binary->operation == LUA_OPMOD) {
-        emit_call_import(emitter, IMPORT_modulo);
+        emit_modulo(emitter);
     } else if (binary->operation == LUA_OPPOW && !is_square) {
         emit_call_import(emitter, IMPORT_power);
     } else {

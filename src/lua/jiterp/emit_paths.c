@@ -72,7 +72,8 @@ void emit_conform(spl_emitter *emitter, const spl_state *target) {
 
 static void emit_arrival(spl_emitter *emitter, spl_merge *merge) {
     spl_forget(emitter, merge->height, SPL_ALL_ABOVE);
-    if (emitter->pass != PASS_FINAL) {
+    /* Without memory the pass is cut short, and no longer repeats the last trial. */
+    if (emitter->pass != PASS_FINAL || emitter->wasm->is_out_of_memory) {
         merge->splits_run |= merge->state.is_reachable && merge->state.run != emitter->state.run;
         spl_join(&merge->state, &emitter->state, emitter->plan->slot_count);
         return;

@@ -57,6 +57,9 @@ void emit_pay(spl_emitter *emitter) {
 
 void emit_pay_and_check(spl_emitter *emitter, bool saves_first) {
     const spl_site *run = emitter->state.run;
+    if (run == NULL) {
+        run = spl_add_site(emitter, SITE_REJOINED, SPL_COST_COMPILED_STEP);
+    }
     emit_debit(emitter, run->run_cost);
     emit_tee(emitter, LOCAL_FUEL);
     emit_with_i32(emitter, WASM_I32_LT_S, 0);

@@ -33,14 +33,15 @@ static void emit_check_exactness(spl_emitter *emitter, spl_operand operand, spl_
     emit_fail_if(emitter);
 }
 
-static void emit_on_numbers(spl_emitter *emitter, const spl_binary *test, spl_types left,
-                            spl_types right) {
+void emit_compare_numbers(spl_emitter *emitter, const spl_binary *test, spl_types left,
+                          spl_types right) {
     if (!((left | right) & TYPE_FLOAT)) {
         emit_expect(emitter, test->left, TYPE_INTEGER);
         emit_expect(emitter, test->right, TYPE_INTEGER);
         emit_on_integers(emitter, test);
         return;
     }
+    spl_merge *compared = emit_open_merge(emitter, SPL_ALL_ABOVE);
     if (left & right & TYPE_INTEGER) {
         spl_state before;
         emit_has_type(emitter, test->left, TYPE_INTEGER);
@@ -48,16 +49,17 @@ static void emit_on_numbers(spl_emitter *emitter, const spl_binary *test, spl_ty
         emit(emitter, WASM_I32_AND);
         emit_when(emitter, &before);
         emit_on_integers(emitter, test);
-        emit_goto(emitter, emitter->attempt->done);
+        emit_goto(emitter, compared);
         emit_when_ends(emitter, &before);
     }
-    bool has_immediate = spl_opcode(emitter) >= OP_EQI;
+    bool has_immediate = spl_opcode(emitter) >= OP_EQI && spl_opcode(emitter) <= OP_GEI;
     emit_check_exactness(emitter, test->left, has_immediate ? 0 : left);
     emit_check_exactness(emitter, test->right, has_immediate ? 0 : right);
     emit_as_float(emitter, test->left, left);
     emit_as_float(emitter, test->right, right);
     emit(emitter, on_floats[test->operation]);
     emit_set(emitter, LOCAL_CONDITION);
+    emit_close_merge(emitter, compared);
 }
 
 /* `known` has the type, and `other` is equal to it only if it has the same. */
@@ -95,7 +97,7 @@ static void emit_equality(spl_emitter *emitter, const spl_binary *test, spl_type
     } else if (is_by_identity(left) && spl_opcode(emitter) == OP_EQ) {
         emit_is_same(emitter, test->left, test->right, left);
     } else if (spl_is_within(left | right, TYPES_NUMBER)) {
-        emit_on_numbers(emitter, test, left, right);
+        emit_compare_numbers(emitter, test, left, right);
     } else if (right == TYPE_INTEGER && !(left & TYPE_FLOAT)) {
         emit_has_type(emitter, test->left, TYPE_FLOAT);
         emit_fail_if(emitter);
@@ -124,7 +126,7 @@ void emit_comparison(spl_emitter *emitter) {
     if (test.operation == LUA_OPEQ) {
         emit_equality(emitter, &test, left, right);
     } else if ((left & TYPES_NUMBER) && (right & TYPES_NUMBER)) {
-        emit_on_numbers(emitter, &test, left, right);
+        emit_compare_numbers(emitter, &test, left, right);
     } else {
         emit_fail(emitter);
     }

@@ -196,9 +196,7 @@ static bool is_beyond_intrinsic(const moment *now, int arguments) {
     case INTRINSIC_SETMETATABLE:
         return !ttistable(first) || hvalue(first)->metatable != NULL;
     case INTRINSIC_ABS:
-    case INTRINSIC_MAX:
-    case INTRINSIC_MIN:
-        return !spl_is_single(now->notes->left | now->notes->right);
+        return !spl_is_single(now->notes->left);
     default:
         return false;
     }

@@ -35,7 +35,8 @@ typedef struct spl_shape {
 typedef struct spl_observation {
     uint8_t seen;
     uint8_t failures;       /* how many versions of the code a guard here failed in */
-    uint8_t entry_failures; /* the same, for the guards into a loop that begins here */
+    uint8_t entry_failures; /* the same, for the way from the interpreter into a loop here */
+    bool have_hints_failed; /* on the way into that loop from above */
     uint8_t intrinsic;      /* that it called */
     uint8_t arguments;
     /* Two operands, a table and a key, or the first two arguments. */

@@ -10,6 +10,8 @@
 #define MAX_INLINED_INSTRUCTIONS 400
 #define MAX_DEPTH 4
 #define SPARE_SLOTS 4
+/* A function that keeps finding new paths must not use up its versions on them. */
+#define VERSIONS_THAT_OMIT_UNSEEN 6
 
 /* An inlinee has no frame to keep a loop, extra arguments or an open upvalue in. */
 bool spl_is_inlinable(const Proto *proto) {
@@ -145,6 +147,7 @@ spl_flow_result spl_plan_build(spl_plan *plan, const spl_code *code, bool may_sp
         .may_speculate = may_speculate && code->observations != NULL,
         .slot_count = code->proto->maxstacksize + SPARE_SLOTS,
     };
+    plan->omits_unseen = plan->may_speculate && code->version_count < VERSIONS_THAT_OMIT_UNSEEN;
     spl_flow_result result = add_unit(plan, code, NULL);
     for (size_t index = 0; plan->may_speculate && index < plan->unit_count; index++) {
         spl_unit *caller = plan->units[index];

@@ -22,6 +22,7 @@ typedef struct spl_unit {
 
 typedef struct spl_plan {
     bool may_speculate; /* without it the code has no guard that leads to the interpreter */
+    bool omits_unseen;  /* an instruction that has never run is only an exit */
     int slot_count;     /* registers, with the inlinees' */
     int instruction_count;
     size_t unit_count;

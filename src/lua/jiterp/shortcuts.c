@@ -10,6 +10,8 @@
 #include "lvm.h"
 
 #define MAX_PARENTS 8
+/* fmod takes a step for each bit of the quotient. */
+#define LARGEST_QUICK_QUOTIENT 0x1p20
 #define MAX_SKIPPED_ENTRIES 32
 
 /* Null for a long string, which takes time to hash and compare. */
@@ -159,6 +161,9 @@ void spl_shortcut_barrier(lua_State *L, GCObject *owner, GCObject *value) {
 }
 
 double spl_shortcut_modulo(double dividend, double divisor) {
+    if (fabs(dividend) > fabs(divisor) * LARGEST_QUICK_QUOTIENT) {
+        return NAN;
+    }
     double remainder;
     luai_nummod(NULL, dividend, divisor, remainder);
     return remainder;

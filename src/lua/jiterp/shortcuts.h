@@ -28,6 +28,7 @@ int spl_shortcut_next(lua_State *L, Table *table, StkId loop);
 /* After a white `value` was stored in a black table or upvalue. */
 void spl_shortcut_barrier(lua_State *L, GCObject *owner, GCObject *value);
 
+/* NaN declines. */
 double spl_shortcut_modulo(double dividend, double divisor);
 double spl_shortcut_power(double base, double exponent);
 

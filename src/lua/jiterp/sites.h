@@ -23,6 +23,7 @@ typedef enum spl_site_kind {
     SITE_UNSEEN,     /* an instruction that had never run, and has no code but an exit */
     SITE_LOOP_ENTRY, /* the guards of the types that a loop keeps */
     SITE_FIRST_CALL, /* of an iterator, which is the loop's last instruction done ahead */
+    SITE_REJOINED,   /* the rest of an instruction whose paths have each paid */
     SITE_INTRINSIC
 } spl_site_kind;
 
@@ -39,7 +40,7 @@ typedef struct spl_site {
     uint32_t misses; /* how often a guard here has failed */
     uint8_t kind;
     uint8_t intrinsic;
-    bool was_guarded; /* a loop's entry from above, which only hints can have given guards */
+    bool is_from_above; /* for a loop's entry: not from the interpreter */
 } spl_site;
 
 #define SPL_MAX_NODES 48

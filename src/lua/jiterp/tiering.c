@@ -24,6 +24,8 @@
 /* Firefox fails near 16,000 modules, counting those that it has yet to collect. */
 #define MAX_LIVE_MODULES 2000
 #define WAIT_FOR_A_FREE_MODULE 100000
+/* By a debug hook or by deep nesting, which it would be slow to ask about at every round. */
+#define WAIT_WHILE_BARRED 50
 
 int32_t spl_first_heat = DEFAULT_THRESHOLD / 2;
 
@@ -159,7 +161,12 @@ spl_outcome spl_way_when_hot(lua_State *L, Proto *proto, spl_hotness hotness) {
     if (proto->compiled == NULL && !L->hookmask) {
         tier_up(L, proto, hotness);
     }
-    return proto->compiled != NULL ? spl_way_into(L, proto) : SPL_INTERPRET;
+    if (proto->compiled == NULL) {
+        return SPL_INTERPRET;
+    }
+    spl_outcome way = spl_way_into(L, proto);
+    proto->heat = way == SPL_INTERPRET ? WAIT_WHILE_BARRED : 0;
+    return way;
 }
 
 void spl_tiering_freed(Proto *proto) {
@@ -176,8 +183,10 @@ static void note_failure(const spl_code *compiled, const spl_site *site) {
         return;
     }
     spl_observation *observation = &code->observations[site->position - 1 - code->proto->code];
-    if (site->kind == SITE_LOOP_ENTRY) {
-        observation->entry_failures += site->was_guarded;
+    if (site->kind == SITE_LOOP_ENTRY && site->is_from_above) {
+        observation->have_hints_failed = true;
+    } else if (site->kind == SITE_LOOP_ENTRY) {
+        observation->entry_failures++;
     } else if (observation->failures < UINT8_MAX) {
         observation->failures++;
     }

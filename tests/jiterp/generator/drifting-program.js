@@ -65,7 +65,11 @@ class Writer {
     const operand = () => this.number(depth - 1);
     const small = () => `${this.pick(...this.callees)}(${this.random.several(2, 3, operand)})`;
     const others = [() => this.builtin(operand), () => `point:scale(${operand()})`];
-    return this.random.either(...others, ...(this.callees.length > 0 ? [small, small] : []));
+    const spread = () => `${this.pick(...this.callees)}(table.unpack(list))`;
+    return this.random.either(
+      ...others,
+      ...(this.callees.length > 0 ? [small, small, spread] : []),
+    );
   }
 
   condition(depth) {
@@ -105,6 +109,8 @@ class Writer {
       () => `do local first, second = ${this.call(depth)}; ${local} = second and 1 or first end`,
       () => `if ${this.condition(depth)} then ${local} = ${this.number(1)} end`,
       () => `${local} = descend(clock % 4, ${this.number(1)})`,
+      () =>
+        `do local open <close> = closable(); local one = 1 end do local p, q = 1, 2; ${local} = q end`,
       () => `if armed then ${this.alarm()} end`,
     );
   }
