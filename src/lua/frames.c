@@ -29,7 +29,7 @@ static void describe_c_function(sp_function_info *info) {
     const CallInfo *ci = adding.ci;
     const spl_builtin *builtin = spl_find_builtin(adding.c_function);
 
-    if (builtin->naming == SPL_NAMED_BY_UPVALUE && ttisCclosure(s2v(ci->func.p))) {
+    if (builtin->naming == SPL_NAMED_BY_UPVALUE && ci != NULL && ttisCclosure(s2v(ci->func.p))) {
         const CClosure *closure = clCvalue(s2v(ci->func.p));
         const TValue *name = &closure->upvalue[closure->nupvalues - 1];
         if (ttisstring(name)) { /* debug.setupvalue can put anything there */

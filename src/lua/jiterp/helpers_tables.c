@@ -155,7 +155,7 @@ int spl_helper_set_list(lua_State *L, const Instruction *position) {
         L->top.p = frame.ci->top.p;
     }
 
-    if (table->array == NULL && isdummy(table) && first + count <= SMALL_TABLE) {
+    if (table->alimit == 0 && isdummy(table) && first + count <= SMALL_TABLE) {
         give_small_parts(L, table, first + count, 0);
     } else if (first + count > luaH_realasize(table)) {
         luaH_resizearray(L, table, first + count);
