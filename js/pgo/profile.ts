@@ -1,0 +1,82 @@
+/** What a profile for the jiterpreter holds. docs/pgo-format.md describes the file. */
+
+/** In the order of the bits in src/lua/jiterp/types.h. */
+export const OPERAND_TYPES = [
+  "nil",
+  "false",
+  "true",
+  "integer",
+  "float",
+  "short string",
+  "long string",
+  "table",
+  "Lua function",
+  "builtin",
+  "C closure",
+  "userdata",
+  "thread",
+  "light userdata",
+] as const;
+
+export type OperandType = (typeof OPERAND_TYPES)[number];
+
+/** Only `instrumented` counts are exact. Those from `samples` follow time. */
+export type ProfileSource = "instrumented" | "branch records" | "samples";
+
+/** It runs up to the next block, or to the function's end. */
+export interface Block {
+  readonly offset: number;
+  readonly line: number;
+  readonly count: number;
+}
+
+/** Its ends are indexes of blocks. A test whose two ways meet at once has two equal edges. */
+export interface Edge {
+  readonly from: number;
+  readonly to: number;
+  readonly count: number;
+}
+
+export interface OperandCounts {
+  readonly offset: number;
+  /** 0 for the left operand or the table, 1 for the right operand or the key. */
+  readonly operand: number;
+  readonly counts: Readonly<Partial<Record<OperandType, number>>>;
+}
+
+export interface CallCounts {
+  readonly offset: number;
+  /** Each is named as its frame would be. */
+  readonly targets: readonly { readonly name: string; readonly count: number }[];
+  /** Calls of any further targets. */
+  readonly others: number;
+}
+
+/** What the optimiser had learnt, as 32-bit words. A release ignores a version it does not know. */
+export interface Hints {
+  readonly version: number;
+  readonly words: readonly number[];
+}
+
+export interface FunctionProfile {
+  readonly name: string;
+  readonly chunk: string;
+  readonly definedLine: number;
+  /** 16 hex digits: a hash of the bytecode and its constants, and not of names or lines. */
+  readonly schema: string;
+  readonly instructions: number;
+  /** How often it was called. */
+  readonly entries: number;
+  /** By rising offset, from 0. */
+  readonly blocks: readonly Block[];
+  /** By `from`, with a block's jump before its way onward. */
+  readonly edges: readonly Edge[];
+  readonly operands: readonly OperandCounts[];
+  readonly calls: readonly CallCounts[];
+  readonly hints?: Hints;
+}
+
+export interface PgoProfile {
+  readonly source: ProfileSource;
+  readonly functions: readonly FunctionProfile[];
+}
