@@ -1,11 +1,10 @@
 // Finds each function of one run in another, after edits have moved it.
 
-import { getOrInsert, similarity, sumOf } from "../trace/maps.js";
+import { HASHED_CHUNK } from "../trace/frames.js";
+import { groupBy, similarity, sumOf } from "../trace/maps.js";
 import { align } from "./alignment.js";
 import type { MeasuredFunction, MeasuredRun } from "./measured.js";
 
-/** The names of chunks that have none but their text, so that any edit renames them. */
-const HASHED_CHUNK = /^\[string \w+\]$/;
 /** Below this, two chunks of different names are not taken for one. */
 const LEAST_CHUNK_SIMILARITY = 0.6;
 /** Every pair of them is scored, and a program that generates code can have very many. */
@@ -127,15 +126,4 @@ function lineOf({ frame }: MeasuredFunction): number {
 
 function byLine(functions: Functions): Functions {
   return functions.toSorted((a, b) => lineOf(a) - lineOf(b));
-}
-
-function groupBy<Key>(
-  functions: Functions,
-  keyOf: (measured: MeasuredFunction) => Key,
-): Map<Key, Functions> {
-  const groups = new Map<Key, MeasuredFunction[]>();
-  for (const measured of functions) {
-    getOrInsert(groups, keyOf(measured), () => []).push(measured);
-  }
-  return groups;
 }

@@ -20,8 +20,10 @@ export const OPERAND_TYPES = [
 
 export type OperandType = (typeof OPERAND_TYPES)[number];
 
-/** Only `instrumented` counts are exact. Those from `samples` follow time. */
-export type ProfileSource = "instrumented" | "branch records" | "samples";
+/** The best first. Only `instrumented` counts are exact, and those from `samples` follow time. */
+export const PROFILE_SOURCES = ["instrumented", "branch records", "samples"] as const;
+
+export type ProfileSource = (typeof PROFILE_SOURCES)[number];
 
 /** It runs up to the next block, or to the function's end. */
 export interface Block {

@@ -10,6 +10,9 @@ const OTHER_KINDS: Readonly<Record<number, FrameKind>> = {
 
 export const IDLE = "[idle]";
 
+/** The names of chunks that have none but their text, so that any edit renames them. */
+export const HASHED_CHUNK = /^\[string \w+\]$/;
+
 export function scriptFrameName(functionName: string, chunk: string, definedLine: number): string {
   return `${functionName} (${chunk}:${definedLine})`;
 }

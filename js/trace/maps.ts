@@ -24,3 +24,34 @@ export function similarity<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): nu
   const shared = sumOf(a, (item) => (b.has(item) ? 1 : 0));
   return shared === 0 ? 0 : (2 * shared) / (a.size + b.size);
 }
+
+/** Each group keeps the order of `items`. */
+export function groupBy<Key, Item>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    getOrInsert(groups, keyOf(item), () => []).push(item);
+  }
+  return groups;
+}
+
+/** The last of `sorted` whose position is not above `position`, or -1. */
+export function indexAtOrBelow<Item>(
+  sorted: readonly Item[],
+  position: number,
+  positionOf: (item: Item) => number,
+): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (positionOf(sorted[middle] as Item) <= position) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low - 1;
+}

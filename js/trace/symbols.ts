@@ -1,7 +1,7 @@
 import type { CallTree } from "./call-tree.js";
 import { foreignFrame, guestFrame, NO_STACK_FRAME, UNNAMED_FRAME } from "./frames.js";
 import type { Method, MethodSource, Module } from "./known-events.js";
-import { getOrInsert } from "./maps.js";
+import { getOrInsert, indexAtOrBelow } from "./maps.js";
 import type { Frame, Location, Stack } from "./profile.js";
 
 /** The naming events of a trace. Rundown repeats them, so the latest of each replaces the rest. */
@@ -92,18 +92,6 @@ export class LazyStack implements Stack {
 }
 
 function findMethod(sortedMethods: readonly Method[], address: number): Method | undefined {
-  let nearest: Method | undefined;
-  let low = 0;
-  let high = sortedMethods.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    const method = sortedMethods[middle];
-    if (method !== undefined && method.start <= address) {
-      nearest = method;
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
+  const nearest = sortedMethods[indexAtOrBelow(sortedMethods, address, ({ start }) => start)];
   return nearest !== undefined && address < nearest.start + nearest.size ? nearest : undefined;
 }

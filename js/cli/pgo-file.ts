@@ -1,0 +1,37 @@
+import {
+  MAX_PROFILE_SIZE,
+  oversizedProfile,
+  parseProfile,
+  ProfileFormatError,
+  serializeProfile,
+} from "../pgo/format.js";
+import type { PgoProfile } from "../pgo/profile.js";
+import { CliError, describeSystemError, isSystemError } from "./errors.js";
+import { readAtMost, replaceFile } from "./whole-files.js";
+
+export function readProfileFile(path: string): PgoProfile {
+  try {
+    const bytes = readAtMost(path, MAX_PROFILE_SIZE);
+    if (bytes === undefined) {
+      throw oversizedProfile();
+    }
+    return parseProfile(bytes.toString("utf8"));
+  } catch (error) {
+    throw explained(error, `cannot read ${path}`);
+  }
+}
+
+/** If this fails, the file is as it was. */
+export function writeProfileFile(path: string, profile: PgoProfile): void {
+  try {
+    replaceFile(path, serializeProfile(profile));
+  } catch (error) {
+    throw explained(error, `cannot write ${path}`);
+  }
+}
+
+function explained(error: unknown, failure: string): unknown {
+  return error instanceof ProfileFormatError || isSystemError(error)
+    ? new CliError(`${failure}: ${describeSystemError(error)}`)
+    : error;
+}
