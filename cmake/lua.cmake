@@ -47,13 +47,22 @@ set(lua_adapter_sources
   src/lua/jiterp/shortcuts.c
   src/lua/jiterp/tiering.c
   src/lua/jiterp/types.c
-  src/lua/jiterp/wasm.c)
+  src/lua/jiterp/wasm.c
+  src/lua/pgo/guide.c
+  src/lua/pgo/hints.c
+  src/lua/pgo/schema.c)
 if(SAMPLEPOINT_PERF)
   list(APPEND lua_adapter_sources
     src/lua/builtins.c
     src/lua/frames.c
     src/lua/jiterp/debug_info.c
+    src/lua/jiterp/emit_watching.c
     src/lua/metering.c
+    src/lua/pgo/blocks.c
+    src/lua/pgo/branch_records.c
+    src/lua/pgo/counters.c
+    src/lua/pgo/events.c
+    src/lua/pgo/watched.c
     src/lua/registration.c)
 endif()
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
@@ -81,7 +90,8 @@ function(samplepoint_add_lua target)
   target_link_options(${target} PUBLIC
     ${lua_unwinding}
     -sALLOW_TABLE_GROWTH
-    "--js-library=${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js")
+    "--js-library=${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
+    "--js-library=${PROJECT_SOURCE_DIR}/src/lua/pgo/guide.js")
 endfunction()
 
 samplepoint_add_lua(samplepoint_lua)

@@ -23,6 +23,7 @@ function(samplepoint_add_module name folder library)
     "${PROJECT_SOURCE_DIR}/src/js/profiler.js"
     "${PROJECT_SOURCE_DIR}/src/lua/host/imports.js"
     "${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
+    "${PROJECT_SOURCE_DIR}/src/lua/pgo/guide.js"
     "${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
     "${PROJECT_SOURCE_DIR}/src/quickjs/host/imports.js")
 endfunction()

@@ -2,6 +2,7 @@ import { isatty } from "node:tty";
 import { allocateStrings } from "../host/memory.js";
 import { configureJit, type JitModule } from "../lua/jit.js";
 import { type CommandModule, loadCommandModule } from "./command-module.js";
+import { startPgo } from "./run-pgo.js";
 import { type Runner, runScript } from "./run-script.js";
 
 const STDOUT = 1;
@@ -16,6 +17,7 @@ interface LuaCommandModule extends CommandModule, JitModule {
 export const runLua: Runner = async (script, args, options) => {
   const module = await loadCommandModule<LuaCommandModule>("lua", options.perf);
   configureJit(module, options);
+  const outputs = startPgo(module, options);
 
   const looksLikeOption = script.startsWith("-") && script !== "-";
   const words = ["lua", looksLikeOption ? `./${script}` : script, ...args];
@@ -26,6 +28,7 @@ export const runLua: Runner = async (script, args, options) => {
   return runScript(script, options, {
     name: "lua",
     module,
+    outputs,
     main: () => module._spl_command_run(words.length, argv, environment, isatty(STDOUT)),
     flush: () => {
       module._spl_command_flush();

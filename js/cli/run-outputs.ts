@@ -7,7 +7,13 @@ import { isSameFile } from "./same-file.js";
 
 export const STANDARD_INPUT = "-";
 
-export interface OutputOptions {
+export interface PgoOptions {
+  readonly pgo?: string;
+  readonly instrument?: string;
+  readonly branchRecords?: boolean;
+}
+
+export interface OutputOptions extends PgoOptions {
   readonly output?: string;
   readonly interval: number;
   readonly callspec?: string;
@@ -65,6 +71,10 @@ export async function startOutputs(
   const dumpPath = options.dumpPreciseDebugInfo;
   await checkDistinct(dumpPath, fileOf(script), "the script itself");
   await checkDistinct(dumpPath, tracePath, "also the trace");
+  for (const path of [tracePath, dumpPath]) {
+    await checkDistinct(path, options.instrument, "also the profile");
+    await checkDistinct(path, options.pgo, "also the profile");
+  }
 
   // The trace is innermost, so that it does not count the dump's work as idle time.
   const dumps = dumpPath === undefined ? [] : [new DebugInfoDump(recorder, dumpPath)];

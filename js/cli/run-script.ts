@@ -22,6 +22,8 @@ export interface Interpreter {
   readonly main: () => number;
   /** Writes out what the script left in buffers. */
   readonly flush?: () => void;
+  /** Its own, which are finished last. */
+  readonly outputs?: readonly RunOutput[];
 }
 
 function flushOutput({ flush }: Interpreter): void {
@@ -56,6 +58,7 @@ export async function runScript(
     const recorder = new Recorder(interpreter.module as ProfilerModule, lifeline);
     outputs = await startOutputs(recorder, interpreter.name, script, options);
   }
+  outputs.push(...(interpreter.outputs ?? []));
   const exitCode = runToEnd(interpreter, lifeline);
   const unwritten = outputs.filter((output) => !output.finish());
   return exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;

@@ -70,18 +70,27 @@ function refuseJitOption(flag: string, value: unknown, language: Language): void
   }
 }
 
+function refuseInPlainBuild(flag: string, value: unknown, { perf }: RunOptions): void {
+  if (value !== undefined && !perf) {
+    throw new CliError(`${flag} needs the perf build: use --no-record, not --no-perf`);
+  }
+}
+
 function checkOptions(options: RunOptions, language: Language): void {
   refuseJitOption("--jit-threshold", options.jitThreshold, language);
   refuseJitOption("--dump-precise-debug-info", options.dumpPreciseDebugInfo, language);
-  if (!options.perf && options.dumpPreciseDebugInfo !== undefined) {
-    throw new CliError(
-      "--dump-precise-debug-info needs the perf build: use --no-record, not --no-perf",
-    );
-  }
+  refuseJitOption("--pgo", options.pgo, language);
+  refuseJitOption("--instrument", options.instrument, language);
+  refuseJitOption("--branch-records", options.branchRecords, language);
+  refuseInPlainBuild("--dump-precise-debug-info", options.dumpPreciseDebugInfo, options);
+  refuseInPlainBuild("--instrument", options.instrument, options);
   if (options.output === "-") {
     throw new CliError("the trace cannot go to standard output, which is the script's");
   }
   const isRecording = options.perf && options.record;
+  if (!isRecording && options.branchRecords) {
+    throw new CliError("--branch-records needs a trace, so neither --no-record nor --no-perf");
+  }
   const { output, callspec, allocations, allocationInterval } = options;
   if (!isRecording && (output ?? callspec ?? allocations ?? allocationInterval) !== undefined) {
     warn("nothing is recorded, so --output, --callspec and --allocations have no effect");
@@ -121,6 +130,9 @@ export function addRunCommand(program: Command): void {
       wholeNumber(0, MAX_JIT_THRESHOLD),
     )
     .option("--dump-precise-debug-info <file>", "write a JSON map from generated wasm to Lua lines")
+    .option("--pgo <profile>", "compile at once what this profile says is hot")
+    .option("--instrument <profile>", "count blocks, types and calls, and add them to this profile")
+    .option("--branch-records", "record a burst of branches with each sample, for pgo create")
     .option("--no-record", "run the perf build, but record nothing")
     .option("--no-perf", "run the plain build, which has no profiler in it")
     .passThroughOptions()

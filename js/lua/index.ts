@@ -6,10 +6,11 @@ import type { Lua, LuaOptions } from "./types.js";
 
 export type { RunOptions } from "../host/types.js";
 export type * from "../profiler/types.js";
+export type { PgoFunctionStatus } from "../pgo/guide.js";
 export { LuaError } from "./errors.js";
 export type { Lua, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
-const OPTIONS = [...GUEST_OPTIONS, "jit", "jitThreshold"];
+const OPTIONS = [...GUEST_OPTIONS, "jit", "jitThreshold", "pgo", "branchRecords"];
 
 // The paths are spelled out, so that bundlers can follow them.
 async function plainBuild(wasmUrl?: URL | string): Promise<Build> {

@@ -1,3 +1,5 @@
+import type { GuidedModule } from "../pgo/guide.js";
+import type { WatchingModule } from "../pgo/watching.js";
 import { checkNumber, checkOptional } from "../profiler/options.js";
 
 export const MAX_JIT_THRESHOLD = 1_000_000_000;
@@ -11,7 +13,7 @@ export interface JitOptions {
 }
 
 /** What src/lua/jiterp/tiering.c exports. */
-export interface JitModule {
+export interface JitModule extends GuidedModule, WatchingModule {
   _spl_jiterp_set_threshold(threshold: number): void;
 }
 

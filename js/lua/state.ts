@@ -2,7 +2,11 @@ import { checkModule, checkName, isSource } from "../host/arguments.js";
 import type { Build } from "../host/emscripten.js";
 import { type Guest, loadGuest } from "../host/guest.js";
 import type { RunOptions } from "../host/types.js";
-import { checkOptionNames } from "../profiler/options.js";
+import { parseProfile } from "../pgo/format.js";
+import { Guide, type PgoFunctionStatus } from "../pgo/guide.js";
+import type { PgoProfile } from "../pgo/profile.js";
+import { startWatching } from "../pgo/watching.js";
+import { checkOptional, checkOptionNames } from "../profiler/options.js";
 import { ModuleProfiler } from "../profiler/profiler.js";
 import { Bridge } from "./bridge.js";
 import { LuaError } from "./errors.js";
@@ -15,11 +19,20 @@ function chunkName(name: string): string {
   return /^[@=]/.test(name) ? name : `@${name}`;
 }
 
+function readProfile(file: unknown): PgoProfile {
+  if (!isSource(file)) {
+    throw new TypeError(`pgo must be a profile's text or bytes, not ${typeof file}`);
+  }
+  return parseProfile(typeof file === "string" ? file : new TextDecoder().decode(file));
+}
+
 class LuaState implements Lua {
   readonly profiler: ModuleProfiler;
   readonly #bridge: Bridge;
+  readonly #guide: Guide | undefined;
 
-  constructor({ module, status, profiler }: Guest<LuaModule>) {
+  constructor({ module, status, profiler }: Guest<LuaModule>, guide: Guide | undefined) {
+    this.#guide = guide;
     this.#bridge = new Bridge(module, status);
     this.profiler = profiler;
     status.lifeline.onDeath(() => {
@@ -73,6 +86,10 @@ class LuaState implements Lua {
     });
   }
 
+  pgoStatus(): PgoFunctionStatus[] {
+    return this.#guide?.status() ?? [];
+  }
+
   close(): void {
     this.#bridge.close();
     ModuleProfiler.stopAll(this.profiler);
@@ -99,10 +116,15 @@ export async function openLua(
   options: LuaOptions,
   settings: Record<string, unknown> = {},
 ): Promise<Lua> {
+  checkOptional("branchRecords", options.branchRecords, "boolean");
+  const profile = options.pgo === undefined ? undefined : readProfile(options.pgo);
   const guest = await loadGuest<LuaModule>("Lua", build, options, settings);
   configureJit(guest.module, options);
+  if (options.branchRecords) {
+    startWatching(guest.module, { branches: true });
+  }
 
-  const lua = new LuaState(guest);
+  const lua = new LuaState(guest, profile && new Guide(guest.module, profile));
   for (const [name, source] of Object.entries(options.modules ?? {})) {
     lua.addModule(name, source);
   }

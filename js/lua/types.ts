@@ -1,4 +1,5 @@
 import type { GuestOptions, RunOptions } from "../host/types.js";
+import type { PgoFunctionStatus } from "../pgo/guide.js";
 import type { Profiler } from "../profiler/types.js";
 import type { JitOptions } from "./jit.js";
 
@@ -11,6 +12,10 @@ export type LuaModuleSource = LuaSource | object;
 export interface LuaOptions extends GuestOptions, JitOptions {
   /** Modules for `require`, by name. See `Lua.addModule`. */
   modules?: Readonly<Record<string, LuaModuleSource>>;
+  /** The text or bytes of a profile, which tells the jiterpreter what to compile at once. */
+  pgo?: string | Uint8Array;
+  /** Add branches to every recording, for `samplepoint pgo create`. Needs `perf: true`. */
+  branchRecords?: boolean;
 }
 
 /** One Lua 5.4 state in a WebAssembly instance of its own. Lua's errors are thrown as LuaError. */
@@ -27,6 +32,8 @@ export interface Lua {
   setGlobal(name: string, value: unknown): void;
   /** Makes `require(name)` work. Source is compiled now, `a.b` as `a/b.lua`, and run when needed. */
   addModule(name: string, module: LuaModuleSource): void;
+  /** What became of the `pgo` profile's data, for each function that has been called so far. */
+  pgoStatus(): PgoFunctionStatus[];
   /** Runs the pending finalizers, frees the state and stops its sessions. Twice is harmless. */
   close(): void;
   /** Recording needs `perf: true`. */

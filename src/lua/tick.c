@@ -7,11 +7,15 @@ _Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in 
 
 #ifdef SAMPLEPOINT_PERF
 
-/* A number below `limit`. Steps of the golden ratio spread more evenly than random numbers do. */
-static uint32_t choose_below(uint32_t limit) {
+/* Steps of the golden ratio spread more evenly than random numbers do. */
+static uint32_t next_fraction(void) {
     static uint32_t fraction;
     fraction += 0x9E3779B9U;
-    return (uint32_t)(((uint64_t)limit * fraction) >> 32);
+    return fraction;
+}
+
+static uint32_t choose_below(uint32_t limit) {
+    return (uint32_t)(((uint64_t)limit * next_fraction()) >> 32);
 }
 
 /* Any instruction of the run, in proportion to its cost. As Lua's do, it points just past it. */
@@ -34,6 +38,7 @@ static void record_at(lua_State *L, const void *position) {
     sp_lmf record;
     sp_lmf_push_guest(&record, &spl_runtime, L, L->ci, position);
     sp_record_sample();
+    SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_write_burst(next_fraction()));
     sp_lmf_pop(&record);
 }
 

@@ -12,6 +12,7 @@
 #include "interpreter.h"
 #include "naming.h"
 #include "tiers.h"
+#include "watching.h"
 
 #ifdef SAMPLEPOINT_PERF
 #include "profiling.h"

@@ -49,7 +49,11 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last);
 
 /* Both come while the frame that ran is still on top: the caller's, and the callee's. */
 #define SPL_ENTER() SPL_SLOW_INSTRUCTION(SPL_COST_CALL)
-#define SPL_LEAVE() SPL_SLOW_INSTRUCTION(SPL_COST_RETURN)
+#define SPL_LEAVE()                            \
+    do {                                       \
+        SPL_BRANCH(true);                      \
+        SPL_SLOW_INSTRUCTION(SPL_COST_RETURN); \
+    } while (0)
 
 /* The samplepoint, at every jump taken. Re-entering under a debug hook could repeat the hook. */
 #define SPL_JUMP_TO(distance)                      \
@@ -65,14 +69,22 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last);
         SPL_RUN_BEGINS();                          \
     } while (0)
 
+#define SPL_JUMP_FORWARD(distance) \
+    do {                           \
+        SPL_BRANCH(true);          \
+        SPL_JUMP_TO(distance);     \
+    } while (0)
+
 #define SPL_JUMP_BACK(distance)          \
     do {                                 \
+        SPL_BRANCH(true);                \
         SPL_COUNT_LOOP(pc + (distance)); \
         SPL_JUMP_TO(distance);           \
     } while (0)
 
 #define SPL_JUMP(distance)                   \
     do {                                     \
+        SPL_BRANCH(true);                    \
         if ((distance) < 0) {                \
             SPL_COUNT_LOOP(pc + (distance)); \
         }                                    \

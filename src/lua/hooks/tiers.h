@@ -32,21 +32,26 @@ typedef enum spl_hotness {
     SPL_HOT_BY_LOOP
 } spl_hotness;
 
+/* The heat of a new function. */
 extern int32_t spl_first_heat;
 
 /* For a function whose heat has fallen below zero. It may compile. */
 spl_outcome spl_way_when_hot(struct lua_State *L, struct Proto *proto, spl_hotness hotness);
 void spl_tiering_freed(struct Proto *proto);
 
-#define SPL_PROTO_FIELDS        \
-    int32_t heat;               \
-    spl_compiled_code compiled; \
-    struct spl_code *tiering;   \
-    struct spl_function *function;
+#define SPL_PROTO_FIELDS           \
+    int32_t heat;                  \
+    spl_compiled_code compiled;    \
+    struct spl_code *tiering;      \
+    struct spl_function *function; \
+    struct spl_watched *watched;   \
+    bool is_unwatchable;           \
+    bool is_looked_up; /* in the profile */
 
-#define SPL_PROTO_CREATED(proto)                                                        \
-    ((proto)->heat = spl_first_heat, (proto)->compiled = NULL, (proto)->tiering = NULL, \
-     (proto)->function = NULL)
+#define SPL_PROTO_CREATED(proto)                                                         \
+    ((proto)->heat = spl_first_heat, (proto)->compiled = NULL, (proto)->tiering = NULL,  \
+     (proto)->function = NULL, (proto)->watched = NULL, (proto)->is_unwatchable = false, \
+     (proto)->is_looked_up = false)
 
 #define SPL_PROTO_FREED(proto) (spl_tiering_freed(proto), spl_function_freed(proto))
 

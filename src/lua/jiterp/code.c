@@ -57,6 +57,8 @@ void spl_code_forget_function(spl_code *code) {
     for (int pc = 0; code->observations != NULL && pc < code->proto->sizecode; pc++) {
         spl_code_release(code->observations[pc].callee);
     }
+    free(code->guide);
+    code->guide = NULL;
     free(code->observations);
     code->observations = NULL;
     code->proto = NULL;

@@ -24,7 +24,7 @@ typedef struct batch {
 
 /* Returns why it could not, or null. */
 static const char *generate_body(spl_compilation *compilation, size_t index, spl_wasm *body) {
-    const spl_code *code = compilation->code;
+    spl_code *code = compilation->code;
     if (code->proto->sizecode > SPL_MAX_INSTRUCTIONS) {
         return "too large";
     }

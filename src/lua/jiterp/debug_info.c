@@ -7,23 +7,12 @@
 #include "code.h"
 #include "decode.h"
 #include "ldebug.h"
-#include "samplepoint/event.h"
+#include "pgo/events.h"
+#include "provider.h"
 
-#define EVENT(name, id, keyword, level, array)                         \
-    {                                                                  \
-        "Samplepoint-Jiterpreter", name, id, 1, keyword, level, array, \
-            sizeof(array) / sizeof((array)[0])                         \
-    }
-
-enum {
-    KEYWORD_FUNCTIONS = 1,
-    KEYWORD_SITES = 2
-};
 enum {
     SITES_PER_EVENT = 200,
-    MAX_SITE_TEXT = 36,
-    MAX_CHUNK = 512,
-    SITE_NUMBERS_PER_NODE = 10000
+    MAX_SITE_TEXT = 36
 };
 
 #define FUNCTION_FIELDS                                                          \
@@ -34,7 +23,7 @@ enum {
 
 enum {
     FUNCTION_FIELD_COUNT = 5,
-    MOST_FIELDS = 10
+    MOST_FIELDS = 11
 };
 
 static const sp_field compiled_fields[] = {
@@ -44,6 +33,7 @@ static const sp_field compiled_fields[] = {
     {"FunctionIndex", SP_FIELD_U32},
     {"BodyOffset", SP_FIELD_U32},
     {"BodySize", SP_FIELD_U32},
+    {"Schema", SP_FIELD_TEXT},
 };
 
 static const sp_field given_up_fields[] = {FUNCTION_FIELDS, {"Reason", SP_FIELD_TEXT}};
@@ -55,6 +45,7 @@ static const sp_field inlined_fields[] = {
     {"CallOffset", SP_FIELD_U32},
     {"CallLine", SP_FIELD_U32},
     {"IsTailCall", SP_FIELD_U32},
+    {"Schema", SP_FIELD_TEXT},
 };
 
 static const sp_field sites_fields[] = {
@@ -70,15 +61,15 @@ static const sp_field guard_fields[] = {
 };
 
 static const sp_event compiled_event =
-    EVENT("FunctionCompiled", 1, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, compiled_fields);
+    SPL_EVENT("FunctionCompiled", 1, 2, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, compiled_fields);
 static const sp_event given_up_event =
-    EVENT("FunctionGivenUp", 2, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, given_up_fields);
+    SPL_EVENT("FunctionGivenUp", 2, 1, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, given_up_fields);
 static const sp_event sites_event =
-    EVENT("CodeSites", 3, KEYWORD_SITES, SP_LEVEL_VERBOSE, sites_fields);
+    SPL_EVENT("CodeSites", 3, 1, KEYWORD_SITES, SP_LEVEL_VERBOSE, sites_fields);
 static const sp_event inlined_event =
-    EVENT("FunctionInlined", 4, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, inlined_fields);
+    SPL_EVENT("FunctionInlined", 4, 2, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, inlined_fields);
 static const sp_event guard_event =
-    EVENT("GuardFailed", 5, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, guard_fields);
+    SPL_EVENT("GuardFailed", 5, 1, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, guard_fields);
 
 /* ---- Places in the inline tree, whose root is the null node ---- */
 
@@ -109,11 +100,10 @@ static place place_of(const spl_code *code, const spl_node *node, const Instruct
 static void write_function(const sp_event *event, uint32_t id, const Proto *proto,
                            const sp_value *more_values) {
     spl_identity identity = spl_identify(proto);
-    size_t chunk_size = strlen(identity.chunk);
     sp_value values[MOST_FIELDS] = {
         {.u32 = id},
         {.text = identity.name},
-        {.text = identity.chunk + (chunk_size > MAX_CHUNK ? chunk_size - MAX_CHUNK : 0)},
+        {.text = spl_end_of_chunk(identity.chunk)},
         {.u32 = (uint32_t)proto->linedefined},
         {.u32 = (uint32_t)proto->sizecode},
     };
@@ -124,10 +114,12 @@ static void write_function(const sp_event *event, uint32_t id, const Proto *prot
 
 static void write_inlinee(const spl_code *code, const spl_version *version, const spl_node *node) {
     place call = place_of(code, node->parent, node->call);
+    spl_schema schema = spl_schema_of(node->proto);
     const sp_value values[] = {
         {.u32 = node->number},        {.u32 = call.node},          {.u32 = (uint32_t)call.offset},
-        {.u32 = (uint32_t)call.line}, {.u32 = node->is_tail_call},
+        {.u32 = (uint32_t)call.line}, {.u32 = node->is_tail_call}, {.text = schema.digits},
     };
+    spl_write_flow_graph(node->proto);
     write_function(&inlined_event, version->id, node->proto, values);
 }
 
@@ -143,7 +135,7 @@ static const spl_site *write_some_sites(const spl_code *code, const spl_version 
     char text[SITES_PER_EVENT * MAX_SITE_TEXT] = "";
     int size = 0;
     int count = 0;
-    const int base = (int)number_of(node) * SITE_NUMBERS_PER_NODE;
+    const int base = spl_site_base(node);
     place previous = {.offset = -base};
     int previous_wasm_offset = 0;
     for (; count < SITES_PER_EVENT && site < version->sites + version->site_count; site++) {
@@ -211,11 +203,15 @@ static void write_misses(const spl_code *code, const spl_version *version) {
 /* ---- Whole functions ---- */
 
 static void write_version(const spl_code *code, const spl_version *version) {
+    spl_schema schema = spl_schema_of(code->proto);
     const sp_value values[] = {
         {.text = version->trigger},       {.u32 = version->module->id},
         {.u32 = version->function_index}, {.u32 = version->body_offset},
-        {.u32 = version->body_size},
+        {.u32 = version->body_size},      {.text = schema.digits},
     };
+    if (version->older == NULL) {
+        spl_write_flow_graph(code->proto);
+    }
     write_function(&compiled_event, version->id, code->proto, values);
     write_sites(code, version, NULL);
     for (size_t index = 0; index < version->node_count; index++) {

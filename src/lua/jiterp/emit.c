@@ -138,6 +138,7 @@ void spl_emit_function(const global_State *lua, const spl_plan *plan, spl_versio
         emitter->plan = plan;
         emitter->lua = lua;
         emitter->own_index = version->function_index;
+        emitter->version_id = version->id;
         if (allocate_tables(emitter)) {
             find_types(emitter);
             is_emitted = emit_final(emitter, version, body);

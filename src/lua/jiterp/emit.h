@@ -27,6 +27,15 @@ void emit_unit(spl_emitter *emitter, const spl_unit *unit, spl_merge *returned);
 /* Takes the instruction's jump, always or if the i32 on top is not 0. */
 void emit_jump(spl_emitter *emitter);
 void emit_jump_if(spl_emitter *emitter);
+/* For a jump that the interpreter does not make. */
+void emit_unwatched_jump(spl_emitter *emitter);
+
+/* emit_watching.c, in the perf build. They stand where the interpreter has its own hooks. */
+void emit_watched_step(spl_emitter *emitter);
+void emit_watched_branch(spl_emitter *emitter, bool has_jumped);
+#define EMIT_STEP(emitter) SPL_IF_WATCHING(SPL_WATCH_ANY, emit_watched_step(emitter))
+#define EMIT_BRANCH(emitter, has_jumped) \
+    SPL_IF_WATCHING(SPL_WATCH_ANY, emit_watched_branch(emitter, has_jumped))
 
 /* emit_loop_heads.c */
 /* From the interpreter into a running loop. */

@@ -9,7 +9,7 @@ static int height_at(const spl_emitter *emitter, int pc) {
     return emitter->at.unit->base + emitter->at.unit->liveness.heights[pc];
 }
 
-void emit_jump(spl_emitter *emitter) {
+void emit_unwatched_jump(spl_emitter *emitter) {
     const spl_cursor *at = &emitter->at;
     int target = spl_jump_at(at->unit->proto, at->pc);
     if (!emitter->state.is_reachable) {
@@ -23,6 +23,11 @@ void emit_jump(spl_emitter *emitter) {
     } else {
         emit_goto(emitter, at->labels[target]);
     }
+}
+
+void emit_jump(spl_emitter *emitter) {
+    EMIT_BRANCH(emitter, true);
+    emit_unwatched_jump(emitter);
 }
 
 void emit_jump_if(spl_emitter *emitter) {

@@ -139,6 +139,11 @@ static opcode_rule rule_for(const spl_emitter *emitter) {
     return rule;
 }
 
+static bool has_two_ways(OpCode opcode) {
+    return testTMode(opcode) || opcode == OP_FORPREP || opcode == OP_FORLOOP ||
+           opcode == OP_TFORCALL;
+}
+
 void emit_instruction(spl_emitter *emitter) {
     spl_cursor *at = &emitter->at;
     spl_forget(emitter, at->unit->base + at->unit->liveness.heights[at->pc], SPL_ALL_ABOVE);
@@ -151,11 +156,15 @@ void emit_instruction(spl_emitter *emitter) {
         return;
     }
     at->site = spl_add_site(emitter, SITE_INSTRUCTION, rule.cost);
+    EMIT_STEP(emitter);
     if (rule.emit != NULL) {
         rule.emit(emitter);
     } else if (rule.cost > 0) {
         emit_call_out(emitter, rule.helper);
     } else {
         emit_exit(emitter); /* LOADKX, which only a far larger function would need */
+    }
+    if (has_two_ways(spl_opcode(emitter))) {
+        EMIT_BRANCH(emitter, false);
     }
 }

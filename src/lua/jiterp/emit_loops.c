@@ -229,16 +229,20 @@ void emit_iterator_prepare(spl_emitter *emitter) {
         return;
     }
 
+    EMIT_BRANCH(emitter, true);
     spl_cursor prepare = emitter->at;
     spl_merge *begun = emit_open_merge(emitter, SPL_ALL_ABOVE);
     spl_merge *empty = emit_open_merge(emitter, height_after_loop(emitter));
     spl_move_cursor(emitter, prepare.pc + 1 + GETARG_Bx(prepare.instruction));
     emitter->at.site = spl_add_site(emitter, SITE_FIRST_CALL, SPL_COST_COMPILED_STEP);
+    EMIT_STEP(emitter);
     emit_round(emitter, empty);
-    emitter->at = prepare;
+    EMIT_BRANCH(emitter, true);
     emit_goto(emitter, begun);
     emit_close_merge(emitter, empty);
-    emit_jump(emitter);
+    EMIT_BRANCH(emitter, false);
+    emitter->at = prepare;
+    emit_unwatched_jump(emitter);
     emit_close_merge(emitter, begun);
 }
 

@@ -106,6 +106,7 @@ typedef struct spl_emitter {
     const spl_plan *plan;
     const global_State *lua;
     uint32_t own_index; /* as a wasm function */
+    uint32_t version_id;
     spl_pass pass;
     bool needs_another_pass;
 

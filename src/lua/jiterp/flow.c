@@ -43,7 +43,7 @@ bool spl_falls_through(Instruction instruction) {
 }
 
 /* The engine checks the rest: a jump with nowhere to land makes a module that it refuses. */
-static bool is_well_formed(const Proto *proto) {
+bool spl_is_well_formed(const Proto *proto) {
     for (int pc = 0; pc < proto->sizecode; pc += spl_width_at(proto, pc)) {
         if (GET_OPCODE(proto->code[pc]) >= NUM_OPCODES ||
             pc + spl_width_at(proto, pc) > proto->sizecode) {
@@ -54,7 +54,7 @@ static bool is_well_formed(const Proto *proto) {
             return false;
         }
     }
-    return true;
+    return proto->sizecode > 0;
 }
 
 static void find_loops(spl_flow *flow, const Proto *proto) {
@@ -99,7 +99,7 @@ static void add_labels(spl_flow *flow, const Proto *proto) {
 
 spl_flow_result spl_flow_build(spl_flow *flow, const Proto *proto) {
     *flow = (spl_flow){.size = proto->sizecode};
-    if (proto->sizecode == 0 || !is_well_formed(proto)) {
+    if (!spl_is_well_formed(proto)) {
         return SPL_FLOW_MALFORMED;
     }
     flow->points = calloc((size_t)flow->size, sizeof flow->points[0]);

@@ -32,6 +32,8 @@ typedef enum spl_flow_result {
     SPL_FLOW_MALFORMED /* a precompiled chunk that Lua's compiler did not make */
 } spl_flow_result;
 
+bool spl_is_well_formed(const Proto *proto);
+
 spl_flow_result spl_flow_build(spl_flow *flow, const Proto *proto);
 void spl_flow_free(spl_flow *flow);
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "dispatch.h"
+#include "pgo/counters.h"
 #include "shortcuts.h"
 
 #define CALL_OUT_FUNCTION(name) (spl_any_function) spl_call_out_##name,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "decode.h"
+#include "pgo/guide.h"
 
 #define MAX_INLINEE_INSTRUCTIONS 80
 #define MAX_INLINED_INSTRUCTIONS 400
@@ -28,7 +29,9 @@ bool spl_is_inlinable(const Proto *proto) {
     return true;
 }
 
-static spl_flow_result add_unit(spl_plan *plan, const spl_code *code, const spl_node *node) {
+static spl_flow_result add_unit(spl_plan *plan, spl_code *code, const spl_node *node) {
+    spl_guide_apply(code);
+    SPL_IF_WATCHING(SPL_WATCH_COUNTS, spl_keep_hints(code));
     const Proto *proto = code->proto;
     spl_unit *unit = calloc(1, sizeof *unit);
     if (unit == NULL) {
@@ -141,7 +144,7 @@ static spl_flow_result inline_call(spl_plan *plan, spl_version *version, spl_uni
 }
 
 /* Breadth first, so that the budget goes to the outer calls. */
-spl_flow_result spl_plan_build(spl_plan *plan, const spl_code *code, bool may_speculate,
+spl_flow_result spl_plan_build(spl_plan *plan, spl_code *code, bool may_speculate,
                                spl_version *version) {
     *plan = (spl_plan){
         .may_speculate = may_speculate && code->observations != NULL,

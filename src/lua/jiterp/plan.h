@@ -30,7 +30,7 @@ typedef struct spl_plan {
 } spl_plan;
 
 /* Adds the inline tree to `version`. Free the plan whatever the result. */
-spl_flow_result spl_plan_build(spl_plan *plan, const spl_code *code, bool may_speculate,
+spl_flow_result spl_plan_build(spl_plan *plan, spl_code *code, bool may_speculate,
                                spl_version *version);
 void spl_plan_free(spl_plan *plan);
 

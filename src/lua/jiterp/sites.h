@@ -18,6 +18,12 @@ typedef struct spl_node {
     bool is_tail_call;             /* it took the place of an inlinee that the parent called */
 } spl_node;
 
+/* In debug info and branch records, a site's number is this plus its instruction's offset. */
+static inline int spl_site_base(const spl_node *node) {
+    const int numbers_per_node = 10000;
+    return node != NULL ? node->number * numbers_per_node : 0;
+}
+
 typedef enum spl_site_kind {
     SITE_INSTRUCTION,
     SITE_UNSEEN,     /* an instruction that had never run, and has no code but an exit */

@@ -2,6 +2,7 @@
  * Decides what to observe and compile, from each function's own count of calls and loop rounds.
  * Halfway to the threshold a function is warm. It is observed for a while, and then shares the
  * module of the next one that gets hot. Code whose guards keep failing is compiled again.
+ * A function that a profile calls hot skips both waits.
  */
 #include "lprefix.h"
 
@@ -9,11 +10,14 @@
 
 #include "compile.h"
 #include "dispatch.h"
+#include "pgo/guide.h"
 #include "plan.h"
 
 #define DEFAULT_THRESHOLD 20000
 #define NEVER INT32_MAX
 #define ROUNDS_TO_OBSERVE 200
+/* How often to ask whether a profile can stand in for the remaining rounds. */
+#define ROUNDS_PER_QUESTION 20
 /* Compiling costs more the longer a function is, so it must be that much hotter. */
 #define INSTRUCTIONS_PER_EXTRA_WAIT 100
 /* A miss costs as much as this many interpreted calls. */
@@ -29,26 +33,36 @@
 
 int32_t spl_first_heat = DEFAULT_THRESHOLD / 2;
 
+static int32_t half_threshold = DEFAULT_THRESHOLD / 2;
+
 static const char too_many_modules[] = "too many modules";
 
 /* For functions that are loaded from now on. A negative threshold turns the jiterpreter off. */
 EMSCRIPTEN_KEEPALIVE void spl_jiterp_set_threshold(int32_t threshold) {
-    spl_first_heat = threshold < 0 ? NEVER : threshold / 2;
+    half_threshold = threshold < 0 ? NEVER : threshold / 2;
+    spl_first_heat = spl_has_profile ? 0 : half_threshold;
+}
+
+/* Functions that are loaded from now on are looked up at their first call. */
+EMSCRIPTEN_KEEPALIVE void spl_jiterp_use_profile(void) {
+    spl_has_profile = true;
+    spl_first_heat = 0;
 }
 
 static int32_t wait_for(const Proto *proto) {
-    int64_t wait = (int64_t)spl_first_heat * (1 + proto->sizecode / INSTRUCTIONS_PER_EXTRA_WAIT);
+    int64_t wait = (int64_t)half_threshold * (1 + proto->sizecode / INSTRUCTIONS_PER_EXTRA_WAIT);
     return wait < NEVER ? (int32_t)wait : NEVER;
 }
 
 /* ---- Observing ---- */
 
 static spl_code *become_warm(lua_State *L, Proto *proto) {
-    bool is_observed = spl_first_heat > 0 && proto->sizecode <= SPL_MAX_INSTRUCTIONS;
+    bool is_observed = half_threshold > 0 && proto->sizecode <= SPL_MAX_INSTRUCTIONS;
     spl_code *code = spl_code_create(L, proto, is_observed);
     if (code != NULL && code->observations != NULL) {
+        code->guide = spl_guide_load(proto);
         code->rounds_to_observe =
-            spl_first_heat < ROUNDS_TO_OBSERVE ? spl_first_heat : ROUNDS_TO_OBSERVE;
+            half_threshold < ROUNDS_TO_OBSERVE ? half_threshold : ROUNDS_TO_OBSERVE;
     }
     proto->heat = code != NULL && code->rounds_to_observe > 0 ? 0 : wait_for(proto);
     return code;
@@ -70,10 +84,18 @@ static void observe_current_round(lua_State *L) {
     }
 }
 
+static void end_round(spl_code *code) {
+    if (--code->rounds_to_observe % ROUNDS_PER_QUESTION == 0 && spl_guide_has_seen_enough(code)) {
+        code->rounds_to_observe = 0;
+    }
+    bool waits = code->rounds_to_observe == 0 && !spl_guide_is_hot(code->guide);
+    code->proto->heat = waits ? wait_for(code->proto) - 1 : 0;
+}
+
 int spl_observe(lua_State *L, const Instruction *pc) {
     spl_code *code = ci_func(L->ci)->p->tiering;
     if (L->hookmask || code == NULL || code->steps_to_observe == 0) {
-        return false;
+        return SPL_IS_COUNTING;
     }
     code->steps_to_observe--;
     spl_feedback_observe(L, L->ci, pc, code->observations);
@@ -137,10 +159,21 @@ static void compile_with_the_warm(spl_code *hot, const char *trigger) {
     SPL_RECORD_ENDS();
 }
 
+/* With a profile every function gets here at its first call, which is too soon for most. */
+static bool is_too_soon(Proto *proto) {
+    bool is_first_call = spl_has_profile && !proto->is_looked_up;
+    proto->is_looked_up = true;
+    return is_first_call && !spl_is_hot_in_profile(proto) && half_threshold > 0;
+}
+
 static void tier_up(lua_State *L, Proto *proto, spl_hotness hotness) {
     spl_code *code = proto->tiering;
     if (code == NULL) {
-        code = spl_first_heat == NEVER ? NULL : become_warm(L, proto);
+        if (is_too_soon(proto)) {
+            proto->heat = half_threshold - 1;
+            return;
+        }
+        code = half_threshold == NEVER ? NULL : become_warm(L, proto);
         proto->heat = code != NULL ? proto->heat : wait_for(proto);
         if (code == NULL || proto->heat > 0) {
             return;
@@ -148,11 +181,12 @@ static void tier_up(lua_State *L, Proto *proto, spl_hotness hotness) {
     }
     if (code->rounds_to_observe > 0) {
         observe_current_round(L);
-        proto->heat = --code->rounds_to_observe > 0 ? 0 : wait_for(proto) - 1;
+        end_round(code);
     } else if (code->given_up != NULL && code->given_up != too_many_modules) {
         proto->heat = NEVER;
     } else {
-        compile_with_the_warm(code, hotness == SPL_HOT_BY_LOOP ? "loop" : "calls");
+        const char *trigger = hotness == SPL_HOT_BY_LOOP ? "loop" : "calls";
+        compile_with_the_warm(code, spl_guide_is_hot(code->guide) ? "profile" : trigger);
     }
 }
 

@@ -1,0 +1,104 @@
+/** `run --instrument`, `--branch-records` and `--pgo`. */
+import { closeSync, existsSync, openSync, statSync } from "node:fs";
+import { readCounts } from "../pgo/counters.js";
+import { frameName, Guide, type GuidedModule, type PgoFunctionStatus } from "../pgo/guide.js";
+import { mergeProfiles } from "../pgo/merge.js";
+import type { PgoProfile } from "../pgo/profile.js";
+import { startWatching, type WatchingModule } from "../pgo/watching.js";
+import { listSome, printable } from "../trace/text.js";
+import { CliError, describeSystemError } from "./errors.js";
+import { warn } from "./output.js";
+import { readProfileFile, writeProfileFile } from "./pgo-file.js";
+import type { PgoOptions, RunOutput } from "./run-outputs.js";
+
+type Problem = Exclude<PgoFunctionStatus["state"], "used">;
+
+const PROBLEMS: Readonly<Record<Problem, string>> = {
+  stale: "has a stale schema for what has been edited since",
+  mismatched: "has a mismatched schema, which does not fit the bytecode",
+  "no memory": "could not be held in memory",
+};
+
+function warnOfDropped(path: string, problem: Problem, names: readonly string[]): void {
+  if (names.length > 0) {
+    const dropped = `so its data is dropped and fresh data takes over for ${listSome(names)}`;
+    warn(`${printable(path)} ${PROBLEMS[problem]}, ${dropped}`);
+  }
+}
+
+function useProfile(module: GuidedModule, path: string): RunOutput {
+  const guide = new Guide(module, readProfileFile(path));
+  return {
+    finish: () => {
+      const status = guide.status();
+      const namesOf = (wanted: string): string[] =>
+        status.filter(({ state }) => state === wanted).map(({ name }) => name);
+      for (const problem of Object.keys(PROBLEMS) as Problem[]) {
+        warnOfDropped(path, problem, namesOf(problem));
+      }
+      if (status.length === 0) {
+        warn(`${printable(path)} knows none of the functions that ran`);
+      }
+      return true;
+    },
+  };
+}
+
+/** Throws a CliError unless the file can be written, and is new or an instrumented profile. */
+function readEarlierCounts(path: string): PgoProfile {
+  const hasContent = existsSync(path) && statSync(path).isFile() && statSync(path).size > 0;
+  const earlier = hasContent ? readProfileFile(path) : undefined;
+  if (earlier !== undefined && earlier.source !== "instrumented") {
+    throw new CliError(`cannot add counts to ${path}: it was made from ${earlier.source}`);
+  }
+  try {
+    closeSync(openSync(path, "a"));
+  } catch (error) {
+    throw new CliError(`cannot write ${path}: ${describeSystemError(error)}`);
+  }
+  return earlier ?? { source: "instrumented", functions: [] };
+}
+
+function writeCounts(module: GuidedModule, list: number, path: string): void {
+  const { profile: fresh, uncounted } = readCounts(module, list);
+  if (uncounted > 0) {
+    warn(`${printable(path)} lacks ${String(uncounted)} functions: there was no memory to count them`);
+  }
+  // Read again, since another run may have added to the file meanwhile.
+  const earlier = readEarlierCounts(path);
+  const { profile, stale } = mergeProfiles(earlier, fresh);
+  warnOfDropped(path, "stale", stale.map(frameName));
+  writeProfileFile(path, profile);
+  const verb = earlier.functions.length > 0 ? "added" : "wrote";
+  const count = String(fresh.functions.length);
+  console.error(`samplepoint: ${verb} the counts of ${count} functions to ${printable(path)}`);
+}
+
+function instrument(module: GuidedModule, list: number, path: string): RunOutput {
+  readEarlierCounts(path);
+  return {
+    finish: () => {
+      try {
+        writeCounts(module, list, path);
+        return true;
+      } catch (error) {
+        if (!(error instanceof CliError)) {
+          throw error;
+        }
+        console.error(`samplepoint: ${printable(error.message)}`);
+        return false;
+      }
+    },
+  };
+}
+
+/** Must come before any Lua is loaded. */
+export function startPgo(module: GuidedModule & WatchingModule, options: PgoOptions): RunOutput[] {
+  const outputs = options.pgo === undefined ? [] : [useProfile(module, options.pgo)];
+  if (options.instrument === undefined && !options.branchRecords) {
+    return outputs;
+  }
+  const counts = options.instrument !== undefined;
+  const list = startWatching(module, { counts, branches: options.branchRecords });
+  return counts ? [...outputs, instrument(module, list, options.instrument)] : outputs;
+}

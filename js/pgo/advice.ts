@@ -1,0 +1,85 @@
+/** What a function's counts mean for the compiler. src/lua/pgo/guide.c follows the advice. */
+import { HINT_WORDS, HINTS_VERSION } from "./hints.js";
+import { type CallCounts, type FunctionProfile, OPERAND_TYPES } from "./profile.js";
+
+export enum Temperature {
+  Unknown,
+  Cold,
+  Warm,
+  Hot,
+}
+
+/** The words of one instruction's advice. */
+const Advice = { temperature: 0, hasManyCallees: 1, operandTypes: 2, hint: 4 };
+export const ADVICE_WORDS = Advice.hint + HINT_WORDS;
+
+/** Compiling costs about as much as interpreting this many instructions. */
+const COST_OF_A_FUNCTION = 100_000;
+const COST_OF_AN_INSTRUCTION = 2_000;
+
+/** Anything that happens this often is worth code, since exits for it would lead to recompiling. */
+const OFTEN = 200;
+/** A block is left out of the code if it ran at most this often, and this much less than another. */
+const SELDOM = 20;
+const COLD_RATIO = 10_000;
+
+function endOfBlock({ blocks, instructions }: FunctionProfile, index: number): number {
+  return blocks[index + 1]?.offset ?? instructions;
+}
+
+export function temperatureOf(profile: FunctionProfile): Temperature {
+  let executed = 0;
+  profile.blocks.forEach(({ offset, count }, index) => {
+    executed += count * (endOfBlock(profile, index) - offset);
+  });
+  const cost = COST_OF_A_FUNCTION + COST_OF_AN_INSTRUCTION * profile.instructions;
+  return executed >= cost ? Temperature.Hot : Temperature.Warm;
+}
+
+function adviseOnBlocks(advice: Uint32Array, profile: FunctionProfile, isExact: boolean): void {
+  const hottest = profile.blocks.reduce((most, { count }) => Math.max(most, count), 0);
+  profile.blocks.forEach(({ offset, count }, index) => {
+    // That no sample fell in a block says little.
+    const isCold = isExact && count <= SELDOM && count * COLD_RATIO <= hottest;
+    const warmOrCold = isCold ? Temperature.Cold : Temperature.Warm;
+    for (let pc = offset; pc < endOfBlock(profile, index); pc++) {
+      advice[pc * ADVICE_WORDS + Advice.temperature] = count >= OFTEN ? Temperature.Hot : warmOrCold;
+    }
+  });
+}
+
+function adviseOnOperands(advice: Uint32Array, { operands }: FunctionProfile): void {
+  for (const { offset, operand, counts } of operands) {
+    let common = 0;
+    OPERAND_TYPES.forEach((type, bit) => {
+      common |= (counts[type] ?? 0) >= OFTEN ? 1 << bit : 0;
+    });
+    advice[offset * ADVICE_WORDS + Advice.operandTypes + operand] = common;
+  }
+}
+
+function hasManyCallees({ targets, others }: CallCounts): boolean {
+  const counts = targets.map(({ count }) => count);
+  const all = counts.reduce((sum, count) => sum + count, others);
+  return all - Math.max(0, ...counts) >= OFTEN;
+}
+
+function adviseFromHints(advice: Uint32Array, { hints, instructions }: FunctionProfile): void {
+  if (hints?.version !== HINTS_VERSION || hints.words.length !== instructions * HINT_WORDS) {
+    return;
+  }
+  hints.words.forEach((word, index) => {
+    const pc = Math.floor(index / HINT_WORDS);
+    advice[pc * ADVICE_WORDS + Advice.hint + (index % HINT_WORDS)] = word;
+  });
+}
+
+/** Fills in `advice`, which is zeroed and has ADVICE_WORDS for each instruction. */
+export function advise(advice: Uint32Array, profile: FunctionProfile, isExact: boolean): void {
+  adviseOnBlocks(advice, profile, isExact);
+  adviseOnOperands(advice, profile);
+  for (const { offset } of profile.calls.filter(hasManyCallees)) {
+    advice[offset * ADVICE_WORDS + Advice.hasManyCallees] = 1;
+  }
+  adviseFromHints(advice, profile);
+}

@@ -1,0 +1,29 @@
+/** What src/lua/pgo/watched.c exports, in the perf build. */
+export interface WatchingModule {
+  _spl_pgo_watch?(ways: number, mostBytes: number): number;
+}
+
+export interface WatchingOptions {
+  readonly counts?: boolean;
+  readonly branches?: boolean;
+  readonly mostBytes?: number;
+}
+
+/** As in src/lua/hooks/watching.h. */
+const WATCH_COUNTS = 1;
+const WATCH_BRANCHES = 2;
+
+const MOST_BYTES = 1 << 30;
+
+/** Must come before any Lua is loaded. Returns the address of the list of watched functions. */
+export function startWatching(module: WatchingModule, options: WatchingOptions): number {
+  if (module._spl_pgo_watch === undefined) {
+    throw new Error("branchRecords needs the perf build: use createLua({ perf: true })");
+  }
+  const ways = (options.counts ? WATCH_COUNTS : 0) | (options.branches ? WATCH_BRANCHES : 0);
+  const list = module._spl_pgo_watch(ways, options.mostBytes ?? MOST_BYTES);
+  if (list === 0) {
+    throw new RangeError("not enough memory to watch branches");
+  }
+  return list;
+}

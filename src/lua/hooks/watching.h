@@ -1,0 +1,55 @@
+/* The hooks that feed a profile for the jiterpreter; see src/lua/pgo. Only the perf build has them.
+ */
+#ifndef SPL_HOOKS_WATCHING_H
+#define SPL_HOOKS_WATCHING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct lua_State;
+struct Proto;
+struct spl_code;
+struct spl_site;
+
+enum {
+    SPL_WATCH_COUNTS = 1,
+    SPL_WATCH_BRANCHES = 2
+};
+
+#ifdef SAMPLEPOINT_PERF
+extern int spl_watching;
+#define SPL_IS_WATCHING(ways) __builtin_expect((spl_watching & (ways)) != 0, 0)
+#define SPL_IF_WATCHING(ways, call) (SPL_IS_WATCHING(ways) ? (call) : (void)0)
+#else
+#define SPL_IS_WATCHING(ways) false
+#define SPL_IF_WATCHING(ways, call) ((void)0)
+#endif
+
+#define SPL_WATCH_ANY (~0)
+#define SPL_IS_COUNTING SPL_IS_WATCHING(SPL_WATCH_COUNTS)
+
+/* The block that holds the instruction before `position` is left: by its jump or return, or onward.
+ */
+void spl_note_branch(const struct Proto *proto, const uint32_t *position, bool has_jumped);
+#define SPL_BRANCH_AT(proto, position, has_jumped) \
+    SPL_IF_WATCHING(SPL_WATCH_ANY, spl_note_branch(proto, position, has_jumped))
+#define SPL_BRANCH(has_jumped) SPL_BRANCH_AT(cl->p, pc, has_jumped)
+
+/* While counting, the interpreter stops before every instruction, as it would for a debug hook. */
+void spl_count_step(struct lua_State *L, const uint32_t *position);
+#define SPL_STEP(L, position) SPL_IF_WATCHING(SPL_WATCH_COUNTS, spl_count_step(L, position))
+#define SPL_TRAP_OF(ci) (SPL_IS_COUNTING ? ((ci)->u.l.trap = 1) : (ci)->u.l.trap)
+
+/* Generated code leaves the instruction at `site` to the interpreter. */
+void spl_count_exit(const struct spl_site *site);
+
+/* Stores the observations that a function is being compiled or inlined from. */
+void spl_keep_hints(const struct spl_code *code);
+
+/* With a sample. `random` is from 0 to 2^32. */
+void spl_write_burst(uint32_t random);
+
+/* Counts can be repeated only if hashes, random numbers and pivots can. */
+#define SPL_SEED(seed) (SPL_IS_COUNTING ? 1 : (seed))
+
+#endif

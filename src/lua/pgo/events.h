@@ -1,0 +1,12 @@
+/* What a trace needs to become a profile. docs/trace-format.md describes these events. */
+#ifndef SPL_PGO_EVENTS_H
+#define SPL_PGO_EVENTS_H
+
+#include "samplepoint/event.h"
+#include "watched.h"
+
+void spl_write_flow_graph(const Proto *proto);
+void spl_write_watched(const spl_watched *function);
+void spl_write_branch_burst(uint64_t branches, const char *records);
+
+#endif

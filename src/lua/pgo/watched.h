@@ -1,0 +1,44 @@
+/*
+ * The functions whose branches are counted or recorded. A record outlives its function, and serves
+ * every copy of it: inlined, compiled, interpreted or loaded again. js/pgo/counters.ts reads these.
+ */
+#ifndef SPL_WATCHED_H
+#define SPL_WATCHED_H
+
+#include "blocks.h"
+#include "schema.h"
+
+typedef struct spl_watched {
+    struct spl_watched *older;
+    const char *name;
+    const char *chunk;
+    uint32_t defined_line;
+    spl_blocks blocks;
+    uint32_t probe_count;
+    struct spl_probe *probes; /* by rising offset; only when counting */
+    uint32_t *hints;          /* null until the function is compiled or inlined */
+    spl_schema schema;
+
+    uint32_t id;
+    uint64_t key;
+    struct spl_watched *next_in_bucket;
+    uint32_t *first_probe_at; /* for each instruction */
+} spl_watched;
+
+typedef struct spl_watch_list {
+    spl_watched *newest;
+    uint32_t unwatched_count; /* functions that there was no memory for */
+    size_t bytes_left;
+} spl_watch_list;
+
+extern spl_watch_list spl_all_watched;
+
+spl_watched *spl_begin_watching(Proto *proto);
+
+/* Null if the function cannot be watched. */
+static inline spl_watched *spl_watch(const Proto *proto) {
+    bool is_decided = proto->watched != NULL || proto->is_unwatchable;
+    return is_decided ? proto->watched : spl_begin_watching((Proto *)proto);
+}
+
+#endif
