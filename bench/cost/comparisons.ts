@@ -17,7 +17,7 @@ export interface Comparison {
 /** One table of the report. */
 export interface ComparisonGroup {
   readonly title: string;
-  /** The configuration whose seconds are shown. Every comparison involves it. */
+  /** The configuration whose seconds are shown. */
   readonly timed: string;
   readonly comparisons: readonly Comparison[];
 }
@@ -51,6 +51,15 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
       { subject: "no-jit-recording", reference: "no-jit", meanBound: 1.03, programBound: 1.08 },
       { subject: "no-jit", reference: "no-liftoff", meanBound: 1.15 },
       { subject: "no-jit", reference: "wasmoon", meanBound: 1 },
+    ],
+  },
+  {
+    title: "Branch records",
+    timed: "plain",
+    comparisons: [
+      { subject: "branches", reference: "plain", meanBound: 1.1 },
+      { subject: "branches", reference: "plain", meanBound: 1.1, judgedOn: "workloads" },
+      { subject: "no-jit-branches", reference: "no-jit", meanBound: 1.1, judgedOn: "workloads" },
     ],
   },
   {

@@ -57,9 +57,11 @@ export const QUICKJS_CONFIGURATIONS: readonly Configuration[] = [
 
 export const LUA_CONFIGURATIONS: readonly Configuration[] = [
   ...IN_EVERY_RUNTIME,
+  { name: "branches", command: recording(["--branch-records"]) },
   { name: "no-jit", command: withoutTrace(["--no-jit", "--no-perf"]) },
   { name: "no-jit-perf", command: withoutTrace(["--no-jit", "--no-record"]) },
   { name: "no-jit-recording", command: recording(["--no-jit"]) },
+  { name: "no-jit-branches", command: recording(["--no-jit", "--branch-records"]) },
   {
     name: "no-liftoff",
     isReference: true,

@@ -19,7 +19,7 @@ interface Options {
   readonly configs: readonly string[];
 }
 
-function parseRounds(text: string): number {
+export function parseRounds(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) {
     throw new InvalidArgumentError("It must be a whole number above 0.");
   }

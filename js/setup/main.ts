@@ -38,6 +38,7 @@ const TASKS = new Map<string, Task>([
   ["bench", toolTask(buildProductForTests, "bench/cost/main.ts")],
   ["bench:accuracy", toolTask(buildProductForTests, "bench/accuracy/main.ts")],
   ["bench:memory", toolTask(buildProductForTests, "bench/memory/main.ts")],
+  ["bench:startup", toolTask(buildProduct, "bench/startup/main.ts")],
   ["bench:reader", toolTask(prepareReaderBenchmark, "bench/reader/main.ts")],
 ]);
 

@@ -2,7 +2,7 @@
 local workload = require("workload")
 local json = require("dkjson")
 
-local records = workload.records(1000)
+local records = workload.records(workload.input(1000, 700))
 local sum = 0
 for _ = 1, workload.scaled(12) do
   local text = json.encode(records)

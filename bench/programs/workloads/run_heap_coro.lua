@@ -20,7 +20,7 @@ local function actor()
   end
 end
 
-for start = 1, 200 do
+for start = 1, workload.input(200, 130) do
   heap:insert(start, coroutine.create(actor))
 end
 while heap:peek() do

@@ -2,11 +2,14 @@
 local workload = require("workload")
 local luacheck = require("luacheck")
 
-local sources = {
-  workload.read("5.1/dkjson.lua"),
-  workload.read("5.1/markdown.lua"),
-  workload.read("5.1/argparse.lua"),
-}
+local names = workload.input(
+  { "dkjson", "markdown", "argparse" },
+  { "pl/xml", "pl/stringx", "pl/tablex", "pl/Date" }
+)
+local sources = {}
+for index, name in ipairs(names) do
+  sources[index] = workload.read("5.1/" .. name .. ".lua")
+end
 local sum = 0
 for _ = 1, workload.scaled(3) do
   local report = luacheck.check_strings(sources, { std = "max" })

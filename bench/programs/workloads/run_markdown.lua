@@ -25,9 +25,23 @@ Some *light* and **heavy** text with `code %d` and [a link](p%d.html).
     indented(%d)
 ]]
 
+local TRAINING_PART = [[
+Chapter %d
+=========
+
+1. one **step**, and `a call(%d)`
+2. [another](http://example.com/%d "title")
+
+A plain paragraph of some length, which runs
+over two lines & has *one* stress in it: %d.
+
+> a remark
+]]
+
+local part = workload.input(PART, TRAINING_PART)
 local parts = {}
 for number = 1, 60 do
-  parts[number] = PART:format(number, number, number, number)
+  parts[number] = part:format(number, number, number, number)
 end
 local document = table.concat(parts, "\n")
 

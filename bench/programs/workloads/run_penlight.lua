@@ -12,7 +12,7 @@ local PAGE = [[
 # end
 </l>]]
 
-local source = workload.read("5.1/argparse.lua")
+local source = workload.read(workload.input("5.1/argparse.lua", "5.1/markdown.lua"))
 local records = workload.records(300)
 local sum = 0
 for _ = 1, workload.scaled(12) do

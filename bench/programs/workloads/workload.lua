@@ -1,4 +1,5 @@
 -- Shared by the drivers. LUAROOT is Debian's share/lua tree, and SCALE multiplies the work.
+-- TRAINING selects other input, for a profile that is then measured on the usual one.
 local workload = {}
 
 local root = os.getenv("LUAROOT") or "/usr/share/lua"
@@ -7,6 +8,10 @@ local scale = tonumber(os.getenv("SCALE") or "1")
 for _, version in ipairs(_VERSION == "Lua 5.1" and { "5.1" } or { "5.4", "5.3", "5.1" }) do
   local folder = root .. "/" .. version
   package.path = package.path .. (";%s/?.lua;%s/?/init.lua"):format(folder, folder)
+end
+
+function workload.input(usual, training)
+  return os.getenv("TRAINING") and training or usual
 end
 
 function workload.scaled(count)
@@ -20,7 +25,7 @@ function workload.read(path_in_root)
   return text
 end
 
-local seed = 7 -- stays small enough for 32-bit integers and doubles alike
+local seed = workload.input(7, 1234) -- stays small enough for 32-bit integers and doubles alike
 
 function workload.random(limit)
   seed = (seed * 75 + 74) % 65537
