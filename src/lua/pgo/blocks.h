@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "lobject.h"
+#include "lstate.h"
 
 typedef struct spl_block {
     uint32_t offset;

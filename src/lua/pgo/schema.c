@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "lstate.h"
+
 #define FNV_OFFSET_BASIS 0xCBF29CE484222325U
 #define FNV_PRIME 0x100000001B3U
 
