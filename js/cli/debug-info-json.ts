@@ -2,20 +2,38 @@
 import type { CompilationLog, CompiledFunction } from "../trace/index.js";
 import { printableJson } from "../trace/text.js";
 
-const VERSION = 1;
+export const DEBUG_INFO_FORMAT = "samplepoint-debug-info";
+export const DEBUG_INFO_VERSION = 1;
 
 /** The part that is known before the run. */
-export const DEBUG_INFO_START = `{"format":"samplepoint-debug-info","version":${VERSION},`;
+export const DEBUG_INFO_START = `{"format":"${DEBUG_INFO_FORMAT}","version":${DEBUG_INFO_VERSION},`;
 
 /** The rest, a function at a time: all of it may be too long for one string. */
 export function* debugInfoRest(log: CompilationLog, lostEvents: number): Generator<string, void> {
-  yield `"lostEvents":${lostEvents},"functions":[`;
+  yield `"lostEvents":${lostEvents},`;
+  yield* list("functions", log.compiled.values(), (code) => describe(code, log));
+  yield ",";
+  yield* list("watchedFunctions", log.watched.values(), (watched) => {
+    const { codeId, name, chunk, definedLine, schema } = watched;
+    return { functionId: codeId, name, chunk, definedLine, schema };
+  });
+  yield ",";
+  yield* list("flowGraphs", log.flowGraphs(), ([schema, blocks]) => ({ schema, blocks }));
+  yield "}\n";
+}
+
+function* list<Item>(
+  field: string,
+  items: Iterable<Item>,
+  describeItem: (item: Item) => object,
+): Generator<string, void> {
+  yield `"${field}":[`;
   let separator = "\n";
-  for (const code of log.compiled.values()) {
-    yield separator + printableJson(JSON.stringify(describe(code, log)));
+  for (const item of items) {
+    yield separator + printableJson(JSON.stringify(describeItem(item)));
     separator = ",\n";
   }
-  yield "\n]}\n";
+  yield "\n]";
 }
 
 function describe(code: CompiledFunction, log: CompilationLog): object {
@@ -24,17 +42,19 @@ function describe(code: CompiledFunction, log: CompilationLog): object {
     name: inlinee.name,
     chunk: inlinee.chunk,
     definedLine: inlinee.definedLine,
+    schema: inlinee.schema,
     parent: inlinee.parent,
     callOffset: inlinee.callOffset,
     callLine: inlinee.callLine,
     isTailCall: inlinee.isTailCall,
   }));
   return {
+    codeId: code.codeId,
     module: moduleName,
     functionIndex,
     bodyOffset,
     bodySize,
-    inlineTree: [{ name, chunk, definedLine, parent: null }, ...inlinees],
+    inlineTree: [{ name, chunk, definedLine, schema: code.schema, parent: null }, ...inlinees],
     sites: log.sitesOf(code.codeId),
   };
 }

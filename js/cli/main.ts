@@ -7,6 +7,7 @@ import { addConvertCommand } from "./convert.js";
 import { addDiffCommand } from "./diff.js";
 import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
+import { addPgoCommand } from "./pgo.js";
 import { addReportCommand } from "./report.js";
 import { addRunCommand } from "./run.js";
 import { addViewCommand } from "./view.js";
@@ -42,6 +43,7 @@ function createProgram(): Command {
   addConvertCommand(program);
   addDiffCommand(program);
   addCheckCommand(program);
+  addPgoCommand(program);
   return program;
 }
 

@@ -10,7 +10,7 @@ export function readAtMost(path: string, limit: number): Buffer | undefined {
   try {
     const buffer = Buffer.allocUnsafe(PIECE_SIZE);
     const pieces: Buffer[] = [];
-    for (let size = 0; size <= limit; ) {
+    for (let size = 0; size <= limit;) {
       const bytesRead = fs.readSync(file, buffer);
       if (bytesRead === 0) {
         return Buffer.concat(pieces);

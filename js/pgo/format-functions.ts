@@ -14,7 +14,7 @@ import {
 const SCHEMA = /^[0-9a-f]{16}$/;
 const MAX_COUNT = Number.MAX_SAFE_INTEGER;
 /** Lua keeps lines and offsets in an int. */
-const MAX_POSITION = 2 ** 31 - 1;
+export const MAX_POSITION = 2 ** 31 - 1;
 const MAX_WORD = 2 ** 32 - 1;
 
 export class DamagedField extends Error {

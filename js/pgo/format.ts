@@ -92,7 +92,8 @@ function parseFunction(record: unknown, index: number): FunctionProfile {
       throw error;
     }
     const { name } = record;
-    const alias = typeof name === "string" ? ` (${quoted(name.slice(0, LONGEST_QUOTED_NAME))})` : "";
+    const alias =
+      typeof name === "string" ? ` (${quoted(name.slice(0, LONGEST_QUOTED_NAME))})` : "";
     throw damaged(`in function ${index + 1}${alias}, ${error.message}`);
   }
 }

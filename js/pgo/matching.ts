@@ -123,6 +123,8 @@ export function haveSameGraph(a: FunctionProfile, b: FunctionProfile): boolean {
     a.blocks.length === b.blocks.length &&
     a.edges.length === b.edges.length &&
     a.blocks.every(({ offset }, index) => offset === b.blocks[index]?.offset) &&
-    a.edges.every(({ from, to }, index) => from === b.edges[index]?.from && to === b.edges[index].to)
+    a.edges.every(
+      ({ from, to }, index) => from === b.edges[index]?.from && to === b.edges[index].to,
+    )
   );
 }

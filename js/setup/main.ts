@@ -39,6 +39,7 @@ const TASKS = new Map<string, Task>([
   ["bench:accuracy", toolTask(buildProductForTests, "bench/accuracy/main.ts")],
   ["bench:memory", toolTask(buildProductForTests, "bench/memory/main.ts")],
   ["bench:startup", toolTask(buildProduct, "bench/startup/main.ts")],
+  ["bench:pgo", toolTask(buildProduct, "bench/pgo/main.ts")],
   ["bench:reader", toolTask(prepareReaderBenchmark, "bench/reader/main.ts")],
 ]);
 

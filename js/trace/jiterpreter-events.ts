@@ -11,6 +11,9 @@ export const JiterpreterEventId = {
   codeSites: 3,
   functionInlined: 4,
   guardFailed: 5,
+  flowGraph: 6,
+  functionWatched: 7,
+  branchBurst: 8,
 } as const;
 
 const SITE_TRIPLE = /^(-?\d+),(-?\d+),(-?\d+)$/;
@@ -31,6 +34,13 @@ export interface CompiledFunction extends HotFunction {
   /** In bytes, from the start of the module. */
   readonly bodyOffset: number;
   readonly bodySize: number;
+  /** Names its flow graph. Version 1 of the event has none. */
+  readonly schema: string | undefined;
+}
+
+/** One whose branches the interpreter records. Its `codeId` is the id in those records. */
+export interface WatchedFunction extends HotFunction {
+  readonly schema: string;
 }
 
 export interface GivenUpFunction extends HotFunction {
@@ -45,6 +55,7 @@ export interface InlinedFunction extends HotFunction {
   readonly callOffset: number;
   readonly callLine: number;
   readonly isTailCall: boolean;
+  readonly schema: string | undefined;
 }
 
 export interface FailedGuard {
@@ -79,6 +90,10 @@ function readHotFunction(cursor: ByteCursor): HotFunction {
   };
 }
 
+function readAppendedSchema(cursor: ByteCursor): string | undefined {
+  return cursor.remaining > 0 ? cursor.wideString() : undefined;
+}
+
 export function decodeFunctionCompiled(payload: Uint8Array): CompiledFunction {
   const cursor = new ByteCursor(payload, "a FunctionCompiled event");
   return {
@@ -88,7 +103,13 @@ export function decodeFunctionCompiled(payload: Uint8Array): CompiledFunction {
     functionIndex: cursor.u32(),
     bodyOffset: cursor.u32(),
     bodySize: cursor.u32(),
+    schema: readAppendedSchema(cursor),
   };
+}
+
+export function decodeFunctionWatched(payload: Uint8Array): WatchedFunction {
+  const cursor = new ByteCursor(payload, "a FunctionWatched event");
+  return { ...readHotFunction(cursor), schema: cursor.wideString() };
 }
 
 export function decodeFunctionGivenUp(payload: Uint8Array): GivenUpFunction {
@@ -105,6 +126,7 @@ export function decodeFunctionInlined(payload: Uint8Array): InlinedFunction {
     callOffset: cursor.u32(),
     callLine: cursor.u32(),
     isTailCall: cursor.u32() !== 0,
+    schema: readAppendedSchema(cursor),
   };
 }
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { readProfileFile, writeProfileFile } from "../../js/cli/pgo-file.ts";
-import { MAX_PROFILE_SIZE } from "../../js/pgo/format.ts";
+import { readProfileFile, writeProfileFile } from "../../dist/cli/pgo-file.js";
+import { MAX_PROFILE_SIZE } from "../../dist/pgo/format.js";
 import { diamond, profileOf } from "../pgo/support/profiles.js";
 import { scratchFolder } from "../trace/support/scratch.js";
 

@@ -72,3 +72,7 @@ export function skipUnless(found, what) {
 export function findGo() {
   return findPrograms(["go"])[0];
 }
+
+export function findGraphviz() {
+  return findPrograms(["dot"])[0];
+}

@@ -6,7 +6,7 @@ import { CLI } from "../../trace/support/command.js";
 function rowsOf(command, heading) {
   const help = execFileSync(process.execPath, [CLI, ...command, "--help"], { encoding: "utf8" });
   const section = help.split("\n\n").find((text) => text.startsWith(`${heading}:\n`));
-  const rows = section.split(/\n {2}(?=\S)/).slice(1);
+  const rows = section?.split(/\n {2}(?=\S)/).slice(1) ?? [];
   return rows.map((row) => {
     const [term, ...description] = row.trim().split(/\s{2,}/);
     return { term, description: description.join(" ") };
@@ -26,13 +26,19 @@ function describeFlags(command) {
   });
 }
 
-export function describeCommandLine() {
-  const commands = rowsOf([], "Commands")
+function describeCommand(command) {
+  const usages = rowsOf(command, "Commands")
     .map(({ term }) => term.replace(" [options]", ""))
     .filter((usage) => !usage.startsWith("help"));
-  const lines = [
-    ...describeFlags([]),
-    ...commands.flatMap((usage) => [anonymous(usage), ...describeFlags([usage.split(" ")[0]])]),
+  return [
+    ...describeFlags(command),
+    ...usages.flatMap((usage) => [
+      [...command, anonymous(usage)].join(" "),
+      ...describeCommand([...command, usage.split(" ")[0]]),
+    ]),
   ];
-  return lines.map((line) => `cli ${line}`.trim());
+}
+
+export function describeCommandLine() {
+  return describeCommand([]).map((line) => `cli ${line}`.trim());
 }

@@ -1,0 +1,114 @@
+// Finds the function, inlined or not, that a branch record or a sampled stack was in.
+
+import type { BranchRecord } from "../trace/flow-events.js";
+import { getOrInsert } from "../trace/maps.js";
+import type { Location } from "../trace/profile.js";
+import { frameNameOf, type DebugInfo, type InlineNode } from "./debug-info.js";
+import type { Evidence, FunctionEvidence } from "./evidence.js";
+import { blockAt, type GraphBlock } from "./flow-graph.js";
+
+const SITES_PER_NODE = 10_000;
+const COMPILED_TIER = 1;
+/** Well above what the jiterpreter does. It bounds the work on a damaged inline tree. */
+const DEEPEST_INLINING = 16;
+
+export interface BlockPlace {
+  readonly evidence: FunctionEvidence;
+  readonly block: GraphBlock;
+}
+
+export interface BranchPlace extends BlockPlace {
+  /** For an inlinee, the call in the compiled function itself that leads to it. */
+  readonly outermostCall: BlockPlace | undefined;
+}
+
+interface KnownNode {
+  readonly evidence: FunctionEvidence;
+  readonly outermostCall: BlockPlace | undefined;
+  /** As a sampled stack shows it, from the compiled function down. */
+  readonly path: string;
+  readonly depth: number;
+}
+
+export class CodeMap {
+  /** By a branch record's owner, and then by node. */
+  readonly #owners = new Map<number, Map<number, KnownNode>>();
+  readonly #functionsByFrame = new Map<string, Set<FunctionEvidence>>();
+  readonly #outermostCallsByPath = new Map<string, BlockPlace | undefined>();
+
+  constructor(info: DebugInfo, evidence: Evidence) {
+    const known = new Map<InlineNode, KnownNode>();
+    const addNode = (owner: number, number: number, node: InlineNode): void => {
+      const described = describeNode(node, evidence.of(node, info), known);
+      if (described !== undefined) {
+        known.set(node, described);
+        getOrInsert(this.#owners, owner, () => new Map()).set(number, described);
+        getOrInsert(this.#functionsByFrame, frameNameOf(node), () => new Set()).add(
+          described.evidence,
+        );
+        this.#outermostCallsByPath.set(described.path, described.outermostCall);
+      }
+    };
+
+    info.watched.forEach((id, functionId) => addNode(-functionId, 0, id));
+    for (const [codeId, { nodes, sites }] of info.codes) {
+      nodes.forEach((node, number) => addNode(codeId, number, node));
+      for (const { node, bytecodeOffset, line } of sites) {
+        this.#owners.get(codeId)?.get(node)?.evidence.linesByOffset.set(bytecodeOffset, line);
+      }
+    }
+  }
+
+  placeOfBranch({ owner, position }: BranchRecord): BranchPlace | undefined {
+    const number = owner > 0 ? Math.floor(position / SITES_PER_NODE) : 0;
+    const node = this.#owners.get(owner)?.get(number);
+    const block = node && blockAt(node.evidence.graph, position - number * SITES_PER_NODE);
+    return node && block && { evidence: node.evidence, block, outermostCall: node.outermostCall };
+  }
+
+  /** Undefined also if several functions have that frame, as on one line of minified code. */
+  functionOf({ frame }: Location): FunctionEvidence | undefined {
+    const [only, another] = this.#functionsByFrame.get(frame.name) ?? [];
+    return another === undefined ? only : undefined;
+  }
+
+  /** If the last of a stack's frames was inlined, the call in the compiled function itself. */
+  outermostCallOf(stack: readonly Location[]): BlockPlace | undefined {
+    let outermost: BlockPlace | undefined;
+    let path: string | undefined;
+    for (const { frame, line, tier } of stack.slice(-DEEPEST_INLINING).toReversed()) {
+      if (tier !== COMPILED_TIER) {
+        break;
+      }
+      path = path === undefined ? frame.name : pathThrough(frame.name, line, path);
+      outermost = this.#outermostCallsByPath.get(path) ?? outermost;
+    }
+    return outermost;
+  }
+}
+
+function describeNode(
+  node: InlineNode,
+  evidence: FunctionEvidence | undefined,
+  known: ReadonlyMap<InlineNode, KnownNode>,
+): KnownNode | undefined {
+  if (evidence === undefined || node.call === undefined) {
+    return evidence && { evidence, outermostCall: undefined, path: frameNameOf(node), depth: 1 };
+  }
+  const parent = known.get(node.call.parent);
+  const block = parent && blockAt(parent.evidence.graph, node.call.offset);
+  if (parent === undefined || block === undefined || parent.depth >= DEEPEST_INLINING) {
+    return undefined;
+  }
+  return {
+    evidence,
+    outermostCall: parent.outermostCall ?? { evidence: parent.evidence, block },
+    path: pathThrough(parent.path, node.call.line, frameNameOf(node)),
+    depth: parent.depth + 1,
+  };
+}
+
+/** No name holds a NUL. */
+function pathThrough(callers: string, callLine: number, callees: string): string {
+  return `${callers}\0${callLine}\0${callees}`;
+}
