@@ -78,6 +78,8 @@ if(SAMPLEPOINT_PERF)
 endif()
 samplepoint_add_api_module(lua${flavour} modules samplepoint_lua)
 samplepoint_add_command_module(lua-command${flavour} samplepoint_lua src/lua/host/command.c)
+# So that native tools can name the interpreter's own functions.
+target_link_options(lua-command${flavour} PRIVATE --profiling-funcs)
 add_custom_target(modules DEPENDS lua${flavour} lua-command${flavour})
 
 if(TARGET samplepoint_quickjs)

@@ -41,6 +41,7 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
       { subject: "perf", reference: "plain" },
       { subject: "recording", reference: "plain", meanBound: 1.05 },
       ALLOCATIONS,
+      { subject: "listeners", reference: "plain", meanBound: 1.05, judgedOn: "workloads" },
     ],
   },
   {

@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { type CommandLine, costFile, samplepointRun, timedScript } from "./commands.js";
 import type { Program } from "./programs.js";
 
@@ -22,6 +23,13 @@ function withoutTrace(options: string[], nodeFlags: string[] = []): Command {
 function recording(options: string[]): Command {
   return (program, traceFile) =>
     samplepointRun([...options, "--interval", "1", "--output", traceFile, ...timedScript(program)]);
+}
+
+/** Those that need no vendor's library. The shell is there to clear away their files. */
+function listening(program: Program, traceFile: string): CommandLine {
+  const script = `JITDUMPDIR="$0" "$@" & wait $!; code=$?; rm -f /tmp/perf-$!.map "$0"/jit-$!.dump; exit $code`;
+  const run = withoutTrace(["--no-record", "--listeners", "perf-map,jitdump,gdb"]);
+  return ["sh", "-c", script, dirname(traceFile), ...run(program, traceFile)];
 }
 
 function runWasmoon(program: Program): CommandLine {
@@ -58,6 +66,7 @@ export const QUICKJS_CONFIGURATIONS: readonly Configuration[] = [
 export const LUA_CONFIGURATIONS: readonly Configuration[] = [
   ...IN_EVERY_RUNTIME,
   { name: "branches", command: recording(["--branch-records"]) },
+  { name: "listeners", command: listening },
   { name: "no-jit", command: withoutTrace(["--no-jit", "--no-perf"]) },
   { name: "no-jit-perf", command: withoutTrace(["--no-jit", "--no-record"]) },
   { name: "no-jit-recording", command: recording(["--no-jit"]) },

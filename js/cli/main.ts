@@ -8,6 +8,7 @@ import { addDiffCommand } from "./diff.js";
 import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
 import { addPgoCommand } from "./pgo.js";
+import { addLinuxPerfCommand } from "./linux-perf.js";
 import { addReportCommand } from "./report.js";
 import { addRunCommand } from "./run.js";
 import { addViewCommand } from "./view.js";
@@ -44,6 +45,7 @@ function createProgram(): Command {
   addDiffCommand(program);
   addCheckCommand(program);
   addPgoCommand(program);
+  addLinuxPerfCommand(program);
   return program;
 }
 

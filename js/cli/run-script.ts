@@ -4,9 +4,10 @@ import type { ProfilerModule } from "../profiler/exports.js";
 import { Recorder } from "../profiler/recorder.js";
 import { ExitCode } from "./exit-codes.js";
 import { exitCodeAfter, interruptibly } from "./run-endings.js";
-import { type OutputOptions, type RunOutput, startOutputs } from "./run-outputs.js";
+import { type ListenerOptions, startListeners } from "./run-listeners.js";
+import { type OutputOptions, startOutputs } from "./run-outputs.js";
 
-export interface RunOptions extends OutputOptions, JitOptions {
+export interface RunOptions extends OutputOptions, JitOptions, ListenerOptions {
   readonly perf: boolean;
 }
 
@@ -53,10 +54,12 @@ export async function runScript(
   interpreter: Interpreter,
 ): Promise<number> {
   const lifeline = new Lifeline();
-  let outputs: RunOutput[] = [];
-  if (options.perf) {
-    const recorder = new Recorder(interpreter.module as ProfilerModule, lifeline);
-    outputs = await startOutputs(recorder, interpreter.name, script, options);
+  const recorder = options.perf
+    ? new Recorder(interpreter.module as ProfilerModule, lifeline)
+    : undefined;
+  const outputs = await startListeners(interpreter.module, recorder, options);
+  if (recorder !== undefined) {
+    outputs.unshift(...(await startOutputs(recorder, interpreter.name, script, options)));
   }
   outputs.push(...(interpreter.outputs ?? []));
   const exitCode = runToEnd(interpreter, lifeline);

@@ -13,6 +13,7 @@ import { CliError, describeSystemError } from "./errors.js";
 import { onLargeStack } from "./large-stack.js";
 import { runLua } from "./lua-command.js";
 import { warn } from "./output.js";
+import { LISTENERS, parseListeners } from "./run-listeners.js";
 import { STANDARD_INPUT } from "./run-outputs.js";
 import type { Runner, RunOptions } from "./run-script.js";
 
@@ -40,7 +41,7 @@ function parseInterval(text: string): number {
   return intervalMs;
 }
 
-function wholeNumber(min: number, max: number): (text: string) => number {
+export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
     if (!/^\d+$/.test(text) || Number(text) < min || Number(text) > max) {
       const range = `${String(min)} to ${String(max)}`;
@@ -50,7 +51,11 @@ function wholeNumber(min: number, max: number): (text: string) => number {
   };
 }
 
-function checkScript(script: string): void {
+export function languageOf(script: string): Language {
+  return LANGUAGES[extname(script).toLowerCase()] ?? "Lua";
+}
+
+export function checkScript(script: string): void {
   if (script === STANDARD_INPUT) {
     return;
   }
@@ -84,6 +89,7 @@ function checkOptions(options: RunOptions, language: Language): void {
   refuseJitOption("--branch-records", options.branchRecords, language);
   refuseInPlainBuild("--dump-precise-debug-info", options.dumpPreciseDebugInfo, options);
   refuseInPlainBuild("--instrument", options.instrument, options);
+  refuseJitOption("--listeners", options.listeners, language);
   if (options.output === "-") {
     throw new CliError("the trace cannot go to standard output, which is the script's");
   }
@@ -98,7 +104,7 @@ function checkOptions(options: RunOptions, language: Language): void {
 }
 
 async function run(script: string, args: string[], options: RunOptions): Promise<void> {
-  const language = LANGUAGES[extname(script).toLowerCase()] ?? "Lua";
+  const language = languageOf(script);
   checkOptions(options, language);
   checkScript(script);
   process.exitCode = await RUNNERS[language](script, args, options);
@@ -133,6 +139,7 @@ export function addRunCommand(program: Command): void {
     .option("--pgo <profile>", "compile at once what this profile says is hot")
     .option("--instrument <profile>", "count blocks, types and calls, and add them to this profile")
     .option("--branch-records", "record a burst of branches with each sample, for pgo create")
+    .option("--listeners <list>", `tell tools of generated code: ${LISTENERS.join(",")}`, parseListeners)
     .option("--no-record", "run the perf build, but record nothing")
     .option("--no-perf", "run the plain build, which has no profiler in it")
     .passThroughOptions()

@@ -34,3 +34,11 @@ export function dotnetTraceFolder() {
 export function wasiSysrootFolder() {
   return join(cacheRoot(), "wasi-sysroot");
 }
+
+/**
+ * Where `npm test` keeps Intel's JIT profiling library, and where the tests look for it.
+ * @returns {string}
+ */
+export function intelApiFolder() {
+  return join(cacheRoot(), "intel-jit-api");
+}

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { projectRoot } from "../../js/setup/locations.js";
+import { skipWithoutAddon } from "../listeners/support/tools.js";
 
 const BUSY_LUA = `
 local function spin()
@@ -123,6 +124,23 @@ test("the installed command has the viewer's page and the pprof library", () => 
   assert.match(runNode(command, "convert", "export.nettrace", "--format", "html"), /export\.lua/);
   runNode(command, "convert", "export.nettrace", "--format", "pprof", "-o", "export.pb.gz");
   assert.ok(gunzipSync(readFileSync(join(app, "export.pb.gz"))).includes("spin"));
+});
+
+test("the listeners' addon is built at its first use, and once", { skip: skipWithoutAddon() }, () => {
+  writeFileSync(join(app, "heard.lua"), BUSY_LUA);
+  const args = [command, "run", "--jit-threshold", "0", "--listeners", "jitdump", "heard.lua"];
+  const SAMPLEPOINT_CACHE = join(app, "cache");
+  const listen = (PATH) => {
+    const options = { cwd: app, encoding: "utf8", env: { PATH, SAMPLEPOINT_CACHE } };
+    const { pid, stderr } = spawnSync(process.execPath, args, options);
+    assert.ok(readFileSync(join(app, `jit-${pid}.dump`)).includes("spin (heard.lua:2)"));
+    return stderr;
+  };
+
+  assert.match(listen(process.env.PATH), /building the listeners' addon/);
+  assert.doesNotMatch(listen(app), /addon/);
+  const isNative = (file) => /\.(node|o)$|binding\.gyp$/.test(file);
+  assert.deepEqual(readdirSync(installed, { recursive: true }).filter(isNative), []);
 });
 
 test("samplepoint/quickjs loads both builds", () => {

@@ -3,6 +3,7 @@ import { buildTarget } from "../build/cmake.js";
 import { withBuildLock } from "../build/folders.js";
 import { configureNative } from "../build/native.js";
 import { installDotnetTraceIfPossible } from "../dependencies/dotnet-trace.js";
+import { installIntelApiIfPossible } from "../dependencies/intel-api.js";
 import { installWasiLibcIfPossible } from "../dependencies/wasi.js";
 import { projectRoot } from "../locations.js";
 import { runInForeground } from "../support/foreground.js";
@@ -32,6 +33,7 @@ export async function test(args: string[]): Promise<number> {
   await buildProductForTests();
   await installDotnetTraceIfPossible();
   await installWasiLibcIfPossible();
+  await installIntelApiIfPossible();
 
   const nativeExitCode = selection.includesNative ? await runNativeTests() : 0;
   if (nativeExitCode !== 0) {

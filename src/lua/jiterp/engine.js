@@ -1,4 +1,4 @@
-/* global addToLibrary, addFunction, HEAPU8, HEAPU32, removeFunction */
+/* global addToLibrary, addFunction, HEAPU8, HEAPU32, Module, removeFunction */
 /* global wasmMemory, wasmTable, splImports: writable */
 
 addToLibrary({
@@ -13,7 +13,8 @@ addToLibrary({
         const helpers = Array.from(indexes, (index) => wasmTable.get(index));
         splImports = { ...helpers, ["memory"]: wasmMemory };
       }
-      const module = new WebAssembly.Module(HEAPU8.subarray(bytes, bytes + size));
+      const source = HEAPU8.subarray(bytes, bytes + size);
+      const module = Module["codeWatcher"]?.["compile"](source) ?? new WebAssembly.Module(source);
       const instance = new WebAssembly.Instance(module, { ["lua"]: splImports });
       for (const compiled of Object.values(instance.exports)) {
         pointers.push(addFunction(compiled));
@@ -25,6 +26,8 @@ addToLibrary({
       return false;
     }
   },
+
+  spl_engine_reported: () => Module["codeWatcher"]?.["onReported"](),
 
   spl_engine_remove__deps: ["$removeFunction"],
   spl_engine_remove: (pointer) => removeFunction(pointer),

@@ -11,6 +11,7 @@
 #include "compile.h"
 #include "dispatch.h"
 #include "pgo/guide.h"
+#include "engine.h"
 #include "plan.h"
 
 #define DEFAULT_THRESHOLD 20000
@@ -156,6 +157,7 @@ static void compile_with_the_warm(spl_code *hot, const char *trigger) {
     for (size_t index = 0; index < count; index++) {
         adopt(&batch[index]);
     }
+    spl_engine_reported();
     SPL_RECORD_ENDS();
 }
 
