@@ -1,4 +1,4 @@
-# The profiler itself: eventpipe, sampler and platform.
+# The profiler itself: eventpipe, sampler, diagnostics and platform.
 
 if(NOT SAMPLEPOINT_PERF)
   # The headers are all there is: their functions are empty and inline.
@@ -19,7 +19,14 @@ target_include_directories(samplepoint_internals INTERFACE include src)
 target_include_directories(samplepoint_internals SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/uthash")
 target_compile_options(samplepoint_internals INTERFACE ${samplepoint_warnings})
 
+set(diagnostics_sources
+  src/diagnostics/arguments.c
+  src/diagnostics/message.c
+  src/diagnostics/server.c
+  src/diagnostics/tracing.c)
+
 add_library(samplepoint_core STATIC
+  ${diagnostics_sources}
   src/eventpipe/bytes.c
   src/eventpipe/clock.c
   src/eventpipe/event.c
@@ -36,6 +43,7 @@ add_library(samplepoint_core STATIC
   src/sampler/marks.c
   src/sampler/methods.c
   src/sampler/pacing.c
+  src/sampler/polling.c
   src/sampler/profile_events.c
   src/sampler/recorder.c
   src/sampler/recording.c
@@ -53,14 +61,17 @@ target_compile_definitions(samplepoint_core PUBLIC SAMPLEPOINT_PERF)
 
 if(EMSCRIPTEN)
   target_sources(samplepoint_core PRIVATE
+    src/js/diagnostics.c
     src/js/profiler.c
     src/js/timed_io.c
     src/platform/emscripten.c)
+  # It runs once for each command, so only its size matters.
+  set_source_files_properties(${diagnostics_sources} PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(samplepoint_core INTERFACE
     "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
     "--js-library=${PROJECT_SOURCE_DIR}/src/js/profiler.js"
     # Nothing in C calls the exports that `attach` needs.
-    -Wl,--undefined=sp_js_start
+    -Wl,--undefined=sp_js_start,--undefined=sp_js_connect
     -Wl,--wrap=__stdio_read,--wrap=__stdio_write)
 elseif(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   target_sources(samplepoint_core PRIVATE

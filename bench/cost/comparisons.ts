@@ -39,6 +39,7 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
       { subject: "no-liftoff", reference: "plain", meanFloor: 4, judgedOn: NUMERIC_LOOPS },
       { subject: "plain", reference: "no-jit", programBound: 1.05, judgedOn: "workloads" },
       { subject: "perf", reference: "plain" },
+      { subject: "attachable", reference: "plain" },
       { subject: "recording", reference: "plain", meanBound: 1.05 },
       ALLOCATIONS,
       { subject: "listeners", reference: "plain", meanBound: 1.05, judgedOn: "workloads" },
@@ -81,6 +82,7 @@ export const QUICKJS_COMPARISONS: readonly ComparisonGroup[] = [
     comparisons: [
       { subject: "control", reference: "plain" },
       { subject: "perf", reference: "plain" },
+      { subject: "attachable", reference: "plain" },
       { subject: "recording", reference: "plain", meanBound: 1.05 },
       { subject: "recording", reference: "plain", meanBound: 1.05, judgedOn: "workloads" },
       ALLOCATIONS,

@@ -54,6 +54,7 @@ const IN_EVERY_RUNTIME: readonly Configuration[] = [
   { name: BASELINE, command: withoutTrace(["--no-perf"]) },
   { name: "control", command: withoutTrace(["--no-perf"]) },
   { name: "perf", command: withoutTrace(["--no-record"]) },
+  { name: "attachable", command: withoutTrace(["--no-record", "--diagnostics"]) },
   { name: "recording", command: recording([]) },
   { name: "allocations", command: recording(["--allocations"]) },
 ];

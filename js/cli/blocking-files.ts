@@ -5,10 +5,11 @@ interface Stream {
   seekable: boolean;
 }
 
-type Transfer = (stream: Stream, ...rest: unknown[]) => number;
+type Transfer = (stream: Stream, heap: ArrayBufferView, ...rest: unknown[]) => number;
 
 /** The parts of Emscripten's NODERAWFS that need mending. */
 export interface FileSystemModule {
+  readonly HEAPU8: Uint8Array;
   readonly FS: { open: (...args: unknown[]) => Stream; read: Transfer; write: Transfer };
   readonly ERRNO_CODES: Readonly<Record<string, number>>;
 }
@@ -17,18 +18,31 @@ export interface FileSystemModule {
 export class BrokenPipe extends Error {}
 
 const RETRY_AFTER_MS = 1;
+const CHORE_EVERY_MS = 10;
 const neverSignalled = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+
+let chore: (() => void) | undefined;
+
+/** Has `work` done now and then while the script waits for a timer or a stream. */
+export function doWhileWaiting(work: () => void): void {
+  chore = work;
+}
 
 /** Blocks the thread, but lets Ctrl-C through. */
 export function sleep(milliseconds: number): void {
-  Atomics.wait(neverSignalled, 0, 0, milliseconds);
+  const end = performance.now() + milliseconds;
+  for (let left = milliseconds; left > 0; left = end - performance.now()) {
+    Atomics.wait(neverSignalled, 0, 0, chore ? Math.min(left, CHORE_EVERY_MS) : left);
+    chore?.();
+  }
 }
 
-function blocking(transfer: Transfer, codes: FileSystemModule["ERRNO_CODES"]): Transfer {
-  return (...args) => {
+function blocking(transfer: Transfer, module: FileSystemModule): Transfer {
+  const codes = module.ERRNO_CODES;
+  return (stream, heap, ...rest) => {
     for (;;) {
       try {
-        return transfer(...args);
+        return transfer(stream, heap, ...rest);
       } catch (error) {
         const { errno } = error as { errno?: number };
         if (errno === codes.EPIPE) {
@@ -38,16 +52,18 @@ function blocking(transfer: Transfer, codes: FileSystemModule["ERRNO_CODES"]): T
           throw error;
         }
         sleep(RETRY_AFTER_MS);
+        heap = module.HEAPU8; // the chore may have grown the memory
       }
     }
   };
 }
 
 /** Makes pipes and terminals behave as a C program expects, whoever made them non-blocking. */
-export function makeFilesBlocking({ FS, ERRNO_CODES }: FileSystemModule): void {
+export function makeFilesBlocking(module: FileSystemModule): void {
+  const { FS } = module;
   const { open, read, write } = FS;
-  FS.read = blocking(read, ERRNO_CODES);
-  FS.write = blocking(write, ERRNO_CODES);
+  FS.read = blocking(read, module);
+  FS.write = blocking(write, module);
   FS.open = (...args) => {
     const stream = open(...args);
     stream.seekable = fstatSync(stream.nfd).isFile();

@@ -3,11 +3,12 @@ import type { JitOptions } from "../lua/jit.js";
 import type { ProfilerModule } from "../profiler/exports.js";
 import { Recorder } from "../profiler/recorder.js";
 import { ExitCode } from "./exit-codes.js";
+import { type DiagnosticsFlags, openPorts } from "./run-diagnostics.js";
 import { exitCodeAfter, interruptibly } from "./run-endings.js";
 import { type ListenerOptions, startListeners } from "./run-listeners.js";
 import { type OutputOptions, startOutputs } from "./run-outputs.js";
 
-export interface RunOptions extends OutputOptions, JitOptions, ListenerOptions {
+export interface RunOptions extends OutputOptions, JitOptions, ListenerOptions, DiagnosticsFlags {
   readonly perf: boolean;
 }
 
@@ -54,8 +55,11 @@ export async function runScript(
   interpreter: Interpreter,
 ): Promise<number> {
   const lifeline = new Lifeline();
-  const recorder = options.perf
-    ? new Recorder(interpreter.module as ProfilerModule, lifeline)
+  const module = interpreter.module as ProfilerModule;
+  const recorder = options.perf ? new Recorder(module, lifeline) : undefined;
+  // First, so that the trace does not hold the wait for a tool.
+  const server = options.perf
+    ? await openPorts(module, lifeline, `${interpreter.name} ${script}`, options)
     : undefined;
   const outputs = await startListeners(interpreter.module, recorder, options);
   if (recorder !== undefined) {
@@ -64,5 +68,6 @@ export async function runScript(
   outputs.push(...(interpreter.outputs ?? []));
   const exitCode = runToEnd(interpreter, lifeline);
   const unwritten = outputs.filter((output) => !output.finish());
+  server?.close();
   return exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;
 }

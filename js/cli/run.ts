@@ -9,11 +9,13 @@ import {
   MIN_ALLOCATION_INTERVAL,
   MIN_INTERVAL_MS,
 } from "../profiler/options.js";
+import { parseDiagnosticPort } from "./diagnostic-port.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { onLargeStack } from "./large-stack.js";
 import { runLua } from "./lua-command.js";
 import { warn } from "./output.js";
 import { LISTENERS, parseListeners } from "./run-listeners.js";
+import { checkDiagnosticsOptions } from "./run-diagnostics.js";
 import { STANDARD_INPUT } from "./run-outputs.js";
 import type { Runner, RunOptions } from "./run-script.js";
 
@@ -90,6 +92,7 @@ function checkOptions(options: RunOptions, language: Language): void {
   refuseInPlainBuild("--dump-precise-debug-info", options.dumpPreciseDebugInfo, options);
   refuseInPlainBuild("--instrument", options.instrument, options);
   refuseJitOption("--listeners", options.listeners, language);
+  checkDiagnosticsOptions(options, language === "WebAssembly");
   if (options.output === "-") {
     throw new CliError("the trace cannot go to standard output, which is the script's");
   }
@@ -140,6 +143,12 @@ export function addRunCommand(program: Command): void {
     .option("--instrument <profile>", "count blocks, types and calls, and add them to this profile")
     .option("--branch-records", "record a burst of branches with each sample, for pgo create")
     .option("--listeners <list>", `tell tools of generated code: ${LISTENERS.join(",")}`, parseListeners)
+    .option("--diagnostics", "let dotnet-trace, -counters and -stack attach by process id")
+    .option(
+      "--diagnostic-port <path>",
+      "wait for a tool that listens on this socket; add ,listen or ,nosuspend to change that",
+      parseDiagnosticPort,
+    )
     .option("--no-record", "run the perf build, but record nothing")
     .option("--no-perf", "run the plain build, which has no profiler in it")
     .passThroughOptions()

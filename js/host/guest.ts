@@ -1,11 +1,12 @@
 import { checkOptional } from "../profiler/options.js";
 import { ModuleProfiler } from "../profiler/profiler.js";
+import type { Profiler } from "../profiler/types.js";
 import { type Build, type EmscriptenModule, instantiate } from "./emscripten.js";
 import type { Lifeline } from "./lifeline.js";
 import { GuestStatus } from "./status.js";
 import type { GuestOptions } from "./types.js";
 
-export const GUEST_OPTIONS = ["perf", "modules", "print", "printError", "wasmUrl"];
+export const GUEST_OPTIONS = ["perf", "diagnostics", "modules", "print", "printError", "wasmUrl"];
 
 /** An instance of a language's module, with what the API of every language needs. */
 export interface Guest<Module> {
@@ -59,4 +60,14 @@ export async function loadGuest<Module extends EmscriptenModule>(
     },
   });
   return { module, status, profiler };
+}
+
+/** The last step of loading, so that no other can fail and leave a socket open. */
+export async function openDiagnosticsIfAsked(
+  profiler: Profiler,
+  { diagnostics = false }: GuestOptions,
+): Promise<void> {
+  if (diagnostics !== false) {
+    await profiler.openDiagnostics(diagnostics);
+  }
 }

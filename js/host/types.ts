@@ -1,6 +1,10 @@
+import type { DiagnosticsOptions } from "../profiler/types.js";
+
 export interface GuestOptions {
   /** Load the build that has the profiler. Default false. */
   perf?: boolean;
+  /** Lets .NET's tools attach, as `profiler.openDiagnostics` does. It needs `perf`. */
+  diagnostics?: DiagnosticsOptions | false;
   /** Receives each line of standard output. Default `console.log`. */
   print?: (line: string) => void;
   /** Receives each line of standard error. Default `console.error`. */

@@ -1,6 +1,6 @@
 import { checkModule, checkName, isSource } from "../host/arguments.js";
 import type { Build } from "../host/emscripten.js";
-import { type Guest, loadGuest } from "../host/guest.js";
+import { type Guest, loadGuest, openDiagnosticsIfAsked } from "../host/guest.js";
 import type { RunOptions } from "../host/types.js";
 import { parseProfile } from "../pgo/format.js";
 import { Guide, type PgoFunctionStatus } from "../pgo/guide.js";
@@ -128,5 +128,6 @@ export async function openLua(
   for (const [name, source] of Object.entries(options.modules ?? {})) {
     lua.addModule(name, source);
   }
+  await openDiagnosticsIfAsked(lua.profiler, options);
   return lua;
 }

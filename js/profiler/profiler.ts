@@ -1,3 +1,5 @@
+import { openDiagnostics } from "../diagnostics/open.js";
+import { DiagnosticServer } from "../diagnostics/server.js";
 import type { Lifeline } from "../host/lifeline.js";
 import { type Destination, memoryDestination, sinkDestination } from "./destinations.js";
 import { offerDownload } from "./download.js";
@@ -13,6 +15,8 @@ import {
 import { RingBuffer } from "./ring-buffer.js";
 import type {
   CollectOptions,
+  Diagnostics,
+  DiagnosticsOptions,
   FrameWatchOptions,
   MemorySessionOptions,
   Profiler,
@@ -61,6 +65,7 @@ export class ModuleProfiler implements Profiler {
   readonly #runtime: ProfiledRuntime;
   readonly #recorder: Recorder | undefined;
   readonly #running = new Set<Session<unknown>>();
+  #server: DiagnosticServer | undefined;
 
   constructor(runtime: ProfiledRuntime) {
     const { module, lifeline } = runtime;
@@ -76,6 +81,7 @@ export class ModuleProfiler implements Profiler {
     for (const session of profiler.#running) {
       session.stop();
     }
+    profiler.#server?.close();
   }
 
   start(options?: MemorySessionOptions): Session;
@@ -112,6 +118,10 @@ export class ModuleProfiler implements Profiler {
       offerDownload(destination.result(), options.fileName ?? "samplepoint.nettrace");
     }
     return destination.result();
+  }
+
+  async openDiagnostics(options: DiagnosticsOptions = true): Promise<Diagnostics> {
+    return openDiagnostics(this.#diagnosticServer(), options);
   }
 
   setLabel(key: string, value: string | number | boolean | undefined): void {
@@ -153,6 +163,22 @@ export class ModuleProfiler implements Profiler {
     });
   }
 
+  #diagnosticServer(): DiagnosticServer {
+    const { module, lifeline, name } = this.#runtime;
+    if (!hasProfiler(module)) {
+      throw this.#lackOfProfiler();
+    }
+    this.#runtime.checkOpen();
+    return (this.#server ??= new DiagnosticServer(module, lifeline, name));
+  }
+
+  #lackOfProfiler(): Error {
+    const { perfHint } = this.#runtime;
+    return new Error(
+      `this build has no profiler: use ${perfHint} to get the SAMPLEPOINT_PERF build`,
+    );
+  }
+
   #startRing(options: RingSessionOptions): RingSession {
     const { keepSeconds, bufferMB = 8, sink } = options as RingSessionOptions & { sink?: unknown };
     if (sink !== undefined) {
@@ -181,10 +207,7 @@ export class ModuleProfiler implements Profiler {
     onStop?: () => void,
   ): StartedSession<Result> {
     if (this.#recorder === undefined) {
-      throw new Error(
-        `this build has no profiler: use ${this.#runtime.perfHint} ` +
-          "to get the SAMPLEPOINT_PERF build",
-      );
+      throw this.#lackOfProfiler();
     }
     this.#runtime.checkOpen();
     const recording = this.#recorder.start(options, this.#runtime.name, (bytes) =>

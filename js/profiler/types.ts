@@ -76,6 +76,21 @@ export interface RingSession extends Session {
   watchFrames(options: FrameWatchOptions): FrameRunner;
 }
 
+/**
+ * Where .NET's tools can reach a module. `true` is the socket that they find by process id.
+ * `listen` is a socket of your choice, and `connect` one on which a tool listens.
+ * With `suspend`, opening waits until a tool has attached and lets the program begin.
+ */
+export type DiagnosticsOptions =
+  | true
+  | { listen: string; connect?: undefined; suspend?: boolean }
+  | { connect: string; listen?: undefined; suspend?: boolean };
+
+export interface Diagnostics {
+  /** Ends the traces of the tools that came this way, and lets no more come. Twice is harmless. */
+  close(): void;
+}
+
 export interface Profiler {
   /** Starts recording into memory: `stop()` returns a whole .nettrace. Up to 64 may run at once. */
   start(options?: MemorySessionOptions): Session;
@@ -85,6 +100,8 @@ export interface Profiler {
   start(options: RingSessionOptions): RingSession;
   /** Records for a while and returns the .nettrace. In a page it is also offered as a download. */
   collectCpuSamples(options?: CollectOptions): Promise<Uint8Array<ArrayBuffer>>;
+  /** Lets dotnet-trace and its kin attach, until it is closed. It keeps no process alive. */
+  openDiagnostics(options?: DiagnosticsOptions): Promise<Diagnostics>;
   /**
    * Labels every sample from now on, so that a report can be filtered by it; `undefined` removes
    * the label. Up to 16 may be set. Like the next two, it does nothing in the plain build.

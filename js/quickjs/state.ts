@@ -1,6 +1,6 @@
 import { checkModule, checkName, isSource } from "../host/arguments.js";
 import type { Build } from "../host/emscripten.js";
-import { type Guest, loadGuest } from "../host/guest.js";
+import { type Guest, loadGuest, openDiagnosticsIfAsked } from "../host/guest.js";
 import { isPlain } from "../host/objects.js";
 import { spareStack } from "../host/stack.js";
 import type { GuestStatus } from "../host/status.js";
@@ -141,5 +141,6 @@ export async function openQuickJS(
   for (const [name, source] of Object.entries(options.modules ?? {})) {
     quickjs.addModule(name, source);
   }
+  await openDiagnosticsIfAsked(quickjs.profiler, options);
   return quickjs;
 }

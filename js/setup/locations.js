@@ -20,11 +20,11 @@ export function cacheRoot(env = process.env) {
 }
 
 /**
- * Where `npm test` installs dotnet-trace, and where the tests look for it.
+ * Where `npm test` installs dotnet-trace, -counters and -stack, and where the tests look for them.
  * @returns {string}
  */
 export function dotnetTraceFolder() {
-  return join(cacheRoot(), `dotnet-trace-${DOTNET_TRACE_VERSION}`);
+  return join(cacheRoot(), `dotnet-tools-${DOTNET_TRACE_VERSION}`);
 }
 
 /**

@@ -1,11 +1,10 @@
 /* The profiler as an Emscripten module exports it to js/profiler. */
+#include "abandoned.h"
 #include "eventpipe/clock.h"
-#include "sampler/lmf.h"
 #include "sampler/recorder.h"
 #include "sampler/recording.h"
 
 #include <emscripten.h>
-#include <emscripten/stack.h>
 #include <stdlib.h>
 
 /* In profiler.js. */
@@ -18,14 +17,6 @@ static bool send_to_js(void *key, const uint8_t *bytes, size_t size, uint64_t of
 
 static void end_segment_in_js(void *key, uint64_t time_ns) {
     spi_js_segment_ends(key, (double)time_ns / SPI_NS_PER_MS);
-}
-
-/*
- * A trap or a JavaScript exception that only the app saw has skipped the pops. If the stack has
- * been taken back since, as Emscripten's glue may do, our own calls would overwrite the records.
- */
-static void forget_abandoned_records(void) {
-    spi_lmf_forget_if_in(emscripten_stack_get_end(), emscripten_stack_get_current());
 }
 
 static sp_result last_result;

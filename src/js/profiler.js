@@ -9,4 +9,10 @@ addToLibrary({
   spi_js_sink: (key, bytes, size, offset) =>
     Module["samplepointSink"](key, bytes >>> 0, size, offset),
   spi_js_segment_ends: (key, timeMs) => Module["samplepointSegmentEnds"](key, timeMs),
+
+  spi_js_poll: () => Module["samplepointServer"].poll(),
+  spi_transport_send: (connection, bytes, size, mayRefuse) =>
+    Module["samplepointServer"].send(connection, bytes >>> 0, size, Boolean(mayRefuse)),
+  spi_transport_close: (connection) => Module["samplepointServer"].close(connection),
+  spi_transport_resume: (connection) => Module["samplepointServer"].resume(connection),
 });

@@ -1,5 +1,6 @@
 #include "lmf.h"
 
+#include "polling.h"
 #include "sampler.h"
 #include "scopes.h"
 #include "warnings.h"
@@ -38,6 +39,7 @@ void sp_lmf_pop(sp_lmf *record) {
     if (record != spi_lmf_head && spi_is_scope(spi_lmf_head)) {
         spi_warn(SPI_WARNING_SCOPE_LEFT_OPEN);
     }
+    spi_poll(); /* a loop around slow timed work takes too long to run out of fuel */
     sp_lmf_unwind(record->previous);
 }
 

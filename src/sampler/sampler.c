@@ -2,6 +2,7 @@
 
 #include "eventpipe/clock.h"
 #include "pacing.h"
+#include "polling.h"
 #include "random.h"
 #include "recorder.h"
 
@@ -13,6 +14,8 @@
 #define TIMED_FUEL (1 << 18)
 /* Walking a frame takes a twentieth of this, so even the deepest stacks cost only some 5%. */
 #define REST_PER_FRAME_NS 200
+/* The host's turn comes with every sample, and this often if samples are far apart. */
+#define LOOKS_PER_POLL 256
 
 typedef enum work_kind {
     WORK_METERED,
@@ -28,8 +31,10 @@ static struct {
     bool is_recording;       /* a sample is being written, so a sink may be running */
     bool owes_metered_time;  /* to at least one session */
     spi_account due_account; /* what sp_record_sample will pay */
-    int32_t metered_fuel;    /* put aside during timed work, so that the countdown goes on after */
-    uint64_t next_deadline;  /* the earliest of any session */
+    bool is_only_polling;    /* unless this is set */
+    uint32_t looks;
+    int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
+    uint64_t next_deadline; /* the earliest of any session */
     uint64_t rest_until;
     int guest_errno; /* put aside during our own work, since a sink may change it */
     spi_pacing pacing;
@@ -121,7 +126,7 @@ static work_kind work_under(const sp_lmf *head) {
     return head->runtime != NULL ? WORK_METERED : WORK_TIMED;
 }
 
-bool sp_should_record_sample(void) {
+static bool is_sample_due(void) {
     if (!can_look()) {
         sp_fuel = (int32_t)spi_random_around(&sampler.pacing.random, UNRECORDED_FUEL);
         return false;
@@ -138,10 +143,18 @@ bool sp_should_record_sample(void) {
     return sampler.owes_metered_time && now >= sampler.rest_until;
 }
 
+bool sp_should_record_sample(void) {
+    bool is_due = is_sample_due();
+    sampler.is_only_polling = !is_due && spi_poller != NULL &&
+                              (!spi_sampler_is_active || ++sampler.looks % LOOKS_PER_POLL == 0);
+    return is_due || sampler.is_only_polling;
+}
+
 void sp_record_sample(void) {
-    if (can_look()) {
+    if (can_look() && !sampler.is_only_polling) {
         pay(sampler.due_account);
     }
+    spi_poll();
 }
 
 void spi_fuel_expired(void) {
@@ -153,6 +166,8 @@ void spi_fuel_expired(void) {
 void sp_time_until_spend(void) {
     if (can_look() && sampler.work == WORK_METERED) {
         settle_and_begin(WORK_TIMED_UNTIL_SPEND);
+    } else if (!spi_sampler_is_active && spi_poller != NULL) {
+        sp_fuel = -1; /* such work pays no fuel, so a loop around it would never be polled */
     }
 }
 

@@ -31,7 +31,7 @@ test("a bundle holds no Node module, no dependency and nothing of the CLI", asyn
   const { metafile, warnings } = await bundleApp();
   const inputs = Object.keys(metafile.inputs);
   const isExpected = (path) =>
-    /^(<stdin>|tests\/|dist\/(lua\/|host\/|profiler\/|wasm\/lua))/.test(path);
+    /^(<stdin>|tests\/|dist\/(lua\/|host\/|profiler\/|diagnostics\/[^/]+$|wasm\/lua))/.test(path);
 
   assert.ok(inputs.includes("dist/lua/index.js"));
   assert.deepEqual(

@@ -10,7 +10,8 @@ target_link_libraries(core_test_support PUBLIC
   samplepoint_core samplepoint_internals "${cmocka_library}" m)
 target_link_options(core_test_support INTERFACE -Wl,--wrap=malloc,--wrap=calloc)
 
-file(GLOB test_sources CONFIGURE_DEPENDS eventpipe/*_test.c sampler/*_test.c)
+file(GLOB test_sources CONFIGURE_DEPENDS
+  diagnostics/*_test.c eventpipe/*_test.c sampler/*_test.c)
 foreach(source IN LISTS test_sources)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(${name} "${source}")

@@ -24,8 +24,13 @@ function findPrograms(names) {
   return names.map((name) => which.sync(name, { nothrow: true })).filter((path) => path !== null);
 }
 
+/** `name` is dotnet-trace, dotnet-counters or dotnet-stack. */
+export function findDotnetTool(name) {
+  return findPrograms([join(dotnetTraceFolder(), name), name])[0];
+}
+
 export function findDotnetTrace() {
-  return findPrograms([join(dotnetTraceFolder(), "dotnet-trace"), "dotnet-trace"])[0];
+  return findDotnetTool("dotnet-trace");
 }
 
 /** `npm test` puts it in the cache if it can. */

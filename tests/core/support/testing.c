@@ -1,6 +1,8 @@
 #include "testing.h"
 
 #include "sampler/lmf.h"
+#include "sampler/polling.h"
+#include "tool.h"
 
 int reset_everything(void **state) {
     (void)state;
@@ -8,6 +10,8 @@ int reset_everything(void **state) {
     clock_reset();
     /* A failed assertion has left the test's records dangling. */
     spi_lmf_forget();
+    spi_poller = NULL;
+    tools_free();
     recordings_free();
     return 0;
 }

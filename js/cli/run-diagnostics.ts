@@ -1,0 +1,81 @@
+import { writeSync } from "node:fs";
+import { openDiagnostics } from "../diagnostics/open.js";
+import { DiagnosticServer } from "../diagnostics/server.js";
+import type { Lifeline } from "../host/lifeline.js";
+import type { ProfilerModule } from "../profiler/exports.js";
+import { printable } from "../trace/text.js";
+import { doWhileWaiting } from "./blocking-files.js";
+import type { DiagnosticPort } from "./diagnostic-port.js";
+import { CliError, describeSystemError } from "./errors.js";
+
+const STDERR = 2;
+
+export interface DiagnosticsFlags {
+  readonly diagnostics?: boolean;
+  readonly diagnosticPort?: DiagnosticPort;
+}
+
+function isAsked({ diagnostics, diagnosticPort }: DiagnosticsFlags): boolean {
+  return diagnostics === true || diagnosticPort !== undefined;
+}
+
+export function checkDiagnosticsOptions(
+  options: DiagnosticsFlags & { readonly perf: boolean },
+  isWasi: boolean,
+): void {
+  const flag = options.diagnostics ? "--diagnostics" : "--diagnostic-port";
+  if (isAsked(options) && isWasi) {
+    throw new CliError(
+      `${flag} is only for Lua and JavaScript: tools cannot attach to WASI modules`,
+    );
+  }
+  if (isAsked(options) && !options.perf) {
+    throw new CliError(`${flag} needs the perf build: use --no-record, not --no-perf`);
+  }
+}
+
+/** At once, even from a Worker, whose console waits for the event loop that the script will hold. */
+function say(message: string): void {
+  try {
+    writeSync(STDERR, `samplepoint: ${printable(message)}\n`);
+  } catch {
+    // Nobody is reading.
+  }
+}
+
+async function openAll(server: DiagnosticServer, flags: DiagnosticsFlags): Promise<void> {
+  const { diagnostics, diagnosticPort: port } = flags;
+  if (diagnostics) {
+    await openDiagnostics(server, true);
+    say(`attach with: dotnet-trace collect -p ${String(process.pid)}`);
+  }
+  if (port !== undefined) {
+    await openDiagnostics(server, port, () => {
+      const address = port.listen === undefined ? port.connect : `${port.listen},connect`;
+      say(`waiting for: dotnet-trace collect --diagnostic-port ${address}`);
+    });
+  }
+}
+
+/** Lets tools attach if the flags ask for it, and waits for one if they ask for that. */
+export async function openPorts(
+  module: ProfilerModule,
+  lifeline: Lifeline,
+  commandLine: string,
+  flags: DiagnosticsFlags,
+): Promise<DiagnosticServer | undefined> {
+  if (!isAsked(flags)) {
+    return undefined;
+  }
+  const server = new DiagnosticServer(module, lifeline, commandLine);
+  try {
+    await openAll(server, flags);
+  } catch (error) {
+    throw new CliError(describeSystemError(error));
+  }
+  doWhileWaiting(server.poll);
+  // Node's stream reads nothing yet, but makes a pipe or a terminal non-blocking. A read that has
+  // to wait then does so in `sleep`, where tools are served.
+  process.stdin.pause();
+  return server;
+}

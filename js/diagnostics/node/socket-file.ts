@@ -1,0 +1,97 @@
+import { spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { chmodSync, linkSync, lstatSync, mkdtempSync, rmSync } from "node:fs";
+import { connect, type Server } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { getSystemErrorMap } from "node:util";
+
+/** Node would cut a longer one short in silence. */
+const MAX_PATH_BYTES = process.platform === "linux" ? 107 : 103;
+const OWNER_ONLY = 0o600;
+
+/** A new path of the kind that .NET's tools look for, given this process's id. */
+export function processSocketPath(): string {
+  const key = randomInt(2 ** 31);
+  return join(tmpdir(), `dotnet-diagnostic-${String(process.pid)}-${String(key)}-socket`);
+}
+
+export function checkSocketPath(path: string): void {
+  if (Buffer.byteLength(path) > MAX_PATH_BYTES) {
+    throw new Error(`a socket's path is too long at over ${String(MAX_PATH_BYTES)} bytes`);
+  }
+}
+
+/** Whether it is a socket on which nothing listens any more. */
+async function isStale(path: string): Promise<boolean> {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSocket() !== true) {
+    return false;
+  }
+  const probe = connect(path);
+  try {
+    await once(probe, "connect");
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ECONNREFUSED";
+  } finally {
+    probe.destroy();
+  }
+}
+
+/** The socket is born in a private folder, so it is never open to others, whatever the umask. */
+async function bindPrivately(server: Server, path: string): Promise<void> {
+  const folder = mkdtempSync(join(dirname(path), "."));
+  try {
+    const hidden = join(folder, "s");
+    checkSocketPath(hidden);
+    await once(server.listen(hidden), "listening");
+    chmodSync(hidden, OWNER_ONLY);
+    linkSync(hidden, path); // which, unlike renaming, replaces nothing
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/**
+ * No handler of ours runs when a signal ends the process, and installing one would keep the signal
+ * from ending a busy script. So a shell waits for a pipe from us to close. Returns how to dismiss it.
+ */
+function removeAfterDeath(path: string): () => void {
+  const janitor = spawn("/bin/sh", ["-c", 'read -r line; rm -f -- "$0"', path], {
+    cwd: "/",
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  janitor.on("error", () => undefined); // with no shell, only an orderly end removes the socket
+  return () => {
+    if (janitor.pid !== undefined) {
+      janitor.kill("SIGKILL");
+    }
+  };
+}
+
+function describe(error: unknown): string {
+  const { errno, message } = error as NodeJS.ErrnoException;
+  return (errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? message;
+}
+
+/** Listens on a socket that is its owner's alone. Returns how to remove it before the exit does. */
+export async function listenPrivately(server: Server, givenPath: string): Promise<() => void> {
+  const path = resolve(givenPath);
+  try {
+    checkSocketPath(path);
+    if (await isStale(path)) {
+      rmSync(path, { force: true });
+    }
+    await bindPrivately(server, path);
+  } catch (cause) {
+    server.close();
+    throw new Error(`cannot listen on ${givenPath}: ${describe(cause)}`, { cause });
+  }
+  const dismissJanitor = removeAfterDeath(path);
+  return () => {
+    rmSync(path, { force: true });
+    dismissJanitor();
+  };
+}
