@@ -35,9 +35,12 @@ add_library(samplepoint_core STATIC
   src/eventpipe/nettrace.c
   src/eventpipe/providers.c
   src/eventpipe/session.c
+  src/sampler/app_counters.c
   src/sampler/callspec.c
+  src/sampler/counters.c
   src/sampler/deadlines.c
   src/sampler/heap.c
+  src/sampler/instances.c
   src/sampler/labels.c
   src/sampler/lmf.c
   src/sampler/marks.c

@@ -54,6 +54,7 @@ set(lua_adapter_sources
 if(SAMPLEPOINT_PERF)
   list(APPEND lua_adapter_sources
     src/lua/builtins.c
+    src/lua/counters.c
     src/lua/frames.c
     src/lua/jiterp/debug_info.c
     src/lua/jiterp/emit_watching.c

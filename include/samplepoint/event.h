@@ -15,7 +15,10 @@ SP_API sp_result sp_label_set(const char *key, const char *value);
 /* Names this moment, at which a report can begin or end. The name is cut after 255 bytes. */
 SP_API sp_result sp_mark(const char *name);
 
-/* Records a quantity's value at this moment. The name is cut after 255 bytes. */
+/*
+ * Records a quantity's value at this moment. The name is cut after 255 bytes. Sessions that publish
+ * counters also repeat the latest value, for the first 128 names.
+ */
 SP_API sp_result sp_counter_set(const char *name, double value);
 
 /*

@@ -60,6 +60,9 @@ typedef struct sp_runtime {
     void (*describe)(const void *function, sp_function_info *info);
     /* The line that the frame is at, or 0. May be null. Not called for builtins. */
     uint32_t (*line)(const sp_frame *frame);
+    /* The bytes in use by an open instance: see sp_instance_opened. May be null. */
+    size_t (*heap_size)(const void *instance);
+    bool has_compiler; /* whether it calls sp_compiled, and has frames of SP_TIER_COMPILED */
 } sp_runtime;
 
 SP_API void sp_walk_add(sp_walk *walk, const sp_frame *frame);
@@ -140,6 +143,17 @@ static inline void sp_allocated(size_t size, const char *type);
 
 /* The collector has finished a cycle of some `kind`, such as "minor", that left `heap_size`. */
 SP_API void sp_collected(const char *kind, size_t heap_size);
+
+/* ---- For counters. These never walk the stack or run a sink. -------------------------------- */
+
+/* One interpreter of `runtime` now exists. Its heap counts until sp_instance_closes. */
+SP_API void sp_instance_opened(const sp_runtime *runtime, const void *instance);
+
+/* Call it before the instance is freed. It does nothing for one that is not open. */
+SP_API void sp_instance_closes(const void *instance);
+
+/* A function has been compiled to generated code for the first time. */
+SP_API void sp_compiled(void);
 
 #ifdef SAMPLEPOINT_PERF
 #include "on/runtime.h"

@@ -38,6 +38,8 @@ typedef struct sp_session_config {
     const char *command_line; /* how viewers label the process; may be null */
     /* Mean bytes between allocation samples, from 64. 0 records no allocations or collections. */
     uint32_t allocation_interval;
+    /* How often to publish counters, from 10 ms to a day, whatever the providers. 0 means never. */
+    uint32_t counter_interval_ms;
 } sp_session_config;
 
 typedef struct sp_session sp_session;

@@ -6,18 +6,53 @@ import {
   type Profile,
 } from "../trace/index.js";
 
-import { formatMs } from "./report-parts.js";
+import { formatBytes, formatMs } from "./report-parts.js";
+import { formatTable, type Column } from "./table.js";
 
 const MOST_LINES = 8;
 const MOST_VALUES = 5;
 
 /** A line for each of the first labels, marks and counters. `--json` has them all. */
 export function describeAppData({ labels, marks, counters }: Profile): string[] {
+  const own = counters.filter(({ unit }) => unit === undefined);
   return [
     ...firstLines(labels.map(describeLabel), "labels"),
     ...firstLines(marks.map(describeMark), "marks"),
-    ...firstLines(counters.map(describeCounter), "counters"),
+    ...firstLines(own.map(describeCounter), "counters"),
   ].map(printable);
+}
+
+/** The counters that the runtime published, or nothing. */
+export function runtimeCounterTable({ counters }: Profile): string[] {
+  const rows = counters.filter(({ unit }) => unit !== undefined);
+  const figure = (title: string, key: "min" | "mean" | "max" | "last"): Column<CounterSummary> => ({
+    title,
+    align: "right",
+    cell: (row) => printable(formatQuantity(row[key], row.unit)),
+  });
+  const columns: Column<CounterSummary>[] = [
+    figure("Min", "min"),
+    figure("Mean", "mean"),
+    figure("Max", "max"),
+    figure("Last", "last"),
+    { title: "Counter", align: "left", cell: (row) => printable(row.name) },
+  ];
+  return rows.length > 0 ? formatTable(columns, rows) : [];
+}
+
+function formatQuantity(value: number, unit = ""): string {
+  switch (unit) {
+    case "B":
+      return formatBytes(value);
+    case "B/s":
+      return `${formatBytes(value)}/s`;
+    case "%":
+      return `${value.toFixed(1)}%`;
+    case "count":
+      return value.toFixed(0);
+    default:
+      return `${formatNumber(value)} ${unit}`;
+  }
 }
 
 function firstLines(lines: string[], noun: string): string[] {

@@ -11,7 +11,7 @@ import {
   type Times,
 } from "../trace/index.js";
 import { allocationParagraphs } from "./report-allocations.js";
-import { describeAppData } from "./report-app.js";
+import { describeAppData, runtimeCounterTable } from "./report-app.js";
 import { jitParagraphs } from "./report-jit.js";
 import {
   countOf,
@@ -50,7 +50,7 @@ export function formatTextReport(
   if (jit !== undefined) {
     paragraphs.push(...jitParagraphs(jit, options.top));
   }
-  return joinParagraphs([...paragraphs, describeAppData(profile)]);
+  return joinParagraphs([...paragraphs, runtimeCounterTable(profile), describeAppData(profile)]);
 }
 
 function describeRecording(profile: Profile): string[] {

@@ -10,6 +10,7 @@ export interface ProfilerModule {
     commandLine: number,
     onlyProvider: number,
     allocationInterval: number,
+    counterIntervalMs: number,
     segmentMs: number,
     segmentBytes: number,
   ): number;

@@ -2,6 +2,11 @@ export const MIN_INTERVAL_MS = 0.01;
 export const MAX_INTERVAL_MS = 60_000;
 export const MIN_ALLOCATION_INTERVAL = 64;
 export const MAX_ALLOCATION_INTERVAL = 2 ** 30;
+export const COUNTER_PROVIDER = "System.Runtime";
+export const MIN_COUNTER_INTERVAL_SECONDS = 0.01;
+export const MAX_COUNTER_INTERVAL_SECONDS = 24 * 3600;
+/** Timers overflow beyond 2^31 ms. */
+export const MAX_DURATION_SECONDS = 2_000_000;
 export const DEFAULT_ALLOCATION_INTERVAL = 64 * 1024;
 
 function typeOf(value: unknown): string {

@@ -5,7 +5,7 @@ import { type Destination, memoryDestination, sinkDestination } from "./destinat
 import { offerDownload } from "./download.js";
 import { hasProfiler, type ProfilerModule, withCStrings } from "./exports.js";
 import { watchFrames } from "./frame-watcher.js";
-import { checkNumber, checkOptional, checkOptionNames, checkType } from "./options.js";
+import { checkNumber, checkOptional, checkOptionNames, checkType, COUNTER_PROVIDER, MAX_COUNTER_INTERVAL_SECONDS, MAX_DURATION_SECONDS, MIN_COUNTER_INTERVAL_SECONDS } from "./options.js";
 import {
   Recorder,
   type Recording,
@@ -19,6 +19,7 @@ import type {
   DiagnosticsOptions,
   FrameWatchOptions,
   MemorySessionOptions,
+  MetricsOptions,
   Profiler,
   RingSession,
   RingSessionOptions,
@@ -30,9 +31,9 @@ const BYTES_PER_MB = 1024 * 1024;
 const MAX_BUFFER_MB = 2000;
 const MIN_RING_MB = 0.25;
 const MIN_KEEP_SECONDS = 0.1;
-/** Timers overflow beyond 2^31 ms. */
-const MAX_DURATION_SECONDS = 2_000_000;
 const IDLE_FLUSH_MS = 1000;
+/** Counters that fall due while the guest is idle wait for the next flush. */
+const FLUSHES_PER_COUNTER_INTERVAL = 10;
 
 const SESSION_OPTIONS = [
   "intervalMs",
@@ -42,7 +43,9 @@ const SESSION_OPTIONS = [
   "bufferMB",
 ];
 const START_OPTIONS = [...SESSION_OPTIONS, "sink", "keepSeconds"];
-const COLLECT_OPTIONS = [...SESSION_OPTIONS, "durationSeconds", "skipDownload", "fileName"];
+const DOWNLOAD_OPTIONS = ["durationSeconds", "skipDownload", "fileName"];
+const COLLECT_OPTIONS = [...SESSION_OPTIONS, ...DOWNLOAD_OPTIONS];
+const METRICS_OPTIONS = ["intervalSeconds", "bufferMB", ...DOWNLOAD_OPTIONS];
 
 export interface ProfiledRuntime {
   readonly module: object;
@@ -102,22 +105,18 @@ export class ModuleProfiler implements Profiler {
 
   async collectCpuSamples(options: CollectOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
     checkOptionNames(options, COLLECT_OPTIONS);
-    const { durationSeconds = 60, skipDownload = false } = options;
-    checkNumber("durationSeconds", durationSeconds, 0, MAX_DURATION_SECONDS);
-    checkOptional("fileName", options.fileName, "string");
+    return this.#collect(options, "samplepoint.nettrace");
+  }
 
-    const destination = memoryFor(options);
-    await new Promise<void>((resolve) => {
-      const { session } = this.#start(options, destination, () => {
-        clearTimeout(timer);
-        resolve();
-      });
-      const timer = setTimeout(() => session.stop(), durationSeconds * 1000);
-    });
-    if (!skipDownload) {
-      offerDownload(destination.result(), options.fileName ?? "samplepoint.nettrace");
-    }
-    return destination.result();
+  async collectMetrics(options: MetricsOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    checkOptionNames(options, METRICS_OPTIONS);
+    const { intervalSeconds: seconds = 1 } = options;
+    checkNumber("intervalSeconds", seconds, MIN_COUNTER_INTERVAL_SECONDS, MAX_COUNTER_INTERVAL_SECONDS);
+    const counterIntervalMs = Math.round(seconds * 1000);
+    return this.#collect(
+      { ...options, counterIntervalMs, onlyProvider: COUNTER_PROVIDER },
+      "samplepoint-metrics.nettrace",
+    );
   }
 
   async openDiagnostics(options: DiagnosticsOptions = true): Promise<Diagnostics> {
@@ -145,6 +144,28 @@ export class ModuleProfiler implements Profiler {
     this.#annotate([name], (module, text) => {
       module._sp_js_counter(text, value);
     });
+  }
+
+  async #collect(
+    options: CollectOptions & RecordingOptions,
+    defaultFileName: string,
+  ): Promise<Uint8Array<ArrayBuffer>> {
+    const { durationSeconds = 60, skipDownload = false } = options;
+    checkNumber("durationSeconds", durationSeconds, 0, MAX_DURATION_SECONDS);
+    checkOptional("fileName", options.fileName, "string");
+
+    const destination = memoryFor(options);
+    await new Promise<void>((resolve) => {
+      const { session } = this.#start(options, destination, () => {
+        clearTimeout(timer);
+        resolve();
+      });
+      const timer = setTimeout(() => session.stop(), durationSeconds * 1000);
+    });
+    if (!skipDownload) {
+      offerDownload(destination.result(), options.fileName ?? defaultFileName);
+    }
+    return destination.result();
   }
 
   #annotate(
@@ -214,10 +235,12 @@ export class ModuleProfiler implements Profiler {
       destination.write(bytes),
     );
 
+    const { counterIntervalMs = Infinity } = options;
+    const flushEveryMs = Math.min(IDLE_FLUSH_MS, counterIntervalMs / FLUSHES_PER_COUNTER_INTERVAL);
     // An idle guest takes no samples, which would leave its last ones waiting.
     const flusher = setInterval(() => {
       recording.flush();
-    }, IDLE_FLUSH_MS);
+    }, flushEveryMs);
     (flusher as { unref?: () => void }).unref?.();
 
     const session: Session<Result> = {

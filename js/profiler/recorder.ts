@@ -27,6 +27,8 @@ export interface SegmentRule {
 export interface RecordingOptions extends SessionOptions {
   /** Takes this provider's events and nothing else, not even samples. */
   readonly onlyProvider?: string;
+  /** How often to publish counters. Default never. */
+  readonly counterIntervalMs?: number;
   readonly segments?: SegmentRule;
 }
 
@@ -142,17 +144,17 @@ export class Recorder {
   }
 
   #startSession(key: number, options: RecordingOptions, commandLine: string): number {
-    const { intervalMs = 1, callspec, onlyProvider, segments } = options;
+    const { intervalMs = 1, callspec, onlyProvider, counterIntervalMs = 0, segments } = options;
     checkNumber("intervalMs", intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
     checkOptional("callspec", callspec, "string");
-    const allocationInterval = allocationIntervalOf(options);
+    const otherIntervals = [allocationIntervalOf(options), counterIntervalMs] as const;
 
     const module = this.#module;
     const session = withCStrings(module, (toC) => {
       const texts = [toC(callspec), toC(commandLine), toC(onlyProvider)] as const;
       const segmentLimits = [segments?.longestMs ?? 0, segments?.largestBytes ?? 0] as const;
       return this.#lifeline.enter(() =>
-        module._sp_js_start(key, intervalMs, ...texts, allocationInterval, ...segmentLimits),
+        module._sp_js_start(key, intervalMs, ...texts, ...otherIntervals, ...segmentLimits),
       );
     });
     if (session === 0) {

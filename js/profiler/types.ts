@@ -43,6 +43,15 @@ export interface CollectOptions extends MemorySessionOptions {
   fileName?: string;
 }
 
+export interface MetricsOptions extends Pick<CollectOptions, "durationSeconds" | "skipDownload"> {
+  /** How often the counters are read, from 0.01 to 86400. Default 1. */
+  intervalSeconds?: number;
+  /** Beyond this many MiB of trace, values are dropped and counted. Default 256. */
+  bufferMB?: number;
+  /** The name of the download. Default `samplepoint-metrics.nettrace`. */
+  fileName?: string;
+}
+
 export interface Session<Result = Uint8Array<ArrayBuffer>> {
   /** Ends the recording. Calling it again returns the same. It works even after a wasm trap. */
   stop(): Result;
@@ -102,6 +111,8 @@ export interface Profiler {
   collectCpuSamples(options?: CollectOptions): Promise<Uint8Array<ArrayBuffer>>;
   /** Lets dotnet-trace and its kin attach, until it is closed. It keeps no process alive. */
   openDiagnostics(options?: DiagnosticsOptions): Promise<Diagnostics>;
+  /** The same for counters, in a trace with no stacks. `samplepoint/trace` reads them from it. */
+  collectMetrics(options?: MetricsOptions): Promise<Uint8Array<ArrayBuffer>>;
   /**
    * Labels every sample from now on, so that a report can be filtered by it; `undefined` removes
    * the label. Up to 16 may be set. Like the next two, it does nothing in the plain build.

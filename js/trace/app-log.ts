@@ -7,6 +7,7 @@ const MAX_NAMES = 1000;
 export class AppLog {
   readonly #marks = new Map<string, MarkSummary>();
   readonly #counters = new Map<string, CounterSummary>();
+  readonly #published = new Map<string, CounterSummary>();
   readonly #warnings = new Map<string, number>();
 
   addMark(name: string, ms: number): void {
@@ -16,21 +17,13 @@ export class AppLog {
     }
   }
 
-  addCounter({ name, value }: Counter): void {
-    // One NaN would spoil the whole summary, and JSON has no word for it or for infinity.
-    if (!Number.isFinite(value)) {
-      this.addWarning({ message: "a counter's value was not finite, and is left out", count: 1 });
-    } else if (this.#hasRoom(this.#counters, name, "counter")) {
-      const { count = 0, min = value, mean = value, max = value } = this.#counters.get(name) ?? {};
-      this.#counters.set(name, {
-        name,
-        count: count + 1,
-        min: Math.min(min, value),
-        mean: mean + (value - mean) / (count + 1),
-        max: Math.max(max, value),
-        last: value,
-      });
-    }
+  addCounter(counter: Counter): void {
+    this.#addValue(this.#counters, counter.name, counter);
+  }
+
+  /** The app may give a counter the name of one of the runtime's, but never its unit. */
+  addPublishedCounter(counter: Counter): void {
+    this.#addValue(this.#published, `${counter.unit ?? ""} ${counter.name}`, counter);
   }
 
   addWarning({ message, count }: Warning): void {
@@ -47,12 +40,34 @@ export class AppLog {
     }));
   }
 
+  /** Every value of one of the app's counters says more than those that were published. */
   counters(): CounterSummary[] {
-    return [...this.#counters.values()];
+    const published = [...this.#published.values()].filter(
+      ({ name, unit }) => unit !== undefined || !this.#counters.has(name),
+    );
+    return [...published, ...this.#counters.values()];
   }
 
   warnings(): Warning[] {
     return [...this.#warnings].map(([message, count]) => ({ message, count }));
+  }
+
+  #addValue(summaries: Map<string, CounterSummary>, key: string, counter: Counter): void {
+    const { value, ...identity } = counter;
+    // One NaN would spoil the whole summary, and JSON has no word for it or for infinity.
+    if (!Number.isFinite(value)) {
+      this.addWarning({ message: "a counter's value was not finite, and is left out", count: 1 });
+    } else if (this.#hasRoom(summaries, key, "counter")) {
+      const { count = 0, min = value, mean = value, max = value } = summaries.get(key) ?? {};
+      summaries.set(key, {
+        ...identity,
+        count: count + 1,
+        min: Math.min(min, value),
+        mean: mean + (value - mean) / (count + 1),
+        max: Math.max(max, value),
+        last: value,
+      });
+    }
   }
 
   #hasRoom(summaries: ReadonlyMap<string, unknown>, name: string, noun: string): boolean {

@@ -26,7 +26,8 @@ export function recordingWarnings(profile: Profile): string[] {
   for (const { message, count } of profile.warnings) {
     warnings.push(printable(count === 1 ? message : `${message} (${count} times)`));
   }
-  if (profile.durationMs === 0) {
+  const isOfCountersAlone = profile.samples === 0 && profile.counters.some(({ unit }) => unit);
+  if (profile.durationMs === 0 && !isOfCountersAlone) {
     warnings.push(whyNothingWasSampled(profile));
   }
   return warnings;

@@ -3,6 +3,7 @@
 
 import { ByteCursor } from "./byte-cursor.js";
 import { damagedTrace, unsupported } from "./errors.js";
+import type { FieldValue } from "./fields.js";
 import type { Warning } from "./profile.js";
 
 const FORMAT_VERSION = 1;
@@ -21,7 +22,8 @@ export type EventRole =
   | "allocation"
   | "collection"
   | "mark"
-  | "counter";
+  | "counter"
+  | "publishedCounter";
 
 /** By provider, then by event id. */
 const ROLES = new Map<string, Readonly<Record<number, EventRole>>>([
@@ -42,7 +44,11 @@ const ROLES = new Map<string, Readonly<Record<number, EventRole>>>([
   ["Samplepoint-App", { 1: "mark", 2: "counter" }],
 ]);
 
-export function roleOf(provider: string, id: number): EventRole | undefined {
+export function roleOf(provider: string, id: number, name: string): EventRole | undefined {
+  // In .NET's own traces this event has no fixed id.
+  if (provider === "System.Runtime" && name === "EventCounters") {
+    return "publishedCounter";
+  }
   return ROLES.get(provider)?.[id];
 }
 
@@ -176,9 +182,19 @@ export function decodeMarkName(payload: Uint8Array): string {
 export interface Counter {
   readonly name: string;
   readonly value: number;
+  readonly unit?: string;
 }
 
 export function decodeCounter(payload: Uint8Array): Counter {
   const cursor = new ByteCursor(payload, "a Counter event");
   return { name: cursor.wideString(), value: cursor.f64() };
+}
+
+/** These go by name, since .NET's come in several layouts. Undefined for one with no value. */
+export function publishedCounterOf(fields: Record<string, FieldValue>): Counter | undefined {
+  const { Name: name, DisplayUnits: unit, Mean: mean, Increment: value = mean } = fields;
+  if (typeof name !== "string" || typeof value !== "number") {
+    return undefined;
+  }
+  return typeof unit === "string" && unit !== "" ? { name, value, unit } : { name, value };
 }

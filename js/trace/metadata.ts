@@ -21,13 +21,14 @@ export function decodeMetadata(payload: Uint8Array): { metadataId: number; type:
   const metadataId = cursor.u32();
   const provider = cursor.wideString();
   const id = cursor.u32();
+  const name = cursor.wideString();
   return {
     metadataId,
     type: {
       provider,
       id,
-      name: cursor.wideString(),
-      role: roleOf(provider, id),
+      name,
+      role: roleOf(provider, id, name),
       keywords: cursor.u64(),
       version: cursor.u32(),
       level: cursor.u32(),

@@ -2,6 +2,7 @@ import { AppLog } from "./app-log.js";
 import { CallTree } from "./call-tree.js";
 import type { CompilationLog } from "./compilation-log.js";
 import { EventReader, type RawEvent } from "./event-reader.js";
+import { decodeFields } from "./fields.js";
 import { FilterState, isEmptyFilter } from "./filter.js";
 import { ticksToMs, type TraceHeader } from "./header.js";
 import { HeapLog } from "./heap-log.js";
@@ -16,6 +17,7 @@ import {
   decodeModule,
   decodeSessionStatus,
   decodeWarning,
+  publishedCounterOf,
   type SessionStatus,
 } from "./known-events.js";
 import type { Profile, TraceFilter } from "./profile.js";
@@ -152,6 +154,10 @@ export class ProfileReader {
         return this.#app.addMark(decodeMarkName(event.payload), ms);
       case "counter":
         return this.#app.addCounter(decodeCounter(event.payload));
+      case "publishedCounter": {
+        const counter = publishedCounterOf(decodeFields(event.type, event.payload));
+        return counter && this.#app.addPublishedCounter(counter);
+      }
     }
   }
 }

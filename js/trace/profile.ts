@@ -85,6 +85,8 @@ export interface MarkSummary {
 
 export interface CounterSummary {
   readonly name: string;
+  /** `B`, `B/s`, `%` or `count` for the runtime's counters. The app's own have none. */
+  readonly unit?: string;
   readonly count: number;
   readonly min: number;
   readonly mean: number;

@@ -104,8 +104,8 @@ function counterTable({ counters }: Profile): TextTable {
   return {
     title: "Counters",
     columns: ["Counter", "Min", "Mean", "Max", "Last"],
-    rows: counters.map(({ name, min, mean, max, last }) => [
-      name,
+    rows: counters.map(({ name, unit, min, mean, max, last }) => [
+      unit === undefined ? name : `${name} (${unit})`,
       ...[min, mean, max, last].map(formatNumber),
     ]),
   };

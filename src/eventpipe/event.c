@@ -91,6 +91,19 @@ static void enqueue(sp_session *session, const sp_event *event, const spi_bytes 
     spi_event_queue_write_until(&session->queue, &session->writer, session->sampled_until);
 }
 
+void spi_event_write_at_once(sp_session *session, const sp_event *event, const spi_bytes *payload) {
+    spi_event_header header = {
+        .timestamp = session->sampled_until,
+        .metadata_id = metadata_id_of(session, event),
+        .thread = SPI_THREAD_EVENTS,
+        .payload_size = (uint32_t)payload->size,
+    };
+    if (header.metadata_id == 0 ||
+        !spi_nettrace_write_event(&session->writer, header, payload->data)) {
+        spi_nettrace_count_lost(&session->writer, 1);
+    }
+}
+
 static bool is_wanted_in(size_t slot, const sp_event *event) {
     const sp_session *session = spi_sessions[slot];
     bool is_listening = session != NULL && (greeted_session == NULL || greeted_session == session);

@@ -92,6 +92,19 @@ void spi_frame_records_heading(spi_bytes *out, uint64_t first_timestamp, uint64_
     spi_bytes_u64(out, last_timestamp);
 }
 
+static void describe_fields(spi_bytes *out, const sp_field *fields, size_t count) {
+    bool is_struct = count > 0 && fields[0].type == SPI_FIELD_STRUCT;
+    size_t own_count = is_struct ? 1 : count;
+    spi_bytes_u32(out, (uint32_t)own_count);
+    for (size_t index = 0; index < own_count; index++) {
+        spi_bytes_u32(out, fields[index].type);
+        if (is_struct) {
+            describe_fields(out, fields + 1, count - 1);
+        }
+        spi_bytes_string(out, fields[index].name);
+    }
+}
+
 void spi_frame_metadata(spi_bytes *out, uint32_t metadata_id, const sp_event *event) {
     spi_bytes_u32(out, metadata_id);
     spi_bytes_string(out, event->provider);
@@ -100,9 +113,5 @@ void spi_frame_metadata(spi_bytes *out, uint32_t metadata_id, const sp_event *ev
     spi_bytes_u64(out, event->keywords);
     spi_bytes_u32(out, event->version);
     spi_bytes_u32(out, event->level);
-    spi_bytes_u32(out, (uint32_t)event->field_count);
-    for (size_t index = 0; index < event->field_count; index++) {
-        spi_bytes_u32(out, event->fields[index].type);
-        spi_bytes_string(out, event->fields[index].name);
-    }
+    describe_fields(out, event->fields, event->field_count);
 }

@@ -5,6 +5,10 @@
 #include "bytes.h"
 #include "samplepoint/event.h"
 
+/* Field types for our own events alone. A struct holds all the fields that follow it. */
+#define SPI_FIELD_STRUCT ((sp_field_type)1)
+#define SPI_FIELD_F32 ((sp_field_type)13)
+
 void spi_frame_file_header(spi_bytes *out, uint64_t start, uint64_t interval_ns);
 void spi_frame_file_end(spi_bytes *out);
 

@@ -23,6 +23,8 @@ enum {
 /* What it takes to close two full blocks and the file. */
 #define LAST_BLOCKS_SIZE (2 * SPI_BLOCK_CAPACITY + 512)
 
+uint64_t spi_all_lost_events;
+
 static const spi_nettrace_state *committed(const spi_nettrace *writer) {
     return &writer->states[writer->committed];
 }
@@ -265,6 +267,7 @@ void spi_nettrace_count_lost(spi_nettrace *writer, uint32_t count) {
     next->sequence_gap += count;
     next->lost_events += count;
     commit(writer);
+    spi_all_lost_events += count;
 }
 
 uint64_t spi_nettrace_lost_events(const spi_nettrace *writer) {

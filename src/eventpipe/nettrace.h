@@ -80,6 +80,9 @@ bool spi_nettrace_write_event(spi_nettrace *writer, spi_event_header header, con
 /* Leaves a gap in the sequence numbers, which is how readers count lost events. */
 void spi_nettrace_count_lost(spi_nettrace *writer, uint32_t count);
 
+/* By every writer, since the program began. */
+extern uint64_t spi_all_lost_events;
+
 uint64_t spi_nettrace_lost_events(const spi_nettrace *writer);
 uint64_t spi_nettrace_delivered_bytes(const spi_nettrace *writer);
 

@@ -169,7 +169,13 @@ static uint32_t line_of(const sp_frame *frame) {
 }
 
 const sp_runtime spl_runtime = {
-    .name = "lua", .walk = walk_segment, .describe = describe, .line = line_of};
+    .name = "lua",
+    .walk = walk_segment,
+    .describe = describe,
+    .line = line_of,
+    .heap_size = spl_heap_size,
+    .has_compiler = true,
+};
 
 /* Kept out of line, so that other calls need no room on the C stack for a record. */
 SPL_OUT_OF_LINE void spl_call_under_record(spl_call call, lua_State *L, StkId function,

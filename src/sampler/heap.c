@@ -1,6 +1,7 @@
 #include "heap.h"
 
 #include "eventpipe/event.h"
+#include "instances.h"
 #include "recorder.h"
 #include "sampler.h"
 
@@ -11,7 +12,7 @@ int64_t spi_bytes_until_sample = NEVER;
 /* The count of bytes at which spi_bytes_until_sample reaches 0. */
 static uint64_t next_look = NEVER;
 
-static uint64_t bytes_so_far(void) {
+uint64_t spi_allocated_bytes(void) {
     return next_look - (uint64_t)spi_bytes_until_sample;
 }
 
@@ -21,7 +22,7 @@ static spi_recorder *heap_recorder_in(size_t slot) {
 }
 
 static void schedule_look(void) {
-    uint64_t now = bytes_so_far();
+    uint64_t now = spi_allocated_bytes();
     next_look = now + NEVER;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         const spi_recorder *recorder = heap_recorder_in(slot);
@@ -34,7 +35,7 @@ static void schedule_look(void) {
 
 void spi_heap_sampling_begin(spi_heap_sampling *sampling, uint32_t interval) {
     if (interval > 0) {
-        spi_deadlines_init(&sampling->deadlines, bytes_so_far(), interval);
+        spi_deadlines_init(&sampling->deadlines, spi_allocated_bytes(), interval);
         schedule_look();
     }
 }
@@ -57,7 +58,7 @@ void spi_sample_allocation(size_t size, const char *type) {
         spi_text_copy(kept, sizeof kept, type != NULL ? type : "?");
         for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
             if (heap_recorder_in(slot) != NULL) {
-                sample_if_due(heap_recorder_in(slot), bytes_so_far(), size, kept);
+                sample_if_due(heap_recorder_in(slot), spi_allocated_bytes(), size, kept);
             }
         }
         spi_sampler_end_own_work();
@@ -71,6 +72,7 @@ void sp_collected(const char *kind, size_t heap_size) {
         SPI_PROFILER_PROVIDER, "Collection",     .id = 6,
         .version = 1,          .fields = fields, .field_count = 2,
     };
+    spi_guest.collections++;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         if (heap_recorder_in(slot) != NULL) {
             spi_event_write_in(slot, &collection, (sp_value[]){{.text = kind}, {.u64 = heap_size}});

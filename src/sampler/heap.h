@@ -13,6 +13,9 @@ typedef struct spi_heap_sampling {
     size_t samples_to_skip;
 } spi_heap_sampling;
 
+/* Since the program began, whether or not a session was running. */
+uint64_t spi_allocated_bytes(void);
+
 /* The session must be listed already. */
 void spi_heap_sampling_begin(spi_heap_sampling *sampling, uint32_t interval);
 

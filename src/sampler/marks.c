@@ -1,4 +1,5 @@
 /* Marks and counters: the program's own moments and quantities. */
+#include "app_counters.h"
 #include "sampler.h"
 #include "warnings.h"
 
@@ -34,5 +35,8 @@ sp_result sp_mark(const char *name) {
 }
 
 sp_result sp_counter_set(const char *name, double value) {
+    if (name != NULL) {
+        spi_app_counter_remember(name, value);
+    }
     return write_named(&counter_event, name, value);
 }

@@ -182,7 +182,7 @@ bool spi_write_module(spi_event_target target, spi_occasion occasion, uint64_t m
     return write_event(target, occasion == SPI_ON_LOAD ? MODULE_LOAD : MODULE_RUNDOWN, 0, &payload);
 }
 
-static void append_decimal(spi_bytes *payload, uint32_t value) {
+void spi_append_decimal(spi_bytes *payload, uint32_t value) {
     uint32_t unit = 1;
     while (value / unit >= 10) {
         unit *= 10;
@@ -197,7 +197,7 @@ static void append_method_name(spi_bytes *payload, const spi_method *method) {
     spi_bytes_utf16(payload, method->name.data, method->name.size);
     if (method->kind == SPI_METHOD_SCRIPT) {
         spi_bytes_u16(payload, ':');
-        append_decimal(payload, method->first_line);
+        spi_append_decimal(payload, method->first_line);
     }
     spi_bytes_u16(payload, 0);
 }

@@ -33,6 +33,9 @@ const sp_event *spi_sample_event(void);
 /* Must come first in the trace: the events' metadata ids follow from their order. */
 void spi_define_profile_events(spi_nettrace *writer);
 
+/* As UTF-16, with no terminator. */
+void spi_append_decimal(spi_bytes *payload, uint32_t value);
+
 bool spi_write_sample(spi_event_target target, uint32_t stack_id, bool is_idle);
 bool spi_write_process_info(spi_event_target target, const char *command_line);
 bool spi_write_status(spi_event_target target, const spi_session_status *status);

@@ -23,7 +23,8 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
     memcpy(recorder->callspec, callspec, strlen(callspec) + 1);
 
     recorder->session = session;
-    recorder->is_sampling = spi_providers_want(&session->providers, spi_sample_event());
+    recorder->writes_samples = spi_providers_want(&session->providers, spi_sample_event());
+    recorder->is_sampling = recorder->writes_samples || config->counter_interval_ms > 0;
     recorder->next_flush = start + FLUSH_EVERY_NS;
     recorder->methods.callspec = recorder->callspec;
     recorder->status.callspec = config->callspec ? recorder->callspec : "";
@@ -31,6 +32,7 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
     recorder->status.allocation_interval = config->allocation_interval;
     spi_deadlines_init(&recorder->deadlines, start, interval_ns);
     spi_heap_sampling_begin(&recorder->heap, config->allocation_interval);
+    spi_counters_begin(&recorder->counters, config->counter_interval_ms, start);
 
     spi_define_profile_events(&session->writer);
     spi_write_process_info(spi_recorder_target(recorder),
@@ -60,6 +62,9 @@ static uint32_t introduce_walked_stack(spi_recorder *recorder) {
 }
 
 static bool write_walked_stack(spi_recorder *recorder, bool is_idle) {
+    if (!recorder->writes_samples) {
+        return true;
+    }
     uint32_t stack_id = introduce_walked_stack(recorder);
     return stack_id != 0 && spi_write_sample(spi_recorder_target(recorder), stack_id, is_idle);
 }
@@ -69,7 +74,7 @@ static void settle(spi_recorder *recorder, spi_account account) {
     sp_session *session = recorder->session;
     session->sampled_until += recorder->owed_ns[account];
     recorder->owed_ns[account] = 0;
-    recorder->sample_count++;
+    recorder->sample_count += recorder->writes_samples;
     spi_event_queue_write_until(&session->queue, &session->writer, session->sampled_until);
 }
 
@@ -91,6 +96,9 @@ static void pay_current_stack(spi_recorder *recorder, spi_account account) {
         is_walked = spi_walk_label(&recorder->methods, "[idle]", &recorder->stack);
     }
 
+    if (is_walked && recorder->counters.interval_ms > 0) {
+        spi_counters_charge(&recorder->counters, recorder->walk.leaf, recorder->owed_ns[account]);
+    }
     if (is_walked && write_walked_stack(recorder, is_idle)) {
         settle(recorder, account);
     } else {
@@ -101,7 +109,8 @@ static void pay_current_stack(spi_recorder *recorder, spi_account account) {
 }
 
 static void flush_if_due(spi_recorder *recorder) {
-    if (recorder->deadlines.last < recorder->next_flush) {
+    bool has_published = spi_counters_publish_if_due(&recorder->counters, recorder->session);
+    if (!has_published && recorder->deadlines.last < recorder->next_flush) {
         return;
     }
     recorder->next_flush = recorder->deadlines.last + FLUSH_EVERY_NS;
@@ -191,7 +200,8 @@ void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
 
     if (ending == SPI_ENDING_CLEAN) {
         pay_profiler(recorder);
-    } else if (ending == SPI_ENDING_INTERRUPTED && recorder->is_sampling &&
+        spi_counters_finish(&recorder->counters, session);
+    } else if (ending == SPI_ENDING_INTERRUPTED && recorder->writes_samples &&
                end.timestamp >= recorder->deadlines.next) {
         write_interrupted_wait(recorder);
     }

@@ -2,6 +2,7 @@
 #ifndef SPI_RECORDER_H
 #define SPI_RECORDER_H
 
+#include "counters.h"
 #include "deadlines.h"
 #include "eventpipe/session.h"
 #include "heap.h"
@@ -23,12 +24,14 @@ typedef enum spi_account {
 typedef struct spi_recorder {
     sp_session *session;
     bool is_sampling;
+    bool writes_samples; /* counters take samples too, but only to add them up */
     uint64_t sample_count;
     spi_deadlines deadlines;
     uint64_t owed_ns[SPI_ACCOUNTS];
     uint64_t next_flush;
     spi_session_status status; /* as last written */
     spi_heap_sampling heap;
+    spi_counters counters;
     spi_written_labels labels;
     spi_warnings warnings;
     spi_segments segments;

@@ -33,6 +33,11 @@ sp_result spi_recording_start(const sp_session_config *config, const spi_segment
     if (config->allocation_interval > 0 && config->allocation_interval < MIN_ALLOCATION_INTERVAL) {
         return SP_ERROR_ARGUMENT;
     }
+    if (config->counter_interval_ms > SPI_MAX_COUNTER_INTERVAL_MS ||
+        (config->counter_interval_ms > 0 &&
+         config->counter_interval_ms < SPI_MIN_COUNTER_INTERVAL_MS)) {
+        return SP_ERROR_ARGUMENT;
+    }
     double interval_ms = config->interval_ms == 0 ? DEFAULT_INTERVAL_MS : config->interval_ms;
     if (!(interval_ms >= MIN_INTERVAL_MS && interval_ms <= MAX_INTERVAL_MS)) {
         return SP_ERROR_ARGUMENT;

@@ -15,7 +15,9 @@ void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
         method = spi_methods_find(walk->methods, walk->runtime, frame);
     }
     walk->latest = (spi_walked_frame){method, *frame};
-    walk->visited++;
+    if (walk->visited++ == 0) {
+        walk->leaf = method;
+    }
     if (method == NULL) {
         walk->is_out_of_memory = true;
     } else if (method->is_included) {
@@ -105,6 +107,7 @@ static bool has_function(const spi_walked_stack *stack) {
 bool spi_walk_current(sp_walk *walk, spi_methods *methods, spi_walked_stack *stack) {
     walk->methods = methods;
     walk->latest.method = NULL;
+    walk->leaf = NULL;
     walk->visited = 0;
     walk->included = 0;
     walk->is_out_of_memory = false;

@@ -18,6 +18,7 @@ struct sp_walk {
     spi_methods *methods;
     const sp_runtime *runtime; /* of the segment being walked */
     spi_walked_frame latest;   /* recursion repeats it, which saves the lookup */
+    const spi_method *leaf;    /* whatever the callspec; null for an empty stack */
     size_t visited;
     size_t included;
     bool is_out_of_memory;

@@ -64,4 +64,15 @@ static inline void sp_collected(const char *kind, size_t heap_size) {
     (void)kind, (void)heap_size;
 }
 
+static inline void sp_instance_opened(const sp_runtime *runtime, const void *instance) {
+    (void)runtime, (void)instance;
+}
+
+static inline void sp_instance_closes(const void *instance) {
+    (void)instance;
+}
+
+static inline void sp_compiled(void) {
+}
+
 #endif

@@ -3,12 +3,13 @@
 #define SPL_HOOKS_PROFILING_H
 
 #include "../builtins.h"
+#include "../counters.h"
 #include "../frames.h"
 #include "../jiterp/debug_info.h"
 #include "../metering.h"
 #include "../registration.h"
 
-#define SPL_REPORT_CODE(code) spl_report_code(code)
+#define SPL_REPORT_CODE(code) (spl_count_code(code), spl_report_code(code))
 #define SPL_REPORT_MISS(code, site) spl_report_miss(code, site)
 
 /* ---- C functions ---- */
@@ -46,7 +47,10 @@
     sp_lmf_push_timed(&spl_record, label)
 
 #define SPL_RECORD_ENDS() sp_lmf_pop(&spl_record)
-#define SPL_STATE_CLOSES(L) spl_drop_records_of(L)
+
+/* Lua has a hook of its own for a state that has just opened. */
+#define luai_userstateopen(L) sp_instance_opened(&spl_runtime, G(L))
+#define SPL_STATE_CLOSES(L) (spl_drop_records_of(L), sp_instance_closes(G(L)))
 
 /*
  * Errors and yields longjmp past the pops. Unwinding takes microseconds in wasm, and is paid for

@@ -107,8 +107,18 @@ static uint32_t spq_line_of(const sp_frame *frame) {
     return spq_line_at(function->u.func.function_bytecode, frame->position);
 }
 
+static size_t spq_heap_size(const void *instance) {
+    const JSRuntime *rt = instance;
+    return rt->malloc_state.malloc_size;
+}
+
 static const sp_runtime spq_runtime = {
-    .name = "quickjs", .walk = spq_walk_frames, .describe = spq_describe, .line = spq_line_of};
+    .name = "quickjs",
+    .walk = spq_walk_frames,
+    .describe = spq_describe,
+    .line = spq_line_of,
+    .heap_size = spq_heap_size,
+};
 
 static void spq_walk_host_call(sp_walk *walk, const sp_stack_segment *segment) {
     JSObject *function = (JSObject *)segment->thread;

@@ -2,7 +2,13 @@
 #ifndef SPQ_ADAPTER_HEAP_H
 #define SPQ_ADAPTER_HEAP_H
 
+#include "frames.h"
+
 #define SPQ_OTHER_TYPE "internal"
+
+void spq_runtime_opened(const JSRuntime *rt) {
+    sp_instance_opened(&spq_runtime, rt);
+}
 
 const char *spq_allocation_type = SPQ_OTHER_TYPE;
 

@@ -38,6 +38,8 @@
 #define SPQ_COLLECTION_BEGINS() ((void)0)
 #define SPQ_COLLECTION_ENDS(rt) ((void)0)
 #define SPQ_RUNTIME_FIELDS
+#define SPQ_RUNTIME_OPENED(rt) ((void)0)
+#define SPQ_RUNTIME_CLOSES(rt) ((void)0)
 #define SPQ_CASCADE_BEGINS() ((void)0)
 #define SPQ_CASCADE_FREES(rt, object) ((void)0)
 #define SPQ_CASCADE_ENDS(rt) ((void)0)

@@ -140,6 +140,11 @@ char *spq_take_target(struct JSFunctionDef *function);
 
 /* ---- The heap ---- */
 
+void spq_runtime_opened(const JSRuntime *rt);
+
+#define SPQ_RUNTIME_OPENED(rt) spq_runtime_opened(rt)
+#define SPQ_RUNTIME_CLOSES(rt) sp_instance_closes(rt)
+
 extern const char *spq_allocation_type;
 
 /* Names the type of the next allocation. */
