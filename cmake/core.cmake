@@ -68,8 +68,9 @@ if(EMSCRIPTEN)
     src/js/profiler.c
     src/js/timed_io.c
     src/platform/emscripten.c)
-  # It runs once for each command, so only its size matters.
-  set_source_files_properties(${diagnostics_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+  # These run once for each command or interval, so only their size matters.
+  set_source_files_properties(${diagnostics_sources} src/sampler/counters.c src/sampler/instances.c
+                              PROPERTIES COMPILE_OPTIONS -Oz)
   target_link_options(samplepoint_core INTERFACE
     "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
     "--js-library=${PROJECT_SOURCE_DIR}/src/js/profiler.js"

@@ -12,7 +12,8 @@ import {
   injectGeneratedCode,
   PerfRecording,
 } from "./perf-tool.js";
-import { checkScript, languageOf, wholeNumber } from "./run.js";
+import { wholeNumber } from "./option-values.js";
+import { checkScript, languageOf } from "./run.js";
 import { isSameFile } from "./same-file.js";
 
 interface LinuxPerfOptions {

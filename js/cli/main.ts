@@ -2,7 +2,9 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { printable } from "../trace/text.js";
+import { addBridgeCommand } from "./bridge.js";
 import { addCheckCommand } from "./check.js";
+import { addCollectCommand } from "./collect.js";
 import { addConvertCommand } from "./convert.js";
 import { addDiffCommand } from "./diff.js";
 import { CliError } from "./errors.js";
@@ -46,6 +48,8 @@ function createProgram(): Command {
   addCheckCommand(program);
   addPgoCommand(program);
   addLinuxPerfCommand(program);
+  addCollectCommand(program);
+  addBridgeCommand(program);
   return program;
 }
 

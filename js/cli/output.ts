@@ -5,7 +5,7 @@ import { CliError, describeSystemError, isSystemError } from "./errors.js";
 
 /** Writes to the file at `path`, or else to standard output, no faster than it is taken. */
 export async function writeOutput(
-  pieces: Iterable<string | Uint8Array>,
+  pieces: Iterable<string | Uint8Array> | AsyncIterable<Uint8Array>,
   path?: string,
 ): Promise<void> {
   try {

@@ -1,18 +1,17 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { extname } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { MAX_JIT_THRESHOLD } from "../lua/jit.js";
 import {
   DEFAULT_ALLOCATION_INTERVAL,
   MAX_ALLOCATION_INTERVAL,
-  MAX_INTERVAL_MS,
   MIN_ALLOCATION_INTERVAL,
-  MIN_INTERVAL_MS,
 } from "../profiler/options.js";
 import { parseDiagnosticPort } from "./diagnostic-port.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { onLargeStack } from "./large-stack.js";
 import { runLua } from "./lua-command.js";
+import { parseInterval, wholeNumber } from "./option-values.js";
 import { warn } from "./output.js";
 import { LISTENERS, parseListeners } from "./run-listeners.js";
 import { checkDiagnosticsOptions } from "./run-diagnostics.js";
@@ -33,25 +32,6 @@ const RUNNERS: Readonly<Record<Language, Runner>> = {
   JavaScript: onLargeStack("./quickjs-command.js", "runQuickJS"),
   WebAssembly: onLargeStack("./wasi-command.js", "runWasiModule"),
 };
-
-function parseInterval(text: string): number {
-  const intervalMs = Number(text);
-  if (!(intervalMs >= MIN_INTERVAL_MS && intervalMs <= MAX_INTERVAL_MS)) {
-    const range = `${String(MIN_INTERVAL_MS)} to ${String(MAX_INTERVAL_MS)}`;
-    throw new InvalidArgumentError(`It must be a number of milliseconds from ${range}.`);
-  }
-  return intervalMs;
-}
-
-export function wholeNumber(min: number, max: number): (text: string) => number {
-  return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) < min || Number(text) > max) {
-      const range = `${String(min)} to ${String(max)}`;
-      throw new InvalidArgumentError(`It must be a whole number from ${range}.`);
-    }
-    return Number(text);
-  };
-}
 
 export function languageOf(script: string): Language {
   return LANGUAGES[extname(script).toLowerCase()] ?? "Lua";

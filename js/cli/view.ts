@@ -1,14 +1,14 @@
 import { spawn } from "node:child_process";
-import { InvalidArgumentError, type Command } from "commander";
+import type { Command } from "commander";
 import { servePage } from "../viewer/server.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
 import { addFilterOptions } from "./filter-options.js";
+import { parsePort } from "./option-values.js";
 import { warn } from "./output.js";
 import { addSourceOptions, loadAndWarn, makePage, type PageOptions } from "./view-page.js";
 
 const ANY_FREE_PORT = 0;
-const MAX_PORT = 65535;
 const OPENERS: Partial<Record<NodeJS.Platform, [program: string, ...args: string[]]>> = {
   darwin: ["open"],
   win32: ["rundll32", "url.dll,FileProtocolHandler"],
@@ -35,13 +35,6 @@ export function addViewCommand(program: Command): void {
     .option("--no-open", "only print the address")
     .option("--allocations", "open on allocations rather than time");
   addSourceOptions(addFilterOptions(command)).addHelpText("after", HELP_FOOTER).action(view);
-}
-
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > MAX_PORT) {
-    throw new InvalidArgumentError(`It must be a whole number from 0 to ${MAX_PORT}.`);
-  }
-  return Number(text);
 }
 
 async function view(tracePath: string, options: ViewOptions): Promise<void> {

@@ -3,6 +3,7 @@ import type { Diagnostics, DiagnosticsOptions } from "../profiler/types.js";
 import { nodeProcessId } from "./identity.js";
 import type { DiagnosticServer } from "./server.js";
 import type { Transport } from "./transport.js";
+import { isWebSocketUrl, webSocketTransport } from "./websocket.js";
 
 function checkOptions(options: DiagnosticsOptions): void {
   if (options === true) {
@@ -25,6 +26,9 @@ function checkOptions(options: DiagnosticsOptions): void {
 }
 
 function transportFor(options: DiagnosticsOptions): Transport {
+  if (options !== true && options.connect !== undefined && isWebSocketUrl(options.connect)) {
+    return webSocketTransport(options.connect);
+  }
   return async (host) => {
     if (nodeProcessId() === undefined) {
       throw new Error('a page has no sockets, so it needs diagnostics: { connect: "ws://..." }');

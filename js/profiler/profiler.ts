@@ -5,7 +5,16 @@ import { type Destination, memoryDestination, sinkDestination } from "./destinat
 import { offerDownload } from "./download.js";
 import { hasProfiler, type ProfilerModule, withCStrings } from "./exports.js";
 import { watchFrames } from "./frame-watcher.js";
-import { checkNumber, checkOptional, checkOptionNames, checkType, COUNTER_PROVIDER, MAX_COUNTER_INTERVAL_SECONDS, MAX_DURATION_SECONDS, MIN_COUNTER_INTERVAL_SECONDS } from "./options.js";
+import {
+  checkNumber,
+  checkOptional,
+  checkOptionNames,
+  checkType,
+  COUNTER_PROVIDER,
+  MAX_COUNTER_INTERVAL_SECONDS,
+  MAX_DURATION_SECONDS,
+  MIN_COUNTER_INTERVAL_SECONDS,
+} from "./options.js";
 import {
   Recorder,
   type Recording,
@@ -111,7 +120,12 @@ export class ModuleProfiler implements Profiler {
   async collectMetrics(options: MetricsOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
     checkOptionNames(options, METRICS_OPTIONS);
     const { intervalSeconds: seconds = 1 } = options;
-    checkNumber("intervalSeconds", seconds, MIN_COUNTER_INTERVAL_SECONDS, MAX_COUNTER_INTERVAL_SECONDS);
+    checkNumber(
+      "intervalSeconds",
+      seconds,
+      MIN_COUNTER_INTERVAL_SECONDS,
+      MAX_COUNTER_INTERVAL_SECONDS,
+    );
     const counterIntervalMs = Math.round(seconds * 1000);
     return this.#collect(
       { ...options, counterIntervalMs, onlyProvider: COUNTER_PROVIDER },

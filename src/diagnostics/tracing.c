@@ -3,6 +3,9 @@
 
 #include "arguments.h"
 #include "sampler/callspec.h"
+#include "sampler/counters.h"
+
+#define MS_PER_SECOND 1000.0
 
 /* With one byte too many, so that a callspec that was cut to fit is refused. */
 #define CALLSPEC_CAPACITY (SPI_MAX_CALLSPEC + 2)
@@ -19,6 +22,14 @@ static bool configure(sp_session_config *config, const char *arguments, char *ca
         return false;
     }
     config->allocation_interval = (uint32_t)bytes;
+
+    double counter_seconds = spi_argument_number(arguments, "EventCounterIntervalSec", 0);
+    if (counter_seconds < 0 || counter_seconds > SPI_MAX_COUNTER_INTERVAL_MS / MS_PER_SECOND) {
+        return false;
+    }
+    if (counter_seconds > 0) {
+        config->counter_interval_ms = (uint32_t)(counter_seconds * MS_PER_SECOND + 0.5);
+    }
     return true;
 }
 
