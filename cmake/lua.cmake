@@ -54,11 +54,11 @@ set(lua_adapter_sources
 if(SAMPLEPOINT_PERF)
   list(APPEND lua_adapter_sources
     src/lua/builtins.c
-    src/lua/counters.c
     src/lua/frames.c
     src/lua/jiterp/debug_info.c
     src/lua/jiterp/emit_watching.c
     src/lua/metering.c
+    src/lua/metrics.c
     src/lua/pgo/blocks.c
     src/lua/pgo/branch_records.c
     src/lua/pgo/counters.c

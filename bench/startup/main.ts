@@ -14,7 +14,13 @@ import { luaWorkloads, type Program } from "../cost/programs.js";
 import { ratioTable, verdictTable } from "../cost/report.js";
 import { runRounds } from "../cost/rounds.js";
 import { type Finding, judgeComparison } from "../cost/targets.js";
-import { millisecondsToParse, PROFILE_KINDS, profilePath, train, withVariable } from "./profiles.js";
+import {
+  millisecondsToParse,
+  PROFILE_KINDS,
+  profilePath,
+  train,
+  withVariable,
+} from "./profiles.js";
 
 const START_SECONDS = 0.3;
 const CALIBRATIONS = 3;
@@ -35,7 +41,9 @@ function scaledRun(program: Program, scale: number, options: string[]): CommandL
 function calibrate(program: Program): number {
   let scale = START_SECONDS;
   for (let attempt = 0; attempt < CALIBRATIONS; attempt++) {
-    const lines = outputOf(scaledRun(program, scale, [])).trimEnd().split("\n");
+    const lines = outputOf(scaledRun(program, scale, []))
+      .trimEnd()
+      .split("\n");
     scale *= START_SECONDS / Number(lines.at(-1));
   }
   return scale;

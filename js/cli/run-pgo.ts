@@ -62,7 +62,9 @@ function readEarlierCounts(path: string): PgoProfile {
 function writeCounts(module: GuidedModule, list: number, path: string): void {
   const { profile: fresh, uncounted } = readCounts(module, list);
   if (uncounted > 0) {
-    warn(`${printable(path)} lacks ${String(uncounted)} functions: there was no memory to count them`);
+    warn(
+      `${printable(path)} lacks ${String(uncounted)} functions: there was no memory to count them`,
+    );
   }
   // Read again, since another run may have added to the file meanwhile.
   const earlier = readEarlierCounts(path);

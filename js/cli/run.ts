@@ -122,7 +122,11 @@ export function addRunCommand(program: Command): void {
     .option("--pgo <profile>", "compile at once what this profile says is hot")
     .option("--instrument <profile>", "count blocks, types and calls, and add them to this profile")
     .option("--branch-records", "record a burst of branches with each sample, for pgo create")
-    .option("--listeners <list>", `tell tools of generated code: ${LISTENERS.join(",")}`, parseListeners)
+    .option(
+      "--listeners <list>",
+      `tell tools of generated code: ${LISTENERS.join(",")}`,
+      parseListeners,
+    )
     .option("--diagnostics", "let dotnet-trace, -counters and -stack attach by process id")
     .option(
       "--diagnostic-port <path>",

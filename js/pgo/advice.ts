@@ -43,7 +43,8 @@ function adviseOnBlocks(advice: Uint32Array, profile: FunctionProfile, isExact: 
     const isCold = isExact && count <= SELDOM && count * COLD_RATIO <= hottest;
     const warmOrCold = isCold ? Temperature.Cold : Temperature.Warm;
     for (let pc = offset; pc < endOfBlock(profile, index); pc++) {
-      advice[pc * ADVICE_WORDS + Advice.temperature] = count >= OFTEN ? Temperature.Hot : warmOrCold;
+      advice[pc * ADVICE_WORDS + Advice.temperature] =
+        count >= OFTEN ? Temperature.Hot : warmOrCold;
     }
   });
 }

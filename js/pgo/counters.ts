@@ -125,13 +125,15 @@ class CounterReader {
   /** None if it never ran, or is a call's. */
   #operand(probe: number): OperandCounts[] {
     const operand = this.#roleOf(probe);
-    const seen = OPERAND_TYPES.map((type, slot) => [type, this.#countOf(probe, slot)] as const).filter(
-      ([, count]) => count > 0,
-    );
+    const seen = OPERAND_TYPES.map(
+      (type, slot) => [type, this.#countOf(probe, slot)] as const,
+    ).filter(([, count]) => count > 0);
     if (operand === ROLE_OF_CALLEE || seen.length === 0) {
       return [];
     }
-    return [{ offset: this.#word(probe + Probe.offset), operand, counts: Object.fromEntries(seen) }];
+    return [
+      { offset: this.#word(probe + Probe.offset), operand, counts: Object.fromEntries(seen) },
+    ];
   }
 
   /** None if it never ran, or is an operand's. */

@@ -81,7 +81,9 @@ export class Guide {
     return temperatureOf(profile);
   }
 
-  #lookUp(...[schema, name, chunk, definedLine, instructions]: Subject): FunctionProfile | undefined {
+  #lookUp(
+    ...[schema, name, chunk, definedLine, instructions]: Subject
+  ): FunctionProfile | undefined {
     const identity = {
       schema: readString(this.#module, schema),
       name: readString(this.#module, name),

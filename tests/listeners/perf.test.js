@@ -36,7 +36,10 @@ test("perf report names the hot function, a line in it and its callers", { skip 
   const perf = perfIn(folder);
   assert.equal(perf.rows("out.data", "--sort", "sym")[0], HOT_NAME);
   const files = readdirSync(join(folder, "out.data.jit"));
-  assert.match(perf.rows("out.data", "--sort", "srcline", "--dsos", files.join())[0], /^main\.lua:[34]$/);
+  assert.match(
+    perf.rows("out.data", "--sort", "srcline", "--dsos", files.join())[0],
+    /^main\.lua:[34]$/,
+  );
 
   const stacks = perf.generatedStacks("out.data").filter(([leaf]) => leaf === HOT_NAME);
   assert.ok(shareOf(stacks, (stack) => stack.includes("middle (main.lua:8)")) > 0.9);
@@ -68,7 +71,10 @@ test("perf reads our unwinding tables: spoiling them ends the stacks at once", {
   }
   writeFileSync(dumpIn(folder), dump);
   const spoiled = hotStacksAs("spoiled");
-  assert.equal(shareOf(spoiled, (stack) => stack.length === 1), 1);
+  assert.equal(
+    shareOf(spoiled, (stack) => stack.length === 1),
+    1,
+  );
 });
 
 test("a perf map names the hot function with no injecting", { skip }, (t) => {
@@ -84,19 +90,34 @@ test("a perf map names the hot function with no injecting", { skip }, (t) => {
 test("a second recording takes the place of the first, and leaves no litter", { skip }, (t) => {
   const { folder } = project(t, { "main.lua": HOT, "bad.lua": "error('on purpose')" });
   const owners = () =>
-    new Set(readdirSync(join(folder, "perf.data.jit")).map((name) => name.replace(/-\d+\.so$/, "")));
+    new Set(
+      readdirSync(join(folder, "perf.data.jit")).map((name) => name.replace(/-\d+\.so$/, "")),
+    );
   const first = linuxPerf(folder, "main.lua", "1");
   assert.deepEqual(owners(), new Set([`jitted-${first.pid}`]));
 
   const second = linuxPerf(folder, "bad.lua");
   assert.equal(second.status, 1);
   assert.deepEqual(owners(), new Set([`jitted-${second.pid}`]));
-  assert.deepEqual(readdirSync(folder).sort(), ["bad.lua", "main.lua", "perf.data", "perf.data.jit"]);
+  assert.deepEqual(readdirSync(folder).sort(), [
+    "bad.lua",
+    "main.lua",
+    "perf.data",
+    "perf.data.jit",
+  ]);
 });
 
 test("when perf runs out of room, the script still ends and the old file stays", { skip }, (t) => {
   const { folder, read } = project(t, { "main.lua": HOT, "perf.data": "earlier" });
-  const command = [process.execPath, CLI, "linux-perf", "--call-graph", "dwarf", "main.lua", ROUNDS];
+  const command = [
+    process.execPath,
+    CLI,
+    "linux-perf",
+    "--call-graph",
+    "dwarf",
+    "main.lua",
+    ROUNDS,
+  ];
   const limited = ["-c", 'ulimit -c 0; ulimit -f 4000; exec "$@"', "sh", ...command];
   const { status, stdout, stderr } = run("sh", limited, { cwd: folder });
 

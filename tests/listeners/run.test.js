@@ -93,7 +93,10 @@ test("a full disk stops the listener and not the script", { skip }, (t) => {
   const command = [process.execPath, CLI, "run", "--no-record", "--listeners=jitdump", "main.lua"];
   const limited = ["-c", 'ulimit -f 200; exec "$@"', "sh", ...command];
 
-  assertRanWithWarning(runProgram("sh", limited, { cwd: folder }), /jitdump listener is off.*ulimit/);
+  assertRanWithWarning(
+    runProgram("sh", limited, { cwd: folder }),
+    /jitdump listener is off.*ulimit/,
+  );
   assert.notEqual(functionsDumpedIn(folder).length, 0);
 });
 

@@ -65,7 +65,10 @@ test("Intel's library delivers methods, with tables of where lines end", needsIn
     assert.ok(isRising([0, ...lines.map(({ end }) => end)]));
     assert.equal(lines.at(-1).end, size);
     // What is inlined from library.lua has the line of its call.
-    assert.deepEqual(lines.filter(({ line }) => line < 7 || line > 13), []);
+    assert.deepEqual(
+      lines.filter(({ line }) => line < 7 || line > 13),
+      [],
+    );
     assert.ok(lines.some(({ line }) => line === 10));
   }
   assert.deepEqual(calls.at(-1), { call: "shutdown" });
@@ -110,7 +113,10 @@ test("functions that V8 names alike get their own lines, and are freed", needsAd
   const lastLines = all.map(({ lines }) => Math.max(...lines.map(({ line }) => line)));
 
   // The engine may add an optimised copy of any of them, at any later time.
-  assert.deepEqual([...new Set(lastLines)], Array.from({ length: 60 }, (_, index) => index + 2));
+  assert.deepEqual(
+    [...new Set(lastLines)],
+    Array.from({ length: 60 }, (_, index) => index + 2),
+  );
   assert.ok(calls.some(({ call, address }) => call === "unload" && address === all[0].address));
 });
 

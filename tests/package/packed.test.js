@@ -126,22 +126,26 @@ test("the installed command has the viewer's page and the pprof library", () => 
   assert.ok(gunzipSync(readFileSync(join(app, "export.pb.gz"))).includes("spin"));
 });
 
-test("the listeners' addon is built at its first use, and once", { skip: skipWithoutAddon() }, () => {
-  writeFileSync(join(app, "heard.lua"), BUSY_LUA);
-  const args = [command, "run", "--jit-threshold", "0", "--listeners", "jitdump", "heard.lua"];
-  const SAMPLEPOINT_CACHE = join(app, "cache");
-  const listen = (PATH) => {
-    const options = { cwd: app, encoding: "utf8", env: { PATH, SAMPLEPOINT_CACHE } };
-    const { pid, stderr } = spawnSync(process.execPath, args, options);
-    assert.ok(readFileSync(join(app, `jit-${pid}.dump`)).includes("spin (heard.lua:2)"));
-    return stderr;
-  };
+test(
+  "the listeners' addon is built at its first use, and once",
+  { skip: skipWithoutAddon() },
+  () => {
+    writeFileSync(join(app, "heard.lua"), BUSY_LUA);
+    const args = [command, "run", "--jit-threshold", "0", "--listeners", "jitdump", "heard.lua"];
+    const SAMPLEPOINT_CACHE = join(app, "cache");
+    const listen = (PATH) => {
+      const options = { cwd: app, encoding: "utf8", env: { PATH, SAMPLEPOINT_CACHE } };
+      const { pid, stderr } = spawnSync(process.execPath, args, options);
+      assert.ok(readFileSync(join(app, `jit-${pid}.dump`)).includes("spin (heard.lua:2)"));
+      return stderr;
+    };
 
-  assert.match(listen(process.env.PATH), /building the listeners' addon/);
-  assert.doesNotMatch(listen(app), /addon/);
-  const isNative = (file) => /\.(node|o)$|binding\.gyp$/.test(file);
-  assert.deepEqual(readdirSync(installed, { recursive: true }).filter(isNative), []);
-});
+    assert.match(listen(process.env.PATH), /building the listeners' addon/);
+    assert.doesNotMatch(listen(app), /addon/);
+    const isNative = (file) => /\.(node|o)$|binding\.gyp$/.test(file);
+    assert.deepEqual(readdirSync(installed, { recursive: true }).filter(isNative), []);
+  },
+);
 
 test("samplepoint/quickjs loads both builds", () => {
   writeFileSync(join(app, "quickjs.js"), QUICKJS_CONSUMER);

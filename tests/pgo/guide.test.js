@@ -118,10 +118,15 @@ test("the plain build takes a profile as bytes, and a bad one is an error", asyn
 
 /** Makes every function hot or cold at random, and flips bits of its hints. */
 function corrupt(profile, seed) {
-  const numbers = fc.sample(fc.noBias(fc.integer({ min: 0, max: 2 ** 32 - 1 })), { seed, numRuns: 997 });
+  const numbers = fc.sample(fc.noBias(fc.integer({ min: 0, max: 2 ** 32 - 1 })), {
+    seed,
+    numRuns: 997,
+  });
   let drawn = 0;
   const random = () => numbers[drawn++ % numbers.length];
-  const noise = [random, () => random() & random() & random(), () => 1 << (random() % 32)][seed % 3];
+  const noise = [random, () => random() & random() & random(), () => 1 << (random() % 32)][
+    seed % 3
+  ];
   const functions = profile.functions.map((each) => ({
     ...each,
     blocks: each.blocks.map((block) => ({ ...block, count: [0, 100, 1e9, 1e9][random() % 4] })),
@@ -145,7 +150,10 @@ for (const generate of [generateProgram, generateDriftingProgram]) {
       const expected = trainee.call("run_program", generate(seed));
 
       for (const profile of [counts().profile, corrupt(counts().profile, seed)]) {
-        const lua = await createHarness({ jitThreshold: 2 + (seed % 5), pgo: serializeProfile(profile) });
+        const lua = await createHarness({
+          jitThreshold: 2 + (seed % 5),
+          pgo: serializeProfile(profile),
+        });
         assert.ok(lua.call("run_program", generate(seed)) === expected, `seed ${seed}`);
         assert.ok(lua.pgoStatus().some(({ state }) => state === "used"));
         assert.deepEqual(engine.refusals, [], `seed ${seed}`);

@@ -3,7 +3,7 @@
 #define SPL_HOOKS_PROFILING_H
 
 #include "../builtins.h"
-#include "../counters.h"
+#include "../metrics.h"
 #include "../frames.h"
 #include "../jiterp/debug_info.h"
 #include "../metering.h"

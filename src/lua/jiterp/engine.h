@@ -11,7 +11,8 @@
 bool spl_engine_install(const uint8_t *bytes, size_t size, const spl_any_function *imports,
                         size_t import_count, spl_compiled_code *exports);
 
-/* Tells whoever watches the engine that sessions have the debug info of all code, before it runs. */
+/* Tells whoever watches the engine that sessions have the debug info of all code, before it runs.
+ */
 void spl_engine_reported(void);
 
 /* The engine collects a module once all of its functions are removed. */

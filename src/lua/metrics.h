@@ -1,6 +1,6 @@
 /* What the counters learn from Lua, beside its allocations and collections. */
-#ifndef SPL_COUNTERS_H
-#define SPL_COUNTERS_H
+#ifndef SPL_METRICS_H
+#define SPL_METRICS_H
 
 #include <stddef.h>
 
