@@ -48,7 +48,9 @@ int spl_helper_call(lua_State *L, const Instruction *position) {
 /* The interpreter runs the TFORLOOP as part of the call, so a new hook must not see it. */
 static void finish_round(lua_State *L, const Instruction *position) {
     spl_frame frame = spl_frame_keeping_top(L, position);
-    if (!ttisnil(s2v(frame.a + ITERATOR_FIRST_RESULT))) {
+    bool goes_round = !ttisnil(s2v(frame.a + ITERATOR_FIRST_RESULT));
+    SPL_BRANCH_AT(spl_closure_of(&frame)->p, position, goes_round);
+    if (goes_round) {
         setobjs2s(L, frame.a + ITERATOR_CONTROL, frame.a + ITERATOR_FIRST_RESULT);
         frame.ci->u.l.savedpc -= GETARG_Bx(frame.instruction);
     }

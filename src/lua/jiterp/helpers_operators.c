@@ -3,6 +3,7 @@
 #include "helpers.h"
 
 #include "decode.h"
+#include "ldebug.h"
 #include "lgc.h"
 #include "ltm.h"
 #include "lvm.h"
@@ -101,7 +102,7 @@ int spl_helper_compare(lua_State *L, const Instruction *position) {
         return condition;
     }
     bool takes_jump = condition == GETARG_k(frame.instruction);
-    SPL_BRANCH_AT(spl_closure_of(&frame)->p, position, takes_jump);
+    SPL_BRANCH_AT(ci_func(frame.ci)->p, position, takes_jump);
     frame.ci->u.l.savedpc = position + 1 + (takes_jump ? GETARG_sJ(*position) : 0);
     return SPL_COMPARE_TRAPPED;
 }
