@@ -19,14 +19,11 @@ target_include_directories(samplepoint_internals INTERFACE include src)
 target_include_directories(samplepoint_internals SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/uthash")
 target_compile_options(samplepoint_internals INTERFACE ${samplepoint_warnings})
 
-set(diagnostics_sources
+add_library(samplepoint_core STATIC
   src/diagnostics/arguments.c
   src/diagnostics/message.c
   src/diagnostics/server.c
-  src/diagnostics/tracing.c)
-
-add_library(samplepoint_core STATIC
-  ${diagnostics_sources}
+  src/diagnostics/tracing.c
   src/eventpipe/bytes.c
   src/eventpipe/clock.c
   src/eventpipe/event.c
@@ -68,9 +65,7 @@ if(EMSCRIPTEN)
     src/js/profiler.c
     src/js/timed_io.c
     src/platform/emscripten.c)
-  # These run once for each command or interval, so only their size matters.
-  set_source_files_properties(${diagnostics_sources} src/sampler/counters.c src/sampler/instances.c
-                              PROPERTIES COMPILE_OPTIONS -Oz)
+  target_compile_options(samplepoint_core PRIVATE ${samplepoint_small_code})
   target_link_options(samplepoint_core INTERFACE
     "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
     "--js-library=${PROJECT_SOURCE_DIR}/src/js/profiler.js"

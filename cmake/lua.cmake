@@ -52,7 +52,7 @@ set(lua_adapter_sources
   src/lua/pgo/hints.c
   src/lua/pgo/schema.c)
 if(SAMPLEPOINT_PERF)
-  list(APPEND lua_adapter_sources
+  set(lua_profiling_sources
     src/lua/builtins.c
     src/lua/frames.c
     src/lua/jiterp/debug_info.c
@@ -68,6 +68,8 @@ if(SAMPLEPOINT_PERF)
 endif()
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings}")
+set_source_files_properties(${lua_profiling_sources} PROPERTIES
+                            COMPILE_OPTIONS "${samplepoint_warnings};${samplepoint_small_code}")
 
 # Lua's errors have to unwind in the same way as the program's C++ exceptions.
 get_directory_property(inherited_options COMPILE_OPTIONS)
@@ -82,7 +84,8 @@ else()
 endif()
 
 function(samplepoint_add_lua target)
-  add_library(${target} STATIC ${ARGN} ${lua_sources} ${lua_adapter_sources})
+  add_library(${target} STATIC ${ARGN} ${lua_sources} ${lua_adapter_sources}
+              ${lua_profiling_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${lua_patched}")
   target_include_directories(${target} PUBLIC src/lua)
   target_compile_definitions(${target} PUBLIC LUA_COMPAT_5_3 LUA_USE_POSIX)
