@@ -6,7 +6,7 @@ import { ExitCode } from "./exit-codes.js";
 import { type DiagnosticsFlags, openPorts } from "./run-diagnostics.js";
 import { exitCodeAfter, interruptibly } from "./run-endings.js";
 import { type ListenerOptions, startListeners } from "./run-listeners.js";
-import { type OutputOptions, startOutputs } from "./run-outputs.js";
+import { type OutputOptions, type RunOutput, startOutputs } from "./run-outputs.js";
 
 export interface RunOptions extends OutputOptions, JitOptions, ListenerOptions, DiagnosticsFlags {
   readonly perf: boolean;

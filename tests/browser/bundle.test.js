@@ -30,8 +30,13 @@ function bundleApp() {
 test("a bundle holds no Node module, no dependency and nothing of the CLI", async () => {
   const { metafile, warnings } = await bundleApp();
   const inputs = Object.keys(metafile.inputs);
-  const isExpected = (path) =>
-    /^(<stdin>|tests\/|dist\/(lua\/|host\/|profiler\/|diagnostics\/[^/]+$|wasm\/lua))/.test(path);
+  const expected = [
+    /^(<stdin>|tests\/)/,
+    /^dist\/(lua|host|profiler|diagnostics|pgo)\/[^/]+$/,
+    /^dist\/trace\/(frames|maps|text)\.js$/,
+    /^dist\/wasm\/lua/,
+  ];
+  const isExpected = (path) => expected.some((pattern) => pattern.test(path));
 
   assert.ok(inputs.includes("dist/lua/index.js"));
   assert.deepEqual(

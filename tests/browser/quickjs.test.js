@@ -42,7 +42,8 @@ test("a bundle of QuickJS holds nothing of Lua, the CLI or a dependency", async 
     metafile: true,
     write: false,
   });
-  const isExpected = (path) => /^dist\/(quickjs\/|host\/|profiler\/|wasm\/quickjs)/.test(path);
+  const isExpected = (path) =>
+    /^dist\/(quickjs\/|host\/|profiler\/|diagnostics\/[^/]+$|wasm\/quickjs)/.test(path);
   assert.deepEqual(
     Object.keys(metafile.inputs).filter((path) => !isExpected(path)),
     [],

@@ -7,13 +7,19 @@ const DUMP = ["--jit-threshold", "0", "--dump-precise-debug-info", "info.json"];
 const WORK = "local function work() return 1 end; work(); print('ready'); io.flush();";
 
 function assertDumpIsWhole(read) {
-  const { functions, ...header } = JSON.parse(read("info.json"));
-  assert.deepEqual(header, { format: "samplepoint-debug-info", version: 1, lostEvents: 0 });
+  const { functions, flowGraphs, ...header } = JSON.parse(read("info.json"));
+  assert.deepEqual(header, {
+    format: "samplepoint-debug-info",
+    version: 1,
+    lostEvents: 0,
+    watchedFunctions: [],
+  });
   assert.deepEqual(
     functions.map(({ inlineTree }) => inlineTree[0].name),
     ["<main>", "work"],
   );
   assert.ok(functions.every(({ sites }) => sites.length > 0));
+  assert.equal(flowGraphs.length, functions.length);
 }
 
 for (const options of [[], ["--no-record"]]) {

@@ -69,7 +69,7 @@ test("a fresh CoreCLR trace reads as dotnet-trace reads it", needsDotnet, (t) =>
   assert.ok(theirs.threads >= 2);
   assert.deepEqual([ours.truncated, ours.lostEvents], [false, 0]);
   assertAgree(theirs.stacks, ours.stacks, 0.001 * ours.durationMs);
-  assert.match(samplepoint("report", TRACE).stdout, /Game!Game\.Spin\(int32\)/);
+  assert.match(samplepoint("report", TRACE, "--top", "1000").stdout, /Game!Game\.Spin\(int32\)/);
   assert.equal(samplepoint("check", TRACE, "--max-total", "Game.Spin=1ms").status, 1);
 });
 

@@ -87,7 +87,11 @@ test("a body's size reaches exactly to its last instruction", (t) => {
 test("sites have the offsets and lines that luac lists", (t) => {
   const { inlineTree, sites } = named(dumpOf(t, `${SUM}sum(3)`), "sum");
 
-  assert.deepEqual(inlineTree, [{ name: "sum", chunk: "main.lua", definedLine: 1, parent: null }]);
+  const [{ schema }] = inlineTree;
+  assert.match(schema, /^[0-9a-f]{16}$/);
+  assert.deepEqual(inlineTree, [
+    { name: "sum", chunk: "main.lua", definedLine: 1, schema, parent: null },
+  ]);
   // 6 is the MMBIN that belongs to the addition, and nothing reaches the closing return.
   assert.deepEqual(
     sites.map(({ bytecodeOffset }) => bytecodeOffset),
