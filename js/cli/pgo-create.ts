@@ -6,7 +6,7 @@ import { printable } from "../trace/index.js";
 import { readDebugInfoFile } from "./debug-info-file.js";
 import { CliError } from "./errors.js";
 import { warn, writeOutput } from "./output.js";
-import { writeProfileFile } from "./pgo-file.js";
+import { checkReplaceable, writeProfileFile } from "./pgo-file.js";
 import { correlateTrace, type TraceOutcome } from "./pgo-traces.js";
 import { countOf } from "./report-parts.js";
 import { isSameFile } from "./same-file.js";
@@ -48,6 +48,9 @@ async function create(paths: string[], options: CreateOptions): Promise<void> {
     if (await isSameFile(input, output)) {
       throw new CliError(`cannot write ${output}: it is one of the files being read`);
     }
+  }
+  if (output !== STANDARD_OUTPUT) {
+    checkReplaceable(output);
   }
   const dump =
     dumpPath === undefined ? undefined : { path: dumpPath, info: readDebugInfoFile(dumpPath) };

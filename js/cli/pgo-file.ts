@@ -1,4 +1,6 @@
+import { statSync } from "node:fs";
 import {
+  beginsAsProfile,
   MAX_PROFILE_SIZE,
   oversizedProfile,
   parseProfile,
@@ -18,6 +20,30 @@ export function readProfileFile(path: string): PgoProfile {
     return parseProfile(bytes.toString("utf8"));
   } catch (error) {
     throw explained(error, `cannot read ${path}`);
+  }
+}
+
+/** False for a pipe or a device, whose content a writer does not replace. */
+export function hasContent(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size > 0;
+  } catch {
+    return false; // Writing will fail too if it matters, and name the cause.
+  }
+}
+
+/** `-o *.nettrace` is an easy slip, and would cost the first trace. */
+export function checkReplaceable(path: string): void {
+  try {
+    if (
+      hasContent(path) &&
+      !beginsAsProfile(readAtMost(path, MAX_PROFILE_SIZE)?.toString() ?? "")
+    ) {
+      throw new CliError(`cannot write ${path}: it exists and is not a profile`);
+    }
+  } catch (error) {
+    throw explained(error, `cannot write ${path}`);
   }
 }
 

@@ -1,5 +1,5 @@
 /** `run --instrument`, `--branch-records` and `--pgo`. */
-import { closeSync, existsSync, openSync, statSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { readCounts } from "../pgo/counters.js";
 import { frameName, Guide, type GuidedModule, type PgoFunctionStatus } from "../pgo/guide.js";
 import { mergeProfiles } from "../pgo/merge.js";
@@ -8,7 +8,8 @@ import { startWatching, type WatchingModule } from "../pgo/watching.js";
 import { listSome, printable } from "../trace/text.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { warn } from "./output.js";
-import { readProfileFile, writeProfileFile } from "./pgo-file.js";
+import { hasContent, readProfileFile, writeProfileFile } from "./pgo-file.js";
+import { countOf } from "./report-parts.js";
 import type { PgoOptions, RunOutput } from "./run-outputs.js";
 
 type Problem = Exclude<PgoFunctionStatus["state"], "used">;
@@ -46,8 +47,7 @@ function useProfile(module: GuidedModule, path: string): RunOutput {
 
 /** Throws a CliError unless the file can be written, and is new or an instrumented profile. */
 function readEarlierCounts(path: string): PgoProfile {
-  const hasContent = existsSync(path) && statSync(path).isFile() && statSync(path).size > 0;
-  const earlier = hasContent ? readProfileFile(path) : undefined;
+  const earlier = hasContent(path) ? readProfileFile(path) : undefined;
   if (earlier !== undefined && earlier.source !== "instrumented") {
     throw new CliError(`cannot add counts to ${path}: it was made from ${earlier.source}`);
   }
@@ -62,9 +62,8 @@ function readEarlierCounts(path: string): PgoProfile {
 function writeCounts(module: GuidedModule, list: number, path: string): void {
   const { profile: fresh, uncounted } = readCounts(module, list);
   if (uncounted > 0) {
-    warn(
-      `${printable(path)} lacks ${String(uncounted)} functions: there was no memory to count them`,
-    );
+    const lacking = countOf(uncounted, "function");
+    warn(`${printable(path)} lacks ${lacking}: there was no memory for the counters`);
   }
   // Read again, since another run may have added to the file meanwhile.
   const earlier = readEarlierCounts(path);
@@ -72,11 +71,14 @@ function writeCounts(module: GuidedModule, list: number, path: string): void {
   warnOfDropped(path, "stale", stale.map(frameName));
   writeProfileFile(path, profile);
   const verb = earlier.functions.length > 0 ? "added" : "wrote";
-  const count = String(fresh.functions.length);
-  console.error(`samplepoint: ${verb} the counts of ${count} functions to ${printable(path)}`);
+  const count = countOf(fresh.functions.length, "function");
+  console.error(`samplepoint: ${verb} the counts of ${count} to ${printable(path)}`);
 }
 
 function instrument(module: GuidedModule, list: number, path: string): RunOutput {
+  if (path === "-") {
+    throw new CliError("the profile cannot go to standard output, which is the script's");
+  }
   readEarlierCounts(path);
   return {
     finish: () => {

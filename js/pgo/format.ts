@@ -8,6 +8,7 @@ const FORMAT = "samplepoint-pgo";
 const VERSION = 1;
 const BYTE_ORDER_MARK = "\ufeff";
 const TRACE_START = "Nettrace";
+const PROFILE_START = new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${FORMAT}"`);
 const LONGEST_QUOTED_NAME = 100;
 
 /** In bytes for a file, and in characters for a text. */
@@ -20,6 +21,11 @@ export class ProfileFormatError extends Error {
 
 export function oversizedProfile(): ProfileFormatError {
   return new ProfileFormatError(`a profile may be at most ${MAX_PROFILE_SIZE / 2 ** 20} MiB long`);
+}
+
+/** Also true of a profile that is damaged further on, or of a later version. */
+export function beginsAsProfile(text: string): boolean {
+  return PROFILE_START.test(text);
 }
 
 export function parseProfile(text: string): PgoProfile {
@@ -76,7 +82,7 @@ function whyNotJson(text: string): ProfileFormatError {
       `it is a trace, not a profile; "samplepoint pgo create" makes a profile from it`,
     );
   }
-  return text.startsWith(`{"format":"${FORMAT}"`)
+  return beginsAsProfile(text)
     ? damaged("it is not valid JSON, and may have been cut short")
     : new ProfileFormatError("it is not a profile: it is not JSON");
 }

@@ -8,6 +8,10 @@ export type FunctionId = Pick<FunctionProfile, "name" | "chunk" | "definedLine" 
 
 type Functions = readonly FunctionProfile[];
 
+export const ANONYMOUS = "<anonymous>";
+/** Every package has an init.lua, so only its folder tells it from the others. */
+const PACKAGE_FILE = "init.lua";
+
 export class FunctionIndex {
   readonly #byName: Map<string, FunctionProfile[]>;
   // Both are filled as they are asked for, since this runs while a page starts.
@@ -25,40 +29,41 @@ export class FunctionIndex {
       return namesakes?.find(({ schema }) => schema === id.schema);
     }
     const twins = getOrInsert(this.#twinsByName, id.name, () => bySchema(namesakes)).get(id.schema);
-    return twins && (twins.inFileOf(id) ?? twins.anywhere(id));
+    return twins && (nearest(twins.inFileOf(id), id) ?? nearest(twins.all, id));
   }
 
   /**
    * If `find` has no record, the one that an earlier text of the function may have left. It is
    * stale only if no other function finds it.
+   *
+   * A namesake on another line is more likely a function that this run did not call, unless the
+   * name is unique or other functions of the file are known to have moved.
    */
-  outdatedBy(id: FunctionId): FunctionProfile | undefined {
+  outdatedBy(id: FunctionId, { hasFileShifted = false } = {}): FunctionProfile | undefined {
     const namesakes = this.#byName.get(id.name);
     if (namesakes === undefined || HASHED_CHUNK.test(id.chunk) || this.find(id) !== undefined) {
       return undefined;
     }
-    return getOrInsert(this.#namesakes, id.name, () => new Places(namesakes)).inFileOf(id);
+    const inFile = getOrInsert(this.#namesakes, id.name, () => new Places(namesakes)).inFileOf(id);
+    const isUnique = inFile.length === 1 && id.name !== ANONYMOUS;
+    return isUnique || hasFileShifted ? nearest(inFile, id) : aloneOnLine(inFile, id);
   }
 }
 
-/** Records that only their places tell apart. */
+/** Records that only their places tell apart, in the order of their lines. */
 class Places {
-  readonly #all: Functions;
+  readonly all: Functions;
   readonly #byChunk: Map<string, Functions>;
   readonly #byFile: Map<string, Functions>;
 
   constructor(functions: Functions) {
-    this.#all = byLine(functions);
-    this.#byChunk = groupBy(this.#all, ({ chunk }) => chunk);
-    this.#byFile = groupBy(this.#all, fileNameOf);
+    this.all = byLine(functions);
+    this.#byChunk = groupBy(this.all, ({ chunk }) => chunk);
+    this.#byFile = groupBy(this.all, fileNameOf);
   }
 
-  inFileOf(id: FunctionId): FunctionProfile | undefined {
-    return nearest(this.#byChunk.get(id.chunk) ?? this.#byFile.get(fileNameOf(id)) ?? [], id);
-  }
-
-  anywhere(id: FunctionId): FunctionProfile | undefined {
-    return nearest(this.#all, id);
+  inFileOf(id: FunctionId): Functions {
+    return this.#byChunk.get(id.chunk) ?? this.#byFile.get(fileNameOf(id)) ?? [];
   }
 }
 
@@ -74,12 +79,19 @@ function nearest(sorted: Functions, { definedLine }: FunctionId): FunctionProfil
   return sorted[distanceTo(index) <= distanceTo(index + 1) ? index : index + 1];
 }
 
+function aloneOnLine(sorted: Functions, { definedLine }: FunctionId): FunctionProfile | undefined {
+  const index = indexAtOrBelow(sorted, definedLine, (each) => each.definedLine);
+  const isOnLine = (at: number): boolean => sorted[at]?.definedLine === definedLine;
+  return isOnLine(index) && !isOnLine(index - 1) ? sorted[index] : undefined;
+}
+
 function byLine(functions: Functions): Functions {
   return functions.toSorted((a, b) => a.definedLine - b.definedLine);
 }
 
 function fileNameOf({ chunk }: FunctionId): string {
-  return chunk.slice(Math.max(chunk.lastIndexOf("/"), chunk.lastIndexOf("\\")) + 1);
+  const parts = chunk.split(/[/\\]/);
+  return parts.slice(parts.at(-1) === PACKAGE_FILE ? -2 : -1).join("/");
 }
 
 /** From the surest sign that two twins are one function to the least. */

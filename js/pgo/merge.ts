@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from "../trace/maps.js";
-import { FunctionIndex, haveSameGraph, pairFunctions } from "./matching.js";
+import { ANONYMOUS, FunctionIndex, haveSameGraph, pairFunctions } from "./matching.js";
 import {
   OPERAND_TYPES,
   PROFILE_SOURCES,
@@ -25,6 +25,7 @@ export function mergeProfiles(old: PgoProfile, fresh: PgoProfile): MergedProfile
   const oldIndex = new FunctionIndex(oldFunctions);
   const freshIndex = new FunctionIndex(freshFunctions);
   const partners = pairFunctions(freshFunctions, oldFunctions);
+  const shiftedChunks = chunksThatShifted(partners);
 
   const kept = new Set(oldFunctions);
   const stale: FunctionProfile[] = [];
@@ -34,7 +35,7 @@ export function mergeProfiles(old: PgoProfile, fresh: PgoProfile): MergedProfile
       kept.delete(partner);
       return addCounts(partner, each);
     }
-    const outdated = oldIndex.outdatedBy(each);
+    const outdated = oldIndex.outdatedBy(each, { hasFileShifted: shiftedChunks.has(each.chunk) });
     const dropped = partner ?? (outdated && !freshIndex.find(outdated) ? outdated : undefined);
     if (dropped !== undefined && kept.delete(dropped)) {
       stale.push(dropped);
@@ -45,6 +46,14 @@ export function mergeProfiles(old: PgoProfile, fresh: PgoProfile): MergedProfile
   const sources = oldFunctions.length > stale.length ? [old.source, fresh.source] : [fresh.source];
   const source = PROFILE_SOURCES.findLast((each) => sources.includes(each)) ?? fresh.source;
   return { profile: { source, functions: [...updated, ...kept] }, stale };
+}
+
+/** Anonymous twins are no sign of it, since each run may have called another of them. */
+function chunksThatShifted(partners: ReadonlyMap<FunctionProfile, FunctionProfile>): Set<string> {
+  const moved = [...partners].filter(
+    ([fresh, old]) => fresh.name !== ANONYMOUS && fresh.definedLine !== old.definedLine,
+  );
+  return new Set(moved.map(([{ chunk }]) => chunk));
 }
 
 /** One record for each function, though its chunk may have been loaded many times. */

@@ -196,3 +196,18 @@ test("the profile can go to standard output, and never over a trace that is bein
   const { stdout } = samplepoint("pgo", "create", TRACE, "-o", "-");
   assert.equal(parseProfile(stdout).functions.length, 2);
 });
+
+test("it replaces a profile, even a damaged one, but no other file", (t) => {
+  const { folder, samplepoint } = folderWithTrace(t, sampledTrace().stop());
+  const createOver = (content) => {
+    writeFileSync(join(folder, "old"), content);
+    const result = samplepoint("pgo", "create", TRACE, "-o", "old");
+    return { ...result, content: readFileSync(join(folder, "old"), "utf8") };
+  };
+  const refused = createOver("print(1)");
+  assertOneLineError(refused, /cannot write old: it exists and is not a profile/);
+  assert.equal(refused.content, "print(1)");
+  for (const content of ["", `\ufeff{\n  "format": "samplepoint-pgo", "vers`]) {
+    assert.equal(parseProfile(createOver(content).content).functions.length, 2);
+  }
+});

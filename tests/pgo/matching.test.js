@@ -5,6 +5,7 @@ import { diamond, OTHER_SCHEMA } from "./support/profiles.js";
 
 const at = (chunk, definedLine, fields) => diamond(1, 1, { chunk, definedLine, ...fields });
 const edited = (chunk, definedLine) => at(chunk, definedLine, { schema: OTHER_SCHEMA });
+const SHIFTED = { hasFileShifted: true };
 
 test("a function is found by name and schema, wherever it has moved", () => {
   const record = at("src/game.lua", 10);
@@ -23,13 +24,29 @@ test("among twins the same chunk wins, then the same file name, then the nearest
   assert.equal(index.find(at("z.lua", 75)), records[3]);
 });
 
-test("an edited function outdates the nearest namesake in its own file only", () => {
+test("in a file that has shifted, an edited function outdates the nearest namesake", () => {
   const records = [at("a/x.lua", 10), at("a/x.lua", 50), at("b/x.lua", 45), at("y.lua", 44)];
   const index = new FunctionIndex(records);
-  assert.equal(index.outdatedBy(edited("a/x.lua", 44)), records[1]);
-  assert.equal(index.outdatedBy(edited("x.lua", 44)), records[2]);
-  assert.equal(index.outdatedBy(edited("z.lua", 44)), undefined);
-  assert.equal(index.outdatedBy(at("a/x.lua", 44)), undefined);
+  assert.equal(index.outdatedBy(edited("a/x.lua", 44), SHIFTED), records[1]);
+  assert.equal(index.outdatedBy(edited("x.lua", 44), SHIFTED), records[2]);
+  assert.equal(index.outdatedBy(edited("z.lua", 44), SHIFTED), undefined);
+  assert.equal(index.outdatedBy(at("a/x.lua", 44), SHIFTED), undefined);
+});
+
+test("otherwise it outdates a record on another line only if its name is unique", () => {
+  const records = [at("x.lua", 10), at("x.lua", 50), at("y.lua", 44), at("y.min.lua", 1)];
+  const index = new FunctionIndex([...records, at("y.min.lua", 1, { schema: "0".repeat(16) })]);
+  assert.equal(index.outdatedBy(edited("x.lua", 50)), records[1]);
+  assert.equal(index.outdatedBy(edited("x.lua", 51)), undefined);
+  assert.equal(index.outdatedBy(edited("y.lua", 90)), records[2]);
+  assert.equal(index.outdatedBy(edited("y.min.lua", 1)), undefined);
+});
+
+test("one package's init.lua is not another's", () => {
+  const record = at("lib/menu/init.lua", 10);
+  const index = new FunctionIndex([record]);
+  assert.equal(index.outdatedBy(edited("lib/sound/init.lua", 10)), undefined);
+  assert.equal(index.outdatedBy(edited("menu\\init.lua", 10)), record);
 });
 
 test("nothing in a chunk that is named by its text is ever outdated", () => {

@@ -59,6 +59,15 @@ test("a new namesake does not outdate a function that is still there", () => {
   });
 });
 
+test("an anonymous function on another line is outdated only if the file has shifted", () => {
+  const old = diamond(1, 2, { name: "<anonymous>", definedLine: 20 });
+  const fresh = diamond(3, 4, { name: "<anonymous>", definedLine: 22, schema: OTHER_SCHEMA });
+  const staleWithNeighbourAt = (definedLine) =>
+    merge([diamond(1, 1), old], [diamond(1, 1, { definedLine }), fresh]).stale;
+  assert.deepEqual(staleWithNeighbourAt(10), []);
+  assert.deepEqual(staleWithNeighbourAt(12), [old]);
+});
+
 test("old counts go to only one of two twins", () => {
   const twin = diamond(5, 5, { definedLine: 20 });
   const { profile } = merge([diamond(1, 2)], [twin, diamond(1, 2)]);

@@ -45,6 +45,20 @@ test("--pgo names the stale functions, and says when it knows none", (t) => {
   assert.equal(guided("main.lua").stdout, stdout);
 });
 
+test("other input that calls other anonymous functions makes nothing stale", (t) => {
+  const source = `local handlers = {
+    function(n) return n + 1 end,
+    function(n) return n * 2 end,
+  }
+  handlers[tonumber((...))](7)`;
+  const folder = project(t, { "main.lua": source });
+  folder.run([...INSTRUMENT, "main.lua", "1"]);
+  const { stderr } = folder.run([...INSTRUMENT, "--pgo", "p.json", "main.lua", "2"]);
+  assert.equal(stderr, "samplepoint: added the counts of 2 functions to p.json\n");
+  const lines = profileIn(folder).functions.map(({ definedLine }) => definedLine);
+  assert.deepEqual(lines.sort(), [0, 2, 3]);
+});
+
 for (const [ending, status] of [
   ["os.exit(3)", 3],
   ["error('late')", 1],
@@ -67,6 +81,7 @@ test("bad options and files are refused before the script runs, and no file is l
   refuse(["--instrument", "notes.txt"], /notes.txt/);
   refuse(["--instrument", "main.lua"], /main.lua/);
   refuse(["--instrument", "sampled.json"], /it was made from samples/);
+  refuse(["--instrument", "-"], /cannot go to standard output/);
   refuse(["--instrument", "nowhere/p.json"], /cannot write nowhere\/p.json/);
   refuse(["--pgo", "sampled.json", "-o", "sampled.json"], /it is also the profile/);
   refuse(["--instrument", "p.json", "--no-perf"], /needs the perf build/);
