@@ -27,8 +27,8 @@ export function flowGraphDot(compared: GraphedFunction, names: readonly [string,
   const title = label(
     shortened(name),
     `block overlap ${blockOverlap.toFixed(3)}, edge overlap ${edgeOverlap.toFixed(3)}`,
-    `A is ${shortened(names[0])} (blue where it is higher)`,
-    `B is ${shortened(names[1])} (orange where it is higher)`,
+    `A, blue where it is higher, is ${shortened(names[0])}`,
+    `B, orange where it is higher, is ${shortened(names[1])}`,
     " ",
   );
 
@@ -44,7 +44,7 @@ export function flowGraphDot(compared: GraphedFunction, names: readonly [string,
   const heaviest = edgeWeights.reduce((most, each) => Math.max(most, each.a, each.b), 0);
   const edges = a.edges.map(({ from, to }, index) => {
     const weights = edgeWeights[index] as Weights;
-    const text = label(...describe(weights).map((line) => ` ${line} `));
+    const text = label(...describe(weights).map((line) => `   ${line} `));
     return `  b${from} -> b${to} [label=${text}, ${edgeStyle(weights, heaviest)}];`;
   });
 

@@ -76,7 +76,7 @@ test("a function that differs gets a graph, with both weights on its blocks and 
   assert.deepEqual(readdirSync(graphs), ["01-choose.dot"]);
   const dot = readFileSync(join(graphs, "01-choose.dot"), "utf8");
   assert.match(dot, /b1 \[label="line 12, offset 2\\nA 8.3% +B 25.0%"/);
-  assert.match(dot, /b0 -> b2 \[label=" A 37.5% \\n B 12.5% "/);
+  assert.match(dot, /b0 -> b2 \[label=" +A 37.5% \\n +B 12.5% "/);
 });
 
 test("Graphviz draws any name as its text", { skip: skipUnless(graphviz, "Graphviz") }, (t) => {
