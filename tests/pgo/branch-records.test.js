@@ -1,0 +1,92 @@
+// The whole way from both tiers' records to a profile, held against exact counts.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createLua } from "../../dist/lua/index.js";
+import { comparePgoProfiles } from "../../dist/pgo/comparison.js";
+import { parseProfile } from "../../dist/pgo/format.js";
+import { folderWithTrace, TRACE } from "../trace/support/command.js";
+import { countsOf, functionNamed } from "./support/counted-lua.js";
+
+const LIBRARY = `
+local function clamp(n)
+  if n < 2 then return 2 elseif n > 8 then return 8 end
+  return n
+end
+local function sum_down(n, sum)
+  if n == 0 then return sum end
+  return sum_down(n - 1, sum + n)
+end
+local function count_odd(list)
+  local odd = 0
+  for _, n in ipairs(list) do
+    if n % 2 == 1 then odd = odd + 1 end
+  end
+  return odd
+end
+local next_sign = coroutine.wrap(function()
+  for n = 1, math.huge do coroutine.yield(n % 3 == 0 and -1 or 1) end
+end)
+function play(rounds)
+  local sum, list = 0, { 1, 2, 3 }
+  for round = 1, rounds do
+    for n = 1, 3 do sum = sum + clamp((round + n) % 11) end
+    sum = sum + sum_down(round % 4, 0) + count_odd(list) * next_sign()
+  end
+end
+`;
+const PLAY = "play(50000)";
+const exact = await countsOf(LIBRARY + PLAY);
+
+/** Its clock moves only by being read, so every run takes the same samples. */
+async function createRecordingLua(options) {
+  let now = 0;
+  performance.now = () => (now += 0.05);
+  const settings = { perf: true, branchRecords: true, ...options };
+  const lua = await createLua(settings).finally(() => delete performance.now);
+  lua.run(LIBRARY, { name: "main.lua" });
+  return lua;
+}
+
+function profileFrom(t, trace) {
+  const { samplepoint } = folderWithTrace(t, trace);
+  const { stdout, stderr } = samplepoint("pgo", "create", TRACE, "-o", "-");
+  assert.match(stderr, /attributed 100.0% of the branches/);
+  const inlinedPercent = Number(/([\d.]+)% in inlined code/.exec(stderr)[1]);
+  return { profile: parseProfile(stdout), text: stdout, inlinedPercent };
+}
+
+function assertNearlyExact(profile) {
+  const { blockOverlap, edgeOverlap, functionOverlap } = comparePgoProfiles(exact, profile);
+  const scores = [blockOverlap, edgeOverlap, functionOverlap];
+  assert.ok(Math.min(...scores) > 0.95, scores.join());
+}
+
+for (const jit of [false, true]) {
+  test(`records give nearly the exact counts ${jit ? "with" : "without"} compiling`, async (t) => {
+    const lua = await createRecordingLua({ jit });
+    const session = lua.profiler.start({ intervalMs: 0.1 });
+    lua.run(PLAY);
+    const { profile, inlinedPercent } = profileFrom(t, session.stop());
+
+    assertNearlyExact(profile);
+    assert.equal(inlinedPercent > 0, jit);
+    const calls = functionNamed(profile, "clamp").entries;
+    assert.ok(Math.abs(calls / functionNamed(exact, "clamp").entries - 1) < 0.1, `${calls} calls`);
+  });
+}
+
+test("a session that starts after compiling explains its records, and guides a run", async (t) => {
+  const lua = await createRecordingLua();
+  lua.run(PLAY);
+  const session = lua.profiler.start({ intervalMs: 0.1 });
+  lua.run(PLAY);
+  const { profile, text } = profileFrom(t, session.stop());
+  assertNearlyExact(profile);
+
+  const guided = await createLua({ pgo: text });
+  guided.run(`${LIBRARY} play(1)`, { name: "main.lua" });
+  assert.deepEqual(
+    guided.pgoStatus().map(({ state }) => state),
+    Array(5).fill("used"),
+  );
+});
