@@ -1,9 +1,16 @@
-// Reads what debug-info-json.ts writes.
+// Reads what debug-info-json.ts writes, or the same from a trace, since a page makes no dump.
 
-import type { DebugInfo, GeneratedCode, InlineNode } from "../pgo/debug-info.js";
+import {
+  debugInfoIn,
+  type DebugInfo,
+  type GeneratedCode,
+  type InlineNode,
+} from "../pgo/debug-info.js";
 import { isObject } from "../pgo/format-functions.js";
 import type { FunctionId } from "../pgo/matching.js";
+import { MAGIC } from "../trace/block-reader.js";
 import type { FlowBlock } from "../trace/flow-events.js";
+import { CompilationLog, readProfile, TraceFormatError } from "../trace/index.js";
 import { DEBUG_INFO_FORMAT, DEBUG_INFO_VERSION } from "./debug-info-json.js";
 import { CliError, describeSystemError, isSystemError } from "./errors.js";
 import { readAtMost } from "./whole-files.js";
@@ -20,13 +27,24 @@ export function readDebugInfoFile(path: string): DebugInfo {
     if (bytes === undefined) {
       throw new UnusableDump(`debug info may be at most ${MAX_MEBIBYTES} MiB long`);
     }
-    return decodeDump(parseDump(new TextDecoder().decode(bytes)));
+    const isTrace = bytes.toString("latin1", 0, MAGIC.length) === MAGIC;
+    return isTrace ? decodeTrace(bytes) : decodeDump(parseDump(new TextDecoder().decode(bytes)));
   } catch (error) {
-    if (error instanceof UnusableDump || isSystemError(error)) {
+    if (
+      error instanceof UnusableDump ||
+      error instanceof TraceFormatError ||
+      isSystemError(error)
+    ) {
       throw new CliError(`cannot read ${path}: ${describeSystemError(error)}`);
     }
     throw error;
   }
+}
+
+function decodeTrace(bytes: Uint8Array): DebugInfo {
+  const compilations = new CompilationLog({ keepsSites: true });
+  readProfile(bytes, { compilations });
+  return debugInfoIn(compilations);
 }
 
 function parseDump(json: string): Fields {

@@ -4,7 +4,7 @@ import { damagedTrace, TraceFormatError, unsupported } from "./errors.js";
 import { decodeHeader, HEADER_SIZE, type TraceHeader } from "./header.js";
 import { printable } from "./text.js";
 
-const MAGIC = "Nettrace";
+export const MAGIC = "Nettrace";
 const GZIP_MAGIC = "\x1f\x8b";
 const SERIALIZER = "!FastSerialization.1";
 const NETTRACE_VERSION = 4;

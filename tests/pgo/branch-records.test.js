@@ -1,5 +1,7 @@
 // The whole way from both tiers' records to a profile, held against exact counts.
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { createLua } from "../../dist/lua/index.js";
 import { comparePgoProfiles } from "../../dist/pgo/comparison.js";
@@ -47,9 +49,11 @@ async function createRecordingLua(options) {
   return lua;
 }
 
-function profileFrom(t, trace) {
-  const { samplepoint } = folderWithTrace(t, trace);
-  const { stdout, stderr } = samplepoint("pgo", "create", TRACE, "-o", "-");
+function profileFrom(t, trace, debugInfo = undefined) {
+  const { folder, samplepoint } = folderWithTrace(t, trace);
+  writeFileSync(join(folder, "info"), debugInfo ?? "");
+  const options = debugInfo ? ["--precise-debug-info-file", "info"] : [];
+  const { stdout, stderr } = samplepoint("pgo", "create", TRACE, "-o", "-", ...options);
   assert.match(stderr, /attributed 100.0% of the branches/);
   const inlinedPercent = Number(/([\d.]+)% in inlined code/.exec(stderr)[1]);
   return { profile: parseProfile(stdout), text: stdout, inlinedPercent };
@@ -89,4 +93,15 @@ test("a session that starts after compiling explains its records, and guides a r
     guided.pgoStatus().map(({ state }) => state),
     Array(5).fill("used"),
   );
+});
+
+test("an empty session explains a ring buffer that has dropped its debug info", async (t) => {
+  const lua = await createRecordingLua();
+  const ring = lua.profiler.start({ intervalMs: 0.1, keepSeconds: 0.1 });
+  lua.run(`for _ = 1, 5 do ${PLAY} end`);
+  const snapshot = ring.snapshot();
+
+  const { samplepoint } = folderWithTrace(t, snapshot);
+  assert.match(samplepoint("pgo", "create", TRACE, "-o", "-").stderr, /lacks the debug info/);
+  assertNearlyExact(profileFrom(t, snapshot, lua.profiler.start().stop()).profile);
 });
