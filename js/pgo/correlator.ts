@@ -2,7 +2,7 @@ import type { BranchRecord } from "../trace/flow-events.js";
 import { getOrInsert } from "../trace/maps.js";
 import type { Location } from "../trace/profile.js";
 import type { CodeMap } from "./code-map.js";
-import { Tally } from "./evidence.js";
+import { Tally, type FunctionEvidence } from "./evidence.js";
 import { returns } from "./flow-graph.js";
 
 /** In branches or in milliseconds. */
@@ -14,13 +14,14 @@ export interface Attribution {
 }
 
 /**
- * Adds samples and branch records to the evidence of the functions that they fell in, one at a
- * time, and keeps nothing of them itself.
+ * Adds one trace's samples and branch records to the evidence of the functions that they fell in,
+ * one at a time, and keeps nothing of them itself.
  */
 export class SampleCorrelator {
   readonly branches: Attribution = { total: 0, attributed: 0, inlined: 0 };
   /** Of the time in Lua code itself. */
   readonly time: Attribution = { total: 0, attributed: 0, inlined: 0 };
+  readonly #seen = new Set<FunctionEvidence>();
 
   constructor(
     private readonly map: CodeMap,
@@ -42,9 +43,9 @@ export class SampleCorrelator {
       return;
     }
     if (outermostCall !== undefined && !this.attributesToInlinees) {
-      outermostCall.evidence.inlinedBranches.add(outermostCall.block, executions);
+      this.#see(outermostCall.evidence).inlinedBranches.add(outermostCall.block, executions);
     } else {
-      (record.isTaken ? evidence.taken : evidence.notTaken).add(block, executions);
+      this.#see(evidence)[record.isTaken ? "taken" : "notTaken"].add(block, executions);
     }
     this.branches.attributed += executions;
     this.branches.inlined += outermostCall === undefined ? 0 : executions;
@@ -63,12 +64,18 @@ export class SampleCorrelator {
     }
     const outermostCall = this.map.outermostCallOf(stack);
     if (outermostCall !== undefined && !this.attributesToInlinees) {
-      outermostCall.evidence.inlinedMs.add(outermostCall.block, ms);
+      this.#see(outermostCall.evidence).inlinedMs.add(outermostCall.block, ms);
     } else {
-      evidence.msByLine.add(leaf.line, ms);
+      this.#see(evidence).msByLine.add(leaf.line, ms);
     }
     this.time.attributed += ms;
     this.time.inlined += outermostCall === undefined ? 0 : ms;
+  }
+
+  #see(evidence: FunctionEvidence): FunctionEvidence {
+    evidence.traces += this.#seen.has(evidence) ? 0 : 1;
+    this.#seen.add(evidence);
+    return evidence;
   }
 }
 

@@ -39,6 +39,7 @@ function estimateFunction(evidence: FunctionEvidence): FunctionProfile {
   return {
     ...id,
     instructions: graph.instructions,
+    ...(evidence.traces > 1 && { runs: evidence.traces }),
     entries: sumOf(flows, ({ entries }) => entries),
     blocks: graph.blocks.map((block) => ({
       offset: block.offset,

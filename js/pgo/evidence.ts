@@ -17,6 +17,8 @@ export class Tally<Key> extends Map<Key, number> {
 }
 
 export class FunctionEvidence {
+  /** How many traces saw it run. */
+  traces = 0;
   /** Of the instructions that have a site. */
   readonly linesByOffset = new Map<number, number>();
   /** How often a block jumped or returned. */

@@ -39,6 +39,7 @@ export function encodeFunction(profile: FunctionProfile): object {
     definedLine,
     schema,
     instructions,
+    runs: profile.runs && capped(profile.runs),
     entries: capped(profile.entries),
     blocks: profile.blocks.flatMap(({ offset, line, count }) => [offset, line, capped(count)]),
     edges: profile.edges.flatMap(({ from, to, count }) => [from, to, capped(count)]),
@@ -76,6 +77,7 @@ export function decodeFunction(record: Record<string, unknown>): FunctionProfile
     definedLine: whole(record.definedLine, MAX_POSITION, "definedLine"),
     schema: record.schema,
     instructions,
+    ...(record.runs === undefined ? {} : { runs: decodeRuns(record.runs) }),
     entries: whole(record.entries, MAX_COUNT, "entries"),
     blocks,
     edges: decodeEdges(record.edges, blocks.length - 1),
@@ -83,6 +85,13 @@ export function decodeFunction(record: Record<string, unknown>): FunctionProfile
     calls: rows(record.calls ?? [], 1, "calls").map((call) => decodeCall(call, instructions - 1)),
     ...(record.hints === undefined ? {} : { hints: decodeHints(record.hints) }),
   };
+}
+
+function decodeRuns(value: unknown): number {
+  if (value === 0) {
+    throw new DamagedField("runs", "is 0");
+  }
+  return whole(value, MAX_COUNT, "runs");
 }
 
 function decodeBlocks(value: unknown, lastOffset: number): Block[] {

@@ -33,7 +33,7 @@ export function mergeProfiles(old: PgoProfile, fresh: PgoProfile): MergedProfile
     const partner = partners.get(each);
     if (partner !== undefined && haveSameGraph(partner, each)) {
       kept.delete(partner);
-      return addCounts(partner, each);
+      return { ...addCounts(partner, each), runs: (partner.runs ?? 1) + (each.runs ?? 1) };
     }
     const outdated = oldIndex.outdatedBy(each, { hasFileShifted: shiftedChunks.has(each.chunk) });
     const dropped = partner ?? (outdated && !freshIndex.find(outdated) ? outdated : undefined);

@@ -67,6 +67,8 @@ export interface FunctionProfile {
   /** 16 hex digits: a hash of the bytecode and its constants, and not of names or lines. */
   readonly schema: string;
   readonly instructions: number;
+  /** How many runs or traces its counts are the sum of, if more than one. */
+  readonly runs?: number;
   /** How often it was called. */
   readonly entries: number;
   /** By rising offset, from 0. */

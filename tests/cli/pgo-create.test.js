@@ -86,13 +86,15 @@ test("without inlinee attribution, an inlinee's branches go to the block that ca
 
 test("several traces add up, though their ids mean different functions", (t) => {
   const other = new JitTrace().compile(1, SUM).compile(7, CLAMP).burst(20, "7,0 7").stop();
-  const { counts, stderr } = create(
+  const { counts, profile, stderr } = create(
     t,
     withBursts(describedTrace()).stop(),
     ["other.nettrace", "empty.nettrace"],
     { "other.nettrace": other, "empty.nettrace": new JitTrace().finish() },
   );
   assert.deepEqual(counts, { ...BURST_COUNTS, clamp: [240, 110, 130] });
+  const runs = Object.fromEntries(profile.functions.map(({ name, runs = 1 }) => [name, runs]));
+  assert.deepEqual(runs, { clamp: 2, sum: 1 });
   assert.match(stderr, /warning: nothing in empty\.nettrace could be used: it holds no samples/);
 });
 
@@ -163,6 +165,7 @@ test("a damaged dump is refused", (t) => {
   const refused = (text, cause) =>
     assertOneLineError(create(t, sampledTrace().stop(), WITH_DUMP, { "info.json": text }), cause);
   refused(good.slice(0, -20), /cannot read info\.json: it is not JSON, or was cut short/);
+  refused("Nettrace, but no more of one than its first word", /cannot read info\.json: /);
   refused("[]", /not written by "run --dump-precise-debug-info"/);
   refused(good.replace('"version":1', '"version":2'), /version 2 is not supported/);
   refused(good.replace('"flowGraphs"', '"other"'), /no flow graphs/);

@@ -69,6 +69,7 @@ test("what is not a profile is told from a damaged one and from a newer one", ()
 for (const [field, value, fault] of [
   ["schema", "abc", /16 hex digits/],
   ["chunk", 1, /needs a text/],
+  ["runs", 0, /is 0/],
   ["entries", -1, /whole number.*not -1/],
   ["entries", 0.5, /whole number.*not 0.5/],
   ["blocks", [], /first instruction/],

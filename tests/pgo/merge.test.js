@@ -9,8 +9,16 @@ test("counts add up under the fresh lines, and other functions are kept", () => 
   const [oldOnly, freshOnly] = ["old", "fresh"].map((name) => diamond(1, 1, { name }));
   assert.deepEqual(
     merge([diamond(1, 2), oldOnly], [diamond(10, 20, { definedLine: 30 }), freshOnly]),
-    { profile: profileOf(diamond(11, 22, { definedLine: 30 }), freshOnly, oldOnly), stale: [] },
+    {
+      profile: profileOf(diamond(11, 22, { definedLine: 30, runs: 2 }), freshOnly, oldOnly),
+      stale: [],
+    },
   );
+});
+
+test("a chunk that was loaded twice in a run adds one run", () => {
+  const { profile } = merge([diamond(1, 1, { runs: 7 })], [diamond(1, 1), diamond(1, 1)]);
+  assert.deepEqual(profile, profileOf(diamond(3, 3, { runs: 8 })));
 });
 
 test("types and call targets add up, and fresh hints win", () => {
@@ -54,7 +62,7 @@ test("so is one whose blocks do not fit its schema", () => {
 test("a new namesake does not outdate a function that is still there", () => {
   const added = diamond(3, 4, { schema: OTHER_SCHEMA });
   assert.deepEqual(merge([diamond(1, 2)], [added, diamond(1, 2, { definedLine: 20 })]), {
-    profile: profileOf(added, diamond(2, 4, { definedLine: 20 })),
+    profile: profileOf(added, diamond(2, 4, { definedLine: 20, runs: 2 })),
     stale: [],
   });
 });
@@ -71,7 +79,7 @@ test("an anonymous function on another line is outdated only if the file has shi
 test("old counts go to only one of two twins", () => {
   const twin = diamond(5, 5, { definedLine: 20 });
   const { profile } = merge([diamond(1, 2)], [twin, diamond(1, 2)]);
-  assert.deepEqual(profile, profileOf(twin, diamond(2, 4)));
+  assert.deepEqual(profile, profileOf(twin, diamond(2, 4, { runs: 2 })));
 });
 
 test("exact counts that are added to estimates are estimates", () => {

@@ -31,6 +31,7 @@ test("a second instrumented run adds its counts, and replaces those of an edited
   assert.match(stderr, /stale schema.* for double \(main.lua:2\)\n/);
   assert.equal(functionNamed(profileIn(folder), "double").entries, 1000);
   assert.equal(functionNamed(profileIn(folder), "square").entries, 2000);
+  assert.equal(functionNamed(profileIn(folder), "square").runs, 2);
 });
 
 test("--pgo names the stale functions, and says when it knows none", (t) => {
