@@ -56,14 +56,10 @@ if(SAMPLEPOINT_PERF)
     src/lua/builtins.c
     src/lua/frames.c
     src/lua/jiterp/debug_info.c
-    src/lua/jiterp/emit_watching.c
     src/lua/metering.c
     src/lua/metrics.c
     src/lua/pgo/blocks.c
-    src/lua/pgo/branch_records.c
-    src/lua/pgo/counters.c
     src/lua/pgo/events.c
-    src/lua/pgo/watched.c
     src/lua/registration.c)
 endif()
 set_source_files_properties(${lua_adapter_sources} PROPERTIES

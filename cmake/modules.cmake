@@ -73,14 +73,34 @@ function(samplepoint_add_command_module name library)
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,FS,ERRNO_CODES)
 endfunction()
 
+function(samplepoint_add_lua_command name lua_library)
+  samplepoint_add_command_module(${name} ${lua_library} src/lua/host/command.c)
+  # So that native tools can name the interpreter's own functions.
+  target_link_options(${name} PRIVATE --profiling-funcs)
+endfunction()
+
 if(SAMPLEPOINT_PERF)
   set(flavour -perf)
 endif()
 samplepoint_add_api_module(lua${flavour} modules samplepoint_lua)
-samplepoint_add_command_module(lua-command${flavour} samplepoint_lua src/lua/host/command.c)
-# So that native tools can name the interpreter's own functions.
-target_link_options(lua-command${flavour} PRIVATE --profiling-funcs)
+samplepoint_add_lua_command(lua-command${flavour} samplepoint_lua)
 add_custom_target(modules DEPENDS lua${flavour} lua-command${flavour})
+
+# The perf build with counters and branch records, from which profiles are made.
+if(SAMPLEPOINT_PERF)
+  set(training_sources
+    src/lua/jiterp/emit_watching.c
+    src/lua/pgo/branch_records.c
+    src/lua/pgo/counters.c
+    src/lua/pgo/watched.c)
+  set_source_files_properties(${training_sources} PROPERTIES
+                              COMPILE_OPTIONS "${samplepoint_warnings}")
+  samplepoint_add_lua(samplepoint_training_lua EXCLUDE_FROM_ALL ${training_sources})
+  target_compile_definitions(samplepoint_training_lua PUBLIC SPL_TRAINING)
+  samplepoint_add_api_module(lua-training modules samplepoint_training_lua)
+  samplepoint_add_lua_command(lua-command-training samplepoint_training_lua)
+  add_dependencies(modules lua-training lua-command-training)
+endif()
 
 if(TARGET samplepoint_quickjs)
   include(cmake/quickjs_host.cmake)

@@ -15,7 +15,12 @@ interface LuaCommandModule extends CommandModule, JitModule {
 
 /** The `lua` command, with this process's environment. */
 export const runLua: Runner = async (script, args, options) => {
-  const module = await loadCommandModule<LuaCommandModule>("lua", options.perf);
+  const trains = options.instrument !== undefined || options.branchRecords === true;
+  const profiling = trains ? "training" : "perf";
+  const module = await loadCommandModule<LuaCommandModule>(
+    "lua",
+    options.perf ? profiling : "plain",
+  );
   configureJit(module, options);
   const outputs = startPgo(module, options);
 

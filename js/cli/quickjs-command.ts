@@ -10,7 +10,8 @@ interface QuickJSCommandModule extends CommandModule {
 
 /** It needs a large stack. */
 export const runQuickJS: Runner = async (script, args, options) => {
-  const module = await loadCommandModule<QuickJSCommandModule>("quickjs", options.perf, { sleep });
+  const flavour = options.perf ? "perf" : "plain";
+  const module = await loadCommandModule<QuickJSCommandModule>("quickjs", flavour, { sleep });
   const words = ["quickjs", script, ...args];
   const argv = allocateStrings(module, words);
   return runScript(script, options, {

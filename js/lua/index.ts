@@ -23,9 +23,20 @@ async function perfBuild(wasmUrl?: URL | string): Promise<Build> {
   return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/lua-perf.wasm", import.meta.url) };
 }
 
+async function trainingBuild(wasmUrl?: URL | string): Promise<Build> {
+  const { default: factory } = await import("../wasm/lua-training.mjs");
+  return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/lua-training.wasm", import.meta.url) };
+}
+
+function loadBuild({ perf, branchRecords, wasmUrl }: LuaOptions): Promise<Build> {
+  if (!perf) {
+    return plainBuild(wasmUrl);
+  }
+  return branchRecords ? trainingBuild(wasmUrl) : perfBuild(wasmUrl);
+}
+
 /** Loads Lua 5.4, in Node, a page or a Worker. */
 export async function createLua(options: LuaOptions = {}): Promise<Lua> {
   checkOptionNames(options, OPTIONS);
-  const loadBuild = options.perf ? perfBuild : plainBuild;
-  return openLua(await loadBuild(options.wasmUrl), options);
+  return openLua(await loadBuild(options), options);
 }

@@ -1,4 +1,4 @@
-/** What src/lua/pgo/watched.c exports, in the perf build. */
+/** What src/lua/pgo/watched.c exports, in the training build. */
 export interface WatchingModule {
   _spl_pgo_watch?(ways: number, mostBytes: number): number;
 }

@@ -1,4 +1,6 @@
-/* The hooks that feed a profile for the jiterpreter; see src/lua/pgo. Only the perf build has them.
+/*
+ * The hooks that feed a profile for the jiterpreter; see src/lua/pgo. They would slow every branch
+ * of the interpreter, so only a build of their own has them: the training build.
  */
 #ifndef SPL_HOOKS_WATCHING_H
 #define SPL_HOOKS_WATCHING_H
@@ -16,7 +18,7 @@ enum {
     SPL_WATCH_BRANCHES = 2
 };
 
-#ifdef SAMPLEPOINT_PERF
+#ifdef SPL_TRAINING
 extern int spl_watching;
 #define SPL_IS_WATCHING(ways) __builtin_expect((spl_watching & (ways)) != 0, 0)
 #define SPL_IF_WATCHING(ways, call) (SPL_IS_WATCHING(ways) ? (call) : (void)0)

@@ -5,10 +5,10 @@
 #include "helpers.h"
 #include "module.h"
 
-#ifdef SAMPLEPOINT_PERF
-#define SPL_PERF_IMPORTS(X) X(count_value, spl_count_value, SIGNATURE_3_TO_VOID)
+#ifdef SPL_TRAINING
+#define SPL_TRAINING_IMPORTS(X) X(count_value, spl_count_value, SIGNATURE_3_TO_VOID)
 #else
-#define SPL_PERF_IMPORTS(X)
+#define SPL_TRAINING_IMPORTS(X)
 #endif
 
 /* Each is a name, a function and its signature. */
@@ -28,7 +28,7 @@
     X(cos, cos, SIGNATURE_F64_TO_F64)                                \
     X(exp, exp, SIGNATURE_F64_TO_F64)                                \
     X(log, log, SIGNATURE_F64_TO_F64)                                \
-    SPL_PERF_IMPORTS(X)
+    SPL_TRAINING_IMPORTS(X)
 
 #define SPL_NUMBER_CALL_OUT(name) IMPORT_##name,
 #define SPL_NUMBER_OTHER(name, function, signature) IMPORT_##name,

@@ -3,9 +3,9 @@ import { createLua } from "../../../dist/lua/index.js";
 import { openLua } from "../../../dist/lua/state.js";
 import { readCounts } from "../../../dist/pgo/counters.js";
 import { startWatching } from "../../../dist/pgo/watching.js";
-import factory from "../../../dist/wasm/lua-perf.mjs";
+import factory from "../../../dist/wasm/lua-training.mjs";
 
-const wasmUrl = new URL("../../../dist/wasm/lua-perf.wasm", import.meta.url);
+const wasmUrl = new URL("../../../dist/wasm/lua-training.wasm", import.meta.url);
 export const HARNESS = readFileSync(new URL("../../jiterp/generator/harness.lua", import.meta.url));
 
 /** A Lua that counts as `run --instrument` does, and a way to read its counts. */
