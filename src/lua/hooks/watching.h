@@ -18,23 +18,29 @@ enum {
     SPL_WATCH_BRANCHES = 2
 };
 
+/* The block that holds the instruction before `position` ends: by its jump or return, or onward. */
+void spl_note_branch(struct Proto *proto, const uint32_t *position, bool has_jumped);
+
 #ifdef SPL_TRAINING
+#include "../pgo/branch_records.h"
+
 extern int spl_watching;
 #define SPL_IS_WATCHING(ways) __builtin_expect((spl_watching & (ways)) != 0, 0)
 #define SPL_IF_WATCHING(ways, call) (SPL_IS_WATCHING(ways) ? (call) : (void)0)
+
+/* A function has a `record_base` once it is known that a branch needs only its record. */
+#define SPL_BRANCH_AT(proto, position, has_jumped)                                         \
+    (__builtin_expect((proto)->record_base != 0, 1)                                        \
+         ? spl_record_branch((proto)->record_base + spl_place_of(position) + (has_jumped)) \
+         : spl_note_branch(proto, position, has_jumped))
 #else
 #define SPL_IS_WATCHING(ways) false
 #define SPL_IF_WATCHING(ways, call) ((void)0)
+#define SPL_BRANCH_AT(proto, position, has_jumped) ((void)0)
 #endif
 
 #define SPL_WATCH_ANY (~0)
 #define SPL_IS_COUNTING SPL_IS_WATCHING(SPL_WATCH_COUNTS)
-
-/* The block that holds the instruction before `position` is left: by its jump or return, or onward.
- */
-void spl_note_branch(const struct Proto *proto, const uint32_t *position, bool has_jumped);
-#define SPL_BRANCH_AT(proto, position, has_jumped) \
-    SPL_IF_WATCHING(SPL_WATCH_ANY, spl_note_branch(proto, position, has_jumped))
 #define SPL_BRANCH(has_jumped) SPL_BRANCH_AT(cl->p, pc, has_jumped)
 
 /* While counting, the interpreter stops before every instruction, as it would for a debug hook. */

@@ -34,17 +34,17 @@ static void emit_probe(spl_emitter *emitter, const spl_probe *probe) {
 static void emit_branch_record(spl_emitter *emitter, bool has_jumped) {
     int site = spl_site_base(emitter->at.unit->node) + emitter->at.pc;
     emit_i32(emitter, 0);
-    emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spl_branches->taken);
+    emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spl_branches.taken);
     emit_tee(emitter, LOCAL_SCRATCH);
     emit_with_i32(emitter, WASM_I32_AND, SPL_RING_SIZE - 1);
-    emit_with_i32(emitter, WASM_I32_MUL, sizeof spl_branches->records[0]);
+    emit_with_i32(emitter, WASM_I32_MUL, sizeof spl_branches.records[0]);
     emit_i64(emitter, (int64_t)spl_branch_record((int32_t)emitter->version_id, site, has_jumped));
-    emit_access(emitter, WASM_I64_STORE, (uintptr_t)spl_branches->records);
+    emit_access(emitter, WASM_I64_STORE, (uintptr_t)spl_branches.records);
 
     emit_i32(emitter, 0);
     emit_get(emitter, LOCAL_SCRATCH);
     emit_with_i32(emitter, WASM_I32_ADD, 1);
-    emit_access(emitter, WASM_I32_STORE, (uintptr_t)&spl_branches->taken);
+    emit_access(emitter, WASM_I32_STORE, (uintptr_t)&spl_branches.taken);
 }
 
 void emit_watched_branch(spl_emitter *emitter, bool has_jumped) {

@@ -2,32 +2,26 @@
 
 #include "branch_records.h"
 
-#include <stdlib.h>
-
 #include "events.h"
 
 #define BURST_SIZE 64
 #define MAX_RECORD_TEXT sizeof " -2147483648,2147483647"
 
-spl_branch_ring *spl_branches;
+spl_branch_ring spl_branches;
 
 static uint32_t taken_at_last_burst;
 
 static void greet_session(void) {
-    taken_at_last_burst = spl_branches->taken;
+    taken_at_last_burst = spl_branches.taken;
     for (const spl_watched *function = spl_all_watched.newest; function != NULL;
          function = function->older) {
         spl_write_watched(function);
     }
 }
 
-bool spl_begin_branch_records(void) {
+void spl_begin_branch_records(void) {
     static sp_event_source source = {.write_existing = greet_session};
-    spl_branches = calloc(1, sizeof *spl_branches);
-    if (spl_branches != NULL) {
-        sp_event_source_register(&source);
-    }
-    return spl_branches != NULL;
+    sp_event_source_register(&source);
 }
 
 /* Backwards, and without printf, which would cost a sample more than its stack does. */
@@ -44,7 +38,7 @@ static char *prepend_number(char *text, int32_t number) {
 }
 
 static uint64_t record_before(uint32_t end, uint32_t distance) {
-    return spl_branches->records[(end - distance) % SPL_RING_SIZE];
+    return spl_branches.records[(end - distance) % SPL_RING_SIZE];
 }
 
 static uint32_t smaller(uint32_t left, uint32_t right) {
@@ -56,14 +50,14 @@ static uint32_t smaller(uint32_t left, uint32_t right) {
  * the last one, with their number beside it, follows counts instead.
  */
 void spl_write_burst(uint32_t random) {
-    uint32_t taken = spl_branches->taken - taken_at_last_burst;
+    uint32_t taken = spl_branches.taken - taken_at_last_burst;
     if (taken == 0) {
         return;
     }
-    taken_at_last_burst = spl_branches->taken;
+    taken_at_last_burst = spl_branches.taken;
     uint32_t size = smaller(taken, BURST_SIZE);
     uint32_t choices = smaller(taken, SPL_RING_SIZE) - size + 1;
-    uint32_t end = spl_branches->taken - (uint32_t)(((uint64_t)choices * random) >> 32);
+    uint32_t end = spl_branches.taken - (uint32_t)(((uint64_t)choices * random) >> 32);
 
     char storage[BURST_SIZE * MAX_RECORD_TEXT];
     char *text = storage + sizeof storage;

@@ -1,5 +1,4 @@
-/* What last-branch hardware would do: both tiers write every branch to a ring, and samples read it.
- */
+/* In place of last-branch hardware: both tiers write every branch to a ring, which samples read. */
 #ifndef SPL_BRANCH_RECORDS_H
 #define SPL_BRANCH_RECORDS_H
 
@@ -14,18 +13,22 @@ typedef struct spl_branch_ring {
     uint64_t records[SPL_RING_SIZE];
 } spl_branch_ring;
 
-extern spl_branch_ring *spl_branches;
+extern spl_branch_ring spl_branches;
 
-/* Returns false when out of memory. */
-bool spl_begin_branch_records(void);
+void spl_begin_branch_records(void);
 
 /* In generated code a version's id and a site; in the interpreter minus a function's, and a pc. */
 static inline uint64_t spl_branch_record(int32_t owner, int place, bool has_jumped) {
     return (uint64_t)(uint32_t)owner << 32 | (uint32_t)(2 * place + has_jumped);
 }
 
+/* What the address of an instruction adds to its record, in which it has two places. */
+static inline uint64_t spl_place_of(const uint32_t *position) {
+    return (uintptr_t)position / (sizeof *position / 2);
+}
+
 static inline void spl_record_branch(uint64_t record) {
-    spl_branches->records[spl_branches->taken++ % SPL_RING_SIZE] = record;
+    spl_branches.records[spl_branches.taken++ % SPL_RING_SIZE] = record;
 }
 
 #endif

@@ -20,8 +20,11 @@ static spl_watched **buckets;
 /* Before any Lua is loaded. `ways` are SPL_WATCH_ flags. Returns null when out of memory. */
 EMSCRIPTEN_KEEPALIVE const spl_watch_list *spl_pgo_watch(int ways, size_t most_bytes) {
     buckets = calloc(BUCKET_COUNT, sizeof(spl_watched *));
-    if (buckets == NULL || ((ways & SPL_WATCH_BRANCHES) && !spl_begin_branch_records())) {
+    if (buckets == NULL) {
         return NULL;
+    }
+    if (ways & SPL_WATCH_BRANCHES) {
+        spl_begin_branch_records();
     }
     spl_watching = ways;
     spl_all_watched.bytes_left = most_bytes;
@@ -120,9 +123,8 @@ SPL_OUT_OF_LINE spl_watched *spl_begin_watching(Proto *proto) {
     return proto->watched;
 }
 
-SPL_OUT_OF_LINE void spl_note_branch(const Proto *proto, const Instruction *position,
-                                     bool has_jumped) {
-    const spl_watched *function = spl_watch(proto);
+SPL_OUT_OF_LINE void spl_note_branch(Proto *proto, const Instruction *position, bool has_jumped) {
+    const spl_watched *function = spl_watching != 0 ? spl_watch(proto) : NULL;
     int pc = (int)(position - 1 - proto->code);
     if (function == NULL) {
         return;
@@ -132,5 +134,8 @@ SPL_OUT_OF_LINE void spl_note_branch(const Proto *proto, const Instruction *posi
     }
     if (spl_watching & SPL_WATCH_COUNTS) {
         spl_block_at(&function->blocks, pc)->jumps += has_jumped;
+    } else {
+        proto->record_base =
+            spl_branch_record(-(int32_t)function->id, 0, false) - spl_place_of(proto->code + 1);
     }
 }
