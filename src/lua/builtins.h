@@ -3,7 +3,7 @@
 #define SPL_BUILTINS_H
 
 #include "hooks/costs.h"
-#include "samplepoint/runtime.h"
+#include "metering.h"
 
 struct lua_State;
 
@@ -60,7 +60,7 @@ static inline int spl_call_c(struct lua_State *L, spl_c_function function, int32
     }
     sp_fuel -= spl_builtin_costs[slot] + arguments * SPL_COST_ARGUMENT;
     int results = function(L);
-    sp_fuel_spend(0);
+    spl_spend(0);
     return results;
 }
 

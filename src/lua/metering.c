@@ -12,7 +12,7 @@
 void spl_spend_on_float(int32_t cost, double number) {
     int exponent = 0;
     frexp(number, &exponent);
-    sp_fuel_spend(cost + abs(exponent) * SPL_COST_EXPONENT_STEP);
+    spl_spend(cost + abs(exponent) * SPL_COST_EXPONENT_STEP);
 }
 
 static size_t slice_of(size_t size) {
@@ -31,7 +31,7 @@ const void *spl_memchr(const void *bytes, int wanted, size_t size) {
         size_t slice = slice_of((size_t)(end - cursor));
         const char *found = memchr(cursor, wanted, slice);
         size_t scanned = found != NULL ? (size_t)(found - cursor) : slice;
-        sp_fuel_spend(SPL_COST_ELEMENT + (int32_t)(scanned / BYTES_COMPARED_PER_FUEL));
+        spl_spend(SPL_COST_ELEMENT + (int32_t)(scanned / BYTES_COMPARED_PER_FUEL));
         if (found != NULL) {
             return found;
         }
@@ -47,7 +47,7 @@ int spl_memcmp(const void *left, const void *right, size_t size) {
         if (order != 0) {
             return order;
         }
-        sp_fuel_spend((int32_t)(slice / BYTES_COMPARED_PER_FUEL));
+        spl_spend((int32_t)(slice / BYTES_COMPARED_PER_FUEL));
     }
     return 0;
 }
@@ -62,7 +62,7 @@ int spl_strcoll(const char *left, size_t left_size, const char *right, size_t ri
     int order = strcoll(left, right);
     /* After a tie Lua goes on to measure both strings, which the next hook then settles. */
     if (order != 0) {
-        sp_fuel_spend(SPL_COST_COLLATION);
+        spl_spend(SPL_COST_COLLATION);
     } else {
         sp_fuel -= SPL_COST_COLLATION;
     }

@@ -5,13 +5,22 @@
 #include "hooks/costs.h"
 #include "samplepoint/runtime.h"
 
+void spl_tick_in_c(void);
+
+/* As sp_fuel_spend, but through our own slow path, which may add branch records to a sample. */
+static inline void spl_spend(int32_t cost) {
+    if (sp_fuel_debit(cost)) {
+        spl_tick_in_c();
+    }
+}
+
 /* Before `count` steps. Long work is timed up to the next spend; a count below 1 costs nothing. */
 static inline void spl_expect(int64_t count, int32_t cost_each) {
     if (count >= SPL_COST_WORTH_TIMING / cost_each) {
         sp_time_until_spend();
     } else if (count > 0 && sp_fuel >= 0) {
         /* Spending while earlier work is being timed would end that too soon. */
-        sp_fuel_spend((int32_t)count * cost_each);
+        spl_spend((int32_t)count * cost_each);
     }
 }
 
@@ -19,7 +28,7 @@ static inline void spl_expect(int64_t count, int32_t cost_each) {
 static inline void spl_spend_on(size_t count, int32_t cost_each) {
     const uint64_t enough_for_a_look = 1 << 24;
     uint64_t cost = (uint64_t)count * (uint64_t)cost_each;
-    sp_fuel_spend((int32_t)(cost < enough_for_a_look ? cost : enough_for_a_look));
+    spl_spend((int32_t)(cost < enough_for_a_look ? cost : enough_for_a_look));
 }
 
 /*
@@ -44,7 +53,7 @@ static inline void spl_match_begins(spl_match_meter *meter, size_t pattern_size)
 
 static inline void spl_match_moves(const spl_match_meter *meter, const char *position) {
     if (__builtin_expect((~(uintptr_t)position & meter->unpaid_steps) == 0, 0)) {
-        sp_fuel_spend(meter->step_cost * (int32_t)(meter->unpaid_steps + 1));
+        spl_spend(meter->step_cost * (int32_t)(meter->unpaid_steps + 1));
     }
 }
 

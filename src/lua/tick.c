@@ -34,12 +34,22 @@ static const spl_site *site_in(const spl_site *last) {
     return site;
 }
 
-static void record_at(lua_State *L, const void *position) {
-    sp_lmf record;
-    sp_lmf_push_guest(&record, &spl_runtime, L, L->ci, position);
+static void record(void) {
     sp_record_sample();
     SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_write_burst(next_fraction()));
-    sp_lmf_pop(&record);
+}
+
+static void record_at(lua_State *L, const void *position) {
+    sp_lmf here;
+    sp_lmf_push_guest(&here, &spl_runtime, L, L->ci, position);
+    record();
+    sp_lmf_pop(&here);
+}
+
+SPL_OUT_OF_LINE void spl_tick_in_c(void) {
+    if (sp_should_record_sample()) {
+        record();
+    }
 }
 
 void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {

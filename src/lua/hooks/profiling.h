@@ -35,7 +35,7 @@
             spl_call_under_record(call, L, func, results); \
             return;                                        \
         }                                                  \
-        sp_fuel_spend(SPL_COST_CALL_FROM_C);               \
+        spl_spend(SPL_COST_CALL_FROM_C);                   \
     } while (0)
 
 #define SPL_RESUME_BEGINS(L) \
@@ -85,7 +85,7 @@
 /* ---- Work with no hook in it ---- */
 
 /* After small work. */
-#define SPL_SPEND(cost) sp_fuel_spend(cost)
+#define SPL_SPEND(cost) spl_spend(cost)
 #define SPL_SPEND_ON_FLOAT(cost, number) spl_spend_on_float(cost, number)
 #define SPL_SPEND_ON_NUMERAL(text) spl_spend_on(strlen(text), SPL_COST_MATCH_BYTE)
 
@@ -102,7 +102,7 @@
 /* Before work of a known size. SPL_SETTLE, any spend or the builtin's return must follow it. */
 #define SPL_EXPECT(count, cost_each) spl_expect((int64_t)(count), cost_each)
 #define SPL_EXPECT_COPY(bytes) SPL_EXPECT((bytes) / SPL_BYTES_COPIED_PER_FUEL, 1)
-#define SPL_SETTLE() sp_fuel_spend(0)
+#define SPL_SETTLE() spl_spend(0)
 #define SPL_WORK(count, cost_each, call) (SPL_EXPECT(count, cost_each), (call), SPL_SETTLE())
 
 /* These may stop at the first byte or run for megabytes. */
