@@ -11,8 +11,8 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS ON)
 set(samplepoint_warnings -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
-# For code that runs once a sample or less, where only the download matters.
-set(samplepoint_small_code $<$<NOT:$<CONFIG:Debug>>:-Oz>)
+# For code that runs once a sample or less, where the download matters more than speed.
+set(samplepoint_small_code $<$<NOT:$<CONFIG:Debug>>:-Os>)
 
 if(PROJECT_IS_TOP_LEVEL)
   option(SAMPLEPOINT_TESTS "Build the native tests of the core, with sanitizers" OFF)
