@@ -1,9 +1,9 @@
 /** `run --instrument`, `--branch-records` and `--pgo`. */
 import { closeSync, openSync } from "node:fs";
 import { readCounts } from "../pgo/counters.js";
-import { frameName, Guide, type GuidedModule, type PgoFunctionStatus } from "../pgo/guide.js";
+import { Guide, type GuidedModule, type PgoFunctionStatus } from "../pgo/guide.js";
 import { mergeProfiles } from "../pgo/merge.js";
-import type { PgoProfile } from "../pgo/profile.js";
+import { frameNameOf, type PgoProfile } from "../pgo/profile.js";
 import { startWatching, type WatchingModule } from "../pgo/watching.js";
 import { listSome, printable } from "../trace/text.js";
 import { CliError, describeSystemError } from "./errors.js";
@@ -68,7 +68,7 @@ function writeCounts(module: GuidedModule, list: number, path: string): void {
   // Read again, since another run may have added to the file meanwhile.
   const earlier = readEarlierCounts(path);
   const { profile, stale } = mergeProfiles(earlier, fresh);
-  warnOfDropped(path, "stale", stale.map(frameName));
+  warnOfDropped(path, "stale", stale.map(frameNameOf));
   writeProfileFile(path, profile);
   const verb = earlier.functions.length > 0 ? "added" : "wrote";
   const count = countOf(fresh.functions.length, "function");

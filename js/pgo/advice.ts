@@ -23,6 +23,15 @@ const OFTEN = 200;
 const SELDOM = 20;
 const COLD_RATIO = 10_000;
 
+/** The limits above are for one run, however many the profile adds up. */
+function perRun(count: number, { runs = 1 }: FunctionProfile): number {
+  return count / runs;
+}
+
+function isOften(count: number, profile: FunctionProfile): boolean {
+  return perRun(count, profile) >= OFTEN;
+}
+
 function endOfBlock({ blocks, instructions }: FunctionProfile, index: number): number {
   return blocks[index + 1]?.offset ?? instructions;
 }
@@ -33,36 +42,37 @@ export function temperatureOf(profile: FunctionProfile): Temperature {
     executed += count * (endOfBlock(profile, index) - offset);
   });
   const cost = COST_OF_A_FUNCTION + COST_OF_AN_INSTRUCTION * profile.instructions;
-  return executed >= cost ? Temperature.Hot : Temperature.Warm;
+  return perRun(executed, profile) >= cost ? Temperature.Hot : Temperature.Warm;
 }
 
 function adviseOnBlocks(advice: Uint32Array, profile: FunctionProfile, isExact: boolean): void {
   const hottest = profile.blocks.reduce((most, { count }) => Math.max(most, count), 0);
   profile.blocks.forEach(({ offset, count }, index) => {
     // That no sample fell in a block says little.
-    const isCold = isExact && count <= SELDOM && count * COLD_RATIO <= hottest;
+    const isCold = isExact && perRun(count, profile) <= SELDOM && count * COLD_RATIO <= hottest;
     const warmOrCold = isCold ? Temperature.Cold : Temperature.Warm;
     for (let pc = offset; pc < endOfBlock(profile, index); pc++) {
-      advice[pc * ADVICE_WORDS + Advice.temperature] =
-        count >= OFTEN ? Temperature.Hot : warmOrCold;
+      advice[pc * ADVICE_WORDS + Advice.temperature] = isOften(count, profile)
+        ? Temperature.Hot
+        : warmOrCold;
     }
   });
 }
 
-function adviseOnOperands(advice: Uint32Array, { operands }: FunctionProfile): void {
-  for (const { offset, operand, counts } of operands) {
+function adviseOnOperands(advice: Uint32Array, profile: FunctionProfile): void {
+  for (const { offset, operand, counts } of profile.operands) {
     let common = 0;
     OPERAND_TYPES.forEach((type, bit) => {
-      common |= (counts[type] ?? 0) >= OFTEN ? 1 << bit : 0;
+      common |= isOften(counts[type] ?? 0, profile) ? 1 << bit : 0;
     });
     advice[offset * ADVICE_WORDS + Advice.operandTypes + operand] = common;
   }
 }
 
-function hasManyCallees({ targets, others }: CallCounts): boolean {
+function callsOfRarerTargets({ targets, others }: CallCounts): number {
   const counts = targets.map(({ count }) => count);
   const all = counts.reduce((sum, count) => sum + count, others);
-  return all - Math.max(0, ...counts) >= OFTEN;
+  return all - Math.max(0, ...counts);
 }
 
 function adviseFromHints(advice: Uint32Array, { hints, instructions }: FunctionProfile): void {
@@ -79,8 +89,9 @@ function adviseFromHints(advice: Uint32Array, { hints, instructions }: FunctionP
 export function advise(advice: Uint32Array, profile: FunctionProfile, isExact: boolean): void {
   adviseOnBlocks(advice, profile, isExact);
   adviseOnOperands(advice, profile);
-  for (const { offset } of profile.calls.filter(hasManyCallees)) {
-    advice[offset * ADVICE_WORDS + Advice.hasManyCallees] = 1;
+  for (const call of profile.calls) {
+    const hasMany = isOften(callsOfRarerTargets(call), profile);
+    advice[call.offset * ADVICE_WORDS + Advice.hasManyCallees] = Number(hasMany);
   }
   adviseFromHints(advice, profile);
 }

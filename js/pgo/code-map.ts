@@ -3,7 +3,8 @@
 import type { BranchRecord } from "../trace/flow-events.js";
 import { getOrInsert } from "../trace/maps.js";
 import type { Location } from "../trace/profile.js";
-import { frameNameOf, type DebugInfo, type InlineNode } from "./debug-info.js";
+import type { DebugInfo, InlineNode } from "./debug-info.js";
+import { frameNameOf } from "./profile.js";
 import type { Evidence, FunctionEvidence } from "./evidence.js";
 import { blockAt, type GraphBlock } from "./flow-graph.js";
 

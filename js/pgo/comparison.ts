@@ -1,9 +1,8 @@
 import { sumOf } from "../trace/maps.js";
-import { frameNameOf } from "./debug-info.js";
 import { FunctionIndex, haveSameGraph, pairFunctions } from "./matching.js";
 import { foldRepeats } from "./merge.js";
 import { overlap, rankCorrelation, shares } from "./overlap.js";
-import type { FunctionProfile, PgoProfile } from "./profile.js";
+import { frameNameOf, type FunctionProfile, type PgoProfile } from "./profile.js";
 
 export interface Scores {
   readonly blockOverlap: number;

@@ -2,9 +2,9 @@
 
 import type { CompilationLog } from "../trace/compilation-log.js";
 import type { FlowBlock } from "../trace/flow-events.js";
-import { scriptFrameName } from "../trace/frames.js";
 import type { CodeSite } from "../trace/jiterpreter-events.js";
 import type { FunctionId } from "./matching.js";
+import { frameNameOf } from "./profile.js";
 
 export interface InlineNode extends FunctionId {
   /** The root has none. */
@@ -29,10 +29,6 @@ export interface DebugInfo {
   readonly watched: ReadonlyMap<number, FunctionId>;
   /** By schema. */
   readonly graphs: ReadonlyMap<string, readonly FlowBlock[]>;
-}
-
-export function frameNameOf({ name, chunk, definedLine }: Omit<FunctionId, "schema">): string {
-  return scriptFrameName(name, chunk, definedLine);
 }
 
 /** Leaves out what an older release described, since that has no flow graph. */

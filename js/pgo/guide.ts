@@ -2,7 +2,7 @@ import type { EmscriptenModule } from "../host/emscripten.js";
 import { readString } from "../host/memory.js";
 import { ADVICE_WORDS, advise, Temperature, temperatureOf } from "./advice.js";
 import { FunctionIndex } from "./matching.js";
-import type { FunctionProfile, PgoProfile } from "./profile.js";
+import { frameNameOf, type FunctionProfile, type PgoProfile } from "./profile.js";
 
 /** As in src/lua/pgo/guide.c. */
 enum Question {
@@ -37,10 +37,6 @@ export interface PgoFunctionStatus {
   readonly state: "used" | "stale" | "mismatched" | "no memory";
 }
 
-export function frameName({ name, chunk, definedLine }: FunctionProfile): string {
-  return `${name} (${chunk}:${String(definedLine)})`;
-}
-
 /** Answers the jiterpreter's questions from a profile. */
 export class Guide {
   readonly #module: GuidedModule;
@@ -65,7 +61,7 @@ export class Guide {
 
   /** Only of functions that have been called. */
   status(): PgoFunctionStatus[] {
-    return Array.from(this.#states, ([profile, state]) => ({ name: frameName(profile), state }));
+    return Array.from(this.#states, ([profile, state]) => ({ name: frameNameOf(profile), state }));
   }
 
   #answer(question: Question, subject: Subject, advice: number): Temperature {

@@ -1,4 +1,5 @@
 /** What a profile for the jiterpreter holds. docs/pgo-format.md describes the file. */
+import { scriptFrameName } from "../trace/frames.js";
 
 /** In the order of the bits in src/lua/jiterp/types.h. */
 export const OPERAND_TYPES = [
@@ -83,4 +84,10 @@ export interface FunctionProfile {
 export interface PgoProfile {
   readonly source: ProfileSource;
   readonly functions: readonly FunctionProfile[];
+}
+
+export function frameNameOf(
+  place: Pick<FunctionProfile, "name" | "chunk" | "definedLine">,
+): string {
+  return scriptFrameName(place.name, place.chunk, place.definedLine);
 }

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { createLua } from "../../dist/lua/index.js";
 import { comparePgoProfiles } from "../../dist/pgo/comparison.js";
 import { parseProfile } from "../../dist/pgo/format.js";
+import { readEvents, readProfile } from "../../dist/trace/index.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";
 import { countsOf, functionNamed } from "./support/counted-lua.js";
 
@@ -78,6 +79,16 @@ for (const jit of [false, true]) {
     assert.ok(Math.abs(calls / functionNamed(exact, "clamp").entries - 1) < 0.1, `${calls} calls`);
   });
 }
+
+test("a sample that falls in a builtin brings branch records too", async () => {
+  const lua = await createRecordingLua();
+  const session = lua.profiler.start({ intervalMs: 0.5 });
+  lua.run(`local text = ("a"):rep(20); for _ = 1, 5000 do text:gsub("a", "b") end`);
+  const trace = session.stop();
+
+  const bursts = readEvents(trace).filter(({ name }) => name === "BranchBurst");
+  assert.ok(bursts.length > 0.5 * readProfile(trace).samples, `${bursts.length} bursts`);
+});
 
 test("a session that starts after compiling explains its records, and guides a run", async (t) => {
   const lua = await createRecordingLua();

@@ -71,6 +71,13 @@ test("a hot function is compiled long before the threshold, with its callee inli
   assert.deepEqual(versionsOf(guided, "seldom"), []);
 });
 
+test("a function is no hotter for being trained many times", async () => {
+  const functions = trained.functions.map((each) => ({ ...each, runs: 1000 }));
+  const guided = await runGuided({ ...trained, functions }, `${LIBRARY} sum_to(500, 1000)`);
+  assert.equal(stateOf(guided, "sum_to"), "used");
+  assert.deepEqual(guided.compiled, []);
+});
+
 test("types and callees that come late need no second version", async () => {
   const source = `${LIBRARY} sum_to(90000, 50000); alternate(90000, 50000)`;
   const [unguided, guided] = [await runGuided(undefined, source), await runGuided(trained, source)];
