@@ -22,6 +22,14 @@ test("folded stacks go to standard output by default", (t) => {
   assert.deepEqual([status, stdout, stderr], [0, GAME_FOLDED, ""]);
 });
 
+test("standard output stays open for the next command that shares it", (t) => {
+  const { folder } = folderWithTrace(t, GAME);
+  const words = ["-c", '"$@"; echo next', "sh", process.execPath, CLI, ...TO_FOLDED];
+
+  // Node gives a child a socket, which unlike a pipe can be shut down for all who hold it.
+  assert.equal(String(spawnSync("sh", words, { cwd: folder }).stdout), `${GAME_FOLDED}next\n`);
+});
+
 test("-o replaces a file and prints nothing", (t) => {
   const { folder, samplepoint } = folderWithTrace(t, GAME);
   writeFileSync(join(folder, "out"), "old\n".repeat(1000));
