@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { profileOf } from "../support/profile.js";
 import { bareStacks, createMarkingLua, profileScript, record } from "../support/recorded-lua.js";
+import { holdsText } from "../support/utf16.js";
 
 /** `F` stands for a function, and `BODY` for the part of one that follows its name. */
 const DECLARATIONS = [
@@ -133,7 +134,7 @@ for (const [how, code] of Object.entries(LEAKS)) {
     lua.run(code);
     const trace = session.stop();
 
-    assert.ok(!Buffer.from(trace).includes("hunter2", 0, "utf16le"));
+    assert.ok(!holdsText(trace, "hunter2"));
     const frames = [...profileOf(trace).functions.keys()];
     assert.ok(frames.some((frame) => /^<anonymous> \(\[string [0-9a-f]{8}\]:1\)$/.test(frame)));
   });

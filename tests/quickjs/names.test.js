@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { record } from "../support/recorded-lua.js";
+import { holdsText } from "../support/utf16.js";
 import { createMarkingQuickJS, markedStacks, profileScript } from "./support/recorded.js";
 
 /** Each calls one function, which calls `mark()`. */
@@ -70,8 +71,8 @@ test("evaluated source stays out of the trace", async () => {
   quickjs.run(`eval("mark(); 'password'"); new Function("mark(); 'password'")();`);
   const trace = Buffer.from(session.stop());
 
-  assert.ok(trace.includes("<input>", 0, "utf16le"));
-  assert.ok(!trace.includes("password", 0, "utf16le") && !trace.includes("password"));
+  assert.ok(holdsText(trace, "<input>"));
+  assert.ok(!holdsText(trace, "password") && !trace.includes("password"));
 });
 
 test("a function that is freed before the stop keeps its name, and a new one gets its own", async () => {

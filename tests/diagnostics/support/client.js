@@ -5,6 +5,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { profileOf } from "../../support/profile.js";
+import { holdsText } from "../../support/utf16.js";
 import { answerIn, collect, stop, TRACE_OFFSET } from "./messages.js";
 
 const GREETING_SIZE = 34;
@@ -64,7 +65,7 @@ function toolOver(nextSocket) {
       socket,
       ended,
       /** Waits until the stream names `frame`, which it does along with its first sample. */
-      shows: (frame) => eventually(() => received().includes(frame, 0, "utf16le")),
+      shows: (frame) => eventually(() => holdsText(received(), frame)),
       async stop() {
         answerIn(await ask(stop(id)));
         return ended();
