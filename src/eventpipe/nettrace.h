@@ -18,7 +18,9 @@
 
 /*
  * dotnet-trace gives any named event the time up to the next event on its thread, as if it were a
- * sample. It passes over only those of thread -1, which it takes to mean none.
+ * sample. It passes over only those of thread -1, which it takes to mean none, and only while
+ * none of them has a stack. So an event with a stack goes among the samples, at the time of the
+ * next.
  */
 #define SPI_THREAD_SAMPLES 1
 #define SPI_THREAD_EVENTS UINT32_MAX

@@ -105,7 +105,8 @@ static bool write_event(spi_event_target target, event_kind kind, uint32_t stack
     spi_event_header header = {
         .timestamp = target.timestamp,
         .metadata_id = kind + 1,
-        .thread = kind == THREAD_SAMPLE ? SPI_THREAD_SAMPLES : SPI_THREAD_EVENTS,
+        .thread =
+            kind == THREAD_SAMPLE || kind == ALLOCATION ? SPI_THREAD_SAMPLES : SPI_THREAD_EVENTS,
         .stack_id = stack_id,
         .payload_size = (uint32_t)payload->size,
     };

@@ -82,17 +82,33 @@ test("convert agrees on a ring buffer with allocations, labels and marks", optio
   }
 });
 
-test("report topN gives the same self and total shares", options, async (t) => {
-  const { folder, samplepoint } = folderWithTrace(t, await recordOnFakeClock(GAME));
+function assertSharesAgree(t, bytes) {
+  const { folder, samplepoint } = folderWithTrace(t, bytes);
   const { functions, durationMs } = JSON.parse(samplepoint("report", TRACE, "--json").stdout);
-  const table = runDotnetTrace(folder, "report", TRACE, "topN", "-n", "100");
+  const table = runDotnetTrace(folder, "report", TRACE, "topN", "-n", "1000");
   const rows = [...table.matchAll(/^\d+\. +(?<name>.+?) +(?<total>[\d.]+)% +(?<self>[\d.]+)%/gm)]
     .map((match) => match.groups)
-    .filter(({ name }) => !SCAFFOLDING.test(name));
+    .filter(({ name }) => !SCAFFOLDING.test(name))
+    .filter(({ name, total }) => !(/^Event(Name|Data):/.test(name) && Number(total) === 0));
 
   for (const measure of ["self", "total"]) {
     const theirs = rows.map((row) => [ourName(row.name), Number(row[measure])]);
     const ours = functions.map((row) => [row.name, (100 * row[`${measure}Ms`]) / durationMs]);
     assertAgree(new Map(theirs), new Map(ours), TOLERANCE_PERCENT);
   }
+}
+
+test("report topN gives the same self and total shares", options, async (t) =>
+  assertSharesAgree(t, await recordOnFakeClock(GAME)),
+);
+
+test("in report topN, allocations, marks and counters take no time", options, async (t) => {
+  const { lua } = await createGame(t);
+  const session = lua.profiler.start({ allocations: true });
+  for (let frame = 0; frame < 100; frame++) {
+    lua.profiler.mark("tick");
+    lua.profiler.setCounter("frame", frame);
+    lua.run("update(11) string.rep('x', 1e5) draw(5)", { name: "frame.lua" });
+  }
+  assertSharesAgree(t, session.stop());
 });
