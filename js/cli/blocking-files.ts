@@ -17,6 +17,7 @@ export interface FileSystemModule {
 /** Ends the script when its reader has gone, as SIGPIPE ends a native program. */
 export class BrokenPipe extends Error {}
 
+const STDIN = 0;
 const RETRY_AFTER_MS = 1;
 const CHORE_EVERY_MS = 10;
 const neverSignalled = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
@@ -26,6 +27,15 @@ let chore: (() => void) | undefined;
 /** Has `work` done now and then while the script waits for a timer or a stream. */
 export function doWhileWaiting(work: () => void): void {
   chore = work;
+}
+
+/**
+ * Makes a read of a pipe or a terminal fail if it would wait, so that it waits in `sleep`. This is
+ * needed again and again, since every child process that inherits the stream undoes it.
+ */
+function unblockStandardInput(): void {
+  const { _handle } = process.stdin as { _handle?: { setBlocking?(isOn: boolean): void } | null };
+  _handle?.setBlocking?.(false);
 }
 
 /** Blocks the thread, but lets Ctrl-C through. */
@@ -62,7 +72,12 @@ function blocking(transfer: Transfer, module: FileSystemModule): Transfer {
 export function makeFilesBlocking(module: FileSystemModule): void {
   const { FS } = module;
   const { open, read, write } = FS;
-  FS.read = blocking(read, module);
+  FS.read = blocking((stream, ...rest) => {
+    if (chore !== undefined && stream.nfd === STDIN) {
+      unblockStandardInput();
+    }
+    return read(stream, ...rest);
+  }, module);
   FS.write = blocking(write, module);
   FS.open = (...args) => {
     const stream = open(...args);

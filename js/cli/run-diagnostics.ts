@@ -74,8 +74,5 @@ export async function openPorts(
     throw new CliError(describeSystemError(error));
   }
   doWhileWaiting(server.poll);
-  // Node's stream reads nothing yet, but makes a pipe or a terminal non-blocking. A read that has
-  // to wait then does so in `sleep`, where tools are served.
-  process.stdin.pause();
   return server;
 }
