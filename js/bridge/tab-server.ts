@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createWebSocketStream, type WebSocket, WebSocketServer } from "ws";
 import { readExactly } from "../collect/streams.js";
+import { cookieIn, GREETING_SIZE } from "../diagnostics/identity.js";
 import { isAllowedOrigin } from "./origins.js";
 import { type TabListener, Tabs } from "./tabs.js";
 
@@ -11,11 +12,6 @@ const MAX_CONNECTIONS = 256;
 const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 const FORBIDDEN = 403;
 const UNAVAILABLE = 503;
-
-/** A greeting is this, a cookie, a process id and two spare bytes. */
-const GREETING_MAGIC = "ADVR_V1\0";
-const COOKIE_SIZE = 16;
-const GREETING_SIZE = 34;
 
 export interface TabServerOptions extends TabListener {
   readonly port: number;
@@ -32,16 +28,11 @@ export interface TabServer {
 async function welcome(socket: WebSocket, origin: string, tabs: Tabs): Promise<void> {
   const connection = createWebSocketStream(socket).on("error", () => undefined);
   const greeting = await readExactly(connection, GREETING_SIZE);
-  const isGreeting = greeting?.toString("latin1").startsWith(GREETING_MAGIC) ?? false;
-  if (greeting === undefined || !isGreeting || socket.readyState !== socket.OPEN) {
+  const cookie = greeting && cookieIn(greeting);
+  if (cookie === undefined || socket.readyState !== socket.OPEN) {
     connection.destroy();
     return;
   }
-  const cookie = greeting.toString(
-    "hex",
-    GREETING_MAGIC.length,
-    GREETING_MAGIC.length + COOKIE_SIZE,
-  );
   socket.once("close", tabs.add(cookie, origin, connection));
 }
 

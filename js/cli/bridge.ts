@@ -14,8 +14,8 @@ A page connects with createLua({ perf: true, diagnostics: { connect: URL } }),
 where URL is what this command prints. Only local and listed origins get in.
 
 Example:
-  samplepoint bridge &
-  dotnet-trace collect -p $!`;
+  samplepoint bridge             # prints its process id
+  dotnet-trace collect -p PID`;
 
 interface BridgeOptions extends TabOptions {
   readonly socket?: string;
@@ -43,6 +43,9 @@ function beforeEnding(cleanUp: () => void): void {
 }
 
 async function bridge(options: BridgeOptions): Promise<void> {
+  if (options.socket === "") {
+    throw new CliError("--socket must not be empty");
+  }
   const pages = await openTabServer(options);
   const tools = createServer((tool) => void relay(tool, pages.tabs));
   try {

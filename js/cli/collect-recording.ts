@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync } from "node:fs";
+import { accessSync, constants, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Readable } from "node:stream";
 import { CommandError, type Provider } from "../collect/commands.js";
@@ -23,7 +23,11 @@ export interface RecordingPlan {
 /** Before any waiting, and without emptying a file that is there. */
 function checkWritable(path: string): void {
   try {
-    accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) {
+      throw new Error("it is a directory");
+    }
+    accessSync(existing ? path : dirname(path), constants.W_OK);
   } catch (error) {
     throw new CliError(`cannot write ${path}: ${describeSystemError(error)}`);
   }
@@ -52,7 +56,9 @@ async function save(trace: Readable, path: string): Promise<void> {
   await writeOutput(checked(), path);
 
   const { truncated, lostEvents } = reader.finish();
-  announceTrace(path, samples);
+  if (samples > 0 || !truncated) {
+    announceTrace(path, samples);
+  }
   if (truncated) {
     warn("the connection ended before the trace did; it reads up to its last whole block");
   }
@@ -113,7 +119,7 @@ class RemoteRecording {
   #unlessAnswered(complaint: string): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      const hint = "a busy page answers once its script returns, and Ctrl-C gives up";
+      const hint = "it answers once the call that it is in returns, and Ctrl-C gives up";
       console.error(`samplepoint: ${this.#target.name} ${complaint}; ${hint}`);
     }, PATIENCE_MS);
   }

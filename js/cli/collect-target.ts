@@ -3,13 +3,17 @@ import { readdirSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
 import type { Connect } from "../collect/remote-session.js";
+import { MAX_PID } from "../diagnostics/identity.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { wholeNumber } from "./option-values.js";
 import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 
-const MAX_PID = 2 ** 31 - 1;
+/** For a process that has only just been started. */
+const SOCKET_PATIENCE_MS = 5000;
+const LOOK_AGAIN_MS = 50;
 
 export interface TargetOptions extends TabOptions {
   readonly processId?: number;
@@ -62,14 +66,27 @@ function findProcessSocket(pid: number): string | undefined {
   }
 }
 
-function processTarget(pid: number): Target {
-  const path = findProcessSocket(pid);
-  if (path === undefined) {
-    throw new CliError(
-      `process ${pid} has no diagnostics socket in ${tmpdir()}; start it with --diagnostics`,
-    );
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
   }
-  return socketTarget(`process ${pid}`, path);
+}
+
+async function processTarget(pid: number): Promise<Target> {
+  for (let waitedMs = 0; waitedMs < SOCKET_PATIENCE_MS; waitedMs += LOOK_AGAIN_MS) {
+    const path = findProcessSocket(pid);
+    if (path !== undefined) {
+      return socketTarget(`process ${pid}`, path);
+    }
+    if (!isRunning(pid)) {
+      throw new CliError(`there is no process ${pid}`);
+    }
+    await sleep(LOOK_AGAIN_MS);
+  }
+  const hint = "start it with --diagnostics, and use the id that it prints";
+  throw new CliError(`process ${pid} has no diagnostics socket in ${tmpdir()}; ${hint}`);
 }
 
 async function tabTarget(options: TabOptions): Promise<Target> {

@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { isUrl } from "../diagnostics/websocket.js";
 import type { DiagnosticsOptions } from "../profiler/types.js";
 
 const TAGS = ["connect", "listen", "suspend", "nosuspend"];
@@ -11,6 +12,9 @@ export function parseDiagnosticPort(text: string, previous?: DiagnosticPort): Di
   const tags = words.map((word) => word.trim().toLowerCase());
   if (path === "" || !tags.every((tag) => TAGS.includes(tag))) {
     throw new InvalidArgumentError("It must be PATH[,connect|listen][,suspend|nosuspend].");
+  }
+  if (isUrl(path)) {
+    throw new InvalidArgumentError("It must be a socket's path: only pages dial a URL.");
   }
   const has = (tag: string): boolean => tags.includes(tag);
   if ((has("connect") && has("listen")) || (has("suspend") && has("nosuspend"))) {

@@ -1,12 +1,12 @@
 // The tool's half of .NET's diagnostics protocol: three commands, and their replies.
 import type { Duplex } from "node:stream";
+import { MAX_MESSAGE_BYTES } from "../diagnostics/transport.js";
 import { readExactly } from "./streams.js";
 
 const MAGIC = Buffer.from("DOTNET_IPC_V1\0");
 const SIZE_OFFSET = 14;
 const ID_OFFSET = 17;
 const HEADER_SIZE = 20;
-const MAX_MESSAGE_SIZE = 0xffff;
 const REPLY_OK = 0;
 
 const STOP_TRACING = [2, 1] as const;
@@ -47,7 +47,7 @@ function text(value: string): Buffer[] {
 
 function message(command: readonly [set: number, id: number], ...fields: Buffer[]): Buffer {
   const bytes = Buffer.concat([MAGIC, Buffer.of(0, 0, ...command, 0, 0), ...fields]);
-  if (bytes.length > MAX_MESSAGE_SIZE) {
+  if (bytes.length > MAX_MESSAGE_BYTES) {
     throw new CommandError("the settings take more than 64 KiB");
   }
   bytes.writeUInt16LE(bytes.length, SIZE_OFFSET);

@@ -2,12 +2,10 @@ import type { Lifeline } from "../host/lifeline.js";
 import { memoryOf } from "../profiler/exports.js";
 import type { DiagnosticsModule } from "./exports.js";
 import type { Identity } from "./identity.js";
-import type { Connection, ConnectionListener } from "./transport.js";
+import { type Connection, type ConnectionListener, MAX_MESSAGE_BYTES } from "./transport.js";
 
 /** With this much on its way to a tool, a session keeps 256 KiB more, and then drops events. */
 const MAX_BUFFERED_BYTES = 1024 * 1024;
-/** No message is longer, and nothing after a message is read. */
-const MAX_MESSAGE_BYTES = 0xffff;
 
 /** The port by which a client came. */
 export interface Entrance {

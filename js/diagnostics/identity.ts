@@ -1,9 +1,10 @@
+/** A greeting is this, a cookie, a process id and two spare bytes. */
 const GREETING_MAGIC = "ADVR_V1\0";
 const COOKIE_SIZE = 16;
 const PID_OFFSET = GREETING_MAGIC.length + COOKIE_SIZE;
-const GREETING_SIZE = 34;
+export const GREETING_SIZE = 34;
 /** Tools take a process id for a positive 32-bit number. */
-const MAX_PID = 2 ** 31 - 1;
+export const MAX_PID = 2 ** 31 - 1;
 
 /** How tools tell one runtime from another. */
 export interface Identity {
@@ -26,4 +27,11 @@ export function createIdentity(): Identity {
   greeting.set(cookie, GREETING_MAGIC.length);
   new DataView(greeting.buffer).setUint32(PID_OFFSET, pid, true);
   return { pid, cookie, greeting };
+}
+
+/** The cookie as text, or undefined if the bytes are no greeting. */
+export function cookieIn(greeting: Uint8Array): string | undefined {
+  const magic = new TextDecoder().decode(greeting.subarray(0, GREETING_MAGIC.length));
+  const cookie = greeting.subarray(GREETING_MAGIC.length, PID_OFFSET);
+  return magic === GREETING_MAGIC ? cookie.join() : undefined;
 }

@@ -3,7 +3,17 @@ import type { Diagnostics, DiagnosticsOptions } from "../profiler/types.js";
 import { nodeProcessId } from "./identity.js";
 import type { DiagnosticServer } from "./server.js";
 import type { Transport } from "./transport.js";
-import { isWebSocketUrl, webSocketTransport } from "./websocket.js";
+import { isUrl, isWebSocketUrl, webSocketTransport } from "./websocket.js";
+
+function checkAddress(name: "listen" | "connect", address: string): void {
+  if (address === "") {
+    throw new RangeError(`${name} must not be empty`);
+  }
+  if (isUrl(address) && !(name === "connect" && isWebSocketUrl(address))) {
+    const expected = name === "connect" ? "a path or a ws:// URL" : "a path";
+    throw new RangeError(`${name} must be ${expected}, not ${address}`);
+  }
+}
 
 function checkOptions(options: DiagnosticsOptions): void {
   if (options === true) {
@@ -19,9 +29,7 @@ function checkOptions(options: DiagnosticsOptions): void {
   }
   const name = listen === undefined ? "connect" : "listen";
   checkType(name, listen ?? connect, "string");
-  if ((listen ?? connect) === "") {
-    throw new RangeError(`${name} must not be empty`);
-  }
+  checkAddress(name, (listen ?? connect) as string);
   checkOptional("suspend", suspend, "boolean");
 }
 

@@ -1,8 +1,16 @@
 // The mode in which the tool listens, and we dial it.
-import type { Connection, ConnectionListener, Port, TransportHost } from "./transport.js";
+import {
+  type Connection,
+  type ConnectionListener,
+  MAX_CONNECTIONS,
+  type Port,
+  type TransportHost,
+} from "./transport.js";
 
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 1000;
+/** A closed connection still counts for this long, which paces a peer that sends only rubbish. */
+const COOLING_MS = 1000;
 
 export interface DialListener extends ConnectionListener {
   onOpen(): void;
@@ -11,13 +19,26 @@ export interface DialListener extends ConnectionListener {
 /** Starts to connect, and tells `listener` later. A failure is an `onClose` with no `onOpen`. */
 export type Dial = (listener: DialListener) => Connection;
 
+/** With a timer that keeps no process alive. */
+function after(milliseconds: number, work: () => void): ReturnType<typeof setTimeout> {
+  const timer = setTimeout(work, milliseconds);
+  (timer as { unref?: () => void }).unref?.();
+  return timer;
+}
+
 /** Keeps one greeted connection waiting at the tool, since each command uses one up. */
 export function keepDialling(dial: Dial, host: Omit<TransportHost, "close">): Port {
   let waiting: Connection | undefined;
   let retry: ReturnType<typeof setTimeout> | undefined;
   let retryMs = FIRST_RETRY_MS;
+  const used = new Set<Connection>();
 
   function dialNext(): void {
+    if (used.size >= MAX_CONNECTIONS) {
+      waiting = undefined;
+      dialLater();
+      return;
+    }
     let accepted: ConnectionListener | undefined;
     const connection = dial({
       onOpen() {
@@ -25,6 +46,7 @@ export function keepDialling(dial: Dial, host: Omit<TransportHost, "close">): Po
       },
       onData(bytes) {
         if (waiting === connection) {
+          used.add(connection);
           retryMs = FIRST_RETRY_MS;
           dialNext();
           accepted = host.accept(connection);
@@ -32,8 +54,10 @@ export function keepDialling(dial: Dial, host: Omit<TransportHost, "close">): Po
         accepted?.onData(bytes);
       },
       onClose() {
-        accepted?.onClose();
-        if (waiting === connection) {
+        if (accepted !== undefined) {
+          accepted.onClose();
+          after(COOLING_MS, () => used.delete(connection));
+        } else if (waiting === connection) {
           hangUp();
           dialLater();
         }
@@ -43,8 +67,7 @@ export function keepDialling(dial: Dial, host: Omit<TransportHost, "close">): Po
   }
 
   function dialLater(): void {
-    retry = setTimeout(dialNext, retryMs);
-    (retry as { unref?: () => void }).unref?.();
+    retry = after(retryMs, dialNext);
     retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS);
   }
 

@@ -1,3 +1,8 @@
+/** No message is longer, and a tool may send only one. */
+export const MAX_MESSAGE_BYTES = 0xffff;
+/** Of one port, at once. */
+export const MAX_CONNECTIONS = 128;
+
 /** One stream of bytes to a tool. It carries one command, and then the reply or a trace. */
 export interface Connection {
   /** Takes over `bytes`. It never throws, and may be called in the middle of a script. */

@@ -2,6 +2,10 @@
 import { type Dial, keepDialling } from "./reverse.js";
 import type { Transport } from "./transport.js";
 
+export function isUrl(address: string): boolean {
+  return /^[a-z]+:\/\//i.test(address);
+}
+
 export function isWebSocketUrl(address: string): boolean {
   return /^wss?:\/\//i.test(address);
 }

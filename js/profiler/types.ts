@@ -87,7 +87,8 @@ export interface RingSession extends Session {
 
 /**
  * Where .NET's tools can reach a module. `true` is the socket that they find by process id.
- * `listen` is a socket of your choice, and `connect` one on which a tool listens.
+ * `listen` is a socket of your choice, and `connect` one on which a tool listens. In a page,
+ * `connect` is the ws:// URL of `samplepoint bridge`.
  * With `suspend`, opening waits until a tool has attached and lets the program begin.
  */
 export type DiagnosticsOptions =

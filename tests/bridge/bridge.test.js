@@ -129,6 +129,7 @@ test("a port or a path that is taken is an error, and nothing is lost", patientl
   const failures = [
     [["--port", new URL(url).port], /cannot listen on port \d+: address already in use/],
     [["--port", "0", "--socket", "notes"], /cannot listen on notes/],
+    [["--port", "0", "--socket", ""], /must not be empty/],
     [["--allow-origin", "example.com"], /one origin with no path/],
   ];
   for (const [options, cause] of failures) {

@@ -2,9 +2,12 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { openTarget } from "../../dist/cli/collect-target.js";
 import { patiently, workshop } from "../support/background.js";
 import { ENDLESS_LUA, startEndless } from "../support/endless.js";
 import { assertOneLineError } from "../trace/support/command.js";
@@ -84,6 +87,19 @@ test("a suspended program is traced from its start to its end", patiently, async
   assert.deepEqual([profile().marks[0].name, profile().truncated], ["first line", false]);
 });
 
+test("a process that has yet to open its socket is waited for", patiently, async (t) => {
+  const { folder } = workshop(t);
+  const usual = tmpdir();
+  process.env.TMPDIR = folder;
+  t.after(() => (process.env.TMPDIR = usual));
+
+  const finding = openTarget({ processId: process.pid });
+  const server = createServer((socket) => socket.end("found"));
+  t.after(() => server.close());
+  server.listen(join(folder, `dotnet-diagnostic-${process.pid}-1-socket`));
+  assert.equal(await text(await (await finding).connect()), "found");
+});
+
 test("what cannot be recorded is one line, and an older trace is kept", patiently, async (t) => {
   const { samplepoint, read, folder, guest } = await endlessLua(t);
   const stranger = createServer((socket) =>
@@ -92,7 +108,12 @@ test("what cannot be recorded is one line, and an older trace is kept", patientl
   await once(stranger.listen(join(folder, "stranger")), "listening");
   t.after(() => stranger.close());
 
+  const gone = samplepoint("--version");
+  await gone.ended;
+
   const failures = [
+    [["-p", gone.pid], /there is no process/],
+    [["-p", guest.pid, "-o", "."], /cannot write \.: it is a directory/],
     [[], /say what to record/],
     [["-p", guest.pid, "--tab"], /cannot be used with/],
     [["-p", String(process.pid)], /has no diagnostics socket/],

@@ -1,7 +1,7 @@
 // The `diagnostics` option and `openDiagnostics`.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { linkSync, writeFileSync } from "node:fs";
+import { linkSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -91,6 +91,16 @@ test("a stale socket is replaced, and one in use is not", patiently, async (t) =
   lua.close();
 });
 
+test("closing leaves a socket that has taken the place of ours", patiently, async (t) => {
+  const { listen, tool } = portFor(t);
+  const first = await createLua({ perf: true, diagnostics: { listen } });
+  rmSync(listen);
+  const second = await createLua({ perf: true, diagnostics: { listen } });
+  first.close();
+  answerIn(await tool.ask(PROCESS_INFO));
+  second.close();
+});
+
 test("bad options say what is wrong", async () => {
   await assert.rejects(createLua({ diagnostics: true }), /createLua\({ perf: true }\)/);
   for (const [diagnostics, cause] of [
@@ -100,6 +110,9 @@ test("bad options say what is wrong", async () => {
     [{ listen: "a", connect: "b" }, /either listen or connect/],
     [{ listen: 8 }, /listen must be a string/],
     [{ connect: "" }, /connect must not be empty/],
+    [{ connect: "http://127.0.0.1:0" }, /connect must be a path or a ws:\/\/ URL/],
+    [{ listen: "ws://127.0.0.1:0" }, /listen must be a path, not ws:/],
+    [{ connect: "a\0b" }, /cannot hold a zero byte/],
     [{ connect: "a", suspend: 1 }, /suspend must be a boolean/],
     [{ path: "a" }, /there is no option path/],
   ]) {

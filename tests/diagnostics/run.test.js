@@ -53,6 +53,17 @@ for (const [activity, script, source, frame] of [
   });
 }
 
+test("a wait for standard input is attached to after a command too", patiently, async (t) => {
+  const source = `io.read() os.execute("true") ${BEGIN} io.read()`;
+  const { folder, start } = project(t, { "main.lua": source });
+  const child = start(["--no-record", "--diagnostic-port", "port,listen,nosuspend", "main.lua"]);
+  child.stdin.write("first line\n");
+  await once(child.stdout, "data");
+  assert.ok((await recordUntil(toolAt(join(folder, "port")), "io.read")).functions.has("io.read"));
+  child.stdin.end();
+  await once(child, "exit");
+});
+
 test("the socket is named for the process, and is its owner's alone", patiently, async (t) => {
   const umask = process.umask(0);
   t.after(() => process.umask(umask));
@@ -177,6 +188,7 @@ test("bad ports and flags get a one-line error, and no file is harmed", (t) => {
   for (const [args, cause] of [
     ["--diagnostic-port port,loud main.lua", /must be PATH\[,connect\|listen\]/],
     ["--diagnostic-port port,listen,connect main.lua", /contradict/],
+    ["--diagnostic-port ws://127.0.0.1:0 main.lua", /only pages dial a URL/],
     ["--diagnostic-port a --diagnostic-port b main.lua", /Only one port/],
     ["--diagnostic-port notes,listen main.lua", /cannot listen on notes: file already exists/],
     ["--diagnostic-port absent/port,listen main.js", /absent\/port: no such file or directory/],

@@ -6,6 +6,7 @@ import { connect, type Server } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { MAX_CONNECTIONS } from "../transport.js";
 
 /** Node would cut a longer one short in silence. */
 const MAX_PATH_BYTES = process.platform === "linux" ? 107 : 103;
@@ -18,6 +19,9 @@ export function processSocketPath(): string {
 }
 
 export function checkSocketPath(path: string): void {
+  if (path.includes("\0")) {
+    throw new Error("a socket's path cannot hold a zero byte");
+  }
   if (Buffer.byteLength(path) > MAX_PATH_BYTES) {
     throw new Error(`a socket's path is too long at over ${String(MAX_PATH_BYTES)} bytes`);
   }
@@ -71,6 +75,17 @@ function removeAfterDeath(path: string): () => void {
   };
 }
 
+/** Someone may have removed ours, and put a file or a socket of their own in its place. */
+function removeIfOurs(path: string, inode: bigint): void {
+  try {
+    if (lstatSync(path, { bigint: true }).ino === inode) {
+      rmSync(path);
+    }
+  } catch {
+    // It has gone, or is out of our reach.
+  }
+}
+
 function describe(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return (errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? message;
@@ -79,6 +94,7 @@ function describe(error: unknown): string {
 /** Listens on a socket that is its owner's alone. Returns how to remove it before the exit does. */
 export async function listenPrivately(server: Server, givenPath: string): Promise<() => void> {
   const path = resolve(givenPath);
+  server.maxConnections = MAX_CONNECTIONS;
   try {
     checkSocketPath(path);
     if (await isStale(path)) {
@@ -89,9 +105,11 @@ export async function listenPrivately(server: Server, givenPath: string): Promis
     server.close();
     throw new Error(`cannot listen on ${givenPath}: ${describe(cause)}`, { cause });
   }
+  server.on("error", () => undefined); // such as having no descriptor for one more tool
+  const { ino } = lstatSync(path, { bigint: true });
   const dismissJanitor = removeAfterDeath(path);
   return () => {
-    rmSync(path, { force: true });
+    removeIfOurs(path, ino);
     dismissJanitor();
   };
 }

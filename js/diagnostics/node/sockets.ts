@@ -1,12 +1,15 @@
 import { connect, createServer, type Socket } from "node:net";
 import { keepDialling } from "../reverse.js";
-import type { Connection, ConnectionListener, Port, TransportHost } from "../transport.js";
+import {
+  type Connection,
+  type ConnectionListener,
+  MAX_MESSAGE_BYTES,
+  type Port,
+  type TransportHost,
+} from "../transport.js";
 import { checkSocketPath, listenPrivately } from "./socket-file.js";
 
-const MAX_CONNECTIONS = 128;
-/** One message is all that a tool may send. */
-const MAX_RECEIVED_BYTES = 0xffff;
-/** For a tool to send its command, and to go on reading a trace that has ended. */
+/** For a tool to begin its command, and to go on reading a trace that has ended. */
 const PATIENCE_MS = 30_000;
 
 type Host = Omit<TransportHost, "close">;
@@ -18,7 +21,7 @@ export const openSockets = new Set<Socket>();
 function connectionOver(socket: Socket, listener: ConnectionListener): Connection {
   openSockets.add(socket);
   socket.on("data", (bytes) => {
-    if (socket.bytesRead - bytes.length < MAX_RECEIVED_BYTES) {
+    if (socket.bytesRead - bytes.length < MAX_MESSAGE_BYTES) {
       listener.onData(bytes);
     } else {
       socket.pause();
@@ -37,7 +40,7 @@ function connectionOver(socket: Socket, listener: ConnectionListener): Connectio
   return {
     send(bytes) {
       if (socket.writable) {
-        socket.setTimeout(0).write(bytes);
+        socket.write(bytes);
       }
     },
     close() {
@@ -54,7 +57,10 @@ function admit(socket: Socket, host: Host): void {
   let accepted: ConnectionListener | undefined;
   const connection = connectionOver(socket.setTimeout(PATIENCE_MS), {
     onData(bytes) {
-      accepted ??= host.accept(connection);
+      if (accepted === undefined) {
+        socket.setTimeout(0); // the script may be in a long call, which is not the tool's fault
+        accepted = host.accept(connection);
+      }
       accepted.onData(bytes);
     },
     onClose() {
@@ -70,9 +76,7 @@ export async function listenOn(path: string, host: Host): Promise<Port> {
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     admit(socket, host);
   });
-  server.maxConnections = MAX_CONNECTIONS;
   const remove = await listenPrivately(server, path);
-  server.on("error", () => undefined); // such as having no descriptor for one more tool
   return {
     close() {
       remove();
