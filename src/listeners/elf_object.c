@@ -30,7 +30,7 @@ static void put_symbols(spn_buffer *buffer, const spn_code *code) {
          .st_shndx = TEXT,
          .st_size = code->size},
     };
-    spn_put(buffer, symbols, sizeof symbols);
+    spn_put(buffer, symbols, code->is_in_a_file ? sizeof symbols[0] : sizeof symbols);
 }
 
 /* One table serves the symbol and the sections. */
@@ -75,7 +75,8 @@ void spn_put_elf_object(spn_buffer *buffer, const spn_code *code) {
         [TEXT] = {.sh_type = SHT_NOBITS,
                   .sh_flags = SHF_ALLOC | SHF_EXECINSTR,
                   .sh_addr = (uintptr_t)code->start,
-                  .sh_size = code->size},
+                  /* GDB drops a section that overlaps a file's, or drops the file's. */
+                  .sh_size = code->is_in_a_file ? 0 : code->size},
         [SYMBOLS] = {.sh_type = SHT_SYMTAB,
                      .sh_link = STRINGS,
                      .sh_info = 1, /* the first global symbol */

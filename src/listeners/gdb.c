@@ -77,5 +77,9 @@ static void remove_entry(void *state, const uint8_t *start, void *note) {
     free(entry);
 }
 
-const spn_listener spn_gdb_listener = {
-    .name = "gdb", .open = open_list, .code_loaded = add_entry, .code_freed = remove_entry};
+/* With no rules for a function, GDB trusts rbp only if the first instruction saves it. */
+const spn_listener spn_gdb_listener = {.name = "gdb",
+                                       .open = open_list,
+                                       .code_loaded = add_entry,
+                                       .code_freed = remove_entry,
+                                       .wants_code_in_files = true};

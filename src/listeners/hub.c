@@ -93,7 +93,7 @@ static void announce(spn_hub *hub, const spn_code *code) {
     loaded_code *loaded = remember(hub, code);
     for (size_t index = 0; index < hub->count; index++) {
         subscriber *each = &hub->subscribers[index];
-        if (each->has_failed) {
+        if (each->has_failed || (code->is_in_a_file && !each->listener->wants_code_in_files)) {
             continue;
         }
         spn_problem problem;

@@ -42,6 +42,8 @@ typedef struct spn_code {
     const spn_line *lines; /* by rising offset, from 0 */
     size_t line_count;     /* 0 only if `frame_count` is */
     spn_unwind unwind;
+    /* It is in a file that names its functions and cannot unwind them. It has no source. */
+    bool is_in_a_file;
 } spn_code;
 
 /* What went wrong, and what the user can do about it. */
@@ -60,6 +62,9 @@ typedef struct spn_listener {
     void (*code_freed)(void *state, const uint8_t *start, void *note);
     /* Code that is still loaded is not freed first, since it may still run. May be null. */
     void (*close)(void *state);
+    /* Whether it hears of code that `is_in_a_file`, which most tools would take for one function.
+     */
+    bool wants_code_in_files;
 } spn_listener;
 
 extern const spn_listener spn_perf_map_listener;

@@ -23,7 +23,8 @@ function luaFramesIn(backtrace) {
 
 test("GDB stops at a function by name, and shows the Lua frames, inlined too", { skip }, (t) => {
   const { folder } = project(t, INLINING);
-  const output = debug(folder, ["break leaf", "ignore 1 20000", "run", "backtrace"]);
+  const onceOuterIsCompiled = ["tbreak -qualified outer", "run"];
+  const output = debug(folder, [...onceOuterIsCompiled, "break leaf", "continue", "backtrace"]);
 
   assert.deepEqual(
     luaFramesIn(output),
@@ -31,20 +32,26 @@ test("GDB stops at a function by name, and shows the Lua frames, inlined too", {
     output,
   );
   assert.match(output, /^#\d+ .* in luaV_execute /m);
+  assert.match(output, /^#\d+ .* in Builtins_JSEntry /m);
   assert.match(output, /^#\d+ .* in (node::Start|main)\b/m);
+  assert.doesNotMatch(output, /^#\d+ .* in \?\? /m);
 });
 
 test("GDB stops at the first call of a method, and forgets freed code", { skip }, (t) => {
   const source = `Game = {}
 function Game:over() end
 ${twins(60)}
+assert(load("function twin() end", "=twin.lua"))()
+twin()
 Game:over()`;
   const { folder } = project(t, { "main.lua": source });
-  const output = debug(folder, ["break 'Game:over'", "run", "backtrace", "info line twin"], {
+  const commands = ["break -qualified -function Game:over", "run", "backtrace", "info line twin"];
+  const output = debug(folder, commands, {
     nodeOptions: EAGER_COLLECTOR,
     runOptions: ["--jit-threshold", "0"],
   });
 
-  assert.deepEqual(luaFramesIn(output), ["Game:over main.lua:2", "<main> main.lua:11"], output);
-  assert.ok((output.match(/^Line 1 of "twin\.lua"/gm) ?? []).length < 60, output);
+  assert.deepEqual(luaFramesIn(output), ["Game:over main.lua:2", "<main> main.lua:13"], output);
+  const knownTwins = output.match(/^Line 1 of "twin\.lua"/gm)?.length;
+  assert.ok(knownTwins >= 1 && knownTwins < 60, output);
 });

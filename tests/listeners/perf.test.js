@@ -30,7 +30,9 @@ function recordRun(perf, perfOptions, listener) {
 
 test("perf report names the hot function, a line in it and its callers", { skip }, (t) => {
   const { folder } = project(t, { "main.lua": HOT });
-  const { status, stdout, stderr } = linuxPerf(folder, "-o", "out.data", "main.lua", ROUNDS, "7");
+  // By default `middle` would stay interpreted, and so have no frame of its own.
+  const options = ["--jit-threshold", "200", "-o", "out.data"];
+  const { status, stdout, stderr } = linuxPerf(folder, ...options, "main.lua", ROUNDS, "7");
   assert.deepEqual([status, stdout], [7, HOT_OUTPUT], stderr);
 
   const perf = perfIn(folder);

@@ -38,7 +38,7 @@ thread_local const void *positions_owner;
 
 // ---- Code events ----
 
-// V8's builtins are in Node's own file, where the tools find them anyway.
+// V8's builtins are in Node's own file, where the tools find their names anyway.
 bool is_in_a_file(const void *address) {
     auto contains = [](dl_phdr_info *file, size_t, void *wanted) -> int {
         return std::any_of(file->dlpi_phdr, file->dlpi_phdr + file->dlpi_phnum, [&](auto &segment) {
@@ -82,6 +82,15 @@ Module *untag(std::string &name) {
     return found != modules.end() ? &found->second : nullptr;
 }
 
+spn_code code_at(const uint8_t *start, size_t size, const char *symbol) {
+    spn_code code = {};
+    code.symbol = symbol;
+    code.start = start;
+    code.size = size;
+    code.unwind = spn_unwind_by_frame_pointer(start, size);
+    return code;
+}
+
 void load(const Event &event) {
     auto start = static_cast<const uint8_t *>(event.code_start);
     std::string name = name_of(event);
@@ -105,11 +114,24 @@ void load(const Event &event) {
         frames = source->native_frames();
         lines = source->native_lines(positions, event.code_len);
     }
-    spn_code code = {name.c_str(),   start,
-                     event.code_len, frames.data(),
-                     frames.size(),  lines.data(),
-                     lines.size(),   spn_unwind_by_frame_pointer(start, event.code_len)};
+    spn_code code = code_at(start, event.code_len, name.c_str());
+    code.frames = frames.data();
+    code.frame_count = frames.size();
+    code.lines = lines.data();
+    code.line_count = lines.size();
     spn_hub_load(hub, &code);
+}
+
+// Node's file has no unwinding rules for them, and every stack of Lua's passes through some.
+void load_builtins(v8::Isolate *isolate) {
+    const void *start = nullptr;
+    size_t size = 0;
+    isolate->GetEmbeddedCodeRange(&start, &size);
+    if (is_in_a_file(start)) {
+        spn_code code = code_at(static_cast<const uint8_t *>(start), size, "V8's builtins");
+        code.is_in_a_file = true;
+        spn_hub_load(hub, &code);
+    }
 }
 
 void note_positions(const Event &event) {
@@ -196,6 +218,7 @@ void start(const Arguments &arguments) {
     }
     if (started > 0) {
         hub = created;
+        load_builtins(arguments.GetIsolate());
         arguments.GetIsolate()->SetJitCodeEventHandler(v8::kJitCodeEventEnumExisting,
                                                        on_code_event);
     } else if (created != nullptr) {

@@ -87,6 +87,19 @@ TEST(moved_code_keeps_its_name) {
     assert_string_equal(heard, "load: f at 0\nfree: f at 0\nload: f at 20\n");
 }
 
+TEST(code_in_a_file_goes_only_to_listeners_that_want_it) {
+    spn_listener eager = logger;
+    eager.wants_code_in_files = true;
+    spn_hub *hub = new_hub();
+    assert_true(spn_hub_add(hub, &refuser, "."));
+    assert_true(spn_hub_add(hub, &eager, "."));
+    spn_hub_load(hub,
+                 &(spn_code){.symbol = "f", .start = memory, .size = 50, .is_in_a_file = true});
+
+    assert_true(spn_hub_close(hub));
+    assert_string_equal(heard, "load: f at 0\n");
+}
+
 TEST(a_listener_that_fails_is_reported_once_and_the_others_go_on) {
     spn_hub *hub = new_hub();
     assert_false(spn_hub_add(hub, &logger, NULL));
@@ -106,6 +119,7 @@ int main(void) {
         cmocka_unit_test(new_code_frees_all_that_it_overlaps_and_not_its_neighbours),
         cmocka_unit_test(repeated_and_empty_code_is_not_passed_on),
         cmocka_unit_test(moved_code_keeps_its_name),
+        cmocka_unit_test(code_in_a_file_goes_only_to_listeners_that_want_it),
         cmocka_unit_test(a_listener_that_fails_is_reported_once_and_the_others_go_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
