@@ -11,7 +11,7 @@ export interface FileRecordingOptions extends SessionOptions {
 }
 
 /** So that the suggested command can be pasted. */
-function asShellWord(path: string): string {
+export function asShellWord(path: string): string {
   const word = path.startsWith("-") ? `./${path}` : path;
   return /[\s!"#$&'()*;<>?[\]`{|}]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word;
 }

@@ -4,6 +4,7 @@ import { MAX_JIT_THRESHOLD } from "../lua/jit.js";
 import { printable } from "../trace/text.js";
 import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
+import { asShellWord } from "./file-recording.js";
 import { runLua } from "./lua-command.js";
 import { PerfFolder } from "./perf-folder.js";
 import {
@@ -70,7 +71,8 @@ async function record(
     console.error(`samplepoint: ${printable(error.message)}`);
     return exitCode || ExitCode.ourError;
   }
-  console.error(`samplepoint: wrote ${printable(output)}; read it with perf report -i`);
+  const name = printable(output);
+  console.error(`samplepoint: wrote ${name}; see it with: perf report -i ${asShellWord(name)}`);
   return exitCode;
 }
 

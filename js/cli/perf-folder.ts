@@ -3,28 +3,36 @@ import { join, resolve } from "node:path";
 import { CliError, describeSystemError } from "./errors.js";
 
 const WRITABLE_BY_OTHERS = 0o022;
-const FUNCTION_FILE = /^jitted-(\d+)-\d+\.so$/;
+const RECORDING = /^recording-(\d+)-\w+$/;
+
+function isOtherLiveProcess(pid: number): boolean {
+  return pid !== process.pid && fs.existsSync(`/proc/${pid}`);
+}
 
 /**
- * FILE.jit, where perf puts an ELF file for each generated function. FILE names those by their
- * paths, and is replaced only once its successor is whole.
+ * A recording's own folder in FILE.jit, where perf puts an ELF file for each generated function.
+ * FILE names those by their paths, and is replaced only once its successor is whole.
  */
 export class PerfFolder {
   readonly path: string;
   /** For what is needed only until FILE is made. */
   readonly scratch: string;
   readonly #output: string;
+  readonly #parent: string;
   #isPublished = false;
 
   constructor(output: string) {
     this.#output = output;
-    this.path = `${resolve(output)}.jit`;
+    this.#parent = `${resolve(output)}.jit`;
     try {
       if (fs.statSync(output, { throwIfNoEntry: false })?.isFile() === false) {
         throw new Error("it is not a regular file");
       }
-      this.#claim();
-      this.scratch = fs.mkdtempSync(join(this.path, "recording-"));
+      this.#claimParent();
+      // In a container, every run may have the same process id.
+      this.path = fs.mkdtempSync(join(this.#parent, `recording-${process.pid}-`));
+      this.scratch = join(this.path, "scratch");
+      fs.mkdirSync(this.scratch);
     } catch (error) {
       throw this.#cannotWrite(error);
     }
@@ -42,30 +50,35 @@ export class PerfFolder {
 
   /** Leaves the functions of FILE, whether that is this run's or an earlier one's. */
   tidy(): void {
-    fs.rmSync(this.scratch, { recursive: true, force: true });
-    fs.rmSync(join(this.path, `jit-${process.pid}.dump`), { force: true });
-    for (const name of fs.readdirSync(this.path)) {
-      const pid = FUNCTION_FILE.exec(name)?.[1];
-      if (pid !== undefined && (Number(pid) === process.pid) !== this.#isPublished) {
-        fs.rmSync(join(this.path, name), { force: true });
-      }
-    }
-    if (fs.readdirSync(this.path).length === 0) {
-      fs.rmdirSync(this.path);
+    const unwanted = this.#isPublished
+      ? [this.scratch, join(this.path, `jit-${process.pid}.dump`), ...this.#endedRecordings()]
+      : [this.path];
+    unwanted.forEach((path) => fs.rmSync(path, { recursive: true, force: true }));
+    if (fs.readdirSync(this.#parent).length === 0) {
+      fs.rmdirSync(this.#parent);
     }
   }
 
+  /** That of the earlier FILE, and those of runs that were killed. */
+  #endedRecordings(): string[] {
+    return fs.readdirSync(this.#parent).flatMap((name) => {
+      const pid = RECORDING.exec(name)?.[1];
+      const path = join(this.#parent, name);
+      return pid === undefined || path === this.path || isOtherLiveProcess(Number(pid)) ? [] : path;
+    });
+  }
+
   /** perf follows links in it, so in a shared place it must not be one that a stranger prepared. */
-  #claim(): void {
-    const found = fs.lstatSync(this.path, { throwIfNoEntry: false });
+  #claimParent(): void {
+    const found = fs.lstatSync(this.#parent, { throwIfNoEntry: false });
     if (found === undefined) {
-      fs.mkdirSync(this.path, { mode: 0o700 });
+      fs.mkdirSync(this.#parent, { mode: 0o700 });
     } else if (
       !found.isDirectory() ||
       found.uid !== process.geteuid?.() ||
       (found.mode & WRITABLE_BY_OTHERS) !== 0
     ) {
-      throw new Error(`${this.path} is not a folder of yours alone. Remove it, or change -o`);
+      throw new Error(`${this.#parent} is not a folder of yours alone. Remove it, or change -o`);
     }
   }
 

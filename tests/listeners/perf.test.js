@@ -34,10 +34,12 @@ test("perf report names the hot function, a line in it and its callers", { skip 
   const options = ["--jit-threshold", "200", "-o", "out.data"];
   const { status, stdout, stderr } = linuxPerf(folder, ...options, "main.lua", ROUNDS, "7");
   assert.deepEqual([status, stdout], [7, HOT_OUTPUT], stderr);
+  assert.match(stderr, /see it with: perf report -i out\.data$/m);
 
   const perf = perfIn(folder);
   assert.equal(perf.rows("out.data", "--sort", "sym")[0], HOT_NAME);
-  const files = readdirSync(join(folder, "out.data.jit"));
+  const [recording] = readdirSync(join(folder, "out.data.jit"));
+  const files = readdirSync(join(folder, "out.data.jit", recording));
   assert.match(
     perf.rows("out.data", "--sort", "srcline", "--dsos", files.join())[0],
     /^main\.lua:[34]$/,
@@ -89,20 +91,29 @@ test("a perf map names the hot function with no injecting", { skip }, (t) => {
   assert.equal(perf.rows("perf.data", "--sort", "sym")[0], HOT_NAME);
 });
 
-test("a second recording takes the place of the first, and leaves no litter", { skip }, (t) => {
-  const { folder } = project(t, { "main.lua": HOT, "bad.lua": "error('on purpose')" });
-  const owners = () =>
-    new Set(
-      readdirSync(join(folder, "perf.data.jit")).map((name) => name.replace(/-\d+\.so$/, "")),
-    );
-  const first = linuxPerf(folder, "main.lua", "1");
-  assert.deepEqual(owners(), new Set([`jitted-${first.pid}`]));
+test("a recording takes the place of earlier ones, killed too, with no litter", { skip }, (t) => {
+  const { folder } = project(t, {
+    "main.lua": HOT,
+    "bad.lua": "error('on purpose')",
+    "killed.lua": "os.execute('kill -KILL $PPID')",
+  });
+  const recordings = () => readdirSync(join(folder, "perf.data.jit"));
+  linuxPerf(folder, "main.lua", "1");
+  assert.equal(linuxPerf(folder, "killed.lua").signal, "SIGKILL");
+  const earlier = recordings();
+  assert.equal(earlier.length, 2);
 
-  const second = linuxPerf(folder, "bad.lua");
-  assert.equal(second.status, 1);
-  assert.deepEqual(owners(), new Set([`jitted-${second.pid}`]));
+  assert.equal(linuxPerf(folder, "bad.lua").status, 1);
+  const [kept, ...others] = recordings();
+  assert.deepEqual([earlier.includes(kept), others], [false, []]);
+  const files = readdirSync(join(folder, "perf.data.jit", kept));
+  assert.deepEqual(
+    files.filter((name) => !/^jitted-.*\.so$/.test(name)),
+    [],
+  );
   assert.deepEqual(readdirSync(folder).sort(), [
     "bad.lua",
+    "killed.lua",
     "main.lua",
     "perf.data",
     "perf.data.jit",
@@ -110,7 +121,10 @@ test("a second recording takes the place of the first, and leaves no litter", { 
 });
 
 test("when perf runs out of room, the script still ends and the old file stays", { skip }, (t) => {
-  const { folder, read } = project(t, { "main.lua": HOT, "perf.data": "earlier" });
+  const { folder, read } = project(t, { "main.lua": HOT });
+  linuxPerf(folder, "main.lua", "1");
+  const contents = () => [read("perf.data"), readdirSync(folder, { recursive: true }).sort()];
+  const earlier = contents();
   const command = [
     process.execPath,
     CLI,
@@ -124,6 +138,6 @@ test("when perf runs out of room, the script still ends and the old file stays",
   const { status, stdout, stderr } = run("sh", limited, { cwd: folder });
 
   assert.match(stderr, /perf cannot record: there is no room .* Free some space/);
-  assert.deepEqual([status, stdout, String(read("perf.data"))], [2, HOT_OUTPUT, "earlier"]);
-  assert.deepEqual(readdirSync(folder).sort(), ["main.lua", "perf.data"]);
+  assert.deepEqual([status, stdout], [2, HOT_OUTPUT]);
+  assert.deepEqual(contents(), earlier);
 });
