@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <optional>
 
 #include "sources.h"
 
@@ -28,8 +29,9 @@ struct Module {
     std::vector<const uint8_t *> loaded;
 };
 
-std::mutex lock; // over `hub` and `modules`
+std::mutex lock; // over the next three
 spn_hub *hub;
+uint32_t next_module_id;                                               // ids only rise
 std::map<uint32_t, Module> &modules = *new std::map<uint32_t, Module>; // outlives the isolate
 
 // A function's positions come just before the function, on the same thread.
@@ -71,15 +73,14 @@ uint32_t undecorate(std::string &name) {
 }
 
 // Takes off the "lua-ID " that js/listeners/module-names.ts has put before a function's name.
-Module *untag(std::string &name) {
+std::optional<uint32_t> untag(std::string &name) {
     unsigned id = 0;
     int length = 0;
     if (sscanf(name.c_str(), "lua-%u %n", &id, &length) != 1) {
-        return nullptr;
+        return std::nullopt;
     }
     name.erase(0, length);
-    auto found = modules.find(id);
-    return found != modules.end() ? &found->second : nullptr;
+    return id;
 }
 
 spn_code code_at(const uint8_t *start, size_t size, const char *symbol) {
@@ -97,10 +98,14 @@ void load(const Event &event) {
     const Source *source = nullptr;
     if (event.code_type == Event::WASM_CODE) {
         uint32_t index = undecorate(name);
-        if (Module *module = untag(name)) {
-            module->loaded.push_back(start);
-            auto found = module->sources.find(index);
-            source = found != module->sources.end() ? &found->second : nullptr;
+        std::optional<uint32_t> id = untag(name);
+        if (id && modules.contains(*id)) {
+            Module &module = modules[*id];
+            module.loaded.push_back(start);
+            auto found = module.sources.find(index);
+            source = found != module.sources.end() ? &found->second : nullptr;
+        } else if (id && *id < next_module_id) {
+            return; // optimised in the background while its module was collected: it never runs
         }
     }
 
@@ -232,6 +237,7 @@ void watch(const Arguments &arguments) {
     std::lock_guard<std::mutex> guard(lock);
     Module &module = modules[id];
     module.id = id;
+    next_module_id = id + 1;
     module.object.Reset(arguments.GetIsolate(), arguments[1].As<v8::Object>());
     module.object.SetWeak(&module, on_module_collected, v8::WeakCallbackType::kParameter);
 }
