@@ -33,6 +33,8 @@ function(samplepoint_link_for_api name language)
   set(exports malloc free ${ARGN})
   list(TRANSFORM exports PREPEND _)
   list(JOIN exports , exports)
+  target_sources(${name} PRIVATE src/js/build_name.c)
+  target_compile_definitions(${name} PRIVATE BUILD_NAME="${name}")
   target_link_options(${name} PRIVATE
     -sENVIRONMENT=web,worker
     -sEXPORTED_FUNCTIONS=${exports}

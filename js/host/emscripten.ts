@@ -13,6 +13,8 @@ export type ModuleFactory = (settings: Record<string, unknown>) => Promise<unkno
 export interface Build {
   readonly factory: ModuleFactory;
   readonly wasmUrl: URL | string;
+  /** What the .wasm must call itself, if a user may have chosen it. */
+  readonly name?: string;
 }
 
 async function readWasm(url: URL | string): Promise<BufferSource> {
@@ -31,9 +33,23 @@ async function readWasm(url: URL | string): Promise<BufferSource> {
   return response.arrayBuffer();
 }
 
-async function compile(url: URL | string): Promise<WebAssembly.Module> {
+/** With another build's glue, a module would fail in obscure ways. */
+function checkName(compiled: WebAssembly.Module, expected: string): void {
+  const [section] = WebAssembly.Module.customSections(compiled, "samplepoint.build");
+  // An optimiser may have stripped the section.
+  const found = section === undefined ? expected : new TextDecoder().decode(section);
+  if (found !== expected) {
+    throw new Error(`it is ${found}.wasm, but these options need ${expected}.wasm`);
+  }
+}
+
+async function compile({ wasmUrl: url, name }: Build): Promise<WebAssembly.Module> {
   try {
-    return await WebAssembly.compile(await readWasm(url));
+    const compiled = await WebAssembly.compile(await readWasm(url));
+    if (name !== undefined) {
+      checkName(compiled, name);
+    }
+    return compiled;
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new Error(`samplepoint cannot load ${String(url)}: ${reason}`, { cause });
@@ -45,7 +61,7 @@ export async function instantiate<Module extends EmscriptenModule>(
   build: Build,
   settings: Record<string, unknown>,
 ): Promise<Module> {
-  const compiled = await compile(build.wasmUrl);
+  const compiled = await compile(build);
   const module = await build.factory({
     ...settings,
     instantiateWasm(

@@ -15,17 +15,25 @@ const OPTIONS = [...GUEST_OPTIONS, "jit", "jitThreshold", "pgo", "branchRecords"
 // The paths are spelled out, so that bundlers can follow them.
 async function plainBuild(wasmUrl?: URL | string): Promise<Build> {
   const { default: factory } = await import("../wasm/lua.mjs");
-  return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/lua.wasm", import.meta.url) };
+  return { name: "lua", factory, wasmUrl: wasmUrl ?? new URL("../wasm/lua.wasm", import.meta.url) };
 }
 
 async function perfBuild(wasmUrl?: URL | string): Promise<Build> {
   const { default: factory } = await import("../wasm/lua-perf.mjs");
-  return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/lua-perf.wasm", import.meta.url) };
+  return {
+    name: "lua-perf",
+    factory,
+    wasmUrl: wasmUrl ?? new URL("../wasm/lua-perf.wasm", import.meta.url),
+  };
 }
 
 async function trainingBuild(wasmUrl?: URL | string): Promise<Build> {
   const { default: factory } = await import("../wasm/lua-training.mjs");
-  return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/lua-training.wasm", import.meta.url) };
+  return {
+    name: "lua-training",
+    factory,
+    wasmUrl: wasmUrl ?? new URL("../wasm/lua-training.wasm", import.meta.url),
+  };
 }
 
 function loadBuild({ perf, branchRecords, wasmUrl }: LuaOptions): Promise<Build> {

@@ -12,12 +12,20 @@ export type { QuickJS, QuickJSModuleSource, QuickJSOptions, QuickJSSource } from
 // The paths are spelled out, so that bundlers can follow them.
 async function plainBuild(wasmUrl?: URL | string): Promise<Build> {
   const { default: factory } = await import("../wasm/quickjs.mjs");
-  return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/quickjs.wasm", import.meta.url) };
+  return {
+    name: "quickjs",
+    factory,
+    wasmUrl: wasmUrl ?? new URL("../wasm/quickjs.wasm", import.meta.url),
+  };
 }
 
 async function perfBuild(wasmUrl?: URL | string): Promise<Build> {
   const { default: factory } = await import("../wasm/quickjs-perf.mjs");
-  return { factory, wasmUrl: wasmUrl ?? new URL("../wasm/quickjs-perf.wasm", import.meta.url) };
+  return {
+    name: "quickjs-perf",
+    factory,
+    wasmUrl: wasmUrl ?? new URL("../wasm/quickjs-perf.wasm", import.meta.url),
+  };
 }
 
 /** Loads QuickJS, in Node, a page or a Worker. */

@@ -52,6 +52,13 @@ test("a page served in place of the .wasm gives an error with its URL", inChromi
   await assert.rejects(loadPerfBuild(t, unbundledFiles(), "blank.html"), /cannot load blank\.html/);
 });
 
+test("another build's .wasm gives an error that names both", inChromium, async (t) => {
+  await assert.rejects(
+    loadPerfBuild(t, unbundledFiles(), "dist/wasm/lua.wasm"),
+    /it is lua\.wasm, but these options need lua-perf\.wasm/,
+  );
+});
+
 test("wasmUrl finds a .wasm that has moved", inChromium, async (t) => {
   const files = unbundledFiles();
   files.set("/moved.wasm", files.get("/dist/wasm/lua-perf.wasm"));
