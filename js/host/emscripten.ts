@@ -35,7 +35,9 @@ async function readWasm(url: URL | string): Promise<BufferSource> {
 
 /** With another build's glue, a module would fail in obscure ways. */
 function checkName(compiled: WebAssembly.Module, expected: string): void {
-  const [section] = WebAssembly.Module.customSections(compiled, "samplepoint.build");
+  // Not the global, which a tool that watches compiling may have wrapped.
+  const Module = compiled.constructor as typeof WebAssembly.Module;
+  const [section] = Module.customSections(compiled, "samplepoint.build");
   // An optimiser may have stripped the section.
   const found = section === undefined ? expected : new TextDecoder().decode(section);
   if (found !== expected) {
