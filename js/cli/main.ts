@@ -9,10 +9,11 @@ import { addConvertCommand } from "./convert.js";
 import { addDiffCommand } from "./diff.js";
 import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
-import { addPgoCommand } from "./pgo.js";
 import { addLinuxPerfCommand } from "./linux-perf.js";
+import { addPgoCommand } from "./pgo.js";
 import { addReportCommand } from "./report.js";
 import { addRunCommand } from "./run.js";
+import { prepareToExit } from "./safe-exit.js";
 import { addViewCommand } from "./view.js";
 
 function packageVersion(): string {
@@ -66,3 +67,4 @@ try {
     process.exitCode = ExitCode.ourError;
   }
 }
+prepareToExit();
