@@ -13,9 +13,9 @@ export enum Temperature {
 const Advice = { temperature: 0, hasManyCallees: 1, operandTypes: 2, hint: 4 };
 export const ADVICE_WORDS = Advice.hint + HINT_WORDS;
 
-/** Compiling costs about as much as interpreting this many instructions. */
-const COST_OF_A_FUNCTION = 100_000;
-const COST_OF_AN_INSTRUCTION = 2_000;
+/** Compiling, by us and then twice by the engine, is repaid after about this many instructions. */
+const COST_OF_A_FUNCTION = 400_000;
+const COST_OF_AN_INSTRUCTION = 8_000;
 
 /** Anything that happens this often is worth code, since exits for it would lead to recompiling. */
 const OFTEN = 200;
