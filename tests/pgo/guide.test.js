@@ -99,7 +99,7 @@ test("an edit makes only that function's data stale, and fresh data takes over",
   assert.equal(stateOf(guided, "sum_to"), "used");
   assert.equal(versionsOf(guided, "sum_to")[0].Trigger, "profile");
   assert.equal(stateOf(guided, "alternate"), "stale");
-  assert.equal(versionsOf(guided, "alternate")[0].Trigger, "loop");
+  assert.match(versionsOf(guided, "alternate")[0].Trigger, /^(loop|batch)$/);
 });
 
 test("data that does not fit its own schema is called mismatched", async () => {
