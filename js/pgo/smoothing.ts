@@ -127,6 +127,6 @@ function connectLoops(graph: FlowGraph, flow: Flow): void {
   }
 }
 
-export function addAt(counts: number[], index: number, amount: number): void {
+function addAt(counts: number[], index: number, amount: number): void {
   counts[index] = (counts[index] ?? 0) + amount;
 }

@@ -30,7 +30,7 @@ void emit_jump_if(spl_emitter *emitter);
 /* For a jump that the interpreter does not make. */
 void emit_unwatched_jump(spl_emitter *emitter);
 
-/* emit_watching.c, in the perf build. They stand where the interpreter has its own hooks. */
+/* emit_watching.c, in the training build. They stand where the interpreter has its own hooks. */
 void emit_watched_step(spl_emitter *emitter);
 void emit_watched_branch(spl_emitter *emitter, bool has_jumped);
 #define EMIT_STEP(emitter) SPL_IF_WATCHING(SPL_WATCH_ANY, emit_watched_step(emitter))
