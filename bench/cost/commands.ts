@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { extname, join } from "node:path";
+import { cliPath } from "../../js/setup/build/typescript.js";
 import { projectRoot } from "../../js/setup/locations.js";
 import type { Program } from "./programs.js";
 
@@ -15,8 +16,7 @@ export function timedScript(program: Program): string[] {
 }
 
 export function samplepointRun(args: string[], nodeFlags: string[] = []): CommandLine {
-  const cli = join(projectRoot, "dist", "cli", "main.js");
-  return [process.execPath, ...nodeFlags, cli, "run", ...args];
+  return [process.execPath, ...nodeFlags, cliPath, "run", ...args];
 }
 
 export function isInstalled(luaCommand: string): boolean {

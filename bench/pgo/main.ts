@@ -3,13 +3,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { PgoComparison } from "../../js/pgo/comparison.js";
-import { projectRoot } from "../../js/setup/locations.js";
+import { cliPath } from "../../js/setup/build/typescript.js";
 import { sumOf } from "../../js/trace/maps.js";
 import { outputOf, timedScript } from "../cost/commands.js";
 import { formatColumns } from "../cost/format.js";
 import { luaWorkloads, type Program } from "../cost/programs.js";
 
-const CLI = join(projectRoot, "dist", "cli", "main.js");
 const TARGET = 0.9;
 const ROUNDS = 3;
 
@@ -38,7 +37,7 @@ type Score = keyof typeof SCORES;
 type Rounds = PgoComparison[][];
 
 function samplepoint(...args: string[]): string {
-  return outputOf([process.execPath, CLI, ...args]);
+  return outputOf([process.execPath, cliPath, ...args]);
 }
 
 function measure(program: Program, folder: string): Rounds {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { projectRoot } from "../../js/setup/locations.js";
+import { cliPath } from "../../js/setup/build/typescript.js";
 import { type CommandLine, outputOf, samplepointRun, timedScript } from "../cost/commands.js";
 import type { Program } from "../cost/programs.js";
 
@@ -22,9 +22,8 @@ export function train(folder: string, program: Program): void {
 
   const trace = join(folder, "training.nettrace");
   runTraining("--branch-records", "--output", trace);
-  const cli = join(projectRoot, "dist", "cli", "main.js");
   const output = profilePath(folder, program, "sampled");
-  outputOf([process.execPath, cli, "pgo", "create", trace, "--output", output]);
+  outputOf([process.execPath, cliPath, "pgo", "create", trace, "--output", output]);
 }
 
 /** In a fresh process, as at a page's start. */

@@ -19,21 +19,6 @@ function isAsked({ diagnostics, diagnosticPort }: DiagnosticsFlags): boolean {
   return diagnostics === true || diagnosticPort !== undefined;
 }
 
-export function checkDiagnosticsOptions(
-  options: DiagnosticsFlags & { readonly perf: boolean },
-  isWasi: boolean,
-): void {
-  const flag = options.diagnostics ? "--diagnostics" : "--diagnostic-port";
-  if (isAsked(options) && isWasi) {
-    throw new CliError(
-      `${flag} is only for Lua and JavaScript: tools cannot attach to WASI modules`,
-    );
-  }
-  if (isAsked(options) && !options.perf) {
-    throw new CliError(`${flag} needs the perf build: use --no-record, not --no-perf`);
-  }
-}
-
 /** At once, even from a Worker, whose console waits for the event loop that the script will hold. */
 function say(message: string): void {
   try {

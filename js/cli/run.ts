@@ -14,7 +14,6 @@ import { runLua } from "./lua-command.js";
 import { parseInterval, wholeNumber } from "./option-values.js";
 import { warn } from "./output.js";
 import { LISTENERS, parseListeners } from "./run-listeners.js";
-import { checkDiagnosticsOptions } from "./run-diagnostics.js";
 import { STANDARD_INPUT } from "./run-outputs.js";
 import type { Runner, RunOptions } from "./run-script.js";
 
@@ -63,6 +62,17 @@ function refuseInPlainBuild(flag: string, value: unknown, { perf }: RunOptions):
   }
 }
 
+function checkDiagnosticsOptions(options: RunOptions, language: Language): void {
+  const flag = options.diagnostics ? "--diagnostics" : "--diagnostic-port";
+  const value = options.diagnostics ?? options.diagnosticPort;
+  if (value !== undefined && language === "WebAssembly") {
+    throw new CliError(
+      `${flag} is only for Lua and JavaScript: tools cannot attach to WASI modules`,
+    );
+  }
+  refuseInPlainBuild(flag, value, options);
+}
+
 function checkOptions(options: RunOptions, language: Language): void {
   refuseJitOption("--jit-threshold", options.jitThreshold, language);
   refuseJitOption("--dump-precise-debug-info", options.dumpPreciseDebugInfo, language);
@@ -72,7 +82,7 @@ function checkOptions(options: RunOptions, language: Language): void {
   refuseInPlainBuild("--dump-precise-debug-info", options.dumpPreciseDebugInfo, options);
   refuseInPlainBuild("--instrument", options.instrument, options);
   refuseJitOption("--listeners", options.listeners, language);
-  checkDiagnosticsOptions(options, language === "WebAssembly");
+  checkDiagnosticsOptions(options, language);
   if (options.output === "-") {
     throw new CliError("the trace cannot go to standard output, which is the script's");
   }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Recorder, Recording } from "../profiler/recorder.js";
+import { scriptFrameName } from "../trace/frames.js";
 import {
   CompilationLog,
   type CompiledFunction,
@@ -91,7 +92,7 @@ export class CodeWatcher {
     this.#addon.describe(
       idOf(code.moduleName),
       code.functionIndex,
-      printable(`${code.name} (${code.chunk}:${code.definedLine})`),
+      printable(scriptFrameName(code.name, code.chunk, code.definedLine)),
       nodes.flatMap(({ name, chunk }) => [printable(name), this.#fileOf(chunk)]),
       new Uint32Array(frames),
       new Uint32Array(sites),
