@@ -3,8 +3,8 @@ project(samplepoint LANGUAGES C)
 
 option(SAMPLEPOINT_PERF "Build the profiler in" OFF)
 option(SAMPLEPOINT_DOWNLOAD "Download third-party source that is not on this machine" ON)
-set(SAMPLEPOINT_LUA_DIR "" CACHE PATH "An unpacked, unpatched Lua 5.4.7")
-set(SAMPLEPOINT_QUICKJS_DIR "" CACHE PATH "An unpacked, unpatched QuickJS 2025-04-26")
+set(SAMPLEPOINT_LUA_DIR "" CACHE PATH "The release in cmake/releases/lua.json, unpacked")
+set(SAMPLEPOINT_QUICKJS_DIR "" CACHE PATH "The release in cmake/releases/quickjs.json, unpacked")
 set(SAMPLEPOINT_UTHASH_DIR "" CACHE PATH "The folder that holds uthash.h")
 
 set(CMAKE_C_STANDARD 11)

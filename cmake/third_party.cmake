@@ -1,12 +1,13 @@
-# Finds the source of the releases in releases.json.
+# Finds the source of the releases in the folder releases/.
 
 include("${CMAKE_CURRENT_LIST_DIR}/cache.cmake")
-file(READ "${CMAKE_CURRENT_LIST_DIR}/releases.json" samplepoint_releases)
+set(samplepoint_releases "${CMAKE_CURRENT_LIST_DIR}/releases")
 
 # Sets release_title, release_url and so on, and release_variable to the user's setting's name.
 macro(samplepoint_read_release name)
+  file(READ "${samplepoint_releases}/${name}.json" release)
   foreach(field title cacheName landmark fileName url sha256)
-    string(JSON release_${field} GET "${samplepoint_releases}" ${name} ${field})
+    string(JSON release_${field} GET "${release}" ${field})
   endforeach()
   string(TOUPPER "SAMPLEPOINT_${name}_DIR" release_variable)
 endmacro()

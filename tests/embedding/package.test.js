@@ -161,11 +161,11 @@ test("missing source is downloaded once, and only if its hash is right", async (
 
   // The landmark keeps a system's own uthash from being taken.
   const publish = (hash) => {
-    const path = join(folder, "cmake/releases.json");
-    const releases = JSON.parse(readFileSync(path));
+    const path = join(folder, "cmake/releases/uthash.json");
+    const release = JSON.parse(readFileSync(path));
     const url = pathToFileURL(tarball);
-    Object.assign(releases.uthash, { url, sha256: hash, landmark: "landmark" });
-    writeFileSync(path, JSON.stringify(releases));
+    Object.assign(release, { url, sha256: hash, landmark: "landmark" });
+    writeFileSync(path, JSON.stringify(release));
   };
   const build = consumer(t, "find_package(samplepoint REQUIRED COMPONENTS core)", {
     variables: { CMAKE_PREFIX_PATH: folder, SAMPLEPOINT_PERF: "ON", SAMPLEPOINT_DOWNLOAD: "ON" },

@@ -2,8 +2,7 @@ import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { obtainCmake, obtainGenerator, obtainPatchFolder } from "../dependencies/build-tools.js";
-import { obtainLuaSource } from "../dependencies/lua.js";
-import { obtainQuickJSSource } from "../dependencies/quickjs.js";
+import { obtainEngineSource } from "../dependencies/engines.js";
 import { obtainUthash } from "../dependencies/uthash.js";
 import { projectRoot } from "../locations.js";
 import { makeEmptyFolder, readTextIfPresent } from "../support/files.js";
@@ -34,8 +33,8 @@ async function configureArguments(folder: string, own: Record<string, string>): 
   const variables = {
     CMAKE_MAKE_PROGRAM: generator.program,
     CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
-    SAMPLEPOINT_LUA_DIR: await obtainLuaSource(),
-    SAMPLEPOINT_QUICKJS_DIR: await obtainQuickJSSource(),
+    SAMPLEPOINT_LUA_DIR: await obtainEngineSource("lua"),
+    SAMPLEPOINT_QUICKJS_DIR: await obtainEngineSource("quickjs"),
     SAMPLEPOINT_UTHASH_DIR: await obtainUthash(),
     ...own,
   };

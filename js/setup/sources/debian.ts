@@ -81,7 +81,8 @@ export async function withDebianTarball(
   use: (tarball: string) => Promise<void>,
 ): Promise<void> {
   const state = join(folder, "apt");
-  await privateAptGet(state, { type: "deb-src", suite }, ["source", "--download-only", name]);
+  const download = ["source", "--download-only", "--tar-only", name];
+  await privateAptGet(state, { type: "deb-src", suite }, download);
 
   const tarball = readdirSync(state).find((file) => /\.orig\.tar\.\w+$/.test(file));
   if (tarball === undefined) {
