@@ -43,6 +43,7 @@ add_library(samplepoint_core STATIC
   src/sampler/marks.c
   src/sampler/methods.c
   src/sampler/pacing.c
+  src/sampler/pinned.c
   src/sampler/polling.c
   src/sampler/profile_events.c
   src/sampler/recorder.c
@@ -50,6 +51,7 @@ add_library(samplepoint_core STATIC
   src/sampler/sampler.c
   src/sampler/scopes.c
   src/sampler/segments.c
+  src/sampler/source_hash.c
   src/sampler/stacks.c
   src/sampler/symbols.c
   src/sampler/text.c

@@ -4,6 +4,8 @@
  *   session.h   recording into a sink
  *   scope.h     named scopes in your own code
  *   event.h     labels, marks, counters and events of your own
+ *   labels.h    labels that follow a piece of work, wherever it goes on
+ *   limits.h    bounds on a script's time and memory
  *   runtime.h   the hooks that an interpreter calls
  *
  * Nothing in samplepoint is thread-safe: it is made for single-threaded programs.

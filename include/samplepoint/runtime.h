@@ -18,10 +18,16 @@
 
 /* ---- Describing stacks ---------------------------------------------------------------------- */
 
+/*
+ * Lines and columns count from 1, and 0 is unknown. A column counts bytes of UTF-8 from the start
+ * of its line, leaving out a BOM, since a lexer has that for free. Source maps count UTF-16 units:
+ * the two agree on ASCII, and otherwise a tool converts with the text that `source_hash` names.
+ */
+
 typedef struct sp_frame {
     uint64_t id;          /* equal ids mean equal descriptions, for ever: see sp_frame_id */
-    const void *function; /* yours; given back to `describe` and `line` during this sample only */
-    const void *position; /* yours; given back to `line` */
+    const void *function; /* yours; given back to the callbacks during this sample only */
+    const void *position; /* yours; given back to `line` and `column` */
 } sp_frame;
 
 /* The values are part of the trace format. */
@@ -38,7 +44,9 @@ typedef struct sp_function_info {
     size_t chunk_size;
     uint32_t first_line;
     uint32_t last_line;
-    sp_tier tier; /* one function has a different id in each tier */
+    sp_tier tier;          /* one function has a different id in each tier */
+    uint32_t first_column; /* where the definition starts: it tells apart those on one line */
+    uint64_t source_hash;  /* of the whole chunk's text, from sp_source_hash; 0 is unknown */
 } sp_function_info;
 
 typedef struct sp_walk sp_walk;
@@ -63,12 +71,30 @@ typedef struct sp_runtime {
     /* The bytes in use by an open instance: see sp_instance_opened. May be null. */
     size_t (*heap_size)(const void *instance);
     bool has_compiler; /* whether it calls sp_compiled, and has frames of SP_TIER_COMPILED */
+    /* The column that the frame is at, or 0. May be null. Called only right after `line`. */
+    uint32_t (*column)(const sp_frame *frame);
 } sp_runtime;
 
 SP_API void sp_walk_add(sp_walk *walk, const sp_frame *frame);
 
 /* Mixes bytes into an id. Start from 0, and mix in all that `describe` reports. */
 SP_API uint64_t sp_frame_id(uint64_t id, const void *bytes, size_t size);
+
+/*
+ * Hashes a chunk's text, so that a tool can tell whether a file is the one that ran. It ignores a
+ * BOM, the text of a first line that starts with #, and whether lines end in LF, CR LF or CR.
+ * Start from `= {0}`, and add the text in pieces of any size. The fields are private.
+ */
+typedef struct sp_source_hasher {
+    uint64_t hash;
+    uint8_t stage;
+    bool follows_return;
+} sp_source_hasher;
+
+SP_API void sp_source_hasher_add(sp_source_hasher *hasher, const void *bytes, size_t size);
+
+/* The hash of the text so far. It is 0 only without SAMPLEPOINT_PERF. */
+SP_API uint64_t sp_source_hash(const sp_source_hasher *hasher);
 
 /* ---- The LMF chain -------------------------------------------------------------------------- */
 
@@ -93,6 +119,7 @@ SP_API void sp_lmf_push_guest(sp_lmf *record, const sp_runtime *runtime, const v
 
 #define SP_LABEL_GC "[gc]"
 #define SP_LABEL_COMPILE "[compile]"
+#define SP_LABEL_MARSHAL "[marshal]" /* values being copied between the host and the guest */
 
 /* Starts timed work. It shows as a frame named `label`, or if that is null as its caller. */
 SP_API void sp_lmf_push_timed(sp_lmf *record, const char *label);

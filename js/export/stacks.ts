@@ -35,7 +35,16 @@ export function allocationStacks({ stacks }: Allocations): WeighedStack[] {
 
 function typeFrame(type: string): TypeFrame {
   const name = `[new ${type}]`;
-  return { name, kind: "bracketed", functionName: name, chunk: null, definedLine: 0, isType: true };
+  return {
+    name,
+    kind: "bracketed",
+    functionName: name,
+    chunk: null,
+    definedLine: 0,
+    definedColumn: 0,
+    sourceHash: null,
+    isType: true,
+  };
 }
 
 /** In the order of their ids. Only a trace of .NET itself has more than one thread. */

@@ -25,7 +25,15 @@ export function guestFrame(method: Method, { kind, definedLine }: MethodSource):
   const chunk = method.namespace;
   const functionName = method.name.replace(/:\d+$/, "");
   const name = scriptFrameName(functionName, chunk, definedLine);
-  return { name, kind: "script", functionName, chunk, definedLine };
+  return {
+    name,
+    kind: "script",
+    functionName,
+    chunk,
+    definedLine,
+    definedColumn: 0,
+    sourceHash: null,
+  };
 }
 
 /** Names any other method as .NET's TraceEvent library does, so that the tools can be compared. */
@@ -38,7 +46,15 @@ export function foreignFrame(method: Method, modulePath = "ManagedModule"): Fram
 }
 
 function plainFrame(name: string, kind: FrameKind): Frame {
-  return { name, kind, functionName: name, chunk: null, definedLine: 0 };
+  return {
+    name,
+    kind,
+    functionName: name,
+    chunk: null,
+    definedLine: 0,
+    definedColumn: 0,
+    sourceHash: null,
+  };
 }
 
 /** An address inside no method, spelled as TraceEvent spells it. */

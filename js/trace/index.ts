@@ -28,6 +28,7 @@ export {
 } from "./jiterpreter-events.js";
 export type * from "./profile.js";
 export { ProfileReader, readProfile, type ReadOptions } from "./profile-reader.js";
+export { hashSource } from "./source-hash.js";
 export {
   summarizeFunctions,
   summarizeLines,

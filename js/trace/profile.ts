@@ -14,6 +14,13 @@ export interface Frame {
   /** Null unless this is a script function. */
   readonly chunk: string | null;
   readonly definedLine: number;
+  /** From 1, in bytes of UTF-8. 0 when unknown. */
+  readonly definedColumn: number;
+  /**
+   * What `hashSource` gives for the chunk's text, or null if the trace does not say. It is `mixed`,
+   * which no file matches, if the function ran from several versions of that text.
+   */
+  readonly sourceHash: string | null;
 }
 
 /** Where a frame was when it was sampled. */

@@ -9,6 +9,11 @@
 
 #define SPI_MAX_LABELS 16
 
+typedef struct spi_label {
+    char key[64];
+    char value[256];
+} spi_label;
+
 /* What one session's trace says about the labels. Zeroed, it says that none is set. */
 typedef struct spi_written_labels {
     uint64_t versions[SPI_MAX_LABELS];

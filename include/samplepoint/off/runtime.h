@@ -11,6 +11,15 @@ static inline uint64_t sp_frame_id(uint64_t id, const void *bytes, size_t size) 
     return id;
 }
 
+static inline void sp_source_hasher_add(sp_source_hasher *hasher, const void *bytes, size_t size) {
+    (void)hasher, (void)bytes, (void)size;
+}
+
+static inline uint64_t sp_source_hash(const sp_source_hasher *hasher) {
+    (void)hasher;
+    return 0;
+}
+
 static inline void sp_lmf_push_guest(sp_lmf *record, const sp_runtime *runtime, const void *thread,
                                      const void *frame, const void *position) {
     (void)record, (void)runtime, (void)thread, (void)frame, (void)position;
