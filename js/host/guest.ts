@@ -3,16 +3,26 @@ import { ModuleProfiler } from "../profiler/profiler.js";
 import type { Profiler } from "../profiler/types.js";
 import { type Build, type EmscriptenModule, instantiate } from "./emscripten.js";
 import type { Lifeline } from "./lifeline.js";
+import { checkLimits, type Limits } from "./limits.js";
 import { GuestStatus } from "./status.js";
 import type { GuestOptions } from "./types.js";
 
-export const GUEST_OPTIONS = ["perf", "diagnostics", "modules", "print", "printError", "wasmUrl"];
+export const GUEST_OPTIONS = [
+  "perf",
+  "diagnostics",
+  "limits",
+  "modules",
+  "print",
+  "printError",
+  "wasmUrl",
+];
 
 /** An instance of a language's module, with what the API of every language needs. */
 export interface Guest<Module> {
   readonly module: Module;
   readonly status: GuestStatus;
   readonly profiler: ModuleProfiler;
+  readonly limits: Limits;
 }
 
 function lineWriter(
@@ -41,6 +51,7 @@ export async function loadGuest<Module extends EmscriptenModule>(
 ): Promise<Guest<Module>> {
   checkOptional("print", options.print, "function");
   checkOptional("printError", options.printError, "function");
+  const limits = checkLimits(options.limits);
 
   const status = new GuestStatus(language);
   const { lifeline } = status;
@@ -59,7 +70,7 @@ export async function loadGuest<Module extends EmscriptenModule>(
       status.checkOpen();
     },
   });
-  return { module, status, profiler };
+  return { module, status, profiler, limits };
 }
 
 /** The last step of loading, so that no other can fail and leave a socket open. */

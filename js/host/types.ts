@@ -1,10 +1,13 @@
 import type { DiagnosticsOptions } from "../profiler/types.js";
+import type { Limits } from "./limits.js";
 
 export interface GuestOptions {
   /** Load the build that has the profiler. Default false. */
   perf?: boolean;
   /** Lets .NET's tools attach, as `profiler.openDiagnostics` does. It needs `perf`. */
   diagnostics?: DiagnosticsOptions | false;
+  /** Bounds on the script's time and memory. A call that passes one throws a LimitError. */
+  limits?: Limits;
   /** Receives each line of standard output. Default `console.log`. */
   print?: (line: string) => void;
   /** Receives each line of standard error. Default `console.error`. */

@@ -4,6 +4,7 @@ import { checkOptionNames } from "../profiler/options.js";
 import { openQuickJS } from "./state.js";
 import type { QuickJS, QuickJSOptions } from "./types.js";
 
+export { type Limit, LimitError, type Limits } from "../host/limits.js";
 export type { RunOptions } from "../host/types.js";
 export type * from "../profiler/types.js";
 export { QuickJSError } from "./errors.js";
