@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist/", "build/"] },
+  { ignores: ["dist/", "build/", "tests/surface/twins/"] },
   js.configs.recommended,
   {
     // Tests and examples hold code for Node, pages and Workers, often in one file.

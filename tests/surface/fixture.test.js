@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { readEvents } from "../../dist/trace/index.js";
 import { CLI } from "../trace/support/command.js";
+import { trimmedTo } from "./support/trimmed.js";
 
 const TRACE = fileURLToPath(new URL("fixture.nettrace", import.meta.url));
 const expected = JSON.parse(readFileSync(new URL("fixture.json", import.meta.url)));
@@ -15,19 +16,6 @@ const samplepoint = (command, options) =>
     encoding: "utf8",
     stdio: "pipe",
   });
-
-/** `actual` without the fields that `model` lacks, since a later reader may add some. */
-function trimmedTo(model, actual) {
-  if (Array.isArray(model) && Array.isArray(actual)) {
-    return actual.map((item, index) => trimmedTo(model[index], item));
-  }
-  if (model instanceof Object && actual instanceof Object) {
-    return Object.fromEntries(
-      Object.keys(model).map((key) => [key, trimmedTo(model[key], actual[key])]),
-    );
-  }
-  return actual;
-}
 
 for (const [options, report] of Object.entries(expected.reports)) {
   test(`report ${options} gives the recorded results`, () => {
