@@ -1,8 +1,8 @@
-# Lua 5.4.7 with our hooks. The patch is applied to a copy in the build folder.
+# Lua 5.4.9 with our hooks. The patch is applied to a copy in the build folder.
 
 set(lua_patched "${PROJECT_BINARY_DIR}/lua")
-samplepoint_patch(TITLE "Lua 5.4.7" SOURCE "${SAMPLEPOINT_LUA_DIR}"
-  PATCH "${PROJECT_SOURCE_DIR}/src/lua/lua-5.4.7.patch" DESTINATION "${lua_patched}")
+samplepoint_patch(TITLE "Lua 5.4.9" SOURCE "${SAMPLEPOINT_LUA_DIR}"
+  PATCH "${PROJECT_SOURCE_DIR}/src/lua/lua.patch" DESTINATION "${lua_patched}")
 
 file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")

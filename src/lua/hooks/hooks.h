@@ -1,5 +1,5 @@
 /*
- * Everything that lua-5.4.7.patch adds to Lua is a macro from one of these headers. Every file of
+ * Everything that lua.patch adds to Lua is a macro from one of these headers. Every file of
  * Lua's includes this one first, so the macros may use Lua's names but the declarations may not.
  */
 #ifndef SPL_HOOKS_H

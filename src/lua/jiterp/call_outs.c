@@ -22,7 +22,7 @@ static inline void pay(lua_State *L, const spl_site *site, int32_t fuel, const s
 static CallInfo *add_call_info(lua_State *L, StkId highest) {
     StkId top = L->top.p;
     L->top.p = top > highest ? top : highest;
-    CallInfo *added = luaE_extendCI(L);
+    CallInfo *added = luaE_extendCI(L, true);
     L->top.p = top;
     return added;
 }
