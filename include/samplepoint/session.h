@@ -40,6 +40,8 @@ typedef struct sp_session_config {
     uint32_t allocation_interval;
     /* How often to publish counters, from 10 ms to a day, whatever the providers. 0 means never. */
     uint32_t counter_interval_ms;
+    /* How often a busy program's sink is offered the trace: what a kill can lose. 0 means 500. */
+    uint32_t flush_interval_ms;
 } sp_session_config;
 
 typedef struct sp_session sp_session;

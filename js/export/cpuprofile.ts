@@ -125,6 +125,6 @@ function callFrame(frame: Frame | null, scripts: Numbering<string>): object {
     scriptId: String(scripts.numberOf(frame.chunk) + 1),
     url: frame.chunk,
     lineNumber: Math.max(frame.definedLine - 1, 0),
-    columnNumber: 0,
+    columnNumber: Math.max(frame.definedColumn - 1, 0),
   };
 }

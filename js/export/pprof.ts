@@ -58,10 +58,10 @@ function encode(profile: Profile, { types, periodType, period, rows }: Samples):
     value: values.map(Math.round),
     label: objectType === undefined ? [] : [{ key: text("type"), str: text(objectType) }],
   }));
-  const location = locations.items.map(({ frame, line }, index) => ({
+  const location = locations.items.map(({ frame, line, column }, index) => ({
     id: index + 1,
     mappingId: MAPPING_ID,
-    line: [{ functionId: frames.numberOf(frame) + 1, line }],
+    line: [{ functionId: frames.numberOf(frame) + 1, line, column }],
   }));
   // With a system name, pprof would take `<main>` for a C++ template and strip it.
   const functions = frames.items.map(({ name, chunk, definedLine }, index) => ({

@@ -60,8 +60,18 @@ function* speedscopeFile(profiles: readonly SampledProfile[], title: string): Ge
     yield "}";
   }
   yield `],"shared":{"frames":`;
-  yield* jsonArray(frames.items, ({ name, chunk, definedLine }) =>
-    chunk === null ? { name } : { name, file: chunk, line: definedLine },
-  );
+  yield* jsonArray(frames.items, frameEntry);
   yield "}}\n";
+}
+
+function frameEntry({ name, chunk, definedLine, definedColumn }: Frame): object {
+  if (chunk === null) {
+    return { name };
+  }
+  return {
+    name,
+    file: chunk,
+    line: definedLine,
+    col: definedColumn === 0 ? undefined : definedColumn,
+  };
 }

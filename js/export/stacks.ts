@@ -1,5 +1,6 @@
 // What the formats need of a profile, in the shapes that they share.
 
+import { wholeOf } from "../trace/frames.js";
 import { getOrInsert } from "../trace/maps.js";
 import type { Allocations, Frame, Profile, Stack, TimelineSample } from "../trace/profile.js";
 
@@ -28,7 +29,7 @@ export function allocationStacks({ stacks }: Allocations): WeighedStack[] {
     amount: stack.bytes,
     get locations() {
       const frame = getOrInsert(typeFrames, stack.type, () => typeFrame(stack.type));
-      return [...stack.locations, { frame, line: 0, tier: 0 }];
+      return [...stack.locations, wholeOf(frame)];
     },
   }));
 }

@@ -13,6 +13,7 @@ export interface ProfilerModule {
     counterIntervalMs: number,
     segmentMs: number,
     segmentBytes: number,
+    flushIntervalMs: number,
   ): number;
   _sp_js_start_error(): number;
   _sp_js_flush(session: number): void;

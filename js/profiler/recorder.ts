@@ -29,6 +29,8 @@ export interface RecordingOptions extends SessionOptions {
   readonly onlyProvider?: string;
   /** How often to publish counters. Default never. */
   readonly counterIntervalMs?: number;
+  /** How often a busy guest's bytes go to the sink. Default 500. */
+  readonly flushIntervalMs?: number;
   readonly segments?: SegmentRule;
 }
 
@@ -144,7 +146,8 @@ export class Recorder {
   }
 
   #startSession(key: number, options: RecordingOptions, commandLine: string): number {
-    const { intervalMs = 1, callspec, onlyProvider, counterIntervalMs = 0, segments } = options;
+    const { intervalMs = 1, callspec, onlyProvider, segments } = options;
+    const { counterIntervalMs = 0, flushIntervalMs = 0 } = options;
     checkNumber("intervalMs", intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
     checkOptional("callspec", callspec, "string");
     const otherIntervals = [allocationIntervalOf(options), counterIntervalMs] as const;
@@ -154,7 +157,14 @@ export class Recorder {
       const texts = [toC(callspec), toC(commandLine), toC(onlyProvider)] as const;
       const segmentLimits = [segments?.longestMs ?? 0, segments?.largestBytes ?? 0] as const;
       return this.#lifeline.enter(() =>
-        module._sp_js_start(key, intervalMs, ...texts, ...otherIntervals, ...segmentLimits),
+        module._sp_js_start(
+          key,
+          intervalMs,
+          ...texts,
+          ...otherIntervals,
+          ...segmentLimits,
+          flushIntervalMs,
+        ),
       );
     });
     if (session === 0) {

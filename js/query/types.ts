@@ -84,8 +84,8 @@ export interface Trace {
   readonly counters: readonly CounterSummary[];
 
   /**
-   * Takes `update`, `update (game.lua)` or `update (game.lua:12)`. Throws a TraceQueryError if no
-   * sampled function has that name, or if several do.
+   * Takes `update`, `update (game.lua)`, `update (game.lua:12)` or `update (game.lua:12:7)`. Throws
+   * a TraceQueryError if no sampled function has that name, or if several do.
    */
   function(name: string): FunctionDetails;
   /** Whether a function of that name has any time. */

@@ -1,9 +1,16 @@
 import type { AddressStack } from "./event-reader.js";
+import { getOrInsert } from "./maps.js";
 
 const ROOT = 0;
 const FIRST_CAPACITY = 1024;
 /** A tree of this many nodes takes 20 MB. */
 const NODES_BEFORE_FOLDING = 1_000_000;
+
+/** An address, with the column at which it was sampled. */
+export interface Site {
+  readonly address: number;
+  readonly column: number;
+}
 
 /**
  * Gives each distinct stack a number. Stacks share their beginnings, and nodes live in typed
@@ -17,6 +24,10 @@ export class CallTree {
   #size = 1;
   /** Spares most samples the walk. Entries go when the event reader drops its stacks. */
   readonly #nodesByIdentity = new WeakMap<AddressStack, number>();
+  /** In the tree, a site goes by a made-up address: the complement of its index, so below 0. */
+  readonly #sites: Site[] = [];
+  readonly #siteAddresses = new Map<string, number>();
+  readonly #stacksOfSites = new WeakMap<AddressStack, AddressStack>();
   #foldedStacks = 0;
 
   /** How many stacks lost their repeated frames to keep the tree small. */
@@ -24,10 +35,22 @@ export class CallTree {
     return this.#foldedStacks;
   }
 
+  /** Gives each frame of `stack` a column. It must come before the stack's first use. */
+  setColumns(stack: AddressStack, columns: readonly number[]): void {
+    const sites = stack.map((address, depth) => this.#addressOfSite(address, columns[depth] ?? 0));
+    this.#stacksOfSites.set(stack, sites);
+  }
+
+  /** What one of the tree's addresses stands for. */
+  siteAt(address: number): Site {
+    return address < 0 ? (this.#sites[~address] as Site) : { address, column: 0 };
+  }
+
   nodeOf(stack: AddressStack): number {
     let node = this.#nodesByIdentity.get(stack);
     if (node === undefined) {
-      const kept = this.#size < NODES_BEFORE_FOLDING ? stack : this.#fold(stack);
+      const whole = this.#stacksOfSites.get(stack) ?? stack;
+      const kept = this.#size < NODES_BEFORE_FOLDING ? whole : this.#fold(whole);
       node = kept.reduceRight((parent, address) => this.#child(parent, address), ROOT);
       this.#nodesByIdentity.set(stack, node);
     }
@@ -41,6 +64,11 @@ export class CallTree {
       addresses.push(this.#addresses[current] ?? 0);
     }
     return addresses.reverse();
+  }
+
+  #addressOfSite(address: number, column: number): number {
+    const add = (): number => ~(this.#sites.push({ address, column }) - 1);
+    return column === 0 ? address : getOrInsert(this.#siteAddresses, `${address}:${column}`, add);
   }
 
   /** Keeps each address only where it is nearest the leaf, which changes no self or total time. */

@@ -62,6 +62,11 @@ export class EventReader {
     this.#blocks.push(chunk);
   }
 
+  /** The stack that has this id at the current event. It is empty if none has. */
+  stackOf(id: number): AddressStack {
+    return this.#stacks.get(id) ?? NO_STACK;
+  }
+
   finish(): TraceTotals {
     return { ...this.#blocks.finish(), events: this.#events, lostEvents: this.#losses.lostEvents };
   }
@@ -109,8 +114,7 @@ export class EventReader {
       }
       this.#events++;
       this.#losses.noteEvent(record.captureThreadId, record.sequenceNumber);
-      const stack = this.#stacks.get(record.stackId) ?? NO_STACK;
-      this.#onEvent(new RawEvent(type, stack, record, body), header);
+      this.#onEvent(new RawEvent(type, this.stackOf(record.stackId), record, body), header);
     };
     forEachRecord(body, visit, header.startTicks);
   }

@@ -9,7 +9,8 @@ const LEAST_SIMILARITY = 0.4;
 
 /**
  * The frames that go by `name`: `update (src/game.lua:12)` is also `update (game.lua)` and
- * `update`, which stay right when lines or folders move.
+ * `update`, which stay right when lines or folders move. The column may be given or left out,
+ * whether or not the frame shows it.
  */
 export function framesNamed({ frames }: Pick<Profile, "frames">, name: string): Frame[] {
   if (typeof name !== "string") {
@@ -43,7 +44,9 @@ function isShortFor(name: string, frame: Frame): boolean {
     return false;
   }
   const place = name.slice(opening.length, -1);
-  return [frame.chunk, `${frame.chunk}:${frame.definedLine}`].some(
+  const line = `${frame.chunk}:${frame.definedLine}`;
+  const column = frame.definedColumn === 0 ? [] : [`${line}:${frame.definedColumn}`];
+  return [frame.chunk, line, ...column].some(
     (whole) => whole === place || whole.endsWith(`/${place}`) || whole.endsWith(`\\${place}`),
   );
 }

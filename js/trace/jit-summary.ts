@@ -1,5 +1,5 @@
 import type { CompilationLog } from "./compilation-log.js";
-import { scriptFrameName } from "./frames.js";
+import { type Definition, namerOf, nameWithColumn } from "./frames.js";
 import type { HotFunction } from "./jiterpreter-events.js";
 import { getOrInsert } from "./maps.js";
 import type { Profile } from "./profile.js";
@@ -53,8 +53,12 @@ export interface JitSummary {
 /** What was compiled and what was not, most self time first. */
 export function summarizeJit(profile: Profile, log: CompilationLog): JitSummary {
   const timesByName = new Map(summarizeFunctions(profile).map((row) => [row.name, row]));
+  const nameOf = codeNamer(profile, log);
+  // A frame may lack the column that its code has, if its twin was compiled but never sampled.
+  const frameNames = new Map(profile.frames.map((frame) => [nameWithColumn(frame), frame.name]));
   const timesOf = (name: string): TierTimes => {
-    const { interpretedMs = 0, compiledMs = 0 } = timesByName.get(name) ?? {};
+    const { interpretedMs = 0, compiledMs = 0 } =
+      timesByName.get(frameNames.get(name) ?? name) ?? {};
     return { interpretedMs, compiledMs };
   };
   const rowOf = (code: HotFunction): JitRow => {
@@ -75,19 +79,25 @@ export function summarizeJit(profile: Profile, log: CompilationLog): JitSummary 
   return {
     compileMs: timesByName.get("[compile]")?.totalMs ?? 0,
     compiled: compiled.sort(hottestFirst),
-    inlined: inlinedCalls(log)
+    inlined: inlinedCalls(log, nameOf)
       .map((row) => ({ ...row, ...timesOf(row.name) }))
       .sort(hottestFirst),
-    failedGuards: failedGuards(log).sort((a, b) => b.failures - a.failures),
+    failedGuards: failedGuards(log, nameOf).sort((a, b) => b.failures - a.failures),
     givenUp: givenUp.sort(hottestFirst),
   };
 }
 
-function nameOf({ name, chunk, definedLine }: HotFunction): string {
-  return scriptFrameName(name, chunk, definedLine);
+type CodeNamer = (code: HotFunction) => string;
+
+function codeNamer({ frames }: Profile, log: CompilationLog): CodeNamer {
+  const inlinees = [...log.compiled.keys()].flatMap((id) => [...log.inlineesOf(id).values()]);
+  const codes = [...log.compiled.values(), ...log.givenUp.values(), ...inlinees];
+  const definitionOf = (code: HotFunction): Definition => ({ ...code, functionName: code.name });
+  const nameOf = namerOf([...frames, ...codes.map(definitionOf)]);
+  return (code) => nameOf(definitionOf(code));
 }
 
-function inlinedCalls(log: CompilationLog): Omit<InlinedRow, keyof TierTimes>[] {
+function inlinedCalls(log: CompilationLog, nameOf: CodeNamer): Omit<InlinedRow, keyof TierTimes>[] {
   const rows = new Map<string, { name: string; into: string; calls: number }>();
   for (const code of log.compiled.values()) {
     const into = nameOf(code);
@@ -101,7 +111,7 @@ function inlinedCalls(log: CompilationLog): Omit<InlinedRow, keyof TierTimes>[] 
 }
 
 /** A ring buffer may have lost the start of the code that a guard is in, and so its name. */
-function failedGuards(log: CompilationLog): FailedGuardRow[] {
+function failedGuards(log: CompilationLog, nameOf: CodeNamer): FailedGuardRow[] {
   const rows = new Map<string, FailedGuardRow>();
   for (const { codeId, node, line, guard, count } of log.failedGuards.values()) {
     const code = log.compiled.get(codeId);

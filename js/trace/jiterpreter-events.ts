@@ -23,6 +23,8 @@ export interface HotFunction {
   readonly name: string;
   readonly chunk: string;
   readonly definedLine: number;
+  /** 0 in the versions of an event that do not end with it. */
+  readonly definedColumn: number;
   /** The length of its bytecode. */
   readonly instructions: number;
 }
@@ -80,7 +82,7 @@ export interface CodeSite {
   readonly line: number;
 }
 
-function readHotFunction(cursor: ByteCursor): HotFunction {
+function readHotFunction(cursor: ByteCursor): Omit<HotFunction, "definedColumn"> {
   return {
     codeId: cursor.u32(),
     name: cursor.wideString(),
@@ -94,6 +96,10 @@ function readAppendedSchema(cursor: ByteCursor): string | undefined {
   return cursor.remaining > 0 ? cursor.wideString() : undefined;
 }
 
+function readAppendedColumn(cursor: ByteCursor): number {
+  return cursor.remaining > 0 ? cursor.u32() : 0;
+}
+
 export function decodeFunctionCompiled(payload: Uint8Array): CompiledFunction {
   const cursor = new ByteCursor(payload, "a FunctionCompiled event");
   return {
@@ -104,17 +110,26 @@ export function decodeFunctionCompiled(payload: Uint8Array): CompiledFunction {
     bodyOffset: cursor.u32(),
     bodySize: cursor.u32(),
     schema: readAppendedSchema(cursor),
+    definedColumn: readAppendedColumn(cursor),
   };
 }
 
 export function decodeFunctionWatched(payload: Uint8Array): WatchedFunction {
   const cursor = new ByteCursor(payload, "a FunctionWatched event");
-  return { ...readHotFunction(cursor), schema: cursor.wideString() };
+  return {
+    ...readHotFunction(cursor),
+    schema: cursor.wideString(),
+    definedColumn: readAppendedColumn(cursor),
+  };
 }
 
 export function decodeFunctionGivenUp(payload: Uint8Array): GivenUpFunction {
   const cursor = new ByteCursor(payload, "a FunctionGivenUp event");
-  return { ...readHotFunction(cursor), reason: cursor.wideString() };
+  return {
+    ...readHotFunction(cursor),
+    reason: cursor.wideString(),
+    definedColumn: readAppendedColumn(cursor),
+  };
 }
 
 export function decodeFunctionInlined(payload: Uint8Array): InlinedFunction {
@@ -127,6 +142,7 @@ export function decodeFunctionInlined(payload: Uint8Array): InlinedFunction {
     callLine: cursor.u32(),
     isTailCall: cursor.u32() !== 0,
     schema: readAppendedSchema(cursor),
+    definedColumn: readAppendedColumn(cursor),
   };
 }
 

@@ -5,6 +5,7 @@ import { ByteCursor } from "./byte-cursor.js";
 import { damagedTrace, unsupported } from "./errors.js";
 import type { FieldValue } from "./fields.js";
 import type { Warning } from "./profile.js";
+import { spellSourceHash } from "./source-hash.js";
 
 const FORMAT_VERSION = 1;
 const NS_PER_MS = 1e6;
@@ -16,6 +17,7 @@ export type EventRole =
   | "method"
   | "module"
   | "methodSource"
+  | "stackColumns"
   | "sessionStatus"
   | "warning"
   | "label"
@@ -39,6 +41,7 @@ const ROLES = new Map<string, Readonly<Record<number, EventRole>>>([
       4: "label",
       5: "allocation",
       6: "collection",
+      7: "stackColumns",
     },
   ],
   ["Samplepoint-App", { 1: "mark", 2: "counter" }],
@@ -95,16 +98,32 @@ export interface MethodSource {
   readonly kind: number;
   readonly tier: number;
   readonly definedLine: number;
+  /** Version 1 of the event has neither this nor the hash. */
+  readonly definedColumn: number;
+  readonly sourceHash: string | null;
 }
 
 export function decodeMethodSource(payload: Uint8Array): MethodSource {
   const cursor = new ByteCursor(payload, "a MethodSource event");
-  return {
-    methodId: cursor.u64(),
-    kind: cursor.u32(),
-    tier: cursor.u32(),
-    definedLine: cursor.u32(),
-  };
+  const methodId = cursor.u64();
+  const kind = cursor.u32();
+  const tier = cursor.u32();
+  const definedLine = cursor.u32();
+  const definedColumn = cursor.remaining > 0 ? cursor.u32() : 0;
+  const hash = cursor.remaining > 0 ? cursor.u64() : 0n;
+  const sourceHash = hash === 0n ? null : spellSourceHash(hash);
+  return { methodId, kind, tier, definedLine, definedColumn, sourceHash };
+}
+
+export interface StackColumns {
+  readonly stackId: number;
+  /** The id of a stack that holds, in place of each address, that frame's column. */
+  readonly columnsId: number;
+}
+
+export function decodeStackColumns(payload: Uint8Array): StackColumns {
+  const cursor = new ByteCursor(payload, "a StackColumns event");
+  return { stackId: cursor.u32(), columnsId: cursor.u32() };
 }
 
 export interface SessionStatus {

@@ -16,6 +16,7 @@ import {
   decodeMethodSource,
   decodeModule,
   decodeSessionStatus,
+  decodeStackColumns,
   decodeWarning,
   publishedCounterOf,
   type SessionStatus,
@@ -31,6 +32,8 @@ export interface ReadOptions {
   readonly filter?: TraceFilter;
   /** Whether to keep every sample, in `Profile.timeline`. */
   readonly timeline?: boolean;
+  /** Whether to fill in `Location.column`. Stacks that differ only in it then take memory each. */
+  readonly columns?: boolean;
   /** Takes the jiterpreter's events, which are otherwise skipped. */
   readonly compilations?: CompilationLog;
   /** Called for what is in the filter's range and is not a sample. `ms` is on the trace's clock. */
@@ -127,6 +130,8 @@ export class ProfileReader {
         return this.#symbols.addModule(decodeModule(event.payload));
       case "methodSource":
         return this.#symbols.addSource(decodeMethodSource(event.payload));
+      case "stackColumns":
+        return this.#addColumns(event);
       case "label":
         return this.#filter.addLabel(decodeLabel(event.payload));
       case "warning":
@@ -137,6 +142,13 @@ export class ProfileReader {
         return;
       case undefined:
         return this.#options.compilations?.add(event);
+    }
+  }
+
+  #addColumns({ payload }: RawEvent): void {
+    if (this.#options.columns) {
+      const { stackId, columnsId } = decodeStackColumns(payload);
+      this.#tree.setColumns(this.#events.stackOf(stackId), this.#events.stackOf(columnsId));
     }
   }
 

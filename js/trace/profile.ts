@@ -6,7 +6,10 @@ export type FrameKind = "script" | "native" | "bracketed" | "scope" | "foreign";
 
 /** A function. Within a profile, equal names are one object, so frames can key a Map. */
 export interface Frame {
-  /** As reports show it: `update (game.lua:12)`, `string.gsub`, `[gc]`. Not escaped. */
+  /**
+   * As reports show it: `update (game.lua:12)`, `string.gsub`, `[gc]`. Where two functions would
+   * read alike, each has its column: `run (p.min.js:1:17)`. Not escaped.
+   */
   readonly name: string;
   readonly kind: FrameKind;
   /** The name without its place, which stays the same when lines move: `update`. */
@@ -28,8 +31,12 @@ export interface Location {
   readonly frame: Frame;
   /** 0 when unknown. */
   readonly line: number;
+  /** As `definedColumn`. It is 0 unless the profile was read with `columns`. */
+  readonly column: number;
   /** 0 for the interpreter, 1 for generated code. */
   readonly tier: number;
+  /** Of the text that `line` is in. Unlike the frame's, it is never `mixed`. */
+  readonly sourceHash: string | null;
 }
 
 export interface Stack {

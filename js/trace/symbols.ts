@@ -1,7 +1,14 @@
-import type { CallTree } from "./call-tree.js";
-import { foreignFrame, guestFrame, NO_STACK_FRAME, UNNAMED_FRAME } from "./frames.js";
+import type { CallTree, Site } from "./call-tree.js";
+import {
+  foreignFrame,
+  guestFrame,
+  mergeFrames,
+  NO_STACK_FRAME,
+  UNNAMED_FRAME,
+  wholeOf,
+} from "./frames.js";
 import type { Method, MethodSource, Module } from "./known-events.js";
-import { getOrInsert, indexAtOrBelow } from "./maps.js";
+import { indexAtOrBelow } from "./maps.js";
 import type { Frame, Location, Stack } from "./profile.js";
 
 /** The naming events of a trace. Rundown repeats them, so the latest of each replaces the rest. */
@@ -28,18 +35,21 @@ export class StackResolver {
   readonly #tree: CallTree;
   readonly #symbols: SymbolTable;
   readonly #sortedMethods: readonly Method[];
-  readonly #framesByName = new Map<string, Frame>();
+  readonly #framesByMethod: ReadonlyMap<Method, Frame>;
   readonly #locationsByAddress = new Map<number, Location>();
 
   constructor(tree: CallTree, symbols: SymbolTable) {
     this.#tree = tree;
     this.#symbols = symbols;
     this.#sortedMethods = [...symbols.methodsByStart.values()].sort((a, b) => a.start - b.start);
+    this.#framesByMethod = mergeFrames(
+      new Map(this.#sortedMethods.map((method) => [method, this.#draftFrame(method)])),
+    );
   }
 
   /** The frames of all the methods that the trace names. */
   frames(): Frame[] {
-    return [...new Set(this.#sortedMethods.map(({ start }) => this.#locate(start).frame))];
+    return [...new Set(this.#framesByMethod.values())];
   }
 
   /** The locations of a node of the tree, root first. */
@@ -47,32 +57,34 @@ export class StackResolver {
     const locations = this.#tree
       .addressesOf(node)
       .map((address) => this.#locationsByAddress.get(address) ?? this.#remember(address));
-    return locations.length > 0 ? locations : [this.#location(NO_STACK_FRAME)];
+    return locations.length > 0 ? locations : [wholeOf(NO_STACK_FRAME)];
+  }
+
+  #draftFrame(method: Method): Frame {
+    const source = this.#symbols.sourcesByMethodId.get(method.methodId);
+    return source === undefined
+      ? foreignFrame(method, this.#symbols.pathsByModuleId.get(method.moduleId))
+      : guestFrame(method, source);
   }
 
   #remember(address: number): Location {
-    const location = this.#locate(address);
+    const location = this.#locate(this.#tree.siteAt(address));
     this.#locationsByAddress.set(address, location);
     return location;
   }
 
-  #locate(address: number): Location {
+  #locate({ address, column }: Site): Location {
     const method = findMethod(this.#sortedMethods, address);
     if (method === undefined) {
-      return this.#location(UNNAMED_FRAME);
+      return wholeOf(UNNAMED_FRAME);
     }
+    const frame = this.#framesByMethod.get(method) as Frame;
     const source = this.#symbols.sourcesByMethodId.get(method.methodId);
     if (source === undefined) {
-      const modulePath = this.#symbols.pathsByModuleId.get(method.moduleId);
-      return this.#location(foreignFrame(method, modulePath));
+      return wholeOf(frame);
     }
-    const frame = guestFrame(method, source);
     const line = frame.kind === "script" ? source.definedLine + (address - method.start) : 0;
-    return this.#location(frame, line, source.tier);
-  }
-
-  #location(frame: Frame, line = 0, tier = 0): Location {
-    return { frame: getOrInsert(this.#framesByName, frame.name, () => frame), line, tier };
+    return { frame, line, column, tier: source.tier, sourceHash: source.sourceHash };
   }
 }
 

@@ -29,7 +29,7 @@ EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, cons
                                              const char *command_line, const char *only_provider,
                                              uint32_t allocation_interval,
                                              uint32_t counter_interval_ms, double segment_ms,
-                                             uint32_t segment_bytes) {
+                                             uint32_t segment_bytes, uint32_t flush_interval_ms) {
     const sp_provider_filter filter = {.name = only_provider, .keywords = UINT64_MAX};
     const sp_session_config config = {
         .sink = send_to_js,
@@ -41,6 +41,7 @@ EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, cons
         .command_line = command_line,
         .allocation_interval = allocation_interval,
         .counter_interval_ms = counter_interval_ms,
+        .flush_interval_ms = flush_interval_ms,
     };
     const spi_segment_rule rule = {
         .longest_ns = (uint64_t)(segment_ms * SPI_NS_PER_MS),

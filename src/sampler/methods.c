@@ -70,12 +70,27 @@ static spi_method *create_method(const sp_runtime *runtime, const void *function
     method->tier = info.tier;
     method->first_line = info.first_line;
     method->line_count = line_count_of(&info);
+    method->first_column = info.first_column;
+    method->source_hash = info.source_hash;
     method->name = (spi_text){memcpy(method->text, name.data, name.size), name.size};
     method->chunk =
         (spi_text){memcpy(method->text + name.size, chunk.data, chunk.size), chunk.size};
     method->is_included =
         kind == SPI_METHOD_BRACKETED || spi_callspec_includes(callspec, name, chunk);
     return method;
+}
+
+/* Returns whether a function that differs only in its column has been met before. */
+static bool meet_twin(spi_methods *methods, spi_method *method) {
+    uint64_t id = sp_frame_id(method->first_line, method->name.data, method->name.size);
+    method->line_id = sp_frame_id(id, method->chunk.data, method->chunk.size);
+
+    const spi_method *first = NULL;
+    HASH_FIND(line_handle, methods->by_line_id, &method->line_id, sizeof id, first);
+    if (first == NULL) {
+        HASH_ADD(line_handle, methods->by_line_id, line_id, sizeof id, method);
+    }
+    return first != NULL && first->first_column != method->first_column;
 }
 
 spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,
@@ -99,6 +114,7 @@ spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,
         free(method);
         return NULL;
     }
+    method->has_twin = method->first_column != 0 && meet_twin(methods, method);
     return method;
 }
 
@@ -107,5 +123,6 @@ size_t spi_methods_count(const spi_methods *methods) {
 }
 
 void spi_methods_clear(spi_methods *methods) {
+    HASH_CLEAR(line_handle, methods->by_line_id);
     SPI_HASH_FREE_ALL(spi_method, methods->by_id);
 }

@@ -25,17 +25,23 @@ typedef struct spi_method {
     sp_tier tier;
     bool is_included; /* by the callspec */
     bool is_announced;
+    bool has_twin;    /* another function of this name and line came first */
     uint32_t address; /* 0 until it is first announced */
     uint32_t first_line;
     uint32_t line_count;
+    uint32_t first_column;
+    uint64_t source_hash;
     spi_text name;
     spi_text chunk;
+    uint64_t line_id; /* of its name, chunk and first line */
     UT_hash_handle hh;
+    UT_hash_handle line_handle;
     char text[];
 } spi_method;
 
 typedef struct spi_methods {
     spi_method *by_id;
+    spi_method *by_line_id; /* only the first of each */
     const char *callspec;
 } spi_methods;
 

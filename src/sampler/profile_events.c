@@ -35,6 +35,7 @@ typedef enum event_kind {
     WARNING,
     LABEL,
     ALLOCATION,
+    STACK_COLUMNS,
     EVENT_KINDS
 } event_kind;
 
@@ -45,10 +46,13 @@ static const sp_field process_info_fields[] = {
 };
 
 static const sp_field method_source_fields[] = {
-    {"MethodId", SP_FIELD_U64},
-    {"Kind", SP_FIELD_U32},
-    {"Tier", SP_FIELD_U32},
-    {"DefinedLine", SP_FIELD_U32},
+    {"MethodId", SP_FIELD_U64},    {"Kind", SP_FIELD_U32},          {"Tier", SP_FIELD_U32},
+    {"DefinedLine", SP_FIELD_U32}, {"DefinedColumn", SP_FIELD_U32}, {"SourceHash", SP_FIELD_U64},
+};
+
+static const sp_field stack_columns_fields[] = {
+    {"StackId", SP_FIELD_U32},
+    {"ColumnsId", SP_FIELD_U32},
 };
 
 static const sp_field session_status_fields[] = {
@@ -81,13 +85,15 @@ static const sp_event events[EVENT_KINDS] = {
     [MODULE_RUNDOWN] = {RUNDOWN, .id = 154, .version = 1},
     [METHOD_RUNDOWN] = {RUNDOWN, .id = 144, .version = 1},
     [RUNDOWN_END] = {RUNDOWN, .id = 146, .version = 1},
-    [METHOD_SOURCE] = {SAMPLEPOINT, "MethodSource", .id = 1, .version = 1,
+    [METHOD_SOURCE] = {SAMPLEPOINT, "MethodSource", .id = 1, .version = 2,
                        FIELDS(method_source_fields)},
     [SESSION_STATUS] = {SAMPLEPOINT, "SessionStatus", .id = 2, .version = 1,
                         FIELDS(session_status_fields)},
     [WARNING] = {SAMPLEPOINT, "Warning", .id = 3, .version = 1, FIELDS(warning_fields)},
     [LABEL] = {SAMPLEPOINT, "Label", .id = 4, .version = 1, FIELDS(label_fields)},
     [ALLOCATION] = {SAMPLEPOINT, "Allocation", .id = 5, .version = 1, FIELDS(allocation_fields)},
+    [STACK_COLUMNS] = {SAMPLEPOINT, "StackColumns", .id = 7, .version = 1,
+                       FIELDS(stack_columns_fields)},
 };
 
 const sp_event *spi_sample_event(void) {
@@ -169,6 +175,14 @@ bool spi_write_allocation(spi_event_target target, uint32_t stack_id, const char
     return write_event(target, ALLOCATION, stack_id, &payload);
 }
 
+bool spi_write_stack_columns(spi_event_target target, uint32_t stack_id, uint32_t columns_id) {
+    uint8_t storage[2 * sizeof(uint32_t)];
+    spi_bytes payload = SPI_BYTES_OVER(storage);
+    spi_bytes_u32(&payload, stack_id);
+    spi_bytes_u32(&payload, columns_id);
+    return write_event(target, STACK_COLUMNS, 0, &payload);
+}
+
 bool spi_write_module(spi_event_target target, spi_occasion occasion, uint64_t module_id,
                       const char *name) {
     uint8_t storage[SPI_MAX_PAYLOAD];
@@ -193,23 +207,32 @@ void spi_append_decimal(spi_bytes *payload, uint32_t value) {
     }
 }
 
-/* .NET's tools merge frames of equal text, so a script's function carries its line: `update:12`. */
+/*
+ * .NET's tools merge frames of equal text, so a script's function carries its line, `update:12`,
+ * and where that is taken its column too, `update:12:40`.
+ */
 static void append_method_name(spi_bytes *payload, const spi_method *method) {
     spi_bytes_utf16(payload, method->name.data, method->name.size);
     if (method->kind == SPI_METHOD_SCRIPT) {
         spi_bytes_u16(payload, ':');
         spi_append_decimal(payload, method->first_line);
+        if (method->has_twin) {
+            spi_bytes_u16(payload, ':');
+            spi_append_decimal(payload, method->first_column);
+        }
     }
     spi_bytes_u16(payload, 0);
 }
 
 static bool write_method_source(spi_event_target target, const spi_method *method) {
-    uint8_t storage[sizeof(uint64_t) + 3 * sizeof(uint32_t)];
+    uint8_t storage[2 * sizeof(uint64_t) + 4 * sizeof(uint32_t)];
     spi_bytes payload = SPI_BYTES_OVER(storage);
     spi_bytes_u64(&payload, method->address);
     spi_bytes_u32(&payload, method->kind);
     spi_bytes_u32(&payload, method->tier);
     spi_bytes_u32(&payload, method->first_line);
+    spi_bytes_u32(&payload, method->first_column);
+    spi_bytes_u64(&payload, method->source_hash);
     return write_event(target, METHOD_SOURCE, 0, &payload);
 }
 

@@ -44,6 +44,7 @@ bool spi_write_label(spi_event_target target, uint32_t slot, const char *key, co
 /* `bytes` is what the sample stands for, and `size` the one allocation that was sampled. */
 bool spi_write_allocation(spi_event_target target, uint32_t stack_id, const char *type,
                           uint64_t bytes, uint64_t size);
+bool spi_write_stack_columns(spi_event_target target, uint32_t stack_id, uint32_t columns_id);
 bool spi_write_module(spi_event_target target, spi_occasion occasion, uint64_t module_id,
                       const char *name);
 bool spi_write_method(spi_event_target target, spi_occasion occasion, uint64_t module_id,

@@ -3,7 +3,7 @@
 #include "eventpipe/clock.h"
 
 /* Bounds what is lost if the process is killed, and how far a live reader lags. */
-#define FLUSH_EVERY_NS (500 * (uint64_t)SPI_NS_PER_MS)
+#define DEFAULT_FLUSH_INTERVAL_MS 500
 /* A program that keeps loading new code would otherwise grow the table for ever. */
 #define MAX_METHODS 8192
 
@@ -25,7 +25,10 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
     recorder->session = session;
     recorder->writes_samples = spi_providers_want(&session->providers, spi_sample_event());
     recorder->is_sampling = recorder->writes_samples || config->counter_interval_ms > 0;
-    recorder->next_flush = start + FLUSH_EVERY_NS;
+    uint64_t flush_interval_ms =
+        config->flush_interval_ms > 0 ? config->flush_interval_ms : DEFAULT_FLUSH_INTERVAL_MS;
+    recorder->flush_interval_ns = flush_interval_ms * SPI_NS_PER_MS;
+    recorder->next_flush = start + recorder->flush_interval_ns;
     recorder->methods.callspec = recorder->callspec;
     recorder->status.callspec = config->callspec ? recorder->callspec : "";
     recorder->status.interval_ns = interval_ns;
@@ -48,17 +51,15 @@ static uint32_t introduce_walked_stack(spi_recorder *recorder) {
     const spi_walked_stack *stack = &recorder->stack;
     spi_event_target target = spi_recorder_target(recorder);
 
-    uint32_t addresses[SPI_MAX_FRAMES];
     for (size_t index = 0; index < stack->count; index++) {
         if (!spi_symbols_announce(&recorder->symbols, target, stack->methods[index])) {
             return 0;
         }
-        addresses[index] = stack->methods[index]->address + stack->line_offsets[index];
     }
     if (!spi_labels_write_changes(&recorder->labels, target)) {
         return 0;
     }
-    return spi_stacks_id(&recorder->stacks, target.writer, addresses, stack->count);
+    return spi_stacks_id(&recorder->stacks, target, stack);
 }
 
 static bool write_walked_stack(spi_recorder *recorder, bool is_idle) {
@@ -113,7 +114,7 @@ static void flush_if_due(spi_recorder *recorder) {
     if (!has_published && recorder->deadlines.last < recorder->next_flush) {
         return;
     }
-    recorder->next_flush = recorder->deadlines.last + FLUSH_EVERY_NS;
+    recorder->next_flush = recorder->deadlines.last + recorder->flush_interval_ns;
     spi_warnings_write(&recorder->warnings, spi_recorder_target(recorder));
     if (recorder->status.clock_step_ns != spi_clock_step()) {
         spi_recorder_write_status(recorder, spi_recorder_target(recorder));

@@ -28,6 +28,7 @@ typedef struct spi_recorder {
     uint64_t sample_count;
     spi_deadlines deadlines;
     uint64_t owed_ns[SPI_ACCOUNTS];
+    uint64_t flush_interval_ns;
     uint64_t next_flush;
     spi_session_status status; /* as last written */
     spi_heap_sampling heap;

@@ -8,58 +8,81 @@
 typedef struct spi_stack {
     uint32_t id;
     UT_hash_handle hh;
-    uint32_t addresses[];
+    uint32_t key[];
 } spi_stack;
 
-static unsigned hash_addresses(const uint32_t *addresses, size_t count) {
+/* Returns its length in words. */
+static size_t make_key(uint32_t *key, const spi_walked_stack *walked) {
+    size_t depth = walked->count;
+    bool has_columns = false;
+    key[0] = (uint32_t)depth;
+    for (size_t index = 0; index < depth; index++) {
+        key[1 + index] = walked->methods[index]->address + walked->line_offsets[index];
+        key[1 + depth + index] = walked->columns[index];
+        has_columns |= walked->columns[index] != 0;
+    }
+    return 1 + (has_columns ? 2 * depth : depth);
+}
+
+static unsigned hash_key(const uint32_t *key, size_t length) {
     uint32_t hash = 0;
-    for (size_t index = 0; index < count; index++) {
-        hash = (hash ^ addresses[index]) * 0x9E3779B1U;
+    for (size_t index = 0; index < length; index++) {
+        hash = (hash ^ key[index]) * 0x9E3779B1U;
         hash ^= hash >> 15;
     }
     return hash;
 }
 
+static uint32_t write_stack(spi_event_target target, const uint32_t *key, size_t length) {
+    size_t depth = key[0];
+    uint32_t id = spi_nettrace_define_stack(target.writer, key + 1, depth);
+    if (id == 0 || length == 1 + depth) {
+        return id;
+    }
+    uint32_t columns_id = spi_nettrace_define_stack(target.writer, key + 1 + depth, depth);
+    return columns_id != 0 && spi_write_stack_columns(target, id, columns_id) ? id : 0;
+}
+
 /* Without memory the stack is merely written again next time. */
-static void remember(spi_stacks *stacks, const uint32_t *addresses, size_t size, unsigned hash,
-                     uint32_t id) {
+static void remember(spi_stacks *stacks, size_t size, unsigned hash, uint32_t id) {
     stacks->memory_used += sizeof(spi_stack) + size;
     spi_stack *stack = malloc(sizeof *stack + size);
     if (stack == NULL) {
         return;
     }
     stack->id = id;
-    memcpy(stack->addresses, addresses, size);
-    HASH_ADD_KEYPTR_BYHASHVALUE(hh, stacks->by_addresses, stack->addresses, size, hash, stack);
+    memcpy(stack->key, stacks->key, size);
+    HASH_ADD_KEYPTR_BYHASHVALUE(hh, stacks->by_key, stack->key, size, hash, stack);
     if (!SPI_HASH_WAS_ADDED(stack)) {
         free(stack);
     }
 }
 
-uint32_t spi_stacks_id(spi_stacks *stacks, spi_nettrace *writer, const uint32_t *addresses,
-                       size_t count) {
-    size_t size = count * sizeof addresses[0];
-    unsigned hash = hash_addresses(addresses, count);
+uint32_t spi_stacks_id(spi_stacks *stacks, spi_event_target target,
+                       const spi_walked_stack *walked) {
+    size_t length = make_key(stacks->key, walked);
+    size_t size = length * sizeof stacks->key[0];
+    unsigned hash = hash_key(stacks->key, length);
     const spi_stack *known = NULL;
-    HASH_FIND_BYHASHVALUE(hh, stacks->by_addresses, addresses, size, hash, known);
+    HASH_FIND_BYHASHVALUE(hh, stacks->by_key, stacks->key, size, hash, known);
     if (known != NULL) {
         return known->id;
     }
 
     if (stacks->memory_used > MEMORY_LIMIT) {
-        if (!spi_nettrace_forget_stacks(writer)) {
+        if (!spi_nettrace_forget_stacks(target.writer)) {
             return 0;
         }
         spi_stacks_clear(stacks);
     }
-    uint32_t id = spi_nettrace_define_stack(writer, addresses, count);
+    uint32_t id = write_stack(target, stacks->key, length);
     if (id != 0) {
-        remember(stacks, addresses, size, hash, id);
+        remember(stacks, size, hash, id);
     }
     return id;
 }
 
 void spi_stacks_clear(spi_stacks *stacks) {
-    SPI_HASH_FREE_ALL(spi_stack, stacks->by_addresses);
+    SPI_HASH_FREE_ALL(spi_stack, stacks->by_key);
     stacks->memory_used = 0;
 }

@@ -1,17 +1,26 @@
-/* The stacks that a session has written, so that a repeated one costs only its id. */
+/*
+ * The stacks that a session has written, so that a repeated one costs only its id.
+ *
+ * An address stands for a line. Columns would need an unbounded number of addresses, so they go
+ * beside the stack instead: as a second stack of the same depth, which an event ties to the first.
+ * Readers that know nothing of columns never look at it.
+ */
 #ifndef SPI_STACKS_H
 #define SPI_STACKS_H
 
-#include "eventpipe/nettrace.h"
+#include "profile_events.h"
+#include "walk.h"
 
 typedef struct spi_stacks {
-    struct spi_stack *by_addresses;
+    struct spi_stack *by_key;
     size_t memory_used;
+    /* Of the stack in hand: its depth, its addresses, and its columns unless all are unknown. */
+    uint32_t key[1 + 2 * SPI_MAX_FRAMES];
 } spi_stacks;
 
-/* Writes the stack if it is new. Returns 0 if the writer has no room for it. */
-uint32_t spi_stacks_id(spi_stacks *stacks, spi_nettrace *writer, const uint32_t *addresses,
-                       size_t count);
+/* Writes the stack if it is new. Its methods are announced. Returns 0 if there is no room for it.
+ */
+uint32_t spi_stacks_id(spi_stacks *stacks, spi_event_target target, const spi_walked_stack *walked);
 
 void spi_stacks_clear(spi_stacks *stacks);
 

@@ -51,9 +51,11 @@ static void follow_chain(sp_walk *walk) {
     }
 }
 
-static void append(spi_walked_stack *stack, spi_method *method, uint32_t line_offset) {
+static void append(spi_walked_stack *stack, spi_method *method, uint32_t line_offset,
+                   uint32_t column) {
     stack->methods[stack->count] = method;
     stack->line_offsets[stack->count] = line_offset;
+    stack->columns[stack->count] = column;
     stack->count++;
 }
 
@@ -61,24 +63,26 @@ static bool append_label(spi_walked_stack *stack, spi_methods *methods, const ch
     sp_frame frame = spi_label_frame(label);
     spi_method *method = spi_methods_find(methods, &spi_bracketed_runtime, &frame);
     if (method != NULL) {
-        append(stack, method, 0);
+        append(stack, method, 0, 0);
     }
     return method != NULL;
 }
 
-static uint32_t line_offset_of(const spi_walked_frame *walked) {
-    const spi_method *method = walked->method;
-    if (method->kind != SPI_METHOD_SCRIPT || method->runtime->line == NULL) {
-        return 0;
+static void append_frame(spi_walked_stack *stack, const spi_walked_frame *walked) {
+    spi_method *method = walked->method;
+    const sp_runtime *runtime = method->runtime;
+    bool has_lines = method->kind == SPI_METHOD_SCRIPT && runtime->line != NULL;
+    uint32_t offset = has_lines ? runtime->line(&walked->frame) - method->first_line : UINT32_MAX;
+    if (offset < method->line_count) {
+        append(stack, method, offset, runtime->column ? runtime->column(&walked->frame) : 0);
+    } else {
+        append(stack, method, 0, 0);
     }
-    uint32_t offset = method->runtime->line(&walked->frame) - method->first_line;
-    return offset < method->line_count ? offset : 0;
 }
 
 static void append_frames(spi_walked_stack *stack, sp_walk *walk, size_t from, size_t to) {
     for (size_t depth = from; depth < to; depth++) {
-        const spi_walked_frame *walked = slot_of(walk, depth);
-        append(stack, walked->method, line_offset_of(walked));
+        append_frame(stack, slot_of(walk, depth));
     }
 }
 

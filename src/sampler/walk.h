@@ -30,6 +30,7 @@ typedef struct spi_walked_stack {
     size_t count;
     spi_method *methods[SPI_MAX_FRAMES];
     uint32_t line_offsets[SPI_MAX_FRAMES]; /* from the method's first line */
+    uint32_t columns[SPI_MAX_FRAMES];
 } spi_walked_stack;
 
 /* Walks the current stack, which may be empty. Returns false when out of memory. */

@@ -44,7 +44,11 @@ static void end_at_exit(void) {
 }
 
 static bool begin(const char *path) {
-    sp_session_config config = {.sink = spi_trace_file_write, .sink_context = &recording.file};
+    sp_session_config config = {
+        .sink = spi_trace_file_write,
+        .sink_context = &recording.file,
+        .flush_interval_ms = 20,
+    };
     if (!spi_wasi_read_settings(&config)) {
         return false;
     }

@@ -66,9 +66,13 @@ test("a name keeps its own colons, digits and byte order mark", () => {
         functionName: "Obj:m:7",
         chunk: "\ufeffC:\\día🙂.lua",
         definedLine: 3,
+        definedColumn: 0,
+        sourceHash: null,
       },
       line: 9,
+      column: 0,
       tier: 0,
+      sourceHash: null,
     },
   ]);
 });

@@ -11,6 +11,7 @@ const WARNING = { provider: "Samplepoint-Profiler", id: 3 };
 export const LABEL = { provider: "Samplepoint-Profiler", id: 4 };
 const ALLOCATION = { provider: "Samplepoint-Profiler", id: 5 };
 const COLLECTION = { provider: "Samplepoint-Profiler", id: 6 };
+const STACK_COLUMNS = { provider: "Samplepoint-Profiler", id: 7 };
 const MARK = { provider: "Samplepoint-App", id: 1, name: "Mark", fields: [[18, "Name"]] };
 const COUNTER = { provider: "Samplepoint-App", id: 2 };
 
@@ -91,13 +92,17 @@ export class TraceBuilder {
     return this.#stackId;
   }
 
-  sample(addresses, { threadId = 1, atMs } = {}) {
-    return this.event(SAMPLE, u32(2), { threadId, stackId: this.stack(addresses), atMs });
+  sample(addresses, { threadId = 1, atMs, columns } = {}) {
+    const stackId = this.stack(addresses);
+    if (columns !== undefined) {
+      this.event(STACK_COLUMNS, join(u32(stackId), u32(this.stack(columns))));
+    }
+    return this.event(SAMPLE, u32(2), { threadId, stackId, atMs });
   }
 
-  /** Samples a stack and lets `ms` pass. */
-  spend(ms, addresses) {
-    this.sample(addresses);
+  /** Samples a stack, with a column for each frame if they are given, and lets `ms` pass. */
+  spend(ms, addresses, columns) {
+    this.sample(addresses, { columns });
     this.#elapsedMs += ms;
     return this;
   }
@@ -146,10 +151,17 @@ export class TraceBuilder {
     return address;
   }
 
-  /** Announces a script function and returns a map from its lines to their addresses. */
-  script(name, chunk, definedLine, tier = 0) {
+  /**
+   * Announces a script function and returns a map from its lines to their addresses. The last
+   * argument is its tier, or `{ tier, column, sourceHash }`.
+   */
+  script(name, chunk, definedLine, details = {}) {
     const start = this.method({ namespace: chunk, name: `${name}:${definedLine}` });
-    this.#describeLastMethod(0, definedLine, tier);
+    this.#describeLastMethod(
+      0,
+      definedLine,
+      typeof details === "number" ? { tier: details } : details,
+    );
     return (line = definedLine) => start + line - definedLine;
   }
 
@@ -188,8 +200,9 @@ export class TraceBuilder {
     return join(this.#parts, u8(1));
   }
 
-  #describeLastMethod(kind, definedLine, tier = 0) {
-    this.event(METHOD_SOURCE, join(u64(this.#methodId), u32(kind), u32(tier), u32(definedLine)));
+  #describeLastMethod(kind, definedLine, { tier = 0, column = 0, sourceHash = "0" } = {}) {
+    const place = [u32(definedLine), u32(column), u64(BigInt(`0x${sourceHash}`))];
+    this.event(METHOD_SOURCE, join(u64(this.#methodId), u32(kind), u32(tier), place));
   }
 }
 
