@@ -48,8 +48,7 @@ if(TARGET samplepoint_quickjs)
   samplepoint_publish_runtime(quickjs "${PROJECT_BINARY_DIR}/quickjs/quickjs.h")
   target_link_libraries(samplepoint::quickjs INTERFACE m)
   if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
-    # No limit until the user sets one. QuickJS's 1 MiB would reach below address 0 from a smaller
-    # stack, and make every call an overflow.
+    # No limit until the user sets one, since QuickJS's 1 MiB says nothing about their stack.
     target_compile_definitions(samplepoint_quickjs PRIVATE JS_DEFAULT_STACK_SIZE=0)
   endif()
 else()

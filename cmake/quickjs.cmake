@@ -1,12 +1,12 @@
-# QuickJS 2025-04-26 with our hooks. The patch is applied to a copy in the build folder.
+# quickjs-ng 0.18.0 with our hooks. The patch is applied to a copy in the build folder.
 
 set(quickjs_patched "${PROJECT_BINARY_DIR}/quickjs")
-samplepoint_patch(TITLE "QuickJS 2025-04-26" SOURCE "${SAMPLEPOINT_QUICKJS_DIR}"
-  PATCH "${PROJECT_SOURCE_DIR}/src/quickjs/quickjs-2025-04-26.patch"
+samplepoint_patch(TITLE "quickjs-ng 0.18.0" SOURCE "${SAMPLEPOINT_QUICKJS_DIR}"
+  PATCH "${PROJECT_SOURCE_DIR}/src/quickjs/quickjs-ng-0.18.0.patch"
   DESTINATION "${quickjs_patched}")
 
 # engine.c includes quickjs.c.
-set(quickjs_sources cutils.c dtoa.c libregexp.c libunicode.c)
+set(quickjs_sources dtoa.c libregexp.c libunicode.c)
 list(TRANSFORM quickjs_sources PREPEND "${quickjs_patched}/")
 set_source_files_properties(${quickjs_sources} PROPERTIES COMPILE_OPTIONS -w)
 set_source_files_properties(src/quickjs/engine.c PROPERTIES
@@ -18,12 +18,11 @@ function(samplepoint_add_quickjs target)
   target_include_directories(${target} PUBLIC src/quickjs)
   target_compile_definitions(${target} PRIVATE
     _GNU_SOURCE
-    CONFIG_STACK_CHECK
-    CONFIG_VERSION="2025-04-26"
     # QuickJS's name for "no threads, and a switch in place of computed gotos".
     EMSCRIPTEN=1)
   target_compile_options(${target} PRIVATE
     -fwrapv
+    -funsigned-char
     "SHELL:-include \"${PROJECT_SOURCE_DIR}/src/quickjs/hooks/hooks.h\"")
   target_link_libraries(${target} PUBLIC samplepoint_core)
 endfunction()

@@ -1,7 +1,7 @@
 import { GLOBALS, type Slot } from "./exports.js";
 import type { Slots } from "./slots.js";
 
-/** In the order of QuickJS's JSTypedArrayEnum. */
+/** In the order of QuickJS's JSTypedArrayEnum, without Float16Array. */
 export const TYPED_ARRAYS = [
   Uint8ClampedArray,
   Int8Array,

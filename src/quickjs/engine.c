@@ -22,6 +22,10 @@ int spq_stack_is_full(size_t excess) {
     return spq_stack_can_grow == NULL || !spq_stack_can_grow(excess);
 }
 
+bool spq_reads_error_stack(JSValueConst c_function) {
+    return JS_VALUE_GET_OBJ(c_function)->u.cfunc.c_function.getter == js_error_get_stack;
+}
+
 int spq_execute_pending_jobs(JSRuntime *rt, JSContext **job_context) {
     if (!JS_IsJobPending(rt)) {
         return 0;
@@ -37,19 +41,11 @@ int spq_execute_pending_jobs(JSRuntime *rt, JSContext **job_context) {
 }
 
 JSValue spq_get_global(JSContext *ctx, JSAtom name) {
-    return JS_GetGlobalVar(ctx, name, FALSE);
+    return JS_GetGlobalVar(ctx, name, false);
 }
 
 int spq_set_global(JSContext *ctx, JSAtom name, JSValue value) {
     return JS_SetGlobalVar(ctx, name, value, 0);
-}
-
-void spq_rejection_handled(JSContext *ctx, JSValueConst promise, JSValueConst reason) {
-    JSRuntime *rt = ctx->rt;
-    if (rt->host_promise_rejection_tracker != NULL) {
-        rt->host_promise_rejection_tracker(ctx, promise, reason, TRUE,
-                                           rt->host_promise_rejection_tracker_opaque);
-    }
 }
 
 void spq_free_failed_module(JSContext *ctx, JSModuleDef *module) {

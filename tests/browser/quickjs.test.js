@@ -8,7 +8,7 @@ import { serve, unbundledFiles } from "./support/site.js";
 
 function assertOutcome({ result, overflow, luaTrace, quickjsTrace }) {
   assert.deepEqual(result, [1, 2]);
-  assert.equal(overflow, "stack overflow");
+  assert.equal(overflow, "Maximum call stack size exceeded");
 
   const namesIn = (trace) =>
     [...profileOf(Uint8Array.from(trace)).functions.keys()].filter((name) => /\(/.test(name));

@@ -105,7 +105,7 @@ test("recursion goes deep, and too deep can be caught", (t) => {
     try { sum(-1) } catch (error) { print(error.message, sum(8000)) }`;
   const { run } = project(t, { "main.js": source });
   const { stdout } = run(["main.js"], { nodeOptions: ["--no-liftoff"] });
-  assert.equal(stdout, "stack overflow 32004000\n");
+  assert.equal(stdout, "Maximum call stack size exceeded 32004000\n");
 });
 
 /** A project whose script works, says so, and then runs `ending`. */

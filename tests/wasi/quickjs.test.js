@@ -39,9 +39,12 @@ test("samplepoint run profiles it too, with allocations", withWasi, (t) => {
 test("deep recursion is an error that the script can catch, under either host", withWasi, (t) => {
   const { run, folder } = project(t, FILES);
   assert.equal(runBare(folder, [qjs, "deep.js", "200"]).stdout, "200\n");
-  assert.equal(runBare(folder, [qjs, "deep.js", "1e7"]).stdout, "stack overflow\n");
+  assert.equal(
+    runBare(folder, [qjs, "deep.js", "1e7"]).stdout,
+    "Maximum call stack size exceeded\n",
+  );
   assert.equal(run([qjs, "deep.js", "5000"]).stdout, "5000\n");
-  assert.equal(run([qjs, "deep.js", "1e7"]).stdout, "stack overflow\n");
+  assert.equal(run([qjs, "deep.js", "1e7"]).stdout, "Maximum call stack size exceeded\n");
 });
 
 test("a bad SAMPLEPOINT_QJS_STACK_KB is named", withWasi, (t) => {

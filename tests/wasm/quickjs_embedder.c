@@ -49,16 +49,16 @@ static JSValue in_other_runtime(JSContext *ctx, JSValueConst self, int argc, JSV
     return JS_NewBool(ctx, succeeded);
 }
 
-/* By QuickJS's own count, less the 8 bytes that it adds for a block and the 4 that malloc does. */
+/* By QuickJS's own count, less the 8 bytes that it adds for a block. */
 static JSValue heap_bytes(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
     (void)self, (void)argc, (void)argv;
     JSMemoryUsage usage;
     JS_ComputeMemoryUsage(JS_GetRuntime(ctx), &usage);
-    return JS_NewInt64(ctx, usage.malloc_size - 12 * usage.malloc_count);
+    return JS_NewInt64(ctx, usage.malloc_size - 8 * usage.malloc_count);
 }
 
-static int poll_interrupt(JSRuntime *rt, void *unused) {
-    (void)rt, (void)unused;
+static int poll_interrupt(JSContext *ctx, void *unused) {
+    (void)ctx, (void)unused;
     work_clock_advance(CALL_MS);
     return --polls_until_interrupt == 0;
 }
@@ -79,7 +79,8 @@ static const JSCFunctionListEntry functions[] = {
 
 static void define_globals(JSContext *ctx) {
     static const JSClassDef widget = {"Widget", .finalizer = finalize_widget, .call = call_widget};
-    JS_NewClass(JS_GetRuntime(ctx), JS_NewClassID(&widget_class), &widget);
+    JSRuntime *rt = JS_GetRuntime(ctx);
+    JS_NewClass(rt, JS_NewClassID(rt, &widget_class), &widget);
 
     JSValue global = JS_GetGlobalObject(ctx);
     JS_SetPropertyFunctionList(ctx, global, functions, sizeof functions / sizeof functions[0]);

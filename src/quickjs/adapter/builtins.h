@@ -14,24 +14,34 @@ typedef struct spq_library {
 static const spq_library spq_libraries[] = {
     {NULL, NULL, 0},
     SPQ_LIBRARY("", js_global_funcs),
+    SPQ_LIBRARY("", js_base64_funcs),
     SPQ_LIBRARY("Array", js_array_funcs),
     SPQ_LIBRARY("Array.prototype", js_array_proto_funcs),
     SPQ_LIBRARY("ArrayBuffer", js_array_buffer_funcs),
     SPQ_LIBRARY("ArrayBuffer.prototype", js_array_buffer_proto_funcs),
     SPQ_LIBRARY("ArrayIterator.prototype", js_array_iterator_proto_funcs),
+    SPQ_LIBRARY("AsyncDisposableStack.prototype", js_async_disposable_stack_proto_funcs),
     SPQ_LIBRARY("AsyncFromSyncIterator.prototype", js_async_from_sync_iterator_proto_funcs),
     SPQ_LIBRARY("AsyncGenerator.prototype", js_async_generator_proto_funcs),
+    SPQ_LIBRARY("AsyncIterator.prototype", js_async_iterator_proto_funcs),
     SPQ_LIBRARY("BigInt", js_bigint_funcs),
     SPQ_LIBRARY("BigInt.prototype", js_bigint_proto_funcs),
     SPQ_LIBRARY("Boolean.prototype", js_boolean_proto_funcs),
+    SPQ_LIBRARY("CallSite.prototype", js_callsite_proto_funcs),
+    SPQ_LIBRARY("DOMException.prototype", js_domexception_proto_funcs),
     SPQ_LIBRARY("DataView.prototype", js_dataview_proto_funcs),
     SPQ_LIBRARY("Date", js_date_funcs),
     SPQ_LIBRARY("Date.prototype", js_date_proto_funcs),
+    SPQ_LIBRARY("DisposableStack.prototype", js_disposable_stack_proto_funcs),
+    SPQ_LIBRARY("Error", js_error_funcs),
     SPQ_LIBRARY("Error.prototype", js_error_proto_funcs),
     SPQ_LIBRARY("FinalizationRegistry.prototype", js_finrec_proto_funcs),
     SPQ_LIBRARY("Function.prototype", js_function_proto_funcs),
     SPQ_LIBRARY("Generator.prototype", js_generator_proto_funcs),
+    SPQ_LIBRARY("Iterator", js_iterator_funcs),
     SPQ_LIBRARY("Iterator.prototype", js_iterator_proto_funcs),
+    SPQ_LIBRARY("IteratorHelper.prototype", js_iterator_helper_proto_funcs),
+    SPQ_LIBRARY("IteratorWrapper.prototype", js_iterator_wrap_proto_funcs),
     SPQ_LIBRARY("JSON", js_json_funcs),
     SPQ_LIBRARY("Map", js_map_funcs),
     SPQ_LIBRARY("Map.prototype", js_map_proto_funcs),
@@ -53,15 +63,17 @@ static const spq_library spq_libraries[] = {
     SPQ_LIBRARY("SharedArrayBuffer.prototype", js_shared_array_buffer_proto_funcs),
     SPQ_LIBRARY("String", js_string_funcs),
     SPQ_LIBRARY("String.prototype", js_string_proto_funcs),
-    SPQ_LIBRARY("String.prototype", js_string_proto_normalize),
     SPQ_LIBRARY("StringIterator.prototype", js_string_iterator_proto_funcs),
     SPQ_LIBRARY("Symbol", js_symbol_funcs),
     SPQ_LIBRARY("Symbol.prototype", js_symbol_proto_funcs),
     SPQ_LIBRARY("TypedArray", js_typed_array_base_funcs),
     SPQ_LIBRARY("TypedArray.prototype", js_typed_array_base_proto_funcs),
+    SPQ_LIBRARY("Uint8Array", js_uint8array_funcs),
+    SPQ_LIBRARY("Uint8Array.prototype", js_uint8array_proto_funcs),
     SPQ_LIBRARY("WeakMap.prototype", js_weak_map_proto_funcs),
     SPQ_LIBRARY("WeakRef.prototype", js_weakref_proto_funcs),
     SPQ_LIBRARY("WeakSet.prototype", js_weak_set_proto_funcs),
+    SPQ_LIBRARY("performance", js_perf_proto_funcs),
 };
 
 /* These go by their `name` property. One that is missing here is timed, which is only slower. */
@@ -72,9 +84,11 @@ static const JSCFunctionType spq_unlisted_builtins[] = {
     {.generic = js_boolean_constructor},
     {.generic = js_dataview_constructor},
     {.generic = js_date_constructor},
+    {.generic = js_domexception_constructor},
     {.generic = js_finrec_constructor},
     {.generic = js_function_proto},
     {.generic = js_global_eval},
+    {.generic = js_iterator_constructor},
     {.generic = js_number_constructor},
     {.generic = js_object_constructor},
     {.generic = js_promise_constructor},
@@ -84,27 +98,32 @@ static const JSCFunctionType spq_unlisted_builtins[] = {
     {.generic = js_string_constructor},
     {.generic = js_symbol_constructor},
     {.generic = js_weakref_constructor},
+    {.generic_magic = js_disposable_stack_constructor},
     {.generic_magic = js_error_constructor},
     {.generic_magic = js_function_constructor},
     {.generic_magic = js_map_constructor},
     {.generic_magic = js_typed_array_constructor},
 };
 
-/* The plumbing of promises, modules and proxies, whose time is its caller's. */
+/* The plumbing of promises, modules, proxies and `using`, whose time is its caller's. */
 static JSCFunctionData *const spq_stock_data_functions[] = {
     js_promise_executor,
     js_promise_all_resolve_element,
     js_promise_finally_thrower,
     js_promise_finally_value_thunk,
     js_promise_then_finally_func,
-    js_async_from_sync_iterator_close_wrap,
+    js_async_dispose_rethrow,
+    js_async_dispose_step,
+    js_async_dispose_to_undef,
     js_async_from_sync_iterator_unwrap,
     js_async_generator_resolve_function,
     js_async_module_execution_fulfilled,
     js_async_module_execution_rejected,
     js_load_module_fulfilled,
     js_load_module_rejected,
+    js_iterator_constructor_getset,
     js_proxy_revoke,
+    js_sync_dispose_wrapper,
 };
 
 /* One C function may serve several entries, which the magic number and the name tell apart. */
@@ -140,7 +159,7 @@ spq_builtin spq_find_builtin(JSCFunction *function, int magic, const char *name)
     return (spq_builtin){.is_stock = false};
 }
 
-static bool spq_is_stock_data_function(JSCFunctionData *code) {
+bool spq_is_stock_data_function(JSCFunctionData *code) {
     for (size_t index = 0; index < countof(spq_stock_data_functions); index++) {
         if (spq_stock_data_functions[index] == code) {
             return true;

@@ -13,7 +13,7 @@ static void spq_push_guest(sp_lmf *record, JSRuntime *rt, const char *bottom) {
 /* These are kept out of line, so that other calls need no room on the C stack for a record. */
 SPQ_OUT_OF_LINE JSValue spq_call_under_record(JSContext *ctx, JSValueConst function,
                                               JSValueConst this_value, JSValueConst new_target,
-                                              int argc, JSValue *argv, int flags) {
+                                              int argc, JSValueConst *argv, int flags) {
     sp_lmf record;
     spq_push_guest(&record, ctx->rt, &spq_bottom_of_call);
     JSValue result = JS_CallInternal(ctx, function, this_value, new_target, argc, argv, flags);
@@ -22,8 +22,8 @@ SPQ_OUT_OF_LINE JSValue spq_call_under_record(JSContext *ctx, JSValueConst funct
 }
 
 SPQ_OUT_OF_LINE JSValue spq_construct_under_record(JSContext *ctx, JSValueConst function,
-                                                   JSValueConst new_target, int argc, JSValue *argv,
-                                                   int flags) {
+                                                   JSValueConst new_target, int argc,
+                                                   JSValueConst *argv, int flags) {
     sp_lmf record;
     spq_push_guest(&record, ctx->rt, &spq_bottom_of_call);
     JSValue result = JS_CallConstructorInternal(ctx, function, new_target, argc, argv, flags);
@@ -45,41 +45,25 @@ SPQ_OUT_OF_LINE int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_
 
 /* ---- To the host ---- */
 
-static void spq_host_call_begins(spq_host_call *call, JSValueConst function) {
-    call->is_open = true;
-    sp_lmf_push_guest(&call->frame, &spq_host_call_runtime, JS_VALUE_GET_OBJ(function), NULL, NULL);
-    sp_lmf_push_timed(&call->timed, NULL);
-}
-
-void spq_host_call_ends(spq_host_call *call) {
-    if (call->is_open) {
-        sp_lmf_pop(&call->timed);
-        sp_lmf_pop(&call->frame);
-    }
-}
-
-void spq_data_function_begins(spq_host_call *call, JSValueConst function, JSCFunctionData *code) {
-    call->is_open = false;
-    if (!spq_is_stock_data_function(code)) {
-        spq_host_call_begins(call, function);
-    }
-}
-
 static const JSClass *spq_class_of(const JSRuntime *rt, JSValueConst object) {
     return &rt->class_array[JS_VALUE_GET_OBJ(object)->class_id];
 }
 
+/* QuickJS gives no stack frame to an object of a callable class, so we do. */
 static JSValue spq_call_host_class(JSContext *ctx, JSValueConst function, JSValueConst this_value,
                                    int argc, JSValueConst *argv, int flags) {
-    spq_host_call call;
-    spq_host_call_begins(&call, function);
+    sp_lmf frame;
+    sp_lmf timed;
+    sp_lmf_push_guest(&frame, &spq_host_call_runtime, JS_VALUE_GET_OBJ(function), NULL, NULL);
+    sp_lmf_push_timed(&timed, NULL);
     JSValue result =
         spq_class_of(ctx->rt, function)->spq_call(ctx, function, this_value, argc, argv, flags);
-    spq_host_call_ends(&call);
+    sp_lmf_pop(&timed);
+    sp_lmf_pop(&frame);
     return result;
 }
 
-static void spq_finalize_host_class(JSRuntime *rt, JSValue object) {
+static void spq_finalize_host_class(JSRuntime *rt, JSValueConst object) {
     sp_lmf record;
     spq_collection_begins(&record);
     spq_class_of(rt, object)->spq_finalizer(rt, object);

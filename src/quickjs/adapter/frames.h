@@ -22,14 +22,14 @@ static const void *spq_top_frame(const JSRuntime *rt, const char *bottom) {
 static void spq_describe_place(JSFunctionBytecode *code, sp_function_info *info) {
     static spq_text file;
     file.size = 0;
-    if (code->has_debug) {
-        spq_set_to_path(&file, code->realm->rt, code->debug.filename);
+    if (code->filename != JS_ATOM_NULL) {
+        spq_set_to_path(&file, code->realm->rt, code->filename);
     } else {
         spq_append(&file, "?");
     }
     info->chunk = file.bytes;
     info->chunk_size = file.size;
-    info->first_line = spq_is_top_level(code) ? 0 : spq_first_line(code);
+    info->first_line = spq_is_top_level(code) ? 0 : code->line_num;
     info->last_line = spq_last_line(code);
 }
 
@@ -78,6 +78,11 @@ static const JSStackFrame *spq_top_of(const sp_stack_segment *segment) {
     return segment->top != NULL ? segment->top : rt->current_stack_frame;
 }
 
+static bool spq_is_plumbing(const JSObject *function) {
+    return function->class_id == JS_CLASS_C_FUNCTION_DATA &&
+           spq_is_stock_data_function(function->u.c_function_data_record->func);
+}
+
 static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
     const void *position = segment->position;
     sp_frame frame = {0};
@@ -85,6 +90,9 @@ static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
     for (const JSStackFrame *guest = spq_top_of(segment); guest != NULL && guest != segment->base;
          guest = guest->prev_frame) {
         JSObject *function = JS_VALUE_GET_OBJ(guest->cur_func);
+        if (spq_is_plumbing(function)) {
+            continue;
+        }
         if (function != frame.function) {
             frame = (sp_frame){.id = spq_id_of(function), .function = function};
         }

@@ -26,8 +26,7 @@ void *spq_allocated(void *block, size_t size) {
 }
 
 /* Beforehand, since a sample reads the atoms, whose table may be the block that is moving. */
-void spq_reallocates(JSRuntime *rt, const void *block, size_t size) {
-    size_t old_size = block != NULL ? js_malloc_usable_size_rt(rt, block) : 0;
+void spq_reallocates(size_t old_size, size_t size) {
     spq_count_allocation(size > old_size ? size - old_size : 0);
 }
 
@@ -50,7 +49,7 @@ void spq_collection_ends(sp_lmf *record) {
 }
 
 int32_t spq_weight_of(const JSGCObjectHeader *object) {
-    if (object->gc_obj_type != JS_GC_OBJ_TYPE_JS_OBJECT) {
+    if (JS_GC_TYPE(object) != JS_GC_OBJ_TYPE_JS_OBJECT) {
         return 1;
     }
     const JSObject *value = (const JSObject *)object;

@@ -2,12 +2,6 @@
 #ifndef SPQ_ADAPTER_LINES_H
 #define SPQ_ADAPTER_LINES_H
 
-/* 0 if the function was stripped. */
-static uint32_t spq_first_line(JSFunctionBytecode *code) {
-    int column = 0;
-    return find_line_num(code->realm, code, (uint32_t)-1, &column);
-}
-
 /* The table is read from its start, so the answers are kept: most frames are at a few calls. */
 typedef struct spq_known_line {
     uint64_t code_id; /* other code may come to lie at the same address */
@@ -37,14 +31,13 @@ static uint32_t spq_take_number(const uint8_t **cursor, const uint8_t *end) {
 
 /* The highest line that has code, which in a loop need not be that of the last instruction. */
 static uint32_t spq_last_line(const JSFunctionBytecode *code) {
-    if (!code->has_debug || code->debug.pc2line_buf == NULL) {
-        return 0;
+    if (code->pc2line_buf == NULL) {
+        return code->line_num;
     }
-    const uint8_t *cursor = code->debug.pc2line_buf;
-    const uint8_t *end = cursor + code->debug.pc2line_len;
-    int line = (int)spq_take_number(&cursor, end) + 1;
+    const uint8_t *cursor = code->pc2line_buf;
+    const uint8_t *end = cursor + code->pc2line_len;
+    int line = code->line_num;
     int last_line = line;
-    spq_take_number(&cursor, end); /* the column */
 
     while (cursor < end) {
         int packed = *cursor++;

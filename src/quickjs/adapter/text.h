@@ -17,12 +17,12 @@ static void spq_append(spq_text *text, const char *ascii) {
 }
 
 /* From the character at `start`, as many as fit. */
-static void spq_set_to_string(spq_text *text, const JSString *string, int start) {
+static void spq_set_to_string(spq_text *text, JSString *string, int start) {
     int end = min_int(string->len, start + SPQ_TEXT_CHARACTERS);
     text->size = 0;
     for (int index = start; index < end;) {
         unsigned character = string_getc(string, &index);
-        text->size += unicode_to_utf8((uint8_t *)text->bytes + text->size, character);
+        text->size += utf8_encode((uint8_t *)text->bytes + text->size, character);
     }
 }
 
@@ -31,7 +31,7 @@ static void spq_set_to_path(spq_text *text, const JSRuntime *rt, JSAtom path) {
     if (__JS_AtomIsTaggedInt(path)) {
         text->size = u32toa(text->bytes, __JS_AtomToUInt32(path));
     } else {
-        const JSString *string = rt->atom_array[path];
+        JSString *string = rt->atom_array[path];
         spq_set_to_string(text, string, max_int(0, (int)string->len - SPQ_TEXT_CHARACTERS));
     }
 }

@@ -9,4 +9,5 @@
 #undef memcmp
 #undef fmod
 #undef gettimeofday
+#undef clock_gettime
 #undef localtime_r

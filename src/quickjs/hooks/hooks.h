@@ -1,5 +1,5 @@
 /*
- * Everything that quickjs-2025-04-26.patch adds to QuickJS comes from one of these headers. The
+ * Everything that our patch adds to QuickJS comes from one of these headers. The
  * compiler includes this one ahead of each of QuickJS's files, so the macros may use QuickJS's
  * private names but the declarations may not.
  */

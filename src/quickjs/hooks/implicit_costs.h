@@ -10,8 +10,8 @@
 /* Every system header that QuickJS uses comes first, so that the macros never reach one. */
 #include <assert.h>
 #include <ctype.h>
-#include <fenv.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -19,6 +19,7 @@
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "costs.h"
 #include "samplepoint/runtime.h"
@@ -76,6 +77,7 @@ enum {
 #define memcmp(...) spq_memcmp(__VA_ARGS__)
 #define fmod(...) spq_fmod(__VA_ARGS__)
 #define gettimeofday(...) ((void)sp_fuel_debit(SPQ_COST_CLOCK), gettimeofday(__VA_ARGS__))
+#define clock_gettime(...) ((void)sp_fuel_debit(SPQ_COST_CLOCK), clock_gettime(__VA_ARGS__))
 #define localtime_r(...) ((void)sp_fuel_debit(SPQ_COST_TIME_ZONE), localtime_r(__VA_ARGS__))
 
 #endif

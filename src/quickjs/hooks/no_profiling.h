@@ -18,23 +18,23 @@
 
 #define SPQ_C_FUNCTION_FIELDS
 #define SPQ_C_FUNCTION_CREATED(p) ((void)0)
-#define SPQ_C_FUNCTION_BEGINS(p) ((void)0)
+#define SPQ_C_FUNCTION_BEGINS(is_stock) ((void)0)
 #define SPQ_C_FUNCTION_ENDS() ((void)0)
-#define SPQ_DATA_FUNCTION_BEGINS(function, code) ((void)0)
 #define SPQ_CLASS_FIELDS
 #define SPQ_CLASS_CREATED(rt, id) ((void)0)
 
 #define SPQ_DEFINITION_FIELDS
 #define SPQ_BYTECODE_FIELDS
 #define SPQ_ASSIGNMENT_BEGINS(s) ((void)0)
-#define SPQ_ASSIGNED(s, end) ((void)0)
+#define SPQ_ASSIGNMENT_TARGET_ENDS(s) ((void)0)
+#define SPQ_ASSIGNED(s) ((void)0)
 #define SPQ_FUNCTION_COMPILED(b, fd) ((void)0)
 #define SPQ_FUNCTION_FREED(rt, function) ((void)0)
 
 #define SPQ_ALLOCATES(type) ((void)0)
 #define SPQ_ALLOCATES_OBJECT(rt, class_id) ((void)0)
 #define SPQ_ALLOCATED(block, size) (block)
-#define SPQ_REALLOCATES(rt, block, size) ((void)0)
+#define SPQ_REALLOCATES(old_size, size) ((void)0)
 #define SPQ_COLLECTION_BEGINS() ((void)0)
 #define SPQ_COLLECTION_ENDS(rt) ((void)0)
 #define SPQ_RUNTIME_FIELDS

@@ -2,7 +2,7 @@
 #ifndef SPQ_HOOKS_PORTING_H
 #define SPQ_HOOKS_PORTING_H
 
-#ifdef __wasm__
+#if defined(__wasm__) || defined(__linux__)
 #include <malloc.h>
 #endif
 
@@ -19,8 +19,8 @@
 /* The stack has gone `excess` bytes past the limit, which the host may allow: see ../stack.h. */
 __attribute__((cold)) int spq_stack_is_full(size_t excess);
 
-/* Stock QuickJS reports a module that throws as an unhandled rejection, even if it is caught. */
-void spq_rejection_handled(JSContext *ctx, JSValueConst promise, JSValueConst reason);
+/* That getter calls nothing, and must work where the stack has just overflowed. */
+__attribute__((cold)) bool spq_reads_error_stack(JSValueConst c_function);
 
 /* Stock QuickJS keeps the imports of a module that fails to load, though they may point at it. */
 void spq_free_failed_module(JSContext *ctx, JSModuleDef *module);

@@ -35,9 +35,9 @@ void spq_look_in_run(JSRuntime *rt, const uint8_t *start, const uint8_t *end, ui
 /* ---- LMF records ---- */
 
 JSValue spq_call_under_record(JSContext *ctx, JSValueConst function, JSValueConst this_value,
-                              JSValueConst new_target, int argc, JSValue *argv, int flags);
+                              JSValueConst new_target, int argc, JSValueConst *argv, int flags);
 JSValue spq_construct_under_record(JSContext *ctx, JSValueConst function, JSValueConst new_target,
-                                   int argc, JSValue *argv, int flags);
+                                   int argc, JSValueConst *argv, int flags);
 int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
 
 /* Only the interpreter calls with no flags, and it is under a record and has just paid. */
@@ -83,32 +83,19 @@ typedef struct spq_builtin {
 } spq_builtin;
 
 spq_builtin spq_find_builtin(JSCFunction *function, int magic, const char *name);
+bool spq_is_stock_data_function(JSCFunctionData *code);
 
 #define SPQ_C_FUNCTION_FIELDS spq_builtin spq_builtin;
 #define SPQ_C_FUNCTION_CREATED(p) ((p)->u.cfunc.spq_builtin = spq_find_builtin(func, magic, name))
 
-#define SPQ_C_FUNCTION_BEGINS(p)                                 \
-    const bool spq_is_stock = (p)->u.cfunc.spq_builtin.is_stock; \
-    sp_lmf spq_record;                                           \
-    if (unlikely(!spq_is_stock)) {                               \
-        sp_lmf_push_timed(&spq_record, NULL);                    \
+#define SPQ_C_FUNCTION_BEGINS(is_stock)       \
+    const bool spq_is_stock = (is_stock);     \
+    sp_lmf spq_record;                        \
+    if (unlikely(!spq_is_stock)) {            \
+        sp_lmf_push_timed(&spq_record, NULL); \
     }
 
 #define SPQ_C_FUNCTION_ENDS() (spq_is_stock ? sp_fuel_spend(SPQ_COST_BUILTIN) : SPQ_TIMED_ENDS())
-
-/* QuickJS gives no stack frame to a function with data or to a callable class, so we do. */
-typedef struct spq_host_call {
-    sp_lmf frame;
-    sp_lmf timed;
-    bool is_open;
-} spq_host_call;
-
-void spq_data_function_begins(spq_host_call *call, JSValueConst function, JSCFunctionData *code);
-void spq_host_call_ends(spq_host_call *call);
-
-#define SPQ_DATA_FUNCTION_BEGINS(function, code)                          \
-    __attribute__((cleanup(spq_host_call_ends))) spq_host_call spq_entry; \
-    spq_data_function_begins(&spq_entry, function, code)
 
 void spq_class_created(JSRuntime *rt, JSClassID id);
 
@@ -134,7 +121,8 @@ char *spq_take_target(struct JSFunctionDef *function);
     uint64_t spq_id;
 
 #define SPQ_ASSIGNMENT_BEGINS(s) const uint8_t *spq_start = (s)->token.ptr
-#define SPQ_ASSIGNED(s, end) spq_assigned(s, spq_start, end)
+#define SPQ_ASSIGNMENT_TARGET_ENDS(s) const uint8_t *spq_end = (s)->token.ptr
+#define SPQ_ASSIGNED(s) spq_assigned(s, spq_start, spq_end)
 #define SPQ_FUNCTION_COMPILED(b, fd) ((b)->spq_target = spq_take_target(fd))
 #define SPQ_FUNCTION_FREED(rt, function) js_free_rt(rt, (function)->spq_target)
 
@@ -150,13 +138,13 @@ extern const char *spq_allocation_type;
 /* Names the type of the next allocation. */
 #define SPQ_ALLOCATES(type) (spq_allocation_type = (type))
 #define SPQ_ALLOCATES_OBJECT(rt, class_id) \
-    SPQ_ALLOCATES((const char *)(rt)->atom_array[(rt)->class_array[class_id].class_name]->u.str8)
+    SPQ_ALLOCATES((const char *)str8((rt)->atom_array[(rt)->class_array[class_id].class_name]))
 
 void *spq_allocated(void *block, size_t size);
-void spq_reallocates(JSRuntime *rt, const void *block, size_t size);
+void spq_reallocates(size_t old_size, size_t size);
 
 #define SPQ_ALLOCATED(block, size) spq_allocated(block, size)
-#define SPQ_REALLOCATES(rt, block, size) spq_reallocates(rt, block, size)
+#define SPQ_REALLOCATES(old_size, size) spq_reallocates(old_size, size)
 
 void spq_collection_begins(sp_lmf *record);
 void spq_collection_ends(sp_lmf *record);

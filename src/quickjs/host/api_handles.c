@@ -50,7 +50,7 @@ static JSValue call_host(JSContext *ctx, JSValueConst function, JSValueConst sel
 
 /* The class's objects get the same prototype as `model`. */
 static void add_class(JSContext *ctx, JSClassID *id, const JSClassDef *definition, JSValue model) {
-    JS_NewClass(JS_GetRuntime(ctx), JS_NewClassID(id), definition);
+    JS_NewClass(JS_GetRuntime(ctx), JS_NewClassID(JS_GetRuntime(ctx), id), definition);
     JS_SetClassProto(ctx, *id, JS_GetPrototype(ctx, model));
     JS_FreeValue(ctx, model);
 }

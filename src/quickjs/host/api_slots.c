@@ -109,7 +109,7 @@ EMSCRIPTEN_KEEPALIVE double spq_host_number(int index) {
     return number;
 }
 
-EMSCRIPTEN_KEEPALIVE JSTypedArrayEnum spq_host_typed_array_type(int index) {
+EMSCRIPTEN_KEEPALIVE int spq_host_typed_array_type(int index) {
     return spq_typed_array_type(slots[index]);
 }
 

@@ -6,11 +6,11 @@
 
 static void put_number(JSContext *ctx, DynBuf *out, JSValueConst value, bool is_whole) {
     double number = NAN;
-    if (!JS_IsBigInt(ctx, value) && JS_ToFloat64(ctx, &number, value) < 0) {
+    if (!JS_IsBigInt(value) && JS_ToFloat64(ctx, &number, value) < 0) {
         JS_FreeValue(ctx, JS_GetException(ctx));
     }
     JSValue shown = JS_NewFloat64(ctx, is_whole ? trunc(number) : number);
-    spq_inspect(ctx, out, JS_IsBigInt(ctx, value) ? value : shown);
+    spq_inspect(ctx, out, JS_IsBigInt(value) ? value : shown);
 }
 
 static void put_formatted(JSContext *ctx, DynBuf *out, char specifier, JSValueConst value) {

@@ -1,9 +1,13 @@
 #define _POSIX_C_SOURCE 200809L /* clock_gettime */
 #include "context.h"
 
+#include <string.h>
 #include <time.h>
 
 #include "microtasks.h"
+
+/* As many as QuickJS can give. */
+#define MOST_FRAMES_IN_ERROR 64
 
 static double origin_ms;
 
@@ -43,6 +47,17 @@ void spq_define_function(JSContext *ctx, const char *name, JSCFunction *function
     JS_FreeValue(ctx, global);
 }
 
+static void adjust_builtins(JSContext *ctx) {
+    JSValue global = JS_GetGlobalObject(ctx);
+    /* QuickJS's own has a `now` that a script cannot replace. */
+    JS_SetPropertyStr(ctx, global, "performance", JS_NewObject(ctx));
+
+    JSValue error_class = JS_GetPropertyStr(ctx, global, "Error");
+    JS_SetPropertyStr(ctx, error_class, "stackTraceLimit", JS_NewInt32(ctx, MOST_FRAMES_IN_ERROR));
+    JS_FreeValue(ctx, error_class);
+    JS_FreeValue(ctx, global);
+}
+
 JSContext *spq_open_context(size_t stack_limit) {
     JSRuntime *runtime = JS_NewRuntime();
     JSContext *ctx = runtime != NULL ? JS_NewContext(runtime) : NULL;
@@ -52,6 +67,7 @@ JSContext *spq_open_context(size_t stack_limit) {
     JS_SetMaxStackSize(runtime, stack_limit);
     origin_ms = spq_now_ms();
 
+    adjust_builtins(ctx);
     spq_define_function(ctx, "performance.now", performance_now, 0);
     spq_open_console(ctx);
     spq_open_microtasks(ctx);

@@ -235,7 +235,7 @@ static void put_contents(level *shown, DynBuf *out, spq_kind kind) {
 }
 
 static bool is_being_shown(JSValueConst object, const level *inner) {
-    while (inner != NULL && !JS_StrictEq(inner->ctx, inner->object, object)) {
+    while (inner != NULL && !JS_IsStrictEqual(inner->ctx, inner->object, object)) {
         inner = inner->outer;
     }
     return inner != NULL;

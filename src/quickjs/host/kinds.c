@@ -1,6 +1,6 @@
 #include "kinds.h"
 
-/* The class ids of QuickJS 2025-04-26, which it keeps to itself. */
+/* The class ids that quickjs-ng 0.18.0 keeps to itself. */
 enum {
     CLASS_OBJECT = 1,
     CLASS_ARRAY = 2,
@@ -11,29 +11,49 @@ enum {
     CLASS_ARGUMENTS = 8,
     CLASS_MAPPED_ARGUMENTS = 9,
     CLASS_DATE = 10,
-    CLASS_MODULE_NAMESPACE = 11,
-    CLASS_REGEXP = 18,
-    CLASS_ARRAY_BUFFER = 19,
-    CLASS_FIRST_TYPED_ARRAY = 21,
-    CLASS_LAST_TYPED_ARRAY = 31,
-    CLASS_MAP = 34,
-    CLASS_SET = 35,
-    CLASS_PROXY = 44,
-    CLASS_PROMISE = 45
+    CLASS_MODULE_NAMESPACE = 11
 };
 
 static spq_kind proxy_kind(JSContext *ctx, JSValueConst proxy) {
-    int is_array = JS_IsArray(ctx, proxy);
-    if (is_array < 0) { /* it has been revoked */
+    JSValue target = JS_DupValue(ctx, proxy);
+    while (JS_IsProxy(target)) {
+        JSValue inner = JS_GetProxyTarget(ctx, target);
+        JS_FreeValue(ctx, target);
+        target = inner;
+    }
+    if (JS_IsException(target)) { /* it has been revoked */
         JS_FreeValue(ctx, JS_GetException(ctx));
         return SPQ_OTHER;
     }
-    return is_array ? SPQ_ARRAY : SPQ_RECORD;
+    spq_kind kind = JS_IsArray(target) ? SPQ_ARRAY : SPQ_RECORD;
+    JS_FreeValue(ctx, target);
+    return kind;
+}
+
+static spq_kind rare_object_kind(JSContext *ctx, JSValueConst object) {
+    static const struct {
+        bool (*matches)(JSValueConst value);
+        spq_kind kind;
+    } tests[] = {
+        {JS_IsPromise, SPQ_PROMISE}, {JS_IsArrayBuffer, SPQ_ARRAY_BUFFER},
+        {JS_IsMap, SPQ_MAP},         {JS_IsSet, SPQ_SET},
+        {JS_IsRegExp, SPQ_REGEXP},
+    };
+    int type = JS_GetTypedArrayType(object);
+    if (type >= 0) {
+        /* Not every host has a Float16Array. */
+        return type == JS_TYPED_ARRAY_FLOAT16 ? SPQ_OTHER : SPQ_TYPED_ARRAY;
+    }
+    for (size_t index = 0; index < sizeof tests / sizeof tests[0]; index++) {
+        if (tests[index].matches(object)) {
+            return tests[index].kind;
+        }
+    }
+    return JS_IsProxy(object) ? proxy_kind(ctx, object) : SPQ_OTHER;
 }
 
 static spq_kind object_kind(JSContext *ctx, JSValueConst object) {
-    JSClassID class_id = JS_GetClassID(object);
-    switch (class_id) {
+    switch (JS_GetClassID(object)) {
     case CLASS_OBJECT:
     case CLASS_MODULE_NAMESPACE:
         return SPQ_RECORD;
@@ -49,22 +69,8 @@ static spq_kind object_kind(JSContext *ctx, JSValueConst object) {
         return SPQ_BOXED;
     case CLASS_DATE:
         return SPQ_DATE;
-    case CLASS_REGEXP:
-        return SPQ_REGEXP;
-    case CLASS_ARRAY_BUFFER:
-        return SPQ_ARRAY_BUFFER;
-    case CLASS_MAP:
-        return SPQ_MAP;
-    case CLASS_SET:
-        return SPQ_SET;
-    case CLASS_PROXY:
-        return proxy_kind(ctx, object);
-    case CLASS_PROMISE:
-        return SPQ_PROMISE;
     default:
-        return class_id >= CLASS_FIRST_TYPED_ARRAY && class_id <= CLASS_LAST_TYPED_ARRAY
-                   ? SPQ_TYPED_ARRAY
-                   : SPQ_OTHER;
+        return rare_object_kind(ctx, object);
     }
 }
 
@@ -92,6 +98,7 @@ spq_kind spq_kind_of(JSContext *ctx, JSValueConst value) {
     }
 }
 
-JSTypedArrayEnum spq_typed_array_type(JSValueConst array) {
-    return (JSTypedArrayEnum)(JS_GetClassID(array) - CLASS_FIRST_TYPED_ARRAY);
+int spq_typed_array_type(JSValueConst array) {
+    int type = JS_GetTypedArrayType(array);
+    return type > JS_TYPED_ARRAY_FLOAT16 ? type - 1 : type;
 }

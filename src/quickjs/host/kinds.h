@@ -31,6 +31,7 @@ typedef enum spq_kind {
 
 spq_kind spq_kind_of(JSContext *ctx, JSValueConst value);
 
-JSTypedArrayEnum spq_typed_array_type(JSValueConst array);
+/* An index into TYPED_ARRAYS of js/quickjs/builtins.ts. */
+int spq_typed_array_type(JSValueConst array);
 
 #endif

@@ -1,6 +1,5 @@
 #include "microtasks.h"
 
-#include "context.h"
 #include "inspect.h"
 #include "jobs.h"
 
@@ -22,7 +21,7 @@ void spq_report_exception(JSContext *ctx) {
 }
 
 static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst reason,
-                            JS_BOOL is_handled, void *unused) {
+                            bool is_handled, void *unused) {
     (void)reason, (void)unused;
     char address[32];
     snprintf(address, sizeof address, "@%p", JS_VALUE_GET_PTR(promise));
@@ -76,21 +75,7 @@ bool spq_throw_if_rejected(JSContext *ctx, JSValueConst promise) {
     return true;
 }
 
-static JSValue run_microtask(JSContext *ctx, int argc, JSValueConst *argv) {
-    (void)argc;
-    return JS_Call(ctx, argv[0], JS_UNDEFINED, 0, NULL);
-}
-
-static JSValue queue_microtask(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
-    (void)self, (void)argc;
-    if (!JS_IsFunction(ctx, argv[0])) {
-        return JS_ThrowTypeError(ctx, "the callback must be a function");
-    }
-    return JS_EnqueueJob(ctx, run_microtask, 1, argv) < 0 ? JS_EXCEPTION : JS_UNDEFINED;
-}
-
 void spq_open_microtasks(JSContext *ctx) {
     unhandled = JS_NewObjectProto(ctx, JS_NULL);
     JS_SetHostPromiseRejectionTracker(JS_GetRuntime(ctx), track_rejection, NULL);
-    spq_define_function(ctx, "queueMicrotask", queue_microtask, 1);
 }

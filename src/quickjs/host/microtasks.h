@@ -6,7 +6,7 @@
 
 #include "quickjs.h"
 
-/* Adds queueMicrotask, and starts to track rejections. */
+/* Starts to track rejections. */
 void spq_open_microtasks(JSContext *ctx);
 
 /* Runs jobs until none is left. If one throws, it reports that and returns false at once. */

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <strings.h>
 
 #include "cutils.h"
 
@@ -41,7 +42,7 @@ static void simplify_path(char *path) {
 }
 
 char *spq_module_name(JSContext *ctx, const char *importer, const char *name) {
-    bool is_relative = strstart(name, "./", NULL) || strstart(name, "../", NULL);
+    bool is_relative = js__strstart(name, "./", NULL) || js__strstart(name, "../", NULL);
     const char *last_slash = strrchr(importer, '/');
     int folder_size = is_relative && last_slash != NULL ? (int)(last_slash + 1 - importer) : 0;
 
@@ -69,7 +70,7 @@ void spq_set_loader(JSContext *ctx, JSModuleLoaderFunc *loader) {
 static JSValue compile_as(int type, JSContext *ctx, const char *source, size_t size,
                           const char *name) {
     /* QuickJS takes the mark for a space, but then misses a #! line. */
-    size_t skipped = strstart(source, BYTE_ORDER_MARK, NULL) ? strlen(BYTE_ORDER_MARK) : 0;
+    size_t skipped = js__strstart(source, BYTE_ORDER_MARK, NULL) ? strlen(BYTE_ORDER_MARK) : 0;
     return JS_Eval(ctx, source + skipped, size - skipped, name, type | JS_EVAL_FLAG_COMPILE_ONLY);
 }
 
@@ -102,22 +103,30 @@ static JSValue compile_main_module(JSContext *ctx, const char *source, size_t si
     return module;
 }
 
-static int64_t integer_property(JSContext *ctx, JSValueConst object, const char *name) {
-    int64_t integer = 0;
-    JSValue value = JS_GetPropertyStr(ctx, object, name);
-    JS_ToInt64(ctx, &integer, value);
-    JS_FreeValue(ctx, value);
-    return integer;
+/* Orders errors by how far into the source the parser got, which only their stacks tell. */
+static int64_t progress_of(JSContext *ctx, JSValueConst error, const char *name) {
+    JSValue stack = JS_GetPropertyStr(ctx, error, "stack");
+    const char *text = JS_IsString(stack) ? JS_ToCString(ctx, stack) : NULL;
+    const char *place = NULL;
+    int64_t progress = 0;
+    if (text != NULL && js__strstart(text, "    at ", &place) &&
+        js__strstart(place, name, &place) && *place == ':') {
+        char *end = NULL;
+        progress = strtoll(place + 1, &end, 10) * INT_MAX;
+        progress += *end == ':' ? strtoll(end + 1, NULL, 10) : 0;
+    }
+    JS_FreeCString(ctx, text);
+    JS_FreeValue(ctx, stack);
+    return progress;
 }
 
-/* Orders errors by how far into the source the parser got. */
-static int64_t progress_of(JSContext *ctx, JSValueConst error) {
-    return integer_property(ctx, error, "lineNumber") * INT_MAX +
-           integer_property(ctx, error, "columnNumber");
+static bool has_module_suffix(const char *name) {
+    const char *suffix = strrchr(name, '.');
+    return suffix != NULL && strcasecmp(suffix, ".mjs") == 0;
 }
 
 JSValue spq_compile(JSContext *ctx, const char *source, size_t size, const char *name) {
-    if (has_suffix(name, ".mjs")) {
+    if (has_module_suffix(name)) {
         return compile_main_module(ctx, source, size, name);
     }
     JSValue program = compile_as(JS_EVAL_TYPE_GLOBAL, ctx, source, size, name);
@@ -131,7 +140,10 @@ JSValue spq_compile(JSContext *ctx, const char *source, size_t size, const char 
     if (JS_IsException(program) && imports_begun == imports_before) {
         /* It is neither, and was most likely meant as the one that got further. */
         JSValue module_error = JS_GetException(ctx);
-        bool is_module = progress_of(ctx, module_error) > progress_of(ctx, script_error);
+        char *path = spq_module_name(ctx, "", name);
+        bool is_module = path != NULL && progress_of(ctx, module_error, path) >
+                                             progress_of(ctx, script_error, name);
+        js_free(ctx, path);
         JS_Throw(ctx, JS_DupValue(ctx, is_module ? module_error : script_error));
         JS_FreeValue(ctx, module_error);
     }
