@@ -43,6 +43,7 @@ add_library(samplepoint_core STATIC
   src/sampler/marks.c
   src/sampler/methods.c
   src/sampler/pacing.c
+  src/sampler/parked.c
   src/sampler/pinned.c
   src/sampler/polling.c
   src/sampler/profile_events.c

@@ -21,7 +21,7 @@ typedef struct sp_label {
 
 /*
  * Runs `work` with `labels` pinned, over those that are pinned already; up to 16 keys in all. On
- * an error `work` does not run. It must return: where it may throw or longjmp, use the calls below.
+ * an error `work` still runs, without them. It must return: if it may throw, use the calls below.
  */
 SP_API sp_result sp_with_labels(const sp_label *labels, size_t count, void (*work)(void *context),
                                 void *context);

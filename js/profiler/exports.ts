@@ -24,6 +24,8 @@ export interface ProfilerModule {
   _sp_js_sample_count(session: number): number;
   _sp_js_interrupt(): void;
   _sp_js_label(key: number, value: number): void;
+  _sp_js_pin(labels: number, count: number): number;
+  _sp_js_unpin(outer: number): void;
   _sp_js_mark(name: number): void;
   _sp_js_counter(name: number, value: number): void;
   _sp_js_malloc(size: number): number;

@@ -15,6 +15,7 @@ import {
   MAX_DURATION_SECONDS,
   MIN_COUNTER_INTERVAL_SECONDS,
 } from "./options.js";
+import { withPinnedLabels } from "./pinned-labels.js";
 import {
   Recorder,
   type Recording,
@@ -27,6 +28,7 @@ import type {
   Diagnostics,
   DiagnosticsOptions,
   FrameWatchOptions,
+  Labels,
   MemorySessionOptions,
   MetricsOptions,
   Profiler,
@@ -143,6 +145,10 @@ export class ModuleProfiler implements Profiler {
     this.#annotate([key, value?.toString()], (module, ...texts) => {
       module._sp_js_label(...texts);
     });
+  }
+
+  withLabels<Result>(labels: Labels, work: () => Result): Result {
+    return withPinnedLabels(this.#runtime, labels, work);
   }
 
   mark(name: string): void {

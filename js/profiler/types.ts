@@ -101,6 +101,8 @@ export interface Diagnostics {
   close(): void;
 }
 
+export type Labels = Readonly<Record<string, string | number | boolean>>;
+
 export interface Profiler {
   /** Starts recording into memory: `stop()` returns a whole .nettrace. Up to 64 may run at once. */
   start(options?: MemorySessionOptions): Session;
@@ -123,4 +125,11 @@ export interface Profiler {
   mark(name: string): void;
   /** Records a quantity's value at this moment. */
   setCounter(name: string, value: number): void;
+  /**
+   * Runs `work` with up to 16 labels, and returns its result. They follow the coroutines and promise
+   * jobs that it starts in the guest, and win over `setLabel`, the script's included. Calls nest.
+   * An async `work` is labelled up to its first `await`; what the guest began by then stays labelled.
+   * In the plain build it only runs `work`.
+   */
+  withLabels<Result>(labels: Labels, work: () => Result): Result;
 }

@@ -97,6 +97,19 @@ EMSCRIPTEN_KEEPALIVE void sp_js_label(const char *key, const char *value) {
     sp_label_set(key, value);
 }
 
+/* Returns what sp_js_unpin needs. If the labels do not fit, the trace gets a warning instead. */
+EMSCRIPTEN_KEEPALIVE sp_pinned *sp_js_pin(const sp_label *labels, size_t count) {
+    forget_abandoned_records();
+    sp_pinned *outer = NULL;
+    spi_pinned_enter_with(labels, count, &outer);
+    return outer;
+}
+
+EMSCRIPTEN_KEEPALIVE void sp_js_unpin(sp_pinned *outer) {
+    forget_abandoned_records();
+    sp_pinned_leave(outer);
+}
+
 EMSCRIPTEN_KEEPALIVE void sp_js_mark(const char *name) {
     forget_abandoned_records();
     sp_mark(name);

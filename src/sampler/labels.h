@@ -5,22 +5,17 @@
 #ifndef SPI_LABELS_H
 #define SPI_LABELS_H
 
+#include "pinned.h"
 #include "profile_events.h"
-
-#define SPI_MAX_LABELS 16
-
-typedef struct spi_label {
-    char key[64];
-    char value[256];
-} spi_label;
 
 /* What one session's trace says about the labels. Zeroed, it says that none is set. */
 typedef struct spi_written_labels {
-    uint64_t versions[SPI_MAX_LABELS];
+    uint64_t ids[2 * SPI_MAX_LABELS]; /* the slots of pinned labels come second */
 } spi_written_labels;
 
-/* Returns false when the writer has no room. */
-bool spi_labels_write_changes(spi_written_labels *written, spi_event_target target);
+/* Makes the trace say that `pinned` holds, over the others. Returns false if there is no room. */
+bool spi_labels_write_changes(spi_written_labels *written, spi_event_target target,
+                              const sp_pinned *pinned);
 
 /* Makes the trace say that no label is set. */
 void spi_labels_write_none(spi_written_labels *written, spi_event_target target);

@@ -47,7 +47,7 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
 }
 
 /* Writes all that an event with the walked stack depends on. Returns the stack's id, or 0. */
-static uint32_t introduce_walked_stack(spi_recorder *recorder) {
+static uint32_t introduce_walked_stack(spi_recorder *recorder, const sp_pinned *labels) {
     const spi_walked_stack *stack = &recorder->stack;
     spi_event_target target = spi_recorder_target(recorder);
 
@@ -56,56 +56,83 @@ static uint32_t introduce_walked_stack(spi_recorder *recorder) {
             return 0;
         }
     }
-    if (!spi_labels_write_changes(&recorder->labels, target)) {
+    if (!spi_labels_write_changes(&recorder->labels, target, labels)) {
         return 0;
     }
     return spi_stacks_id(&recorder->stacks, target, stack);
 }
 
-static bool write_walked_stack(spi_recorder *recorder, bool is_idle) {
+static bool write_walked_stack(spi_recorder *recorder, const sp_pinned *labels, bool is_idle) {
     if (!recorder->writes_samples) {
         return true;
     }
-    uint32_t stack_id = introduce_walked_stack(recorder);
+    uint32_t stack_id = introduce_walked_stack(recorder, labels);
     return stack_id != 0 && spi_write_sample(spi_recorder_target(recorder), stack_id, is_idle);
 }
 
 /* A sample weighs the gap to the next, so it is stamped at the start of the time it stands for. */
-static void settle(spi_recorder *recorder, spi_account account) {
+static void settle(spi_recorder *recorder, uint64_t ns) {
     sp_session *session = recorder->session;
-    session->sampled_until += recorder->owed_ns[account];
-    recorder->owed_ns[account] = 0;
+    session->sampled_until += ns;
     recorder->sample_count += recorder->writes_samples;
     spi_event_queue_write_until(&session->queue, &session->writer, session->sampled_until);
+}
+
+static void lose_sample(spi_recorder *recorder, uint64_t ns) {
+    spi_nettrace_count_lost(&recorder->session->writer, 1);
+    recorder->owed_ns[SPI_ACCOUNT_PROFILER] += ns;
 }
 
 static void pay_profiler(spi_recorder *recorder) {
     if (recorder->owed_ns[SPI_ACCOUNT_PROFILER] > 0 &&
         spi_walk_label(&recorder->methods, "[profiler]", &recorder->stack) &&
-        write_walked_stack(recorder, false)) {
-        settle(recorder, SPI_ACCOUNT_PROFILER);
+        write_walked_stack(recorder, spi_pinned_current, false)) {
+        settle(recorder, recorder->owed_ns[SPI_ACCOUNT_PROFILER]);
+        recorder->owed_ns[SPI_ACCOUNT_PROFILER] = 0;
     }
+}
+
+/* `leaf` is null for [idle]. */
+static void pay_walked_stack(spi_recorder *recorder, const spi_method *leaf,
+                             const sp_pinned *labels, uint64_t ns) {
+    if (recorder->counters.interval_ms > 0) {
+        spi_counters_charge(&recorder->counters, leaf, ns);
+    }
+    if (write_walked_stack(recorder, labels, leaf == NULL)) {
+        settle(recorder, ns);
+    } else {
+        lose_sample(recorder, ns);
+    }
+}
+
+static void pay_oldest_parked(spi_recorder *recorder) {
+    spi_debt debt = spi_parked_take_oldest(&recorder->parked);
+    if (spi_walk_label(&recorder->methods, "[unplaced]", &recorder->stack)) {
+        pay_walked_stack(recorder, recorder->stack.methods[0], debt.labels, debt.ns);
+    } else {
+        lose_sample(recorder, debt.ns);
+    }
+    sp_pinned_release(debt.labels);
 }
 
 static void pay_current_stack(spi_recorder *recorder, spi_account account) {
     bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, &recorder->stack);
-    bool is_idle = is_walked && recorder->stack.count == 0;
-    if (is_idle) {
+    if (is_walked && recorder->stack.count == 0) {
         if (account == SPI_ACCOUNT_METERED) {
             return; /* the guest has no frame to show yet, so the time waits for the next one */
         }
         is_walked = spi_walk_label(&recorder->methods, "[idle]", &recorder->stack);
     }
 
-    if (is_walked && recorder->counters.interval_ms > 0) {
-        spi_counters_charge(&recorder->counters, recorder->walk.leaf, recorder->owed_ns[account]);
+    uint64_t ns = recorder->owed_ns[account];
+    recorder->owed_ns[account] = 0;
+    if (account == SPI_ACCOUNT_METERED) {
+        ns += spi_parked_take(&recorder->parked);
     }
-    if (is_walked && write_walked_stack(recorder, is_idle)) {
-        settle(recorder, account);
+    if (is_walked) {
+        pay_walked_stack(recorder, recorder->walk.leaf, spi_pinned_current, ns);
     } else {
-        spi_nettrace_count_lost(&recorder->session->writer, 1);
-        recorder->owed_ns[SPI_ACCOUNT_PROFILER] += recorder->owed_ns[account];
-        recorder->owed_ns[account] = 0;
+        lose_sample(recorder, ns);
     }
 }
 
@@ -138,13 +165,41 @@ static void end_paying(spi_recorder *recorder) {
     spi_session_leave(recorder->session);
 }
 
+bool spi_recorder_owes_metered_time(const spi_recorder *recorder, const sp_pinned *labels) {
+    return recorder->owed_ns[SPI_ACCOUNT_METERED] > 0 || spi_parked_has(&recorder->parked, labels);
+}
+
+static bool has_overdue_debt(const spi_recorder *recorder) {
+    return spi_parked_is_overdue(&recorder->parked, recorder->deadlines.last);
+}
+
+bool spi_recorder_park(spi_recorder *recorder) {
+    uint64_t *owed_ns = &recorder->owed_ns[SPI_ACCOUNT_METERED];
+    if (*owed_ns > 0 && spi_parked_add(&recorder->parked, *owed_ns, recorder->deadlines.last)) {
+        *owed_ns = 0;
+    }
+    return has_overdue_debt(recorder);
+}
+
+static bool owes(const spi_recorder *recorder, spi_account account) {
+    return account == SPI_ACCOUNT_METERED
+               ? spi_recorder_owes_metered_time(recorder, spi_pinned_current)
+               : recorder->owed_ns[account] > 0;
+}
+
 size_t spi_recorder_pay(spi_recorder *recorder, spi_account account) {
-    if (recorder->owed_ns[account] == 0 || !begin_paying(recorder)) {
+    if (!(owes(recorder, account) || has_overdue_debt(recorder)) || !begin_paying(recorder)) {
         return 0;
     }
     pay_profiler(recorder);
-    pay_current_stack(recorder, account);
-    size_t visited = recorder->walk.visited;
+    size_t visited = 0;
+    if (owes(recorder, account)) {
+        pay_current_stack(recorder, account);
+        visited = recorder->walk.visited;
+    }
+    while (has_overdue_debt(recorder)) {
+        pay_oldest_parked(recorder);
+    }
     end_paying(recorder);
     return visited;
 }
@@ -154,7 +209,7 @@ static uint32_t introduce_allocating_stack(spi_recorder *recorder) {
     if (is_walked && recorder->stack.count == 0) {
         is_walked = spi_walk_label(&recorder->methods, "[idle]", &recorder->stack);
     }
-    return is_walked ? introduce_walked_stack(recorder) : 0;
+    return is_walked ? introduce_walked_stack(recorder, spi_pinned_current) : 0;
 }
 
 void spi_recorder_pay_bytes(spi_recorder *recorder, size_t size, const char *type) {
@@ -200,6 +255,9 @@ void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
     spi_event_target end = {&session->writer, spi_clock_now()};
 
     if (ending == SPI_ENDING_CLEAN) {
+        while (recorder->parked.count > 0) {
+            pay_oldest_parked(recorder);
+        }
         pay_profiler(recorder);
         spi_counters_finish(&recorder->counters, session);
     } else if (ending == SPI_ENDING_INTERRUPTED && recorder->writes_samples &&
@@ -223,5 +281,6 @@ void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
 void spi_recorder_free(spi_recorder *recorder) {
     spi_methods_clear(&recorder->methods);
     spi_stacks_clear(&recorder->stacks);
+    spi_parked_clear(&recorder->parked);
     free(recorder);
 }

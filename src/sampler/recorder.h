@@ -7,6 +7,7 @@
 #include "eventpipe/session.h"
 #include "heap.h"
 #include "labels.h"
+#include "parked.h"
 #include "segments.h"
 #include "stacks.h"
 #include "symbols.h"
@@ -28,6 +29,7 @@ typedef struct spi_recorder {
     uint64_t sample_count;
     spi_deadlines deadlines;
     uint64_t owed_ns[SPI_ACCOUNTS];
+    spi_parked parked;
     uint64_t flush_interval_ns;
     uint64_t next_flush;
     spi_session_status status; /* as last written */
@@ -54,7 +56,14 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
  */
 size_t spi_recorder_pay(spi_recorder *recorder, spi_account account);
 
-/* The same for the bytes that are owed, which go to an allocation of `size` and `type`. */
+/* Whether there is metered time to pay while `labels` are pinned. */
+bool spi_recorder_owes_metered_time(const spi_recorder *recorder, const sp_pinned *labels);
+
+/* Sets aside the metered time that is owed. Returns whether spi_recorder_pay has old debts to pay.
+ */
+bool spi_recorder_park(spi_recorder *recorder);
+
+/* As spi_recorder_pay, for the bytes that are owed to an allocation of `size` and `type`. */
 void spi_recorder_pay_bytes(spi_recorder *recorder, size_t size, const char *type);
 
 /* Writes the warnings so far and the session's status. */

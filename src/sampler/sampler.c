@@ -74,18 +74,25 @@ static uint64_t end_own_work(void) {
     return now;
 }
 
+static bool owes_metered_time(const sp_pinned *labels) {
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        const spi_recorder *recorder = spi_recorder_in(slot);
+        if (recorder != NULL && spi_recorder_owes_metered_time(recorder, labels)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void pay(spi_account account) {
     begin_own_work();
     size_t frames = 0;
-    bool still_owes_metered_time = false;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         if (spi_recorder_in(slot) != NULL) {
             frames += spi_recorder_pay(spi_recorder_in(slot), account);
         }
-        const spi_recorder *recorder = spi_recorder_in(slot);
-        still_owes_metered_time |= recorder != NULL && recorder->owed_ns[SPI_ACCOUNT_METERED] > 0;
     }
-    sampler.owes_metered_time = still_owes_metered_time;
+    sampler.owes_metered_time = owes_metered_time(spi_pinned_current);
 
     uint64_t now = end_own_work();
     sampler.rest_until = frames > SPI_MAX_FRAMES ? now + frames * REST_PER_FRAME_NS : 0;
@@ -182,6 +189,22 @@ void spi_sampler_catch_up(void) {
     if (can_look()) {
         settle_and_begin(sampler.work);
     }
+}
+
+void spi_sampler_switch_labels(const sp_pinned *next) {
+    if (!can_look()) {
+        return;
+    }
+    settle_and_begin(sampler.work);
+    bool has_overdue_debts = false;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        has_overdue_debts |=
+            spi_recorder_in(slot) != NULL && spi_recorder_park(spi_recorder_in(slot));
+    }
+    if (has_overdue_debts) {
+        pay(SPI_ACCOUNT_TIMED); /* which has just been settled, so only those are paid */
+    }
+    sampler.owes_metered_time = owes_metered_time(next);
 }
 
 bool spi_sampler_begin_own_work(void) {

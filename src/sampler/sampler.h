@@ -2,6 +2,7 @@
 #ifndef SPI_SAMPLER_H
 #define SPI_SAMPLER_H
 
+#include "samplepoint/labels.h"
 #include "samplepoint/runtime.h"
 
 /* Whether any session is sampling. While none is, the LMF chain has nothing to report. */
@@ -15,6 +16,9 @@ void spi_sampler_cross(const sp_lmf *next_head);
 
 /* Settles the time so far, with no change of work. */
 void spi_sampler_catch_up(void);
+
+/* Keeps the time so far with the current pinned labels. Called just before `next` replaces them. */
+void spi_sampler_switch_labels(const sp_pinned *next);
 
 /* Brackets work that shows as [profiler]. Beginning fails inside a sample, or with no session. */
 bool spi_sampler_begin_own_work(void);

@@ -27,13 +27,22 @@ static void describe(const void *described, sp_function_info *info) {
     info->chunk_size = function->chunk ? strlen(function->chunk) : 0;
     info->first_line = function->first_line;
     info->last_line = function->last_line;
+    info->first_column = function->first_column;
+    info->source_hash = function->source_hash;
 }
 
 static uint32_t line(const sp_frame *frame) {
     return *(const uint32_t *)frame->position;
 }
 
+/* Only for a frame whose position is its own. */
+static uint32_t column(const sp_frame *frame) {
+    const char *own_line = frame->position;
+    return ((const guest_frame *)(own_line - offsetof(guest_frame, line)))->column;
+}
+
 const sp_runtime guest_runtime = {"guest", walk, describe, line};
+const sp_runtime guest_runtime_with_columns = {"guest", walk, describe, line, .column = column};
 
 void guest_enter(sp_lmf *record, guest_thread *thread) {
     sp_lmf_push_guest(record, &guest_runtime, thread, &thread->frames[thread->depth], NULL);
@@ -46,6 +55,8 @@ void guest_call(guest_thread *thread, const guest_function *function) {
     id = sp_frame_id(id, info.chunk, info.chunk_size);
     id = sp_frame_id(id, &info.first_line, sizeof info.first_line);
     id = sp_frame_id(id, &info.last_line, sizeof info.last_line);
+    id = sp_frame_id(id, &info.first_column, sizeof info.first_column);
+    id = sp_frame_id(id, &info.source_hash, sizeof info.source_hash);
     thread->frames[++thread->depth] = (guest_frame){function, id, function->first_line};
 }
 

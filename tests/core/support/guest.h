@@ -12,12 +12,15 @@ typedef struct guest_function {
     uint32_t first_line;
     uint32_t last_line;
     size_t name_size; /* 0 means up to the terminator */
+    uint32_t first_column;
+    uint64_t source_hash;
 } guest_function;
 
 typedef struct guest_frame {
     const guest_function *function;
     uint64_t id;
     uint32_t line;
+    uint32_t column;
 } guest_frame;
 
 /* Frame 0 is the base, which never shows. */
@@ -27,6 +30,7 @@ typedef struct guest_thread {
 } guest_thread;
 
 extern const sp_runtime guest_runtime;
+extern const sp_runtime guest_runtime_with_columns;
 
 /* A function of the chunk `game`. It lives as long as the enclosing block. */
 #define FUNCTION(name) (&(guest_function){(name), "game", 1, 9999})

@@ -9,6 +9,8 @@
 #define RUNTIME_PROVIDER "Microsoft-Windows-DotNETRuntime"
 #define METHOD_LOAD 143
 #define ADDRESS_SIZE 4
+#define LABEL_SLOTS 32
+#define LABEL_SIZE 512
 
 static void add_method(profile *result, cursor payload) {
     profile_method *method = &result->methods[result->method_count++];
@@ -19,10 +21,11 @@ static void add_method(profile *result, cursor payload) {
     method->chunk = strdup(read_text(&payload));
     method->name = strdup(read_text(&payload));
 
-    char *line = strrchr(method->name, ':');
+    char *line = strchr(method->name, ':');
     if (line != NULL) {
         *line = '\0';
-        method->first_line = strtoul(line + 1, NULL, 10);
+        method->first_line = strtoul(line + 1, &line, 10);
+        method->column_in_name = *line == ':' ? strtoul(line + 1, NULL, 10) : 0;
     }
     if (result->method_count > 1) {
         assert_true(method->start >= method[-1].start + method[-1].size);
@@ -54,6 +57,28 @@ static void add_sample(profile *result, const decoded_event *event) {
     fclose(text);
 }
 
+static void set_label(char slots[][LABEL_SIZE], cursor payload) {
+    uint64_t slot = read_integer(&payload, 4);
+    assert_true(slot < LABEL_SLOTS);
+    int key_size = snprintf(slots[slot], LABEL_SIZE, "%s", read_text(&payload));
+    if (key_size > 0) {
+        snprintf(slots[slot] + key_size, LABEL_SIZE - key_size, "=%s", read_text(&payload));
+    }
+}
+
+static char *join_labels(char slots[][LABEL_SIZE]) {
+    char *joined = NULL;
+    size_t size = 0;
+    FILE *text = open_memstream(&joined, &size);
+    for (size_t slot = 0; slot < LABEL_SLOTS; slot++) {
+        if (slots[slot][0] != '\0') {
+            fprintf(text, "%s%s", ftell(text) == 0 ? "" : " ", slots[slot]);
+        }
+    }
+    fclose(text);
+    return joined;
+}
+
 static void weigh_samples(profile *result) {
     if (result->sample_count == 0) {
         return;
@@ -61,6 +86,7 @@ static void weigh_samples(profile *result) {
     profile_sample *end_mark = &result->samples[--result->sample_count];
     assert_string_equal(end_mark->stack, "");
     free(end_mark->stack);
+    free(end_mark->labels);
     for (profile_sample *sample = result->samples; sample < end_mark; sample++) {
         sample->weight_ms = sample[1].time_ms - sample->time_ms;
     }
@@ -70,11 +96,15 @@ void profile_read(cursor file, profile *result) {
     decode_trace(file, &result->trace);
     result->methods = calloc(result->trace.event_count, sizeof *result->methods);
     result->samples = calloc(result->trace.event_count, sizeof *result->samples);
+    char labels[LABEL_SLOTS][LABEL_SIZE] = {0};
     for (size_t index = 0; index < result->trace.event_count; index++) {
         const decoded_event *event = &result->trace.events[index];
         const char *provider = event->type->provider;
         if (strcmp(provider, SP_SAMPLE_PROVIDER) == 0) {
             add_sample(result, event);
+            result->samples[result->sample_count - 1].labels = join_labels(labels);
+        } else if (strcmp(event->type->name, "Label") == 0) {
+            set_label(labels, event->payload);
         } else if (strcmp(provider, RUNTIME_PROVIDER) == 0 && event->type->id == METHOD_LOAD) {
             add_method(result, event->payload);
         }
@@ -89,6 +119,7 @@ void profile_free(profile *result) {
     }
     for (size_t index = 0; index < result->sample_count; index++) {
         free(result->samples[index].stack);
+        free(result->samples[index].labels);
     }
     free(result->methods);
     free(result->samples);
@@ -99,14 +130,19 @@ static bool matches(const char *wanted, const char *text) {
     return wanted == NULL || strcmp(wanted, text) == 0;
 }
 
-double time_in(const profile *result, const char *stack) {
+double time_labelled(const profile *result, const char *labels, const char *stack) {
     double time_ms = 0;
     for (size_t index = 0; index < result->sample_count; index++) {
-        if (matches(stack, result->samples[index].stack)) {
-            time_ms += result->samples[index].weight_ms;
+        const profile_sample *sample = &result->samples[index];
+        if (matches(labels, sample->labels) && matches(stack, sample->stack)) {
+            time_ms += sample->weight_ms;
         }
     }
     return time_ms;
+}
+
+double time_in(const profile *result, const char *stack) {
+    return time_labelled(result, NULL, stack);
 }
 
 double total_time(const profile *result) {

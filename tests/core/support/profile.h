@@ -8,12 +8,14 @@ typedef struct profile_method {
     uint64_t start;
     uint64_t size;
     uint32_t first_line;
+    uint32_t column_in_name;
     char *chunk;
     char *name;
 } profile_method;
 
 typedef struct profile_sample {
-    char *stack; /* names, root first, joined by `;` */
+    char *stack;  /* names, root first, joined by `;` */
+    char *labels; /* as `key=value`, joined by spaces, in the order of their slots */
     uint32_t leaf_line;
     double time_ms;
     double weight_ms;
@@ -32,6 +34,8 @@ void profile_read(cursor file, profile *result);
 void profile_free(profile *result);
 
 double time_in(const profile *result, const char *stack);
+/* Null stands for any stack. */
+double time_labelled(const profile *result, const char *labels, const char *stack);
 double total_time(const profile *result);
 
 /* Null stands for any name. */
