@@ -1,13 +1,17 @@
 import { requireAllocations } from "../trace/allocation-summary.js";
-import { findFrame } from "../trace/frame-lookup.js";
+import { findFrame, framesNamed } from "../trace/frame-lookup.js";
 import type { Frame, Profile } from "../trace/profile.js";
 import { tallyFrames } from "../trace/tally.js";
-import type { Growth } from "./growth.js";
+import type { Growth, MeasuredGrowth } from "./growth.js";
 import type { Measure } from "./measured.js";
 import { alarmThreshold } from "./statistics.js";
 
 /** Sums of doubles may pass a limit that they only meet. */
 const ROUNDING = 1e-9;
+/** No recording can catch twice a limit of 0%, so it must catch this much instead. */
+const GROWTH_CAUGHT_AT_ZERO = 0.05;
+/** The error is itself an estimate, and advice that only just suffices would fail half the time. */
+const ADVICE_ALLOWANCE = 1.5;
 
 /** `share` and `growth` are fractions: 0.1 for 10%. */
 export type Unit = "ms" | "share" | "bytes" | "growth";
@@ -23,8 +27,13 @@ export interface Budget {
 export interface BudgetResult extends Budget {
   /** In the budget's unit. Growth from no time at all is infinite. */
   readonly value: number;
-  /** `noise` is growth that is over the limit, but by less than its sampling error. */
-  readonly verdict: "kept" | "noise" | "broken";
+  /**
+   * `noise` is growth that is over the limit, but by less than its sampling error. `undecided` is
+   * growth whose error is so large that twice the limit could have passed for noise.
+   */
+  readonly verdict: "kept" | "noise" | "undecided" | "broken";
+  /** If undecided, how long a recording would decide it. */
+  readonly neededMs?: number;
 }
 
 /** Throws a TraceQueryError for a budget that names no function, or that needs allocations. */
@@ -36,17 +45,43 @@ export function checkBudgets(
   const threshold = alarmThreshold(1 / budgets.filter(({ unit }) => unit === "growth").length);
 
   return budgets.map((budget) => {
-    const frame = sinceBaseline?.findFrame(budget.name) ?? findFrame(profile, budget.name);
-    const named = { ...budget, name: frame.name };
     if (budget.unit !== "growth") {
-      return judged(named, amountOf(frame, budget, profile), true);
+      const isKnown = framesNamed(profile, budget.name).length > 0;
+      const moved = isKnown ? undefined : sinceBaseline?.findFrame(budget.name);
+      const frame = findFrame(profile, moved?.name ?? budget.name);
+      return judged({ ...budget, name: frame.name }, amountOf(frame, budget, profile), true);
     }
     if (sinceBaseline === undefined) {
       throw new TypeError("a budget on growth needs a baseline");
     }
-    const { growth, errorsOver } = sinceBaseline.of(frame, budget.measure, budget.limit);
-    return judged(named, growth, errorsOver > threshold);
+    const frame = sinceBaseline.findFrame(budget.name);
+    const measured = sinceBaseline.of(frame, budget.measure, budget.limit);
+    return judgedGrowth(
+      { ...budget, name: frame.name },
+      measured,
+      threshold,
+      sinceBaseline.longerMs,
+    );
   });
+}
+
+function judgedGrowth(
+  budget: Budget,
+  { growth, errorsOver, error }: MeasuredGrowth,
+  threshold: number,
+  recordedMs: number,
+): BudgetResult {
+  const result = judged(budget, growth, errorsOver > threshold);
+  // Growth is caught once it is `margin` over the limit, and may be that much more than it seems.
+  const margin = threshold * error;
+  const widestMargin = budget.limit || GROWTH_CAUGHT_AT_ZERO;
+  const isClearlyBelow = growth + margin <= budget.limit;
+  if (result.verdict === "broken" || margin <= widestMargin || isClearlyBelow) {
+    return result;
+  }
+  // The error shrinks with the square root of the time.
+  const neededMs = ADVICE_ALLOWANCE * recordedMs * (margin / widestMargin) ** 2;
+  return { ...result, verdict: "undecided", neededMs };
 }
 
 function amountOf(frame: Frame, { measure, unit }: Budget, profile: Profile): number {

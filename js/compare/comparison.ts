@@ -1,5 +1,6 @@
 import { sumOf } from "../trace/maps.js";
 import type { Profile } from "../trace/profile.js";
+import { atCommonDetail } from "./columns.js";
 import { matchFunctions } from "./matching.js";
 import { isProgramWork, measureRun, type Measure, type MeasuredRun } from "./measured.js";
 import {
@@ -59,7 +60,8 @@ const RANKS: Readonly<Record<Verdict, number>> = {
 };
 
 export function compareProfiles(earlier: Profile, later: Profile, measure: Measure): Comparison {
-  const [before, after] = [measureRun(earlier), measureRun(later)];
+  const [comparedEarlier, comparedLater] = atCommonDetail(earlier, later);
+  const [before, after] = [measureRun(comparedEarlier), measureRun(comparedLater)];
   const allRows = pairedRows(before, after).filter(({ name }) => isProgramWork(name));
   const scale = commonScale(allRows.map(({ self }) => self));
   const variation = scale === undefined ? UNKNOWN_SPEED_VARIATION : RUN_TO_RUN_VARIATION;

@@ -2,16 +2,13 @@
 
 import { HASHED_CHUNK } from "../trace/frames.js";
 import { groupBy, similarity, sumOf } from "../trace/maps.js";
-import { align } from "./alignment.js";
 import type { MeasuredFunction, MeasuredRun } from "./measured.js";
+import { type Functions, matchInChunk } from "./namesakes.js";
 
 /** Below this, two chunks of different names are not taken for one. */
 const LEAST_CHUNK_SIMILARITY = 0.6;
 /** Every pair of them is scored, and a program that generates code can have very many. */
 const MOST_MOVED_CHUNKS = 1000;
-
-type Functions = readonly MeasuredFunction[];
-type Pair = [before: MeasuredFunction, after: MeasuredFunction];
 
 /** For each function of `after` that `before` has too, its counterpart there. */
 export function matchFunctions(
@@ -82,48 +79,4 @@ function chunkScore(a: Chunk, b: Chunk): number {
   const sharedParts = firstDifference < 0 ? a.path.length : firstDifference;
   const sharedNames = similarity(a.functionNames, b.functionNames);
   return sharedParts > 0 || sharedNames >= LEAST_CHUNK_SIMILARITY ? sharedParts + sharedNames : 0;
-}
-
-function matchInChunk(before: Functions, after: Functions, scale: number): Pair[] {
-  const laterByName = groupBy(byLine(after), ({ frame }) => frame.functionName);
-  const namesakes = [...groupBy(byLine(before), ({ frame }) => frame.functionName)].map(
-    ([name, earlier]) => ({ earlier, later: laterByName.get(name) ?? [] }),
-  );
-  // Functions with a name of their own show how far the lines around them have moved.
-  const landmarks = namesakes
-    .filter(({ earlier, later }) => earlier.length === 1 && later.length === 1)
-    .map(({ earlier, later }) => [...earlier, ...later] as Pair);
-
-  return namesakes.flatMap(({ earlier, later }) => {
-    if (earlier.length === 1 && later.length === 1) {
-      return [[...earlier, ...later] as Pair];
-    }
-    const expectedLines = new Map(earlier.map((one) => [one, likelyLines(one, landmarks)]));
-    return align(earlier, later, (a, b) => {
-      const distances = (expectedLines.get(a) ?? []).map((line) => Math.abs(line - lineOf(b)));
-      const nearness = 1 / (1 + Math.min(...distances));
-      const [aMs, bMs] = [scale * a.total.ms, b.total.ms];
-      const [lessMs, moreMs] = [Math.min(aMs, bMs), Math.max(aMs, bMs)];
-      const likeness = nearness + 2 * similarity(a.traits, b.traits) + lessMs / moreMs;
-      // Functions with few samples come and go, and must not pull the hot ones out of line.
-      return likeness * Math.sqrt(lessMs);
-    });
-  });
-}
-
-/** Where a function would be, had it moved with the landmark above it or with the one below. */
-function likelyLines(moved: MeasuredFunction, landmarks: readonly Pair[]): number[] {
-  const above = landmarks.findLast(([earlier]) => lineOf(earlier) <= lineOf(moved));
-  const below = landmarks.find(([earlier]) => lineOf(earlier) > lineOf(moved));
-  return [above, below ?? above].map(
-    (landmark) => lineOf(moved) + (landmark ? lineOf(landmark[1]) - lineOf(landmark[0]) : 0),
-  );
-}
-
-function lineOf({ frame }: MeasuredFunction): number {
-  return frame.definedLine;
-}
-
-function byLine(functions: Functions): Functions {
-  return functions.toSorted((a, b) => lineOf(a) - lineOf(b));
 }

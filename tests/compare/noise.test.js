@@ -11,6 +11,7 @@ const FRAMES = Array.from({ length: 200 }, (_, rank) => ({
   kind: "native",
   chunk: null,
   definedLine: 0,
+  definedColumn: 0,
 }));
 
 /** The function of rank r takes 400 / (r + 1) ms, give or take 5%. */
@@ -26,7 +27,7 @@ function simulate(random, { intervalMs = 1, speed = 1, stallRate = 0, growth = {
     }
     return stack;
   });
-  return { intervalMs, clockStepMs: 0, stacks: stacks.filter(({ ms }) => ms > 0) };
+  return { intervalMs, clockStepMs: 0, frames: FRAMES, stacks: stacks.filter(({ ms }) => ms > 0) };
 }
 
 /** In how many of the pairs of runs `isAlarm` holds for some function. */
