@@ -16,7 +16,7 @@ const UNITS: Readonly<Record<Unit, { noun: string; format: (amount: number) => s
   bytes: { noun: "bytes", format: formatBytes },
   growth: {
     noun: "growth",
-    format: (growth) => (growth === Infinity ? "new" : withSign(growth, formatPercent(growth))),
+    format: (growth) => (growth === Infinity ? "new" : withSign(formatPercent(growth))),
   },
 };
 
@@ -29,10 +29,22 @@ const COLUMNS: readonly Column<BudgetResult>[] = [
 ];
 
 export function formatResults(results: readonly BudgetResult[]): string {
-  const broken = results.filter(({ verdict }) => verdict === "broken").length;
-  const outcome = [`${broken} of ${countOf(results.length, "budget")} broken.`];
-  if (results.some(({ verdict }) => verdict === "noise")) {
+  const count = (wanted: BudgetResult["verdict"]): number =>
+    results.filter(({ verdict }) => verdict === wanted).length;
+  const undecided = count("undecided") > 0 ? `, and ${count("undecided")} undecided` : "";
+  const outcome = [
+    `${count("broken")} of ${countOf(results.length, "budget")} broken${undecided}.`,
+  ];
+  if (count("noise") > 0) {
     outcome.push("Noise is over its limit by less than the sampling error. Longer runs can tell.");
   }
   return joinParagraphs([formatTable(COLUMNS, results), outcome]);
+}
+
+export function adviceOn({ name, neededMs = 0 }: BudgetResult): string {
+  const seconds = Math.ceil(Number((neededMs / 1000).toPrecision(2)));
+  return (
+    `the sampling error of ${name} is too large to catch growth of twice its limit; ` +
+    `record both traces for at least ${seconds} s, or at a shorter --interval`
+  );
 }

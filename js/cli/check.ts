@@ -4,14 +4,14 @@ import { Growth } from "../compare/growth.js";
 import type { Measure } from "../compare/measured.js";
 import { printable, type Profile, type TraceFilter } from "../trace/index.js";
 import { parseAmountBudget, parseGrowthBudget } from "./check-budgets.js";
-import { formatResults } from "./check-text.js";
+import { adviceOn, formatResults } from "./check-text.js";
 import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
 import { addFilterOptions, filterOf, type FilterOptions } from "./filter-options.js";
 import { formatJson } from "./json.js";
 import { loadSampledProfile, warnIfUnlike } from "./load-compared.js";
 import { ask } from "./load-profile.js";
-import { writeOutput } from "./output.js";
+import { inform, writeOutput } from "./output.js";
 
 const HELP_FOOTER = `
 A name is "update", "update (game.lua)" or "update (game.lua:12)". A limit is a
@@ -19,7 +19,8 @@ time (12ms, 1.5s), a share of the trace (30%) or allocated bytes (500kB, 2MB).
 Budgets are repeatable. Growth breaks one only by more than its sampling error.
 
 The exit code is 0 if every budget is kept, 1 if one is broken, and 2 if they
-cannot be checked, as when a name is unknown or the trace is incomplete.
+cannot be checked, as when a name is unknown, a trace is incomplete, or the
+recordings are too short to catch growth of twice its limit.
 
 Examples:
   samplepoint check game.nettrace --max-total update=30% --max-self "[gc]=50ms"
@@ -76,11 +77,16 @@ async function check(tracePath: string, budgets: Budget[], options: CheckOptions
   }
 
   const results = ask(tracePath, () => checkBudgets(profile, budgets, growth));
-  const passed = results.every(({ verdict }) => verdict !== "broken");
-  process.exitCode = passed ? 0 : ExitCode.budgetBroken;
+  const isBroken = results.some(({ verdict }) => verdict === "broken");
+  const undecided = results.filter(({ verdict }) => verdict === "undecided");
+  const passed = !isBroken && undecided.length === 0;
+  if (!passed) {
+    process.exitCode = isBroken ? ExitCode.budgetBroken : ExitCode.ourError;
+  }
   await writeOutput([
     options.json ? formatJson({ passed, budgets: results }) : formatResults(results),
   ]);
+  undecided.map(adviceOn).forEach(inform);
 }
 
 function requireCoherent(budgets: readonly Budget[], { baseline, byShare }: CheckOptions): void {

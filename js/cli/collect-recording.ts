@@ -1,5 +1,3 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Readable } from "node:stream";
 import { CommandError, type Provider } from "../collect/commands.js";
 import { type RemoteSession, startRemoteSession } from "../collect/remote-session.js";
@@ -7,30 +5,19 @@ import { EventReader, TraceFormatError } from "../trace/index.js";
 import type { Target } from "./collect-target.js";
 import { CliError, describeSystemError, isSystemError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
-import { announceTrace } from "./file-recording.js";
-import { warn, writeOutput } from "./output.js";
+import { OutputFile } from "./output-file.js";
+import { TRACE } from "./output-rules.js";
+import { warn } from "./output.js";
+import { settleTrace } from "./trace-file.js";
 
 /** After this long without an answer, the user is told what we are waiting for. */
 const PATIENCE_MS = 3000;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface RecordingPlan {
   readonly path: string;
   /** Undefined for no limit. */
   readonly seconds: number | undefined;
-}
-
-/** Before any waiting, and without emptying a file that is there. */
-function checkWritable(path: string): void {
-  try {
-    const existing = statSync(path, { throwIfNoEntry: false });
-    if (existing?.isDirectory()) {
-      throw new Error("it is a directory");
-    }
-    accessSync(existing ? path : dirname(path), constants.W_OK);
-  } catch (error) {
-    throw new CliError(`cannot write ${path}: ${describeSystemError(error)}`);
-  }
 }
 
 /** A connection that breaks ends the trace early, and what has come is still worth keeping. */
@@ -42,29 +29,37 @@ async function* piecesOf(trace: Readable): AsyncGenerator<Buffer> {
   }
 }
 
-async function save(trace: Readable, path: string): Promise<void> {
+/** Returns whether the trace is whole. */
+async function save(trace: Readable, path: string): Promise<boolean> {
+  const file = new OutputFile(path, TRACE);
   let samples = 0;
   const reader = new EventReader(({ type }) => {
     samples += type.role === "sample" ? 1 : 0;
   });
-  async function* checked(): AsyncGenerator<Buffer> {
+  let ending: ReturnType<EventReader["finish"]>;
+  try {
     for await (const piece of piecesOf(trace)) {
-      yield piece;
+      file.write(piece);
       reader.push(piece);
+      if (samples > 0 || !file.hasOlder) {
+        file.showUnfinished();
+      }
     }
+    ending = reader.finish();
+  } catch (error) {
+    file.discard();
+    throw error;
   }
-  await writeOutput(checked(), path);
 
-  const { truncated, lostEvents } = reader.finish();
-  if (samples > 0 || !truncated) {
-    announceTrace(path, samples);
-  }
+  const { truncated, lostEvents } = ending;
   if (truncated) {
-    warn("the connection ended before the trace did; it reads up to its last whole block");
+    warn("the connection ended before the trace did, as when the program is killed");
   }
+  const isSettled = settleTrace(file, { samples, hasFailed: truncated });
   if (lostEvents > 0) {
     warn(`${lostEvents} events were lost`);
   }
+  return isSettled && !truncated;
 }
 
 /** One run of `collect`. The first Ctrl-C asks for the end of the trace, and the second gives up. */
@@ -88,7 +83,8 @@ class RemoteRecording {
     }
   };
 
-  async record(providers: readonly Provider[], { path, seconds }: RecordingPlan): Promise<void> {
+  /** Returns whether the trace is whole. */
+  async record(providers: readonly Provider[], { path, seconds }: RecordingPlan): Promise<boolean> {
     const { name, connect } = this.#target;
     this.#unlessAnswered("is still being waited for");
     const session = await startRemoteSession(connect, providers, this.#abort.signal);
@@ -101,7 +97,7 @@ class RemoteRecording {
     // A program that has ended, or was never suspended, need not answer.
     session.resume().catch(() => undefined);
     this.#timer = seconds ? setTimeout(() => this.#stop(), seconds * 1000) : undefined;
-    await save(session.trace, path);
+    return save(session.trace, path);
   }
 
   drop(): void {
@@ -131,11 +127,11 @@ export async function recordRemotely(
   providers: readonly Provider[],
   plan: RecordingPlan,
 ): Promise<number> {
-  checkWritable(plan.path);
   const recording = new RemoteRecording(target);
   STOP_SIGNALS.forEach((signal) => process.on(signal, recording.interrupt));
+  let isWhole = false;
   try {
-    await recording.record(providers, plan);
+    isWhole = await recording.record(providers, plan);
   } catch (error) {
     const isRemote =
       error instanceof CommandError || error instanceof TraceFormatError || isSystemError(error);
@@ -147,5 +143,8 @@ export async function recordRemotely(
     recording.drop();
     STOP_SIGNALS.forEach((signal) => process.off(signal, recording.interrupt));
   }
-  return recording.wasInterrupted ? ExitCode.interrupted : 0;
+  if (recording.wasInterrupted) {
+    return ExitCode.interrupted;
+  }
+  return isWhole ? 0 : ExitCode.ourError;
 }

@@ -10,6 +10,7 @@ import { recordRemotely } from "./collect-recording.js";
 import { addTargetOptions, openTarget, type TargetOptions } from "./collect-target.js";
 import { CliError } from "./errors.js";
 import { numberOf, parseInterval } from "./option-values.js";
+import { checkOutput, TRACE } from "./output-rules.js";
 
 const MIN_DURATION_SECONDS = 0.01;
 
@@ -55,6 +56,7 @@ async function collect(options: CollectOptions): Promise<void> {
   if (options.output === "-") {
     throw new CliError("the trace cannot go to standard output; name a file");
   }
+  checkOutput(options.output, TRACE); // before any waiting
   const target = await openTarget(options);
   try {
     const { output: path, duration: seconds } = options;

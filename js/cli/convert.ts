@@ -5,16 +5,17 @@ import { foldedAllocations, foldedTime } from "../export/folded.js";
 import { pprofAllocations, pprofTime } from "../export/pprof.js";
 import { speedscopeAllocations, speedscopeTime } from "../export/speedscope.js";
 import type { Profile } from "../trace/profile.js";
-import { printable } from "../trace/text.js";
 import { CliError } from "./errors.js";
 import { addFilterOptions } from "./filter-options.js";
+import { OutputFile } from "./output-file.js";
+import { checkOutput, EXPORT } from "./output-rules.js";
 import { writeOutput } from "./output.js";
-import { isSameFile } from "./same-file.js";
 import {
   addSourceOptions,
   loadAndWarn,
   makePage,
   requireAllocations,
+  seeksSources,
   type PageOptions,
 } from "./view-page.js";
 
@@ -23,7 +24,8 @@ type Format = (typeof FORMATS)[number];
 
 const HELP_FOOTER = `
 Formats:
-  html        one offline page: flame graph, functions and source lines
+  html        one offline page: flame graph, functions and lines; it holds the
+              text of your scripts only with --sources
   speedscope  for speedscope, with the samples in the order of time
   pprof       for pprof, with lines; binary
   cpuprofile  for Chrome's DevTools and VS Code; time only
@@ -54,12 +56,17 @@ async function convert(tracePath: string, options: ConvertOptions): Promise<void
   const { allocations } = options;
   const output = options.output === "-" ? undefined : options.output;
   const format = checkedFormat({ ...options, output });
-  if (output !== undefined && (await isSameFile(tracePath, output))) {
-    throw new CliError(`cannot write ${printable(output)}: it is the trace being converted`);
+  if (output !== undefined) {
+    checkOutput(output, EXPORT, [[tracePath, "the trace being converted"]]);
   }
-  const needsTimeline = format === "cpuprofile" || (format === "speedscope" && !allocations);
-  const profile = await loadAndWarn(tracePath, options, needsTimeline);
-  await writeOutput(await converted(profile, format, tracePath, options), output);
+  const timeline = format === "cpuprofile" || (format === "speedscope" && !allocations);
+  const profile = await loadAndWarn(tracePath, options, { timeline, columns: format === "pprof" });
+  const pieces = await converted(profile, format, tracePath, options);
+  if (output === undefined) {
+    await writeOutput(pieces);
+  } else {
+    new OutputFile(output, EXPORT).finishWith(pieces);
+  }
 }
 
 /** Refuses options that do not go with the format. */
@@ -75,7 +82,7 @@ function checkedFormat(options: ConvertOptions): Format {
   if (format === "cpuprofile" && options.allocations) {
     throw new CliError("cpuprofile holds only time; any other format can hold --allocations");
   }
-  if (format !== "html" && (options.sourceRoot ?? options.sourceExtension) !== undefined) {
+  if (format !== "html" && (seeksSources(options) || options.sources)) {
     throw new CliError(`${format} holds no sources; only html does`);
   }
   return format;

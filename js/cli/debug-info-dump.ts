@@ -1,55 +1,55 @@
-import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { Recorder, Recording } from "../profiler/recorder.js";
 import { CompilationLog, EventReader, JITERPRETER_PROVIDER, printable } from "../trace/index.js";
 import { DEBUG_INFO_START, debugInfoRest } from "./debug-info-json.js";
-import { CliError, describeSystemError, isSystemError } from "./errors.js";
-import { warn } from "./output.js";
+import { OutputFile } from "./output-file.js";
+import { DEBUG_INFO } from "./output-rules.js";
+import { inform, succeeds, warn } from "./output.js";
 
 /** A session that takes no samples, and turns the jiterpreter's events into a JSON file. */
 export class DebugInfoDump {
-  readonly #path: string;
-  readonly #file: number;
+  readonly #file: OutputFile;
   readonly #recording: Recording;
   /** Read only at the end, and kept by offset, since Ctrl-C can cut a sink short and repeat it. */
   readonly #piecesByOffset = new Map<number, Uint8Array>();
 
   /** Throws a CliError unless the file can be written. */
   constructor(recorder: Recorder, path: string) {
-    this.#path = path;
+    this.#file = new OutputFile(path, DEBUG_INFO);
     try {
-      this.#file = openSync(path, "w");
       // Writing now finds a full disk before the script has run.
-      writeFileSync(this.#file, DEBUG_INFO_START);
+      this.#file.write(DEBUG_INFO_START);
+      this.#recording = recorder.start(
+        { onlyProvider: JITERPRETER_PROVIDER },
+        "",
+        (bytes, offset) => {
+          this.#piecesByOffset.set(offset, bytes.slice());
+          return true;
+        },
+      );
     } catch (error) {
-      throw new CliError(this.#describeFailure(error));
+      this.discard();
+      throw error;
     }
-    const options = { onlyProvider: JITERPRETER_PROVIDER };
-    this.#recording = recorder.start(options, "", (bytes, offset) => {
-      this.#piecesByOffset.set(offset, bytes.slice());
-      return true;
-    });
+  }
+
+  discard(): void {
+    this.#file.discard();
   }
 
   /** Ends the session and writes the file. Returns whether that worked. */
-  finish(): boolean {
+  finish(hasFailed: boolean): boolean {
     this.#recording.stop();
     const { lostEvents } = this.#recording.totals();
+    const { path, hasOlder } = this.#file;
+    const log = this.#readLog();
+    if (hasFailed && hasOlder && log.compiled.size === 0) {
+      inform(`kept the older ${path}, since nothing was compiled`);
+      return succeeds(() => this.discard());
+    }
     if (lostEvents > 0) {
-      warn(`${printable(this.#path)} is incomplete: ${lostEvents} events were lost`);
+      warn(`${printable(path)} is incomplete: ${lostEvents} events were lost`);
     }
-    try {
-      for (const text of debugInfoRest(this.#readLog(), lostEvents)) {
-        writeFileSync(this.#file, text);
-      }
-      closeSync(this.#file);
-      return true;
-    } catch (error) {
-      if (!isSystemError(error)) {
-        throw error;
-      }
-      console.error(`samplepoint: ${printable(this.#describeFailure(error))}`);
-      return false;
-    }
+    return succeeds(() => this.#file.finishWith(debugInfoRest(log, lostEvents)));
   }
 
   #readLog(): CompilationLog {
@@ -60,9 +60,5 @@ export class DebugInfoDump {
     }
     reader.finish();
     return log;
-  }
-
-  #describeFailure(error: unknown): string {
-    return `cannot write ${this.#path}: ${describeSystemError(error)}`;
   }
 }

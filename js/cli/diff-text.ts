@@ -1,4 +1,5 @@
 import type { Comparison, FunctionChange } from "../compare/comparison.js";
+import { toDecimals } from "../viewer/format.js";
 import {
   countOf,
   formatMs,
@@ -14,14 +15,14 @@ import type { Column } from "./table.js";
 const NOTABLE_SCALE = 1.1;
 
 const COLUMNS: readonly Column<FunctionChange>[] = [
-  { title: "Before ms", align: "right", cell: (row) => row.beforeMs.toFixed(1) },
-  { title: "After ms", align: "right", cell: (row) => row.afterMs.toFixed(1) },
+  { title: "Before ms", align: "right", cell: (row) => toDecimals(row.beforeMs, 1) },
+  { title: "After ms", align: "right", cell: (row) => toDecimals(row.afterMs, 1) },
   {
     title: "Change ms",
     align: "right",
-    cell: (row) => withSign(row.changeMs, row.changeMs.toFixed(1)),
+    cell: (row) => withSign(toDecimals(row.changeMs, 1)),
   },
-  { title: "Error ms", align: "right", cell: (row) => row.errorMs.toFixed(1) },
+  { title: "Error ms", align: "right", cell: (row) => toDecimals(row.errorMs, 1) },
   { title: "Change", align: "right", cell: describeChange },
   { title: "Verdict", align: "left", cell: (row) => row.verdict },
   FUNCTION_COLUMN,
@@ -37,7 +38,7 @@ export function formatComparison(comparison: Comparison, top: number): string {
   const isRelevant = functions.some(({ verdict }) => verdict !== "noise");
   if (isRelevant && commonScale !== null && isNotable(commonScale)) {
     heading.push(
-      `Most functions took ${commonScale.toFixed(2)} times as long, as after a change in ` +
+      `Most functions took ${toDecimals(commonScale, 2)} times as long, as after a change in ` +
         "the machine's speed or the run's length.",
     );
   }
@@ -62,5 +63,5 @@ function describeChange({ beforeMs, afterMs }: { beforeMs: number; afterMs: numb
   if (beforeMs === 0 || afterMs === 0) {
     return beforeMs === 0 ? "new" : "gone";
   }
-  return withSign(afterMs - beforeMs, formatPercent(afterMs / beforeMs - 1));
+  return withSign(formatPercent(afterMs / beforeMs - 1));
 }

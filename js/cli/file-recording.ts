@@ -1,97 +1,90 @@
-import { closeSync, fstatSync, openSync, writeSync } from "node:fs";
 import type { Recorder, Recording } from "../profiler/recorder.js";
 import type { SessionOptions } from "../profiler/types.js";
-import { printable } from "../trace/text.js";
 import { CliError, describeSystemError } from "./errors.js";
-import { warn } from "./output.js";
+import { OutputFile } from "./output-file.js";
+import { TRACE } from "./output-rules.js";
+import { inform, warn } from "./output.js";
+import { abandonTrace, settleTrace } from "./trace-file.js";
+
+/** No handler can run during a wasm loop, so a signal that kills costs what is not yet written. */
+const FLUSH_INTERVAL_MS = 20;
 
 export interface FileRecordingOptions extends SessionOptions {
   readonly path: string;
   readonly commandLine: string;
 }
 
-/** So that the suggested command can be pasted. */
-export function asShellWord(path: string): string {
-  const word = path.startsWith("-") ? `./${path}` : path;
-  return /[\s!"#$&'()*;<>?[\]`{|}]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : word;
-}
-
-/** Tells the user what a run has written. */
-export function announceTrace(file: string, samples: number): void {
-  const path = printable(file);
-  if (samples === 0) {
-    warn(`the run was too short to sample, so ${path} has no samples; try a smaller --interval`);
-  } else {
-    console.error(
-      `samplepoint: wrote ${path}; see it with: samplepoint report ${asShellWord(path)}`,
-    );
-  }
-}
-
-/** A session that streams into a file. Its writes are synchronous, as nothing else gets to run. */
+/** A session that streams into a file. */
 export class FileRecording {
-  readonly #path: string;
-  readonly #file: number;
-  readonly #isSeekable: boolean;
+  readonly #file: OutputFile;
   readonly #recording: Recording;
   #writeError: unknown;
+  /** An older trace gives way only to samples, and not to a bare header. */
+  #showsNextWrite = false;
+  #writtenAtMs = 0;
 
   /** Throws a CliError, and leaves an existing file alone, unless it can record. */
   constructor(recorder: Recorder, options: FileRecordingOptions) {
+    this.#file = new OutputFile(options.path, TRACE);
     try {
-      this.#recording = recorder.start(options, options.commandLine, (bytes, offset) =>
-        this.#write(bytes, offset),
+      this.#recording = recorder.start(
+        { ...options, flushIntervalMs: FLUSH_INTERVAL_MS },
+        options.commandLine,
+        (bytes, offset) => this.#write(bytes, offset),
       );
+      // Writing the header now finds a full disk before the script has run.
+      this.#recording.flush();
+      if (this.#writeError !== undefined) {
+        throw this.#writeError as Error;
+      }
     } catch (error) {
+      this.#file.discard();
       throw new CliError(describeSystemError(error));
     }
-
-    this.#path = options.path;
-    try {
-      this.#file = openSync(options.path, "w");
-    } catch (error) {
-      throw new CliError(this.#describeFailure(error));
+    if (this.#file.hasOlder) {
+      this.#showsNextWrite = true;
+    } else {
+      this.#file.showUnfinished();
     }
-    this.#isSeekable = fstatSync(this.#file).isFile();
-    // Writing the header now finds a full disk before the script has run.
-    this.#recording.flush();
-    if (this.#writeError !== undefined) {
-      throw new CliError(this.#describeFailure(this.#writeError));
+  }
+
+  /** A script that waits takes no samples, which would leave its last ones unwritten. */
+  whileWaiting(): void {
+    if (performance.now() - this.#writtenAtMs >= FLUSH_INTERVAL_MS) {
+      this.#recording.flush();
     }
   }
 
   /** Ends the trace and says what came of it. Returns whether the file is whole. */
-  finish(): boolean {
+  finish(hasFailed: boolean): boolean {
+    this.#showsNextWrite = false;
     this.#recording.stop();
-    closeSync(this.#file);
     const { samples, lostEvents } = this.#recording.totals();
-
     if (this.#writeError !== undefined) {
-      console.error(`samplepoint: ${printable(this.#describeFailure(this.#writeError))}`);
-    } else {
-      announceTrace(this.#path, samples);
+      inform(describeSystemError(this.#writeError));
+      abandonTrace(this.#file, "the new trace is incomplete");
+      return false;
     }
+    const isSettled = settleTrace(this.#file, { samples, hasFailed });
     if (lostEvents > 0) {
       warn(`${String(lostEvents)} events were lost`);
     }
-    return this.#writeError === undefined;
+    return isSettled;
   }
 
-  /** Writing at an offset makes it harmless to repeat a write that Ctrl-C or a full disk cut. */
   #write(bytes: Uint8Array, offset: number): boolean {
+    this.#writtenAtMs = performance.now();
     try {
-      for (let done = 0; done < bytes.length;) {
-        const position = this.#isSeekable ? offset + done : null;
-        done += writeSync(this.#file, bytes, done, bytes.length - done, position);
-      }
+      this.#file.write(bytes, offset);
       this.#writeError = undefined;
     } catch (error) {
       this.#writeError = error;
+      return false;
     }
-    return this.#writeError === undefined;
-  }
-
-  #describeFailure(error: unknown): string {
-    return `cannot write ${this.#path}: ${describeSystemError(error)}`;
+    if (this.#showsNextWrite) {
+      this.#file.showUnfinished();
+      this.#showsNextWrite = false;
+    }
+    return true;
   }
 }

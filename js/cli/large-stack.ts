@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { CliError } from "./errors.js";
+import { forgiving } from "./output.js";
 import type { Runner } from "./run-script.js";
 
 /** Sixteen times SPQ_LARGE_STACK_LIMIT. Only what is used takes memory. */
@@ -18,6 +19,7 @@ export interface Assignment {
 /** The runner that a module of this folder exports, made to run in a Worker. */
 export function onLargeStack(specifier: string, exportName: string): Runner {
   return async (...args) => {
+    forgiving(process.stderr); // to which Node pipes what the Worker says
     const worker = new Worker(new URL("./large-stack-worker.js", import.meta.url), {
       workerData: { specifier, exportName, args } satisfies Assignment,
       resourceLimits: { stackSizeMb: STACK_MB },

@@ -1,11 +1,12 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { MAX_JIT_THRESHOLD } from "../lua/jit.js";
 import { printable } from "../trace/text.js";
 import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
-import { asShellWord } from "./file-recording.js";
 import { runLua } from "./lua-command.js";
+import { checkOutput, PERF_DATA } from "./output-rules.js";
 import { PerfFolder } from "./perf-folder.js";
 import {
   type CallGraph,
@@ -14,8 +15,9 @@ import {
   PerfRecording,
 } from "./perf-tool.js";
 import { wholeNumber } from "./option-values.js";
+import { inputsOf } from "./run-outputs.js";
 import { checkScript, languageOf } from "./run.js";
-import { isSameFile } from "./same-file.js";
+import { asShellWord } from "./trace-file.js";
 
 interface LinuxPerfOptions {
   readonly output: string;
@@ -23,7 +25,7 @@ interface LinuxPerfOptions {
   readonly jitThreshold?: number;
 }
 
-async function checkArguments(script: string, { output }: LinuxPerfOptions): Promise<void> {
+function checkArguments(script: string, args: string[], { output }: LinuxPerfOptions): void {
   const language = languageOf(script);
   if (language !== "Lua") {
     throw new CliError(`linux-perf is only for Lua, since ${language} has no jiterpreter`);
@@ -32,8 +34,8 @@ async function checkArguments(script: string, { output }: LinuxPerfOptions): Pro
   if (output === "-" || output === "") {
     throw new CliError("perf's data must go to a file, since standard output is the script's");
   }
-  if (await isSameFile(output, script)) {
-    throw new CliError(`cannot write ${output}: it is the script itself`);
+  if (checkOutput(output, PERF_DATA, inputsOf(script, args)).type !== "file") {
+    throw new CliError(`cannot write ${output}: it is not a regular file`);
   }
 }
 
@@ -63,6 +65,7 @@ async function record(
   try {
     await recording.stop();
     injectGeneratedCode(recorded, injected, join(folder.scratch, "build-ids"));
+    rmSync(recorded); // to make room for the copy
     folder.publish(injected);
   } catch (error) {
     if (!(error instanceof CliError)) {
@@ -77,7 +80,7 @@ async function record(
 }
 
 async function linuxPerf(script: string, args: string[], options: LinuxPerfOptions): Promise<void> {
-  await checkArguments(script, options);
+  checkArguments(script, args, options);
   if (process.platform === "linux") {
     checkPerfIsInstalled(); // sooner said than the addon is built
   }

@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { printable } from "../trace/text.js";
 import { addBridgeCommand } from "./bridge.js";
 import { addCheckCommand } from "./check.js";
 import { addCollectCommand } from "./collect.js";
@@ -10,6 +9,7 @@ import { addDiffCommand } from "./diff.js";
 import { CliError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
 import { addLinuxPerfCommand } from "./linux-perf.js";
+import { forgiving, inform, writeOutput } from "./output.js";
 import { addPgoCommand } from "./pgo.js";
 import { addReportCommand } from "./report.js";
 import { addRunCommand } from "./run.js";
@@ -21,19 +21,17 @@ function packageVersion(): string {
   return (JSON.parse(manifest) as { version: string }).version;
 }
 
-function printError(message: string): void {
-  console.error(`samplepoint: ${printable(message)}`);
-}
-
-function createProgram(): Command {
+function createProgram(help: string[]): Command {
   const program = new Command("samplepoint")
     .description("A sampling profiler for Lua, JavaScript and WASI programs in WebAssembly.")
     .version(packageVersion())
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
+      writeOut: (text) => help.push(text),
+      writeErr: (text) => forgiving(process.stderr).write(text),
       outputError(text) {
-        printError(
+        inform(
           text
             .replace(/^error: /, "")
             .trim()
@@ -54,13 +52,24 @@ function createProgram(): Command {
   return program;
 }
 
+async function runCommand(): Promise<void> {
+  const help: string[] = [];
+  try {
+    await createProgram(help).parseAsync();
+  } finally {
+    if (help.length > 0) {
+      await writeOutput(help);
+    }
+  }
+}
+
 try {
-  await createProgram().parseAsync();
+  await runCommand();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : ExitCode.ourError;
   } else if (error instanceof CliError) {
-    printError(error.message);
+    inform(error.message);
     process.exitCode = ExitCode.ourError;
   } else {
     console.error("samplepoint: internal error:", error);

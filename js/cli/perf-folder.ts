@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import { join, resolve } from "node:path";
-import { CliError, describeSystemError } from "./errors.js";
+import { OutputFile } from "./output-file.js";
+import { cannotWrite, PERF_DATA } from "./output-rules.js";
+import { piecesOfFile } from "./whole-files.js";
 
 const WRITABLE_BY_OTHERS = 0o022;
 const RECORDING = /^recording-(\d+)-\w+$/;
@@ -25,26 +27,19 @@ export class PerfFolder {
     this.#output = output;
     this.#parent = `${resolve(output)}.jit`;
     try {
-      if (fs.statSync(output, { throwIfNoEntry: false })?.isFile() === false) {
-        throw new Error("it is not a regular file");
-      }
       this.#claimParent();
       // In a container, every run may have the same process id.
       this.path = fs.mkdtempSync(join(this.#parent, `recording-${process.pid}-`));
       this.scratch = join(this.path, "scratch");
       fs.mkdirSync(this.scratch);
     } catch (error) {
-      throw this.#cannotWrite(error);
+      throw cannotWrite(output, error);
     }
   }
 
-  /** Moves `file` to FILE. */
+  /** Makes FILE a copy of `file`, since a link may lead to another file system. */
   publish(file: string): void {
-    try {
-      fs.renameSync(file, this.#output);
-    } catch (error) {
-      throw this.#cannotWrite(error);
-    }
+    new OutputFile(this.#output, PERF_DATA).finishWith(piecesOfFile(file));
     this.#isPublished = true;
   }
 
@@ -80,9 +75,5 @@ export class PerfFolder {
     ) {
       throw new Error(`${this.#parent} is not a folder of yours alone. Remove it, or change -o`);
     }
-  }
-
-  #cannotWrite(error: unknown): CliError {
-    return new CliError(`cannot write ${this.#output}: ${describeSystemError(error)}`);
   }
 }

@@ -12,6 +12,8 @@ import type { PgoProfile } from "../pgo/profile.js";
 import { printable } from "../trace/index.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { formatJson } from "./json.js";
+import { OutputFile } from "./output-file.js";
+import { FLOW_GRAPH, type OtherFiles } from "./output-rules.js";
 import { warn, writeOutput } from "./output.js";
 import { formatPgoComparison } from "./pgo-compare-text.js";
 import { readProfileFile } from "./pgo-file.js";
@@ -56,7 +58,13 @@ async function compare(pathA: string, pathB: string, options: CompareOptions): P
   const names = [`${pathA} (${a.source})`, `${pathB} (${b.source})`] as const;
   if (options.dumpWorstOverlapGraphsTo !== undefined) {
     const differing = comparison.functions.filter(isInBoth).filter(differs);
-    await writeGraphs(options.dumpWorstOverlapGraphsTo, differing.slice(0, options.top), names);
+    const inputs: OtherFiles = [pathA, pathB].map((path) => [path, "a profile being compared"]);
+    await writeGraphs(
+      options.dumpWorstOverlapGraphsTo,
+      differing.slice(0, options.top),
+      names,
+      inputs,
+    );
   }
   await writeOutput([
     options.json
@@ -93,6 +101,7 @@ async function writeGraphs(
   folder: string,
   worst: readonly GraphedFunction[],
   names: readonly [string, string],
+  inputs: OtherFiles,
 ): Promise<void> {
   await mkdir(folder, { recursive: true }).catch((error: unknown) => {
     throw new CliError(`cannot make the folder ${folder}: ${describeSystemError(error)}`);
@@ -100,7 +109,7 @@ async function writeGraphs(
   for (const [index, compared] of worst.entries()) {
     const rank = String(index + 1).padStart(Math.max(2, String(worst.length).length), "0");
     const path = join(folder, `${rank}-${fileStemOf(compared.a.name)}.dot`);
-    await writeOutput([flowGraphDot(compared, names)], path);
+    new OutputFile(path, FLOW_GRAPH, inputs).finishWith([flowGraphDot(compared, names)]);
   }
   console.error(`samplepoint: wrote ${countOf(worst.length, "graph")} to ${printable(folder)}`);
 }

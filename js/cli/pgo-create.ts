@@ -5,11 +5,11 @@ import { serializeProfile } from "../pgo/format.js";
 import { printable } from "../trace/index.js";
 import { readDebugInfoFile } from "./debug-info-file.js";
 import { CliError } from "./errors.js";
-import { warn, writeOutput } from "./output.js";
-import { checkReplaceable, writeProfileFile } from "./pgo-file.js";
+import { checkOutput, PGO_PROFILE } from "./output-rules.js";
+import { inform, warn, writeOutput } from "./output.js";
+import { writeProfileFile } from "./pgo-file.js";
 import { correlateTrace, type TraceOutcome } from "./pgo-traces.js";
 import { countOf } from "./report-parts.js";
-import { isSameFile } from "./same-file.js";
 
 const STANDARD_OUTPUT = "-";
 
@@ -44,13 +44,13 @@ export function addPgoCreateCommand(pgo: Command): void {
 
 async function create(paths: string[], options: CreateOptions): Promise<void> {
   const { output, preciseDebugInfoFile: dumpPath } = options;
-  for (const input of dumpPath === undefined ? paths : [...paths, dumpPath]) {
-    if (await isSameFile(input, output)) {
-      throw new CliError(`cannot write ${output}: it is one of the files being read`);
-    }
-  }
   if (output !== STANDARD_OUTPUT) {
-    checkReplaceable(output);
+    const role = "one of the files being read";
+    checkOutput(
+      output,
+      PGO_PROFILE,
+      [...paths, dumpPath].map((path) => [path, role]),
+    );
   }
   const dump =
     dumpPath === undefined ? undefined : { path: dumpPath, info: readDebugInfoFile(dumpPath) };
@@ -89,8 +89,4 @@ function nothingAttributed(outcomes: readonly TraceOutcome[]): CliError {
       ? `cannot make a profile from ${path}: ${cause}`
       : `cannot make a profile from any of the traces, such as ${path}: ${cause}`,
   );
-}
-
-function inform(message: string): void {
-  console.error(`samplepoint: ${printable(message)}`);
 }

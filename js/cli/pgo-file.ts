@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import {
-  beginsAsProfile,
   MAX_PROFILE_SIZE,
   oversizedProfile,
   parseProfile,
@@ -9,7 +8,9 @@ import {
 } from "../pgo/format.js";
 import type { PgoProfile } from "../pgo/profile.js";
 import { CliError, describeSystemError, isSystemError } from "./errors.js";
-import { readAtMost, replaceFile } from "./whole-files.js";
+import { OutputFile } from "./output-file.js";
+import { PGO_PROFILE } from "./output-rules.js";
+import { readAtMost } from "./whole-files.js";
 
 export function readProfileFile(path: string): PgoProfile {
   try {
@@ -33,24 +34,11 @@ export function hasContent(path: string): boolean {
   }
 }
 
-/** `-o *.nettrace` is an easy slip, and would cost the first trace. */
-export function checkReplaceable(path: string): void {
-  try {
-    if (
-      hasContent(path) &&
-      !beginsAsProfile(readAtMost(path, MAX_PROFILE_SIZE)?.toString() ?? "")
-    ) {
-      throw new CliError(`cannot write ${path}: it exists and is not a profile`);
-    }
-  } catch (error) {
-    throw explained(error, `cannot write ${path}`);
-  }
-}
-
 /** If this fails, the file is as it was. */
 export function writeProfileFile(path: string, profile: PgoProfile): void {
   try {
-    replaceFile(path, serializeProfile(profile));
+    const text = serializeProfile(profile);
+    new OutputFile(path, PGO_PROFILE).finishWith([text]);
   } catch (error) {
     throw explained(error, `cannot write ${path}`);
   }

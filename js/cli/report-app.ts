@@ -5,7 +5,7 @@ import {
   type MarkSummary,
   type Profile,
 } from "../trace/index.js";
-
+import { significant, toDecimals } from "../viewer/format.js";
 import { formatBytes, formatMs } from "./report-parts.js";
 import { formatTable, type Column } from "./table.js";
 
@@ -47,9 +47,9 @@ function formatQuantity(value: number, unit = ""): string {
     case "B/s":
       return `${formatBytes(value)}/s`;
     case "%":
-      return `${value.toFixed(1)}%`;
+      return `${toDecimals(value, 1)}%`;
     case "count":
-      return value.toFixed(0);
+      return toDecimals(value, 0);
     default:
       return `${formatNumber(value)} ${unit}`;
   }
@@ -83,5 +83,5 @@ function describeCounter({ name, count, min, mean, max, last }: CounterSummary):
 }
 
 function formatNumber(value: number): string {
-  return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+  return String(significant(value));
 }

@@ -7,6 +7,7 @@ import {
   type JitRow,
   type JitSummary,
 } from "../trace/index.js";
+import { toDecimals } from "../viewer/format.js";
 import { countOf, FUNCTION_COLUMN, TIER_COLUMNS, topTable } from "./report-parts.js";
 import type { Column } from "./table.js";
 
@@ -70,7 +71,10 @@ export function jitParagraphs(summary: JitSummary, top: number): string[][] {
       ...topTable(GIVEN_UP_COLUMNS, givenUp, top, "function"),
     ]);
   }
-  return [...paragraphs, [`Time in [compile], which includes parsing: ${compileMs.toFixed(1)} ms`]];
+  return [
+    ...paragraphs,
+    [`Time in [compile], which includes parsing: ${toDecimals(compileMs, 1)} ms`],
+  ];
 }
 
 function describeCompiled(compiled: readonly CompiledRow[]): string {

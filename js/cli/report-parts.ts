@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { printable, type TierTimes } from "../trace/index.js";
 import type { LinePlace } from "../trace/tally.js";
+import { toDecimals } from "../viewer/format.js";
 import { formatTable, type Column } from "./table.js";
 
 const DEFAULT_TOP = 20;
@@ -33,7 +34,7 @@ function describeOccupant({ name, caller }: LinePlace): string {
 }
 
 function describeTierTime(ms: number): string {
-  return ms === 0 ? "-" : ms.toFixed(1);
+  return ms === 0 ? "-" : toDecimals(ms, 1);
 }
 
 export function topOption(): Option {
@@ -77,21 +78,21 @@ export function countOf(count: number, noun: string): string {
 }
 
 export function formatPercent(fraction: number): string {
-  return `${(100 * fraction).toFixed(1)}%`;
+  return `${toDecimals(100 * fraction, 1)}%`;
 }
 
 /** In powers of 1,000. */
 export function formatBytes(bytes: number): string {
   const unit = Object.entries(BYTE_UNITS).findLast(([, size]) => size > 1 && bytes >= size);
   return unit === undefined
-    ? `${Math.round(bytes)} B`
+    ? `${toDecimals(bytes, 0)} B`
     : `${(bytes / unit[1]).toFixed(1)} ${unit[0]}`;
 }
 
-export function withSign(amount: number, text: string): string {
-  return amount >= 0 ? `+${text}` : text;
+export function withSign(text: string): string {
+  return text.startsWith("-") ? text : `+${text}`;
 }
 
 export function formatMs(ms: number): string {
-  return `${ms.toFixed(1)} ms`;
+  return `${toDecimals(ms, 1)} ms`;
 }

@@ -10,6 +10,7 @@ import {
   type Profile,
   type Times,
 } from "../trace/index.js";
+import { toDecimals } from "../viewer/format.js";
 import { allocationParagraphs } from "./report-allocations.js";
 import { describeAppData, runtimeCounterTable } from "./report-app.js";
 import { jitParagraphs } from "./report-jit.js";
@@ -55,7 +56,7 @@ export function formatTextReport(
 
 function describeRecording(profile: Profile): string[] {
   const facts = [
-    `Duration ${profile.durationMs.toFixed(1)} ms`,
+    `Duration ${toDecimals(profile.durationMs, 1)} ms`,
     countOf(profile.samples, "sample"),
     `interval ${profile.intervalMs} ms`,
     `clock step ${describeClockStep(profile.clockStepMs)}`,
@@ -99,9 +100,9 @@ function lineTable(profile: Profile, top: number): string[] {
 function timeColumns(durationMs: number): Column<Times>[] {
   const percent = (ms: number): string => formatPercent(ms / durationMs);
   return [
-    { title: "Self ms", align: "right", cell: (row) => row.selfMs.toFixed(1) },
+    { title: "Self ms", align: "right", cell: (row) => toDecimals(row.selfMs, 1) },
     { title: "Self %", align: "right", cell: (row) => percent(row.selfMs) },
-    { title: "Total ms", align: "right", cell: (row) => row.totalMs.toFixed(1) },
+    { title: "Total ms", align: "right", cell: (row) => toDecimals(row.totalMs, 1) },
     { title: "Total %", align: "right", cell: (row) => percent(row.totalMs) },
   ];
 }

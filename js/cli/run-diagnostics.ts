@@ -4,7 +4,6 @@ import { DiagnosticServer } from "../diagnostics/server.js";
 import type { Lifeline } from "../host/lifeline.js";
 import type { ProfilerModule } from "../profiler/exports.js";
 import { printable } from "../trace/text.js";
-import { doWhileWaiting } from "./blocking-files.js";
 import type { DiagnosticPort } from "./diagnostic-port.js";
 import { CliError, describeSystemError } from "./errors.js";
 
@@ -58,6 +57,5 @@ export async function openPorts(
   } catch (error) {
     throw new CliError(describeSystemError(error));
   }
-  doWhileWaiting(server.poll);
   return server;
 }

@@ -1,9 +1,8 @@
-import { parse, resolve } from "node:path";
+import { parse } from "node:path";
 import type { Recorder } from "../profiler/recorder.js";
 import { DebugInfoDump } from "./debug-info-dump.js";
-import { CliError } from "./errors.js";
 import { FileRecording } from "./file-recording.js";
-import { isSameFile } from "./same-file.js";
+import { checkOutput, DEBUG_INFO, type OtherFiles, PGO_PROFILE, TRACE } from "./output-rules.js";
 
 export const STANDARD_INPUT = "-";
 
@@ -25,57 +24,57 @@ export interface OutputOptions extends PgoOptions {
 
 /** A file that a run writes. */
 export interface RunOutput {
-  /** Returns whether the file is whole. */
-  finish(): boolean;
+  whileWaiting?(): void;
+  /** Returns whether the file is whole. A run that failed may have nothing to replace an older one. */
+  finish(hasFailed: boolean): boolean;
 }
 
 function defaultTracePath(script: string): string {
   return `${script === STANDARD_INPUT ? "stdin" : parse(script).name}.nettrace`;
 }
 
-async function checkDistinct(
-  path: string | undefined,
-  other: string | undefined,
-  otherIs: string,
-): Promise<void> {
-  if (path === undefined || other === undefined) {
-    return;
-  }
-  if (resolve(path) === resolve(other) || (await isSameFile(path, other))) {
-    throw new CliError(`cannot write ${path}: it is ${otherIs}`);
-  }
-}
-
-function fileOf(script: string): string | undefined {
-  return script === STANDARD_INPUT ? undefined : script;
-}
-
 /** Undefined if nothing is to be recorded. */
-export async function chooseTracePath(
+export function tracePathOf(script: string, options: OutputOptions): string | undefined {
+  return options.record ? (options.output ?? defaultTracePath(script)) : undefined;
+}
+
+export function inputsOf(script: string, args: readonly string[]): OtherFiles {
+  return [
+    [script === STANDARD_INPUT ? undefined : script, "the script itself"],
+    ...args.map((path) => [path, "an argument of the script"] as const),
+  ];
+}
+
+/** Throws a CliError unless every file of the run can be written, and harms no other. */
+export function checkOutputs(
   script: string,
+  args: readonly string[],
   options: OutputOptions,
-): Promise<string | undefined> {
-  const path = options.record ? (options.output ?? defaultTracePath(script)) : undefined;
-  await checkDistinct(path, fileOf(script), "the script itself");
-  return path;
+): void {
+  const { dumpPreciseDebugInfo: dump, instrument, pgo } = options;
+  const trace = tracePathOf(script, options);
+  const inputs = inputsOf(script, args);
+  const profiles = [instrument, pgo].map((path) => [path, "also the profile"] as const);
+  if (instrument !== undefined) {
+    checkOutput(instrument, PGO_PROFILE, inputs);
+  }
+  if (dump !== undefined) {
+    checkOutput(dump, DEBUG_INFO, [...inputs, [trace, "also the trace"], ...profiles]);
+  }
+  if (trace !== undefined) {
+    checkOutput(trace, TRACE, [...inputs, ...profiles]);
+  }
 }
 
 /** Starts the sessions that `options` ask for, in the order in which to finish them. */
-export async function startOutputs(
+export function startOutputs(
   recorder: Recorder,
   commandName: string,
   script: string,
   options: OutputOptions,
-): Promise<RunOutput[]> {
-  const tracePath = await chooseTracePath(script, options);
+): RunOutput[] {
+  const tracePath = tracePathOf(script, options);
   const dumpPath = options.dumpPreciseDebugInfo;
-  await checkDistinct(dumpPath, fileOf(script), "the script itself");
-  await checkDistinct(dumpPath, tracePath, "also the trace");
-  for (const path of [tracePath, dumpPath]) {
-    await checkDistinct(path, options.instrument, "also the profile");
-    await checkDistinct(path, options.pgo, "also the profile");
-  }
-
   // The trace is innermost, so that it does not count the dump's work as idle time.
   const dumps = dumpPath === undefined ? [] : [new DebugInfoDump(recorder, dumpPath)];
   if (tracePath === undefined) {
@@ -92,7 +91,7 @@ export async function startOutputs(
     });
     return [trace, ...dumps];
   } catch (error) {
-    dumps.forEach((dump) => dump.finish()); // so that it is not left as half a JSON text
+    dumps.forEach((dump) => dump.discard());
     throw error;
   }
 }

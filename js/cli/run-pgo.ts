@@ -1,13 +1,12 @@
 /** `run --instrument`, `--branch-records` and `--pgo`. */
-import { closeSync, openSync } from "node:fs";
 import { readCounts } from "../pgo/counters.js";
 import { Guide, type GuidedModule, type PgoFunctionStatus } from "../pgo/guide.js";
 import { mergeProfiles } from "../pgo/merge.js";
 import { frameNameOf, type PgoProfile } from "../pgo/profile.js";
 import { startWatching, type WatchingModule } from "../pgo/watching.js";
 import { listSome, printable } from "../trace/text.js";
-import { CliError, describeSystemError } from "./errors.js";
-import { warn } from "./output.js";
+import { CliError } from "./errors.js";
+import { succeeds, warn } from "./output.js";
 import { hasContent, readProfileFile, writeProfileFile } from "./pgo-file.js";
 import { countOf } from "./report-parts.js";
 import type { PgoOptions, RunOutput } from "./run-outputs.js";
@@ -45,16 +44,11 @@ function useProfile(module: GuidedModule, path: string): RunOutput {
   };
 }
 
-/** Throws a CliError unless the file can be written, and is new or an instrumented profile. */
+/** Throws a CliError unless the file is new or an instrumented profile. */
 function readEarlierCounts(path: string): PgoProfile {
   const earlier = hasContent(path) ? readProfileFile(path) : undefined;
   if (earlier !== undefined && earlier.source !== "instrumented") {
     throw new CliError(`cannot add counts to ${path}: it was made from ${earlier.source}`);
-  }
-  try {
-    closeSync(openSync(path, "a"));
-  } catch (error) {
-    throw new CliError(`cannot write ${path}: ${describeSystemError(error)}`);
   }
   return earlier ?? { source: "instrumented", functions: [] };
 }
@@ -80,20 +74,7 @@ function instrument(module: GuidedModule, list: number, path: string): RunOutput
     throw new CliError("the profile cannot go to standard output, which is the script's");
   }
   readEarlierCounts(path);
-  return {
-    finish: () => {
-      try {
-        writeCounts(module, list, path);
-        return true;
-      } catch (error) {
-        if (!(error instanceof CliError)) {
-          throw error;
-        }
-        console.error(`samplepoint: ${printable(error.message)}`);
-        return false;
-      }
-    },
-  };
+  return { finish: () => succeeds(() => writeCounts(module, list, path)) };
 }
 
 /** Must come before any Lua is loaded. */

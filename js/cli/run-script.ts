@@ -2,6 +2,7 @@ import { Lifeline } from "../host/lifeline.js";
 import type { JitOptions } from "../lua/jit.js";
 import type { ProfilerModule } from "../profiler/exports.js";
 import { Recorder } from "../profiler/recorder.js";
+import { doWhileWaiting } from "./blocking-files.js";
 import { ExitCode } from "./exit-codes.js";
 import { type DiagnosticsFlags, openPorts } from "./run-diagnostics.js";
 import { exitCodeAfter, interruptibly } from "./run-endings.js";
@@ -63,11 +64,18 @@ export async function runScript(
     : undefined;
   const outputs = await startListeners(interpreter.module, recorder, options);
   if (recorder !== undefined) {
-    outputs.unshift(...(await startOutputs(recorder, interpreter.name, script, options)));
+    outputs.unshift(...startOutputs(recorder, interpreter.name, script, options));
   }
   outputs.push(...(interpreter.outputs ?? []));
+  // Lua's only waits are reads, which a chore would slow down.
+  if (server !== undefined || interpreter.name !== "lua") {
+    doWhileWaiting(() => {
+      server?.poll();
+      outputs.forEach((output) => output.whileWaiting?.());
+    });
+  }
   const exitCode = runToEnd(interpreter, lifeline);
-  const unwritten = outputs.filter((output) => !output.finish());
+  const unwritten = outputs.filter((output) => !output.finish(exitCode !== 0));
   server?.close();
   return exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;
 }

@@ -14,7 +14,7 @@ import { runLua } from "./lua-command.js";
 import { parseInterval, wholeNumber } from "./option-values.js";
 import { warn } from "./output.js";
 import { LISTENERS, parseListeners } from "./run-listeners.js";
-import { STANDARD_INPUT } from "./run-outputs.js";
+import { checkOutputs, STANDARD_INPUT } from "./run-outputs.js";
 import type { Runner, RunOptions } from "./run-script.js";
 
 type Language = "Lua" | "JavaScript" | "WebAssembly";
@@ -100,6 +100,7 @@ async function run(script: string, args: string[], options: RunOptions): Promise
   const language = languageOf(script);
   checkOptions(options, language);
   checkScript(script);
+  checkOutputs(script, args, { ...options, record: options.perf && options.record });
   process.exitCode = await RUNNERS[language](script, args, options);
 }
 

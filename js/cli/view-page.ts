@@ -2,22 +2,30 @@
 
 import { readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import { recordingWarnings } from "../trace/health.js";
+import { getOrInsert } from "../trace/maps.js";
 import type { Allocations, Profile } from "../trace/profile.js";
+import type { ReadOptions } from "../trace/profile-reader.js";
 import { listSome, printable } from "../trace/text.js";
 import { viewerPage } from "../viewer/html.js";
-import { findSources, SCRIPT_EXTENSIONS, type SourceSearch } from "../viewer/sources.js";
+import {
+  type ChunkVersions,
+  findSources,
+  type FoundSources,
+  SCRIPT_EXTENSIONS,
+  type SourceSearch,
+} from "../viewer/sources.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { filterOf, type FilterOptions } from "./filter-options.js";
 import { loadProfile } from "./load-profile.js";
-import { warn } from "./output.js";
+import { inform, warn } from "./output.js";
 
 const TEMPLATE = new URL("../viewer/template.html", import.meta.url);
 
 export interface PageOptions extends FilterOptions {
   readonly allocations?: boolean;
-  readonly sources: boolean;
+  readonly sources?: boolean;
   readonly sourceRoot?: readonly string[];
   readonly sourceExtension?: readonly string[];
 }
@@ -25,9 +33,10 @@ export interface PageOptions extends FilterOptions {
 export function addSourceOptions(command: Command): Command {
   const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   return command
+    .option("--sources", "put the scripts' text in the page (default: for view, not for convert)")
     .option(
       "--source-root <folder>",
-      "where the page's sources are (repeatable; default: the current folder and the trace's)",
+      "where the page's sources are (repeatable; default: the trace's folder and the current one)",
       append,
     )
     .option(
@@ -35,20 +44,19 @@ export function addSourceOptions(command: Command): Command {
       `a kind of source besides ${SCRIPT_EXTENSIONS.join(", ")} (repeatable)`,
       append,
     )
-    .addOption(
-      new Option("--no-sources", "leave sources out of the page").conflicts([
-        "sourceRoot",
-        "sourceExtension",
-      ]),
-    );
+    .option("--no-sources", "leave the scripts' text out of the page");
+}
+
+export function seeksSources({ sourceRoot, sourceExtension }: PageOptions): boolean {
+  return (sourceRoot ?? sourceExtension) !== undefined;
 }
 
 export async function loadAndWarn(
   tracePath: string,
   options: FilterOptions,
-  timeline = false,
+  details: ReadOptions = {},
 ): Promise<Profile> {
-  const profile = await loadProfile(tracePath, { filter: filterOf(options), timeline });
+  const profile = await loadProfile(tracePath, { ...details, filter: filterOf(options) });
   recordingWarnings(profile).forEach(warn);
   return profile;
 }
@@ -70,29 +78,51 @@ export async function makePage(
   if (options.allocations) {
     requireAllocations(profile, tracePath);
   }
-  const sources = options.sources
-    ? await findSources(sampledChunks(profile), await sourceSearch(tracePath, options))
-    : new Map<string, string>();
-  if (sources.size > 0) {
-    const names = listSome([...sources.keys()]);
-    console.error(`samplepoint: the page holds the source of ${names} (--no-sources omits it)`);
+  if (seeksSources(options) && options.sources === false) {
+    throw new CliError("--no-sources cannot be used with --source-root or --source-extension");
   }
+  if (seeksSources(options) && options.sources === undefined) {
+    warn("the page holds no sources without --sources");
+  }
+  const sources: FoundSources = options.sources
+    ? await findSources(sampledChunks(profile), await sourceSearch(tracePath, options))
+    : new Map<string, never>();
+  tellOfSources(sources);
   return viewerPage(profile, {
     template: await readFile(TEMPLATE, "utf8"),
     title: basename(tracePath),
-    sources,
+    sources: { get: (chunk, hash) => sources.get(chunk)?.get(hash) },
     allocations: options.allocations,
   });
 }
 
+function tellOfSources(sources: FoundSources): void {
+  const chunksWith = (fits: (text: string | null, hash: string | null) => boolean): string[] =>
+    [...sources]
+      .filter(([, texts]) => [...texts].some(([hash, text]) => fits(text, hash)))
+      .map(([chunk]) => chunk);
+  const held = chunksWith((text) => text !== null);
+  const unchecked = chunksWith((_, hash) => hash === null);
+  const changed = chunksWith((text) => text === null);
+  if (held.length > 0) {
+    inform(`the page holds the source of ${listSome(held)}`);
+  }
+  if (unchecked.length > 0) {
+    inform(`unchecked, since the trace has no hash of the text that ran: ${listSome(unchecked)}`);
+  }
+  if (changed.length > 0) {
+    warn(`source that has changed since it ran is not shown: ${listSome(changed)}`);
+  }
+}
+
 /** The heaviest first. A chunk that the page cannot show is left out, so none rides along unseen. */
-function sampledChunks({ stacks, allocations }: Profile): Set<string> {
-  const chunks = new Set<string>();
+function sampledChunks({ stacks, allocations }: Profile): ChunkVersions {
+  const chunks = new Map<string, Set<string | null>>();
   const heaviestFirst = [...stacks.toSorted((a, b) => b.ms - a.ms), ...(allocations?.stacks ?? [])];
   for (const { locations } of heaviestFirst) {
-    for (const { frame } of locations) {
+    for (const { frame, sourceHash } of locations) {
       if (frame.chunk !== null) {
-        chunks.add(frame.chunk);
+        getOrInsert(chunks, frame.chunk, () => new Set<string | null>()).add(sourceHash);
       }
     }
   }
@@ -102,8 +132,11 @@ function sampledChunks({ stacks, allocations }: Profile): Set<string> {
 async function sourceSearch(tracePath: string, options: PageOptions): Promise<SourceSearch> {
   const { sourceRoot, sourceExtension = [] } = options;
   return {
-    roots: await Promise.all((sourceRoot ?? [".", dirname(tracePath)]).map(realFolder)),
-    extensions: [...SCRIPT_EXTENSIONS, ...sourceExtension.map((text) => text.replace(/^\.?/, "."))],
+    roots: await Promise.all((sourceRoot ?? [dirname(tracePath), "."]).map(realFolder)),
+    extensions: [
+      ...SCRIPT_EXTENSIONS,
+      ...sourceExtension.map((text) => text.toLowerCase().replace(/^\.?/, ".")),
+    ],
     matchesTails: sourceRoot !== undefined,
   };
 }

@@ -15,8 +15,9 @@ const OPENERS: Partial<Record<NodeJS.Platform, [program: string, ...args: string
 };
 
 const HELP_FOOTER = `
-The page is served to this machine alone, until Ctrl-C. BROWSER names the program
-that opens it. To keep or share the page, use convert --format html.
+The page is served to this machine alone, at a secret address, until Ctrl-C.
+BROWSER names the program that opens it. To keep or share the page, use
+convert --format html.
 
 Example:
   samplepoint view game.nettrace --source-root scripts`;
@@ -39,7 +40,10 @@ export function addViewCommand(program: Command): void {
 
 async function view(tracePath: string, options: ViewOptions): Promise<void> {
   const { port = ANY_FREE_PORT } = options;
-  const html = await makePage(await loadAndWarn(tracePath, options), tracePath, options);
+  const html = await makePage(await loadAndWarn(tracePath, options), tracePath, {
+    sources: true,
+    ...options,
+  });
   const url = await servePage(html, port).catch((error: unknown) => {
     throw new CliError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
   });

@@ -1,14 +1,16 @@
-import { closeSync, existsSync, openSync, realpathSync, rmSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import type { WASI } from "node:wasi";
 import { DEFAULT_ALLOCATION_INTERVAL } from "../profiler/options.js";
 import { printable } from "../trace/text.js";
 import { CliError, describeSystemError } from "./errors.js";
 import { ExitCode } from "./exit-codes.js";
-import { announceTrace } from "./file-recording.js";
-import { warn } from "./output.js";
+import { OutputFile } from "./output-file.js";
+import { cannotWrite, TRACE } from "./output-rules.js";
+import { succeeds, warn } from "./output.js";
 import { exitCodeAfter, interruptibly } from "./run-endings.js";
-import { chooseTracePath } from "./run-outputs.js";
+import { tracePathOf } from "./run-outputs.js";
 import type { RunOptions } from "./run-script.js";
+import { abandonTrace, settleTrace } from "./trace-file.js";
 import { preopensFor, traceInModule } from "./wasi-folders.js";
 import { importsOf } from "./wasi-imports.js";
 import { compileWasiCommand, instantiateWasiCommand } from "./wasi-module.js";
@@ -16,21 +18,6 @@ import { hasWasiProfiler, WasiProfiler } from "./wasi-profiler.js";
 
 /** What qjs.wasm may use, given the stack of large-stack.ts. */
 const QJS_STACK_KB = "4096";
-
-/** Finds out before the run whether the trace can be written, and leaves any old one alone. */
-function realPathOfWritable(path: string): string {
-  try {
-    const isNew = !existsSync(path);
-    closeSync(openSync(path, "a"));
-    const realPath = realpathSync(path);
-    if (isNew) {
-      rmSync(realPath);
-    }
-    return realPath;
-  } catch (error) {
-    throw new CliError(`cannot write ${path}: ${describeSystemError(error)}`);
-  }
-}
 
 /** The options decide what is recorded, whatever variables this process has. */
 function environmentFor(options: RunOptions, trace: string | undefined): NodeJS.ProcessEnv {
@@ -72,17 +59,40 @@ function runToEnd(wasi: WASI, instance: WebAssembly.Instance): number {
 }
 
 /** Returns whether the file is whole. */
-function finishTrace(profiler: WasiProfiler, path: string): boolean {
+function finishTrace(profiler: WasiProfiler, file: OutputFile, hasFailed: boolean): boolean {
+  let samples: number | undefined;
   try {
-    const samples = profiler.finish();
-    if (samples !== undefined) {
-      announceTrace(path, samples);
-    }
-    return samples !== undefined;
+    samples = profiler.finish();
   } catch {
-    warn(`the module is too broken to end ${printable(path)}, which lacks its last half second`);
+    warn(`the module is too broken to end ${printable(file.path)}, which is cut short`);
+    succeeds(() => file.keep());
     return false;
   }
+  if (samples === undefined) {
+    abandonTrace(file, "the new trace is incomplete");
+    return false;
+  }
+  return settleTrace(file, { samples, hasFailed });
+}
+
+/** The module opens the file by itself, and can follow no link out of its folders. */
+function pathForModule(file: OutputFile): string {
+  try {
+    return file.currentPath ?? realpathSync(file.path);
+  } catch (error) {
+    throw cannotWrite(file.path, error);
+  }
+}
+
+/** The module's first write at an offset is the trace's header, after which the file can move. */
+function showOnceBegun(file: OutputFile): () => void {
+  let isShown = false;
+  return () => {
+    if (!isShown) {
+      file.showUnfinished();
+      isShown = true;
+    }
+  };
 }
 
 /** Runs a WASI command, which writes its own trace, and returns the exit code. */
@@ -92,20 +102,34 @@ export async function runWasiModule(
   options: RunOptions,
 ): Promise<number> {
   const module = await compileWasiCommand(path);
-  let trace = options.perf ? await chooseTracePath(path, options) : undefined;
+  let trace = options.perf ? tracePathOf(path, options) : undefined;
   if (trace !== undefined && !hasWasiProfiler(module)) {
     const cause = "it does not link samplepoint::core with SAMPLEPOINT_PERF on";
     warn(`${printable(path)} has no profiler in it, so nothing is recorded: ${cause}`);
     trace = undefined;
   }
 
-  const wasi = await createWasi([path, ...args], options, trace && realPathOfWritable(trace));
-  const instance = await instantiateWasiCommand(path, module, importsOf(wasi));
-  if (trace === undefined) {
+  const file = trace === undefined ? undefined : new OutputFile(trace, TRACE);
+  let wasi: WASI;
+  let instance: WebAssembly.Instance;
+  try {
+    wasi = await createWasi([path, ...args], options, file && pathForModule(file));
+    instance = await instantiateWasiCommand(
+      path,
+      module,
+      importsOf(wasi, file && showOnceBegun(file)),
+    );
+  } catch (error) {
+    file?.discard();
+    throw error;
+  }
+  if (file === undefined) {
     return runToEnd(wasi, instance);
   }
   const profiler = new WasiProfiler(instance);
   profiler.insistOnRecording();
   const exitCode = runToEnd(wasi, instance);
-  return finishTrace(profiler, trace) || exitCode !== 0 ? exitCode : ExitCode.ourError;
+  return finishTrace(profiler, file, exitCode !== 0) || exitCode !== 0
+    ? exitCode
+    : ExitCode.ourError;
 }

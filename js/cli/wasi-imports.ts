@@ -3,7 +3,7 @@ import { BrokenPipe, sleep } from "./blocking-files.js";
 
 export const WASI_PREVIEW_1 = "wasi_snapshot_preview1";
 
-const Errno = { again: 6, interrupted: 27, brokenPipe: 64 } as const;
+const Errno = { none: 0, again: 6, interrupted: 27, brokenPipe: 64 } as const;
 const RETRY_AFTER_MS = 1;
 const TRANSFERS = ["fd_read", "fd_write"];
 
@@ -36,9 +36,17 @@ function mend(name: string, call: SystemCall): SystemCall {
   return TRANSFERS.includes(name) ? blocking(call) : (...args) => call(...args);
 }
 
-export function importsOf(wasi: WASI): WebAssembly.Imports {
+/** `onPositionedWrite` is called after each `pwrite` that succeeds. */
+export function importsOf(wasi: WASI, onPositionedWrite?: () => void): WebAssembly.Imports {
   const calls = Object.entries(wasi.wasiImport as Record<string, SystemCall>);
-  return {
-    [WASI_PREVIEW_1]: Object.fromEntries(calls.map(([name, call]) => [name, mend(name, call)])),
+  const mended = Object.fromEntries(calls.map(([name, call]) => [name, mend(name, call)]));
+  const pwrite = mended.fd_pwrite as SystemCall;
+  mended.fd_pwrite = (...args) => {
+    const errno = pwrite(...args);
+    if (errno === Errno.none) {
+      onPositionedWrite?.();
+    }
+    return errno;
   };
+  return { [WASI_PREVIEW_1]: mended };
 }

@@ -33,7 +33,19 @@ export function recordingWarnings(profile: Profile): string[] {
   return warnings;
 }
 
+/** Undefined if the clock moved. No length of run helps if it does not. */
+export function stillClockWarning({ clockStepMs }: Profile): string | undefined {
+  return clockStepMs === 0
+    ? "the clock stood still for the whole recording, so no time could be measured; " +
+        "fake timers do that, as do hosts that stop or coarsen the clock while code runs"
+    : undefined;
+}
+
 function whyNothingWasSampled(profile: Profile): string {
+  const stillClock = stillClockWarning(profile);
+  if (stillClock !== undefined && !profile.truncated) {
+    return stillClock;
+  }
   const isOurs = profile.clockStepMs !== null;
   if (!isOurs || profile.filter !== null || profile.truncated || profile.lostEvents > 0) {
     return "the trace holds no sampled time";

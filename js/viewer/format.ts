@@ -1,13 +1,32 @@
 import type { Unit } from "./page-data.js";
 
 const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB"];
+/** Less than this is what summing doubles leaves. */
+const ROUNDING = 1e-9;
 
 function threeDigits(value: number): number {
   return Number(value.toPrecision(3));
 }
 
+/** As `toFixed`, but what is small does not read as nothing. */
+export function toDecimals(value: number, decimals: number): string {
+  if (Math.abs(value) < ROUNDING) {
+    return (0).toFixed(decimals);
+  }
+  const text = value.toFixed(decimals);
+  return Number(text) === 0 ? String(Number(value.toPrecision(1))) : text;
+}
+
+/** For a quantity of any size: six digits, or all of those before the point. */
+export function significant(value: number): number {
+  return Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6));
+}
+
 export function formatNumber(value: number): string {
-  return value.toLocaleString("en");
+  const rounded = significant(value);
+  return Math.abs(rounded) < 1
+    ? String(rounded)
+    : rounded.toLocaleString("en", { maximumFractionDigits: 5 });
 }
 
 export function formatMs(ms: number): string {
@@ -16,6 +35,9 @@ export function formatMs(ms: number): string {
   }
   if (ms > 0 && ms < 0.1) {
     return `${threeDigits(ms * 1000)} µs`;
+  }
+  if (ms > 0 && ms < 1) {
+    return `${threeDigits(ms)} ms`;
   }
   return `${ms.toFixed(ms >= 100 ? 0 : 1)} ms`;
 }
@@ -31,5 +53,5 @@ export function formatAmount(amount: number, unit: Unit): string {
 }
 
 export function formatShare(part: number, whole: number): string {
-  return `${(whole > 0 ? (100 * part) / whole : 0).toFixed(1)}%`;
+  return `${toDecimals(whole > 0 ? (100 * part) / whole : 0, 1)}%`;
 }

@@ -7,11 +7,11 @@ import type { Frame, Profile } from "../trace/profile.js";
 import { printable } from "../trace/text.js";
 import { formatNumber } from "./format.js";
 import { categoryOf, MAX_CALLS, NOT_SHOWN, packMeasure } from "./pack-measure.js";
+import { SourceTable, type SourceTexts } from "./pack-sources.js";
 import { healthOf, tablesOf, warningsOf } from "./pack-summary.js";
 import type { PageData, PageFrame } from "./page-data.js";
 
 const DATA_START = '<script type="application/json" id="data">';
-const MAX_LINE_LENGTH = 500;
 const TOO_MANY_CALLS =
   `the call tree has over ${formatNumber(MAX_CALLS)} places, so the lightest stacks end in ` +
   `${NOT_SHOWN.name} for the graph, search, callers and callees; functions and lines are exact`;
@@ -20,8 +20,7 @@ export interface PageOptions {
   /** The text of dist/viewer/template.html. */
   readonly template: string;
   readonly title: string;
-  /** By chunk. */
-  readonly sources: ReadonlyMap<string, string>;
+  readonly sources: SourceTexts;
   /** Whether the page opens on allocations rather than time. */
   readonly allocations?: boolean;
 }
@@ -34,23 +33,22 @@ export function viewerPage(profile: Profile, options: PageOptions): string {
 
 function pageData(profile: Profile, options: PageOptions): PageData {
   const frames = new Numbering<Frame>();
-  const time = packMeasure(timeStacks(profile), "ms", frames);
+  const sources = new SourceTable(options.sources);
+  const time = packMeasure(timeStacks(profile), "ms", frames, sources);
   const allocations =
-    profile.allocations && packMeasure(allocationStacks(profile.allocations), "bytes", frames);
+    profile.allocations &&
+    packMeasure(allocationStacks(profile.allocations), "bytes", frames, sources);
   const isCut = frames.items.includes(NOT_SHOWN);
   return {
     title: printable(options.title),
     health: healthOf(profile),
     warnings: [...warningsOf(profile), ...(isCut ? [TOO_MANY_CALLS] : [])],
-    frames: frames.items.map(pageFrame),
+    frames: frames.items.map((frame) => ({ ...pageFrame(frame), ...sources.placeOf(frame) })),
     time,
     allocations,
     opensOnAllocations: options.allocations ?? false,
     tables: tablesOf(profile),
-    sources: [...options.sources].map(([chunk, text]) => ({
-      chunk: printable(chunk),
-      lines: sourceLines(text),
-    })),
+    sources: sources.pack(),
   };
 }
 
@@ -61,12 +59,4 @@ function pageFrame(frame: Frame): PageFrame {
     chunk: frame.chunk === null ? null : printable(frame.chunk),
     definedLine: frame.definedLine,
   };
-}
-
-function sourceLines(text: string): string[] {
-  return text
-    .replace(/\r?\n$/, "")
-    .split(/\r\n|\r|\n/)
-    .map((line) => (line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line))
-    .map((line) => line.split("\t").map(printable).join("\t"));
 }

@@ -4,7 +4,7 @@ import type { WeighedStack } from "../export/stacks.js";
 import { getOrInsert } from "../trace/maps.js";
 import type { Frame, Location } from "../trace/profile.js";
 import { ranked, tallyFrames } from "../trace/tally.js";
-import { printable } from "../trace/text.js";
+import type { SourceTable } from "./pack-sources.js";
 import type { Category, LineRow, Measure, PackedCall, Unit } from "./page-data.js";
 
 /** Keeps a page to a few megabytes, and quick. */
@@ -17,6 +17,8 @@ export const NOT_SHOWN: Frame = {
   functionName: "[not shown]",
   chunk: null,
   definedLine: 0,
+  definedColumn: 0,
+  sourceHash: null,
 };
 
 const BRACKETED_CATEGORIES = new Map<string, Category>([
@@ -40,6 +42,7 @@ export function packMeasure(
   stacks: readonly WeighedStack[],
   unit: Unit,
   frames: Numbering<Frame>,
+  sources: SourceTable,
 ): Measure {
   // A type is a box in the graph, but its bytes are the self bytes of the function above it.
   const functionStacks = stacks.map((stack) => ({
@@ -55,7 +58,7 @@ export function packMeasure(
     unit,
     calls: packCalls(stacks, frames),
     functions,
-    lines: tallySourceLines(stacks, frames),
+    lines: tallySourceLines(stacks, frames, sources),
     selfByCategory: tallyCategories(functionStacks),
   };
 }
@@ -87,13 +90,18 @@ function shortened(amount: number): number {
   return Number(amount.toPrecision(8));
 }
 
-function tallySourceLines(stacks: readonly WeighedStack[], frames: Numbering<Frame>): LineRow[] {
+function tallySourceLines(
+  stacks: readonly WeighedStack[],
+  frames: Numbering<Frame>,
+  sources: SourceTable,
+): LineRow[] {
   const rowsByPlace = new Map<string, LineRow>();
   const rowsByLocation = new Map<Location, LineRow>();
-  const createRow = ({ frame, line }: Location): LineRow => {
-    const chunk = printable(frame.chunk ?? "");
-    const emptyRow = { chunk, line, self: 0, total: 0, frames: [] };
-    const row = getOrInsert(rowsByPlace, `${chunk}:${line}`, (): LineRow => emptyRow);
+  const createRow = (location: Location): LineRow => {
+    const { frame, line } = location;
+    const source = sources.indexOf(location);
+    const emptyRow = { source, line, self: 0, total: 0, frames: [] };
+    const row = getOrInsert(rowsByPlace, `${source}:${line}`, (): LineRow => emptyRow);
     row.frames.push(frames.numberOf(frame));
     return row;
   };

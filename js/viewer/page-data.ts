@@ -20,6 +20,17 @@ export interface PageFrame {
   readonly category: Category;
   readonly chunk: string | null;
   readonly definedLine: number;
+  /** A script function's index in `PageData.sources`. If it was reloaded, its lines have others. */
+  readonly source?: number;
+  /** Its line from where it begins, if the line is too long to be shown whole. */
+  readonly excerpt?: string;
+}
+
+/** One text of a chunk. A chunk that was reloaded may have several. */
+export interface PageSource {
+  /** `changed`: no file of its name is the text that ran. */
+  readonly status: "checked" | "unchecked" | "changed" | "absent";
+  readonly lines?: readonly string[];
 }
 
 /** One place in the call tree. A tuple, as there may be very many. */
@@ -32,7 +43,7 @@ export interface FunctionRow {
 }
 
 export interface LineRow {
-  readonly chunk: string;
+  readonly source: number;
   readonly line: number;
   /** With the builtins that the line called. */
   self: number;
@@ -74,5 +85,5 @@ export interface PageData {
   readonly allocations: Measure | null;
   readonly opensOnAllocations: boolean;
   readonly tables: readonly TextTable[];
-  readonly sources: readonly { readonly chunk: string; readonly lines: readonly string[] }[];
+  readonly sources: readonly PageSource[];
 }

@@ -52,11 +52,31 @@ test("kept budgets give exit code 0, and --json and filters work", (t) => {
 });
 
 test("growth breaks a budget only beyond its sampling error", (t) => {
-  const budgets = ["ai", "physics", "draw"].flatMap((name) => ["--max-growth", `${name}=10%`]);
-  const { status, stdout } = checkAgainst(t, gameWith(100), gameWith(200, 345, 205), ...budgets);
+  const budgets = ["ai", "physics", "draw"].flatMap((name) => ["--max-growth", `${name}=40%`]);
+  const { status, stdout } = checkAgainst(t, gameWith(100), gameWith(250, 435, 205), ...budgets);
 
-  assert.match(stdout, /broken .* \+100\.0% .*\nnoise .* \+15\.0% .*\nkept .* \+2\.5% /);
+  assert.match(stdout, /broken .* \+150\.0% .*\nnoise .* \+45\.0% .*\nkept .* \+2\.5% /);
   assert.equal(status, 1);
+});
+
+test("recordings too short to catch twice the limit cannot pass, and the advice is enough", (t) => {
+  const checkWork = (beforeMs, afterMs) => {
+    const [before, after] = [beforeMs, afterMs].map((ms) => traceOf([["ai", "game.lua", 1, ms]]));
+    return checkAgainst(t, before, after, "--max-growth", "ai=20%", "--json");
+  };
+  for (const afterMs of [20, 30]) {
+    const { status, stdout, stderr } = checkWork(20, afterMs);
+    const { passed, budgets } = JSON.parse(stdout);
+    assert.deepEqual([status, passed, budgets[0].verdict], [2, false, "undecided"]);
+    assert.match(stderr, /error of ai \(game\.lua:1\) is too large.*for at least 1 s/);
+
+    const ms = Math.ceil(budgets[0].neededMs);
+    assert.deepEqual([checkWork(ms, ms).status, checkWork(ms, 1.4 * ms).status], [0, 1]);
+  }
+});
+
+test("a short recording is enough for a function that got far faster", (t) => {
+  assert.equal(checkAgainst(t, gameWith(100), gameWith(20), "--max-growth", "ai=10%").status, 0);
 });
 
 test("growth follows a function that moved, and counts a new one from nothing", (t) => {
@@ -65,14 +85,14 @@ test("growth follows a function that moved, and counts a new one from nothing", 
     ["fresh", "new/game.lua", 1, 50],
     ["ai", "new/game.lua", 40, 100],
   ]);
-  const budgets = ["--max-self-growth", "ai=0%", "--max-growth", "fresh=50%"];
+  const budgets = ["--max-self-growth", "ai=50%", "--max-growth", "fresh=50%"];
 
   assert.match(checkAgainst(t, baseline, moved, ...budgets).stdout, /kept .*\nbroken .* new /);
 });
 
 test("--by-share forgives a slower machine", (t) => {
   const statusWith = (...options) =>
-    checkAgainst(t, gameWith(100), gameWith(200, 600, 400), "--max-growth", "ai=10%", ...options)
+    checkAgainst(t, gameWith(100), gameWith(200, 600, 400), "--max-growth", "ai=40%", ...options)
       .status;
 
   assert.deepEqual([statusWith(), statusWith("--by-share")], [1, 0]);

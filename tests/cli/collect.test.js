@@ -60,11 +60,13 @@ test("Ctrl-C ends the trace whole, and counters are off by default", patiently, 
   assert.deepEqual([truncated, counters], [false, []]);
 });
 
-test("a process that is killed leaves a trace that reads, and a warning", patiently, async (t) => {
+test("a process that is killed leaves a trace that reads, and a failure", patiently, async (t) => {
   const place = await endlessLua(t);
   const collecting = await collectUntilSampled(place);
   await place.guest.kill("SIGKILL");
-  assert.match((await collecting.ended).stderr, /warning: the connection ended before the trace/);
+  const { status, stderr } = await collecting.ended;
+  assert.match(stderr, /the connection ended before the trace/);
+  assert.equal(status, 2);
   assert.ok(place.profile().functions.has(CHURN));
 });
 

@@ -12,7 +12,7 @@ const PROFILE = profileOf(diamond(1, 2));
 test("a profile is replaced behind its link, keeps its mode, and leaves no other file", (t) => {
   const folder = scratchFolder(t);
   const [real, link] = ["real.pgo", "link.pgo"].map((name) => join(folder, name));
-  fs.writeFileSync(real, "old", { mode: 0o600 });
+  fs.writeFileSync(real, '{"format": "samplepoint-pgo"', { mode: 0o600 });
   fs.symlinkSync(real, link);
   writeProfileFile(link, PROFILE);
 

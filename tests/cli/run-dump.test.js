@@ -59,10 +59,10 @@ test("with --no-jit the dump has no functions", (t) => {
   assert.deepEqual(JSON.parse(read("info.json")).functions, []);
 });
 
-test("a trace that cannot be started leaves the dump as valid JSON", (t) => {
-  const { run, read } = project(t, { "main.lua": WORK });
-  assert.equal(run(["-o", "lost/out", ...DUMP, "main.lua"]).status, 2);
-  assert.deepEqual(JSON.parse(read("info.json")).functions, []);
+test("a trace that cannot be started leaves the older dump", (t) => {
+  const { run, read } = project(t, { "main.lua": WORK, "info.json": "{}" });
+  assert.equal(run(["--callspec", "bad", ...DUMP, "main.lua"]).status, 2);
+  assert.equal(String(read("info.json")), "{}");
 });
 
 test("functions that were collected stay in the dump, and their names stay text", (t) => {

@@ -41,8 +41,8 @@ test("view serves the page that convert writes, on loopback, until Ctrl-C", asyn
   const trace = levelsTrace().stop();
   const { child, samplepoint, url } = await startView(t, trace, ["--no-open", ...options]);
 
-  assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/$/);
-  const body = samplepoint("convert", TRACE, "--format", "html", ...options).stdout;
+  assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/[\da-f]{32}\/$/);
+  const body = samplepoint("convert", TRACE, "--format", "html", "--sources", ...options).stdout;
   assert.deepEqual(await ask(url), { status: 200, body });
   child.kill("SIGINT");
   assert.deepEqual(await once(child, "exit"), [130, null]);
@@ -59,7 +59,32 @@ test("view serves nothing else, and under no other name", async (t) => {
     assert.equal(await statusOf({ headers: { host } }), 403, host);
   }
   assert.equal(await statusOf({ method: "POST" }), 405);
-  assert.equal(await statusOf({ path: "/?again", headers: { host: "localhost:9000" } }), 200);
+  assert.equal(
+    await statusOf({ path: `${new URL(url).pathname}?again`, headers: { host: "localhost:9000" } }),
+    200,
+  );
+});
+
+test("the port alone gives nothing, and each address is new", async (t) => {
+  const [one, other] = await Promise.all([1, 2].map(() => startView(t, GAME, ["--no-open"])));
+  const { pathname } = new URL(one.url);
+
+  for (const path of ["/", new URL(other.url).pathname, `${pathname.slice(0, -2)}/`]) {
+    const { status, body } = await ask(one.url, { path });
+    assert.deepEqual([status, body.includes(pathname.slice(1, -1))], [404, false], path);
+  }
+});
+
+test("view shows sources unless it is told not to", async (t) => {
+  const folder = scratchFolder(t);
+  writeFileSync(join(folder, "game.lua"), "-- the text");
+  const holdsText = async (...args) => {
+    const { url } = await startView(t, GAME, ["--no-open", ...args]);
+    return (await ask(url)).body.includes("-- the text");
+  };
+
+  assert.equal(await holdsText("--source-root", folder), true);
+  assert.equal(await holdsText("--no-sources"), false);
 });
 
 test("the browser is given the address, and its failure only warns", async (t) => {

@@ -54,7 +54,7 @@ test("an output that cannot be written, or not safely, is refused", { skip }, (t
   chmodSync(join(folder, "open.jit"), 0o777);
 
   assertOneLineError(linuxPerf(["-o", "absent/x", "main.lua"]), /cannot write absent\/x: no such/);
-  assertOneLineError(linuxPerf(["-o", "bin", "main.lua"]), /not a regular file/);
+  assertOneLineError(linuxPerf(["-o", "/dev/null", "main.lua"]), /not a regular file/);
   assertOneLineError(linuxPerf(["-o", "linked", "main.lua"]), /not a folder of yours alone/);
   assertOneLineError(linuxPerf(["-o", "open", "main.lua"]), /not a folder of yours alone/);
 });

@@ -101,7 +101,7 @@ test("a long file opens at its hottest line, and a short one is doubted", inChro
   const bytes = trace.spend(1, [trace.script("f", "long.lua", 4900)(5000)]).stop();
 
   const page = await openTrace(t, bytes, { sources: { "long.lua": numberedLines(20_000) } });
-  assert.equal(await page.locator("#source-note").textContent(), "Lines 4400 to 5600 of 20000.");
+  assert.match(await page.locator("#source-note").textContent(), /Lines 4400 to 5600 of 20000\.$/);
   const pane = await page.locator("#source").boundingBox();
   const line = await page.getByText("line 5000").boundingBox();
   assert.ok(line.y > pane.y && line.y < pane.y + pane.height);

@@ -3,32 +3,37 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { hashSource } from "../../dist/trace/source-hash.js";
 import { project } from "../support/cli.js";
 import { assertOneLineError, CLI } from "../trace/support/command.js";
 import { TraceBuilder } from "../trace/support/trace-builder.js";
 
 /**
  * Files that each hold their own path, and a way to convert a trace that names some chunks. The
- * command runs in app/, and the trace is in traces/.
+ * command runs in app/, and the trace is in traces/. A chunk may be `[name, the text that ran]`.
  */
 function filesAround(t, paths) {
   const { folder } = project(t, Object.fromEntries(paths.map((path) => [path, `TEXT:${path};`])));
   mkdirSync(join(folder, "traces"), { recursive: true });
 
-  const convert = (chunks, ...options) => {
+  const convertWith = (chunks, ...options) => {
     const trace = new TraceBuilder().status();
-    chunks.forEach((chunk) => trace.spend(1, [trace.script("f", chunk, 1)()]));
+    for (const [chunk, text] of chunks.map((each) => [each].flat())) {
+      const sourceHash = text && hashSource(Buffer.from(text));
+      trace.spend(1, [trace.script("f", chunk, 1, { sourceHash })()]);
+    }
     writeFileSync(join(folder, "traces/t.nettrace"), trace.stop());
     const args = [CLI, "convert", "../traces/t.nettrace", "--format", "html", ...options];
     const cwd = join(folder, "app");
     return spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: Infinity });
   };
+  const convert = (chunks, ...options) => convertWith(chunks, "--sources", ...options);
   const included = (chunks, ...options) => {
     const { status, stdout, stderr } = convert(chunks, ...options);
     assert.equal(status, 0, stderr);
     return [...stdout.matchAll(/TEXT:(.*?);/g)].map(([, path]) => path);
   };
-  return { folder, convert, included };
+  return { folder, convertWith, convert, included };
 }
 
 test("scripts below the current folder and the trace's are included, and named", (t) => {
@@ -85,4 +90,59 @@ test("a source root that is no folder gets a one-line error", (t) => {
   assertOneLineError(convert(["a.lua"], "--source-root", "none"), /sources in none: no such/);
   assertOneLineError(convert(["a.lua"], "--source-root", "a.lua"), /a.lua: it is not a folder/);
   assertOneLineError(convert(["a.lua"], "--source-root", ".", "--no-sources"), /cannot be used/);
+});
+
+test("convert takes no sources unless it is asked to", (t) => {
+  const { convertWith } = filesAround(t, ["app/a.lua"]);
+
+  for (const options of [[], ["--no-sources"], ["--source-root", "."]]) {
+    const { status, stdout } = convertWith(["a.lua"], ...options);
+    assert.deepEqual([status, stdout.includes("TEXT:")], [0, false], String(options));
+  }
+});
+
+test("an extension may be in any case", (t) => {
+  const paths = ["app/B.LUA", "app/c.Mjs", "app/d.calc"];
+  const { included } = filesAround(t, paths);
+
+  assert.deepEqual(included(["B.LUA", "c.Mjs", "d.calc"], "--source-extension", "CALC"), paths);
+});
+
+test("the file that ran is found past another of its name", (t) => {
+  const paths = ["app/a.lua", "traces/a.lua"];
+  const { included } = filesAround(t, paths);
+
+  for (const path of paths) {
+    assert.deepEqual(included([["a.lua", `TEXT:${path};`]]), [path]);
+  }
+});
+
+test("a file that has changed is left out, and named", (t) => {
+  const { convert } = filesAround(t, ["app/a.lua"]);
+  const { status, stdout, stderr } = convert([["a.lua", "before the edit"]]);
+
+  assert.deepEqual([status, stdout.includes("TEXT:")], [0, false]);
+  assert.match(stderr, /^samplepoint: warning: .*has changed.*: a\.lua\n$/);
+});
+
+test("a checkout with a BOM and other line ends still matches", (t) => {
+  const { folder, included } = filesAround(t, ["app/a.lua"]);
+  writeFileSync(join(folder, "app/a.lua"), "\ufeffTEXT:windows;\r\nend\r\n");
+
+  assert.deepEqual(included([["a.lua", "TEXT:windows;\nend\n"]]), ["windows"]);
+});
+
+test("each text that a chunk has had gets its own file", (t) => {
+  const paths = ["app/a.lua", "traces/a.lua"];
+  const { included } = filesAround(t, paths);
+  const versions = ["lost", ...paths].map((path) => ["a.lua", `TEXT:${path};`]);
+
+  assert.deepEqual(included(versions), paths);
+});
+
+test("with no hash, the file beside the trace is taken, as unchecked", (t) => {
+  const { convert, included } = filesAround(t, ["app/a.lua", "traces/a.lua"]);
+
+  assert.deepEqual(included(["a.lua"]), ["traces/a.lua"]);
+  assert.match(convert(["a.lua"]).stderr, /unchecked.*: a\.lua/);
 });

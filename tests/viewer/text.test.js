@@ -73,7 +73,8 @@ test("a program that is not UTF-8 gives valid text in every format", inChromium,
   const strictDecoder = new TextDecoder("utf-8", { fatal: true });
   for (const format of ["folded", "speedscope", "cpuprofile", "pprof", "html"]) {
     const args = [CLI, "convert", "main.nettrace", "--format", format, "-o", `out.${format}`];
-    assert.equal(spawnSync(process.execPath, args, { cwd: folder }).status, 0);
+    const sources = format === "html" ? ["--sources"] : [];
+    assert.equal(spawnSync(process.execPath, [...args, ...sources], { cwd: folder }).status, 0);
     const bytes = readFileSync(join(folder, `out.${format}`));
     const content = format === "pprof" ? gunzipSync(bytes) : strictDecoder.decode(bytes);
     assert.match(String(content), /bad\\+xff\\+xc0/, format);

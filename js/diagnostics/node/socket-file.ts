@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, linkSync, lstatSync, mkdtempSync, rmSync } from "node:fs";
@@ -7,6 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { MAX_CONNECTIONS } from "../transport.js";
+import { removeAfterDeath } from "./janitor.js";
 
 /** Node would cut a longer one short in silence. */
 const MAX_PATH_BYTES = process.platform === "linux" ? 107 : 103;
@@ -55,24 +55,6 @@ async function bindPrivately(server: Server, path: string): Promise<void> {
   } finally {
     rmSync(folder, { recursive: true });
   }
-}
-
-/**
- * No handler of ours runs when a signal ends the process, and installing one would keep the signal
- * from ending a busy script. So a shell waits for a pipe from us to close. Returns how to dismiss it.
- */
-function removeAfterDeath(path: string): () => void {
-  const janitor = spawn("/bin/sh", ["-c", 'read -r line; rm -f -- "$0"', path], {
-    cwd: "/",
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  janitor.on("error", () => undefined); // with no shell, only an orderly end removes the socket
-  return () => {
-    if (janitor.pid !== undefined) {
-      janitor.kill("SIGKILL");
-    }
-  };
 }
 
 /** Someone may have removed ours, and put a file or a socket of their own in its place. */

@@ -16,7 +16,7 @@ export async function profileExample(reportOptions: string[]): Promise<number> {
   const commands = [
     ["run", "examples/raytracer.lua"],
     ["report", TRACE, ...reportOptions],
-    ["convert", TRACE, "--format", "html", "-o", PAGE],
+    ["convert", TRACE, "--format", "html", "--sources", "-o", PAGE],
   ];
   for (const command of commands) {
     const exitCode = await samplepoint(command);

@@ -25,9 +25,15 @@ export async function openFile(t, path) {
   return page;
 }
 
-export function openProfile(t, profile, { sources = {}, ...options } = {}) {
+/** `sources` has a text for each chunk, and `texts` can tell its versions apart. */
+export function openProfile(t, profile, { sources = {}, texts, ...options } = {}) {
   const path = join(scratchFolder(t), "page.html");
-  const all = { template, title: "game", sources: new Map(Object.entries(sources)), ...options };
+  const all = {
+    template,
+    title: "game",
+    sources: texts ?? new Map(Object.entries(sources)),
+    ...options,
+  };
   writeFileSync(path, viewerPage(profile, all));
   return openFile(t, path);
 }
