@@ -64,6 +64,7 @@ target_compile_definitions(samplepoint_core PUBLIC SAMPLEPOINT_PERF)
 
 if(EMSCRIPTEN)
   target_sources(samplepoint_core PRIVATE
+    src/js/crashes.c
     src/js/diagnostics.c
     src/js/profiler.c
     src/js/timed_io.c

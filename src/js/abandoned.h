@@ -6,8 +6,8 @@
 #include <emscripten/stack.h>
 
 /*
- * A trap or a JavaScript exception that only the app saw has skipped the pops. If the stack has
- * been taken back since, as Emscripten's glue may do, our own calls would overwrite the records.
+ * crashes.js cannot see a crash in a call that goes round Emscripten's glue, straight to the wasm
+ * instance. If the stack has been taken back since, our own calls would overwrite the records.
  */
 static inline void forget_abandoned_records(void) {
     spi_lmf_forget_if_in(emscripten_stack_get_end(), emscripten_stack_get_current());

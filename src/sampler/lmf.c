@@ -53,11 +53,33 @@ void spi_lmf_forget(void) {
     spi_lmf_head = &outside_guest;
 }
 
+static bool is_between(const sp_lmf *record, uintptr_t start, uintptr_t end) {
+    return (uintptr_t)record >= start && (uintptr_t)record < end;
+}
+
+static void drop_unread_down_to(sp_lmf *saved) {
+    spi_lmf_head = saved; /* first, so that the sampler cannot walk the others */
+    set_head(saved);
+}
+
+bool spi_lmf_recover(sp_lmf *saved, uintptr_t start, uintptr_t end) {
+    for (const sp_lmf *record = spi_lmf_head; record != saved; record = record->previous) {
+        if (record == NULL) {
+            return false;
+        }
+        if (is_between(record, start, end)) {
+            drop_unread_down_to(saved);
+            return true;
+        }
+    }
+    sp_lmf_unwind(saved);
+    return true;
+}
+
 void spi_lmf_forget_if_in(uintptr_t start, uintptr_t end) {
     for (const sp_lmf *record = spi_lmf_head; record != NULL; record = record->previous) {
-        if ((uintptr_t)record >= start && (uintptr_t)record < end) {
-            spi_lmf_forget(); /* first, so that the sampler cannot walk it */
-            set_head(&outside_guest);
+        if (is_between(record, start, end)) {
+            drop_unread_down_to(&outside_guest);
             return;
         }
     }

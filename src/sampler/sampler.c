@@ -220,6 +220,10 @@ void spi_sampler_end_own_work(void) {
     end_own_work();
 }
 
+bool spi_sampler_is_in_own_work(void) {
+    return sampler.is_recording;
+}
+
 void spi_sampler_update_sessions(void) {
     bool was_active = spi_sampler_is_active;
     spi_sampler_is_active = false;

@@ -23,6 +23,7 @@ void spi_sampler_switch_labels(const sp_pinned *next);
 /* Brackets work that shows as [profiler]. Beginning fails inside a sample, or with no session. */
 bool spi_sampler_begin_own_work(void);
 void spi_sampler_end_own_work(void);
+bool spi_sampler_is_in_own_work(void);
 
 /* Forgets a look that was cut off halfway. */
 void spi_sampler_interrupt(void);

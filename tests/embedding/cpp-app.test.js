@@ -142,16 +142,33 @@ for (const restoresStack of [false, true]) {
     profiler.mark("crashed");
 
     for (const profile of [ring.snapshot(), ring.stop()].map((bytes) => profileOf(bytes))) {
-      const afterwards = restoresStack ? [] : ["<main>;trap;doomed"];
-      assert.deepEqual(
-        bareStacks(profile).filter((stack) => stack !== "[idle]"),
-        ["<main>;plain;print", ...afterwards],
-      );
+      assert.deepEqual(bareStacks(profile), ["<main>;plain;print", "[idle]"]);
       assert.equal(profile.truncated, false);
       assert.equal(profile.labels[0].values[0].value, "cave");
       assert.equal(profile.marks[0].name, "crashed");
     }
     assert.equal(warn.mock.callCount(), 0);
+  });
+}
+
+for (const restoresStack of [false, true]) {
+  test(`Lua runs on after a crash, with the stack ${restoresStack ? "reset" : "as left"}`, async () => {
+    const { module, run, wait, record } = await loadApp(perfFolder);
+    const crash = () => {
+      const stackPointer = module.stackSave();
+      assert.throws(() => run("in_scope('outer', trap)"), WebAssembly.RuntimeError);
+      if (restoresStack) {
+        module.stackRestore(stackPointer);
+      }
+    };
+    crash();
+    const { profile } = record(() => {
+      crash();
+      wait(50);
+      run("plain()");
+      run("red()", { state: 1 });
+    });
+    assert.deepEqual(bareStacks(profile), ["[idle]", "<main>;plain;print", "<main>;red;print"]);
   });
 }
 
