@@ -64,7 +64,7 @@ addToLibrary({
   },
 
   // Event handlers, and any other call through a function pointer.
-  $samplepointWatchTable__deps: ["$samplepointWatch", "$getWasmTableEntry", "$wasmTable"],
+  $samplepointWatchTable__deps: ["$samplepointWatch", "$wasmTable"],
   $samplepointWatchTable: () => {
     const original = getWasmTableEntry;
     // removeFunction must find the very function that addFunction put beyond these.
@@ -88,6 +88,7 @@ addToLibrary({
 const watchers = ["samplepointWatchExports", "samplepointWatchCallbacks"];
 // JSPI and dynamic linking take nothing but wasm functions from the table.
 if (ASYNCIFY !== 2 && !MAIN_MODULE) {
+  extraLibraryFuncs.push("$getWasmTableEntry"); // as a dependency it would draw a warning
   watchers.push("samplepointWatchTable");
 }
 for (const watcher of watchers) {

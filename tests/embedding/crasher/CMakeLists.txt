@@ -6,7 +6,7 @@ add_subdirectory(../../.. samplepoint)
 add_library(crasher OBJECT crasher.cpp)
 target_link_libraries(crasher PUBLIC samplepoint::core)
 target_link_options(crasher INTERFACE
-  --no-entry -lembind -sEXPORTED_RUNTIME_METHODS=cwrap,stackSave,stackRestore)
+  --no-entry -Werror -lembind -sEXPORTED_RUNTIME_METHODS=cwrap,stackSave,stackRestore)
 
 # Emscripten writes quite different glue for these two.
 add_executable(checked)
