@@ -113,6 +113,7 @@ function decodeId(fields: Fields): FunctionId {
     name: text(fields, "name"),
     chunk: text(fields, "chunk"),
     definedLine: whole(fields, "definedLine"),
+    ...(fields.definedColumn !== undefined && { definedColumn: whole(fields, "definedColumn") }),
     schema: text(fields, "schema"),
   };
 }

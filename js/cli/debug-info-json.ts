@@ -13,10 +13,10 @@ export function* debugInfoRest(log: CompilationLog, lostEvents: number): Generat
   yield `"lostEvents":${lostEvents},`;
   yield* list("functions", log.compiled.values(), (code) => describe(code, log));
   yield ",";
-  yield* list("watchedFunctions", log.watched.values(), (watched) => {
-    const { codeId, name, chunk, definedLine, schema } = watched;
-    return { functionId: codeId, name, chunk, definedLine, schema };
-  });
+  yield* list("watchedFunctions", log.watched.values(), (watched) => ({
+    functionId: watched.codeId,
+    ...identityOf(watched),
+  }));
   yield ",";
   yield* list("flowGraphs", log.flowGraphs(), ([schema, blocks]) => ({ schema, blocks }));
   yield "}\n";
@@ -36,13 +36,19 @@ function* list<Item>(
   yield "\n]";
 }
 
+type Identity = Pick<
+  CompiledFunction,
+  "name" | "chunk" | "definedLine" | "definedColumn" | "schema"
+>;
+
+function identityOf({ name, chunk, definedLine, definedColumn, schema }: Identity): object {
+  return { name, chunk, definedLine, ...(definedColumn > 0 && { definedColumn }), schema };
+}
+
 function describe(code: CompiledFunction, log: CompilationLog): object {
-  const { moduleName, functionIndex, bodyOffset, bodySize, name, chunk, definedLine } = code;
+  const { moduleName, functionIndex, bodyOffset, bodySize } = code;
   const inlinees = [...log.inlineesOf(code.codeId).values()].map((inlinee) => ({
-    name: inlinee.name,
-    chunk: inlinee.chunk,
-    definedLine: inlinee.definedLine,
-    schema: inlinee.schema,
+    ...identityOf(inlinee),
     parent: inlinee.parent,
     callOffset: inlinee.callOffset,
     callLine: inlinee.callLine,
@@ -54,7 +60,7 @@ function describe(code: CompiledFunction, log: CompilationLog): object {
     functionIndex,
     bodyOffset,
     bodySize,
-    inlineTree: [{ name, chunk, definedLine, schema: code.schema, parent: null }, ...inlinees],
+    inlineTree: [{ ...identityOf(code), parent: null }, ...inlinees],
     sites: log.sitesOf(code.codeId),
   };
 }

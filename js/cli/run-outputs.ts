@@ -41,6 +41,7 @@ export function tracePathOf(script: string, options: OutputOptions): string | un
 export function inputsOf(script: string, args: readonly string[]): OtherFiles {
   return [
     [script === STANDARD_INPUT ? undefined : script, "the script itself"],
+    ["/dev/stdin", "the script's standard input"],
     ...args.map((path) => [path, "an argument of the script"] as const),
   ];
 }

@@ -43,6 +43,7 @@ for (const line of [
     (output) => `run -o ${output} main.lua`,
   ),
   "run -o game.nettrace main.lua game.nettrace",
+  "run -o game.nettrace main.lua < game.nettrace",
   "run --dump-precise-debug-info other.lua main.lua",
   "run --dump-precise-debug-info game.nettrace main.lua",
   "run --instrument OTHER.MJS main.lua",

@@ -6,8 +6,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { readProfile } from "../../dist/trace/index.js";
 import { patiently, workshop } from "../support/background.js";
 import { gameTrace } from "../trace/support/trace-builder.js";
+import { wasiModule, withWasi } from "../wasi/support/modules.js";
 
 const MOST_LOST_MS = 50;
+const wasiProgram = await wasiModule("program");
 const OLDER = gameTrace().stop();
 
 // The script's own clock says how long it had worked, so a slow machine changes nothing.
@@ -42,6 +44,15 @@ for (const [script, source, signal] of [
     }
   });
 }
+
+test("so it is for a WASI module", { ...patiently, ...withWasi }, async (t) => {
+  const place = workshop(t, { "program.nettrace": OLDER });
+  const program = place.samplepoint("run", wasiProgram, "work=300", "say=worked", "work=1e6");
+  await program.says(/worked/);
+
+  assert.equal((await program.kill("SIGTERM")).signal, "SIGTERM");
+  assert.ok(readProfile(place.read("program.nettrace")).durationMs >= 300 - MOST_LOST_MS);
+});
 
 test("a wait for a timer is written while it lasts", patiently, async (t) => {
   const place = workshop(t, { "main.js": "console.error('begun'); setTimeout(() => {}, 1e6)" });

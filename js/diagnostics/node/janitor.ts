@@ -11,6 +11,7 @@ export function removeAfterDeath(...absolutePaths: string[]): () => void {
     stdio: ["pipe", "ignore", "ignore"],
   });
   janitor.on("error", () => undefined); // with no shell, only an orderly end removes the files
+  janitor.unref(); // or a process that never dismisses it could not end
   return () => {
     if (janitor.pid !== undefined) {
       janitor.kill("SIGKILL");
