@@ -6,8 +6,10 @@ import { removeAfterDeath } from "../diagnostics/node/janitor.js";
 import { sleep } from "./blocking-files.js";
 import { isSystemError } from "./errors.js";
 import { cannotWrite, checkOutput, type OtherFiles, type OutputKind } from "./output-rules.js";
+import { piecesOfFile } from "./whole-files.js";
 
 const DEFAULT_MODE = 0o666;
+const OWNER_ONLY = 0o600;
 const RETRY_AFTER_MS = 1;
 
 /** The new text of a regular file, under a hidden name until it takes the older file's place. */
@@ -20,12 +22,13 @@ class Replacement {
   readonly #dismissJanitor: () => void;
 
   constructor(realPath: string, older: fs.Stats | undefined, mode: number) {
-    const stem = join(folderForDraft(realPath), `.samplepoint-${randomUUID()}`);
+    const isBeside = isWritable(dirname(realPath));
+    const stem = join(isBeside ? dirname(realPath) : tmpdir(), `.samplepoint-${randomUUID()}`);
     this.realPath = realPath;
     this.#draft = `${stem}.new`;
     this.#aside = `${stem}.old`;
-    this.descriptor = fs.openSync(this.#draft, "wx", older?.mode ?? mode);
-    if (older !== undefined) {
+    this.descriptor = fs.openSync(this.#draft, "wx", older ? OWNER_ONLY : mode);
+    if (older && isBeside) {
       inheritAccess(this.descriptor, older);
     }
     this.#dismissJanitor = removeAfterDeath(this.#draft, this.#aside);
@@ -57,7 +60,7 @@ class Replacement {
       fs.renameSync(this.#draft, this.realPath);
     } catch {
       // A file that is mounted by itself, or is in another's folder, can only be written over.
-      fs.copyFileSync(this.#draft, this.realPath);
+      writeOver(this.realPath, this.#draft);
     }
   }
 
@@ -73,12 +76,24 @@ class Replacement {
   }
 }
 
-function folderForDraft(realPath: string): string {
+function isWritable(path: string): boolean {
   try {
-    fs.accessSync(dirname(realPath), fs.constants.W_OK);
-    return dirname(realPath);
+    fs.accessSync(path, fs.constants.W_OK);
+    return true;
   } catch {
-    return tmpdir();
+    return false;
+  }
+}
+
+/** Not copyFile, which empties the file and only then finds that it may not set its mode. */
+function writeOver(path: string, source: string): void {
+  const file = fs.openSync(path, fs.constants.O_WRONLY | fs.constants.O_TRUNC);
+  try {
+    for (const piece of piecesOfFile(source)) {
+      fs.writeFileSync(file, piece);
+    }
+  } finally {
+    fs.closeSync(file);
   }
 }
 

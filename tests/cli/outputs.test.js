@@ -141,6 +141,31 @@ test("a link is written through, and a file keeps its mode", (t) => {
   );
 });
 
+test("a file is written even if its folder is not ours, but not if it is read-only", (t) => {
+  const { folder, read } = folderOf(t, { "open.folded": "old", "locked.folded": "old" });
+  const modes = {
+    "open.folded": 0o666,
+    "locked.folded": 0o444,
+    "game.nettrace": 0o444,
+    ".": 0o555,
+  };
+  Object.entries(modes).forEach(([name, mode]) => fs.chmodSync(join(folder, name), mode));
+  // Modes do not bind root, so the writer becomes an ordinary user once its code is loaded.
+  const writeTo = (name) => {
+    const source = `
+      import { OutputFile } from "${new URL("../../dist/cli/output-file.js", import.meta.url)}";
+      import { EXPORT } from "${new URL("../../dist/cli/output-rules.js", import.meta.url)}";
+      if (process.getuid() === 0) process.setuid(65534);
+      new OutputFile("${name}", EXPORT).finishWith(["new"]);`;
+    spawnSync(process.execPath, ["--input-type=module", "-e", source], { cwd: folder });
+    return String(read(name));
+  };
+  const written = ["open.folded", "locked.folded"].map(writeTo);
+  fs.chmodSync(folder, 0o700);
+
+  assert.deepEqual(written, ["new", "old"]);
+});
+
 test("devices, FIFOs and descriptors are written to, and stay what they are", (t) => {
   const { shell, read, profile } = folderOf(t, { "main.lua": BUSY, log: "f(x)\n" });
   const folded = shell(`sp ${FOLDED}`).stdout;
