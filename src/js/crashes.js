@@ -50,7 +50,9 @@ addToLibrary({
         // An export may be a stub that replaces itself at its first call.
         Object.defineProperty(Module, name, {
           get: () => watched,
-          set: (value) => (watched = typeof value === "function" ? samplepointWatch(value) : value),
+          set: (value) => {
+            watched = typeof value === "function" ? samplepointWatch(value) : value;
+          },
         });
       }
     }
