@@ -20,7 +20,7 @@ static void mix(sp_source_hasher *hasher, uint8_t byte) {
 
 /* What began like a BOM has turned out to be text. */
 static void give_up_on_bom(sp_source_hasher *hasher) {
-    for (size_t index = 0; index < hasher->stage; index++) {
+    for (size_t index = 0; index < sizeof bom && index < hasher->stage; index++) {
         mix(hasher, bom[index]);
     }
     hasher->stage = hasher->stage == 0 ? AT_FIRST_LINE : IN_TEXT;

@@ -29,8 +29,8 @@ TEST(the_way_a_file_was_saved_makes_no_difference) {
 }
 
 TEST(any_other_change_does) {
-    const char *texts[] = {"",      "a",    "\na",      "\n\na",  "\n#a",  " #a",
-                           "a" BOM, "\xEF", "\xEF\xBB", "\xEF#a", "\xEF#b"};
+    const char *texts[] = {"",     "a",        "\na",    "\n\na", "\n#a", " #a", "a\xEF\xBB\xBF",
+                           "\xEF", "\xEF\xBB", "\xEF#a", "\xEF#b"};
     for (size_t later = 0; later < COUNT_OF(texts); later++) {
         for (size_t earlier = 0; earlier < later; earlier++) {
             assert_int_not_equal(hash_of(texts[earlier]), hash_of(texts[later]));
