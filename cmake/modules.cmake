@@ -20,6 +20,7 @@ function(samplepoint_add_module name folder library)
     target_link_libraries(${name} PRIVATE samplepoint_internals)
   endif()
   set_property(TARGET ${name} PROPERTY LINK_DEPENDS
+    "${PROJECT_SOURCE_DIR}/src/js/output.js"
     "${PROJECT_SOURCE_DIR}/src/js/profiler.js"
     "${PROJECT_SOURCE_DIR}/src/lua/host/imports.js"
     "${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
@@ -33,21 +34,28 @@ function(samplepoint_link_for_api name language)
   set(exports malloc free ${ARGN})
   list(TRANSFORM exports PREPEND _)
   list(JOIN exports , exports)
-  target_sources(${name} PRIVATE src/js/build_name.c)
+  target_sources(${name} PRIVATE src/js/build_name.c src/js/output.c)
+  if(SAMPLEPOINT_PERF)
+    target_sources(${name} PRIVATE src/js/marshal.c)
+  endif()
   target_compile_definitions(${name} PRIVATE BUILD_NAME="${name}")
   target_link_options(${name} PRIVATE
     -sENVIRONMENT=web,worker
     -sEXPORTED_FUNCTIONS=${exports}
     -sEXPORTED_RUNTIME_METHODS=HEAPU8
+    -Wl,--wrap=__wasi_fd_write
+    "--js-library=${PROJECT_SOURCE_DIR}/src/js/output.js"
     "--js-library=${PROJECT_SOURCE_DIR}/src/${language}/host/imports.js")
 endfunction()
 
 # Behind createLua.
 function(samplepoint_add_api_module name folder lua_library)
   samplepoint_add_module(${name} ${folder} ${lua_library} ${ARGN}
+    src/lua/host/arrays.c
     src/lua/host/handles.c
     src/lua/host/state.c
-    src/lua/host/values.c)
+    src/lua/host/values.c
+    src/lua/host/weak.c)
   samplepoint_link_for_api(${name} lua
     lua_close lua_checkstack lua_gettop lua_settop lua_next lua_pushboolean lua_pushinteger
     lua_pushnil lua_pushvalue lua_rawgeti lua_rotate lua_tointegerx lua_tolstring lua_tonumberx

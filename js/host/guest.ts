@@ -2,10 +2,13 @@ import { checkOptional } from "../profiler/options.js";
 import { ModuleProfiler } from "../profiler/profiler.js";
 import type { Profiler } from "../profiler/types.js";
 import { type Build, type EmscriptenModule, instantiate } from "./emscripten.js";
-import type { Lifeline } from "./lifeline.js";
 import { checkLimits, type Limits } from "./limits.js";
+import { Marshal, type MarshalModule } from "./marshal.js";
+import { LineWriter } from "./output.js";
 import { GuestStatus } from "./status.js";
 import type { GuestOptions } from "./types.js";
+
+const STDOUT = 1;
 
 export const GUEST_OPTIONS = [
   "perf",
@@ -23,27 +26,25 @@ export interface Guest<Module> {
   readonly status: GuestStatus;
   readonly profiler: ModuleProfiler;
   readonly limits: Limits;
+  readonly marshal: Marshal;
+  /** Prints the last lines, if they have no end. */
+  readonly finishOutput: () => void;
 }
 
-function lineWriter(
-  lifeline: Lifeline,
-  print: GuestOptions["print"],
-  fallback: "log" | "error",
-): (line: string) => void {
-  return (line) => {
-    try {
-      lifeline.callOut(() => {
-        (print ?? console[fallback])(line);
-      });
-    } catch (error) {
-      // Emscripten would swallow this, and then repeat the line in front of the next.
-      console.warn("samplepoint: a print callback threw, so its line is lost:", error);
-    }
+/** What makes Emscripten's streams ours: see src/js/output.c. */
+function streamSettings(output: LineWriter, errors: LineWriter): Record<string, unknown> {
+  return {
+    output: (file: number, bytes: Uint8Array) => (file === STDOUT ? output : errors).write(bytes),
+    // These serve a script that opens /dev/stdout or /dev/stderr.
+    stdout: (byte: number) => output.write(Uint8Array.of(byte)),
+    stderr: (byte: number) => errors.write(Uint8Array.of(byte)),
+    printErr: (line: string) => errors.endLine(line),
+    stdin: () => null, // in place of Emscripten's prompt dialog
   };
 }
 
 /** `settings` are passed on to the Emscripten module. */
-export async function loadGuest<Module extends EmscriptenModule>(
+export async function loadGuest<Module extends EmscriptenModule & MarshalModule>(
   language: "Lua" | "QuickJS",
   build: Build,
   options: GuestOptions,
@@ -55,10 +56,10 @@ export async function loadGuest<Module extends EmscriptenModule>(
 
   const status = new GuestStatus(language);
   const { lifeline } = status;
+  const output = new LineWriter(lifeline, (line) => (options.print ?? console.log)(line));
+  const errors = new LineWriter(lifeline, (line) => (options.printError ?? console.error)(line));
   const module = await instantiate<Module>(build, {
-    print: lineWriter(lifeline, options.print, "log"),
-    printErr: lineWriter(lifeline, options.printError, "error"),
-    stdin: () => null, // in place of Emscripten's prompt dialog
+    ...streamSettings(output, errors),
     ...settings,
   });
   const profiler = new ModuleProfiler({
@@ -70,7 +71,11 @@ export async function loadGuest<Module extends EmscriptenModule>(
       status.checkOpen();
     },
   });
-  return { module, status, profiler, limits };
+  const finishOutput = (): void => {
+    output.finish();
+    errors.finish();
+  };
+  return { module, status, profiler, limits, marshal: new Marshal(module, lifeline), finishOutput };
 }
 
 /** The last step of loading, so that no other can fail and leave a socket open. */

@@ -1,25 +1,48 @@
-interface Entry {
-  readonly handle: number;
+/** A value as the guest is to hold it. */
+export interface Lent {
   readonly value: unknown;
-  readonly name: string | undefined;
-  /** Lua may hold a new copy while a dead one still waits for its finalizer. */
+  /** What a function is called in a profile. */
+  readonly name?: string | undefined;
+  /** The `this` of a function's calls. */
+  readonly receiver?: object | undefined;
+}
+
+interface Entry extends Lent {
+  readonly handle: number;
+  /** Lua may hold a new copy while a dead one still waits to be swept. */
   holders: number;
+}
+
+/**
+ * The `this` for a value that is found in `owner`. A function that does not use one gets none: it
+ * stays one function in all its owners, and a builtin such as `fetch` would refuse the wrong `this`.
+ */
+export function receiverFor(value: unknown, owner: object): object | undefined {
+  const usesThis =
+    typeof value === "function" && /\b(this|super)\b/.test(Function.prototype.toString.call(value));
+  return usesThis ? owner : undefined;
+}
+
+/** A method is filed under its owner and itself, and anything else under itself and its name. */
+function keysOf({ value, name, receiver }: Lent): readonly [outer: unknown, inner: unknown] {
+  return receiver === undefined ? [value, name] : [receiver, value];
 }
 
 /** The JavaScript functions and objects that the guest holds, each under a number. */
 export class Handles {
   readonly #byHandle = new Map<number, Entry>();
-  readonly #byValue = new Map<unknown, Entry[]>();
+  readonly #byKeys = new Map<unknown, Map<unknown, Entry>>();
   readonly #free: number[] = [];
 
   /**
    * Lends a handle to `use`, in which the guest may retain it. A function has one handle for each name
    * that it is registered under; without a name it takes whichever it already has.
    */
-  lend(value: unknown, name: string | undefined, use: (handle: number) => void): void {
-    const known = this.#byValue.get(value);
+  lend(lent: Lent, use: (handle: number) => void): void {
+    const [outer, inner] = keysOf(lent);
+    const known = this.#byKeys.get(outer);
     const entry =
-      known?.find((other) => name === undefined || other.name === name) ?? this.#add(value, name);
+      (inner === undefined ? known?.values().next().value : known?.get(inner)) ?? this.#add(lent);
     entry.holders++;
     try {
       use(entry.handle);
@@ -30,6 +53,11 @@ export class Handles {
 
   valueOf(handle: number): unknown {
     return this.#byHandle.get(handle)?.value;
+  }
+
+  call(handle: number, args: unknown[]): unknown {
+    const entry = this.#byHandle.get(handle);
+    return Reflect.apply(entry?.value as (...args: unknown[]) => unknown, entry?.receiver, args);
   }
 
   retain(handle: number): void {
@@ -46,18 +74,21 @@ export class Handles {
     }
     this.#byHandle.delete(handle);
     this.#free.push(handle);
-    const others = this.#byValue.get(entry.value)?.filter((other) => other !== entry) ?? [];
-    if (others.length > 0) {
-      this.#byValue.set(entry.value, others);
-    } else {
-      this.#byValue.delete(entry.value);
+    const [outer, inner] = keysOf(entry);
+    const filed = this.#byKeys.get(outer);
+    filed?.delete(inner);
+    if (filed?.size === 0) {
+      this.#byKeys.delete(outer);
     }
   }
 
-  #add(value: unknown, name: string | undefined): Entry {
-    const entry = { handle: this.#free.pop() ?? this.#byHandle.size + 1, value, name, holders: 0 };
-    this.#byHandle.set(entry.handle, entry);
-    this.#byValue.set(value, [...(this.#byValue.get(value) ?? []), entry]);
+  #add({ value, name, receiver }: Lent): Entry {
+    const handle = this.#free.pop() ?? this.#byHandle.size + 1;
+    const entry = { handle, value, name, receiver, holders: 0 };
+    this.#byHandle.set(handle, entry);
+    const [outer, inner] = keysOf(entry);
+    const filed = this.#byKeys.get(outer) ?? new Map<unknown, Entry>();
+    this.#byKeys.set(outer, filed.set(inner, entry));
     return entry;
   }
 }

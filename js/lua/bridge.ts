@@ -1,10 +1,11 @@
 import { exitCodeOf } from "../host/emscripten.js";
 import { messageOf } from "../host/errors.js";
+import type { Guest } from "../host/guest.js";
 import { Handles } from "../host/handles.js";
 import type { Lifeline } from "../host/lifeline.js";
 import type { GuestStatus } from "../host/status.js";
 import { LuaError } from "./errors.js";
-import type { LuaHost, LuaModule, Thread } from "./exports.js";
+import { Kind, LUA_MULTRET, type LuaHost, type LuaModule, type Thread } from "./exports.js";
 import { References } from "./references.js";
 import { Stack } from "./stack.js";
 import { ToJs } from "./to-js.js";
@@ -20,14 +21,16 @@ export class Bridge implements LuaHost {
   readonly stack: Stack;
   readonly toJs: ToJs;
   readonly toLua: ToLua;
+  readonly references: References;
   readonly #lifeline: Lifeline;
   readonly #status: GuestStatus;
   readonly #handles = new Handles();
-  readonly #references: References;
+  /** If this error unwinds back into Lua, it is again the very table that was raised. */
+  #lastRaised: { readonly error: LuaError; readonly table: object } | undefined;
   /** If Lua lets this error through, it is the cause of the LuaError that comes out. */
   #lastThrown: { readonly message: string; readonly error: unknown } | undefined;
 
-  constructor(module: LuaModule, status: GuestStatus) {
+  constructor({ module, status, marshal, limits }: Guest<LuaModule>) {
     const { lifeline } = status;
     const mainThread = module._spl_host_open();
     if (mainThread === 0) {
@@ -35,16 +38,21 @@ export class Bridge implements LuaHost {
     }
     this.#lifeline = lifeline;
     this.#status = status;
-    this.stack = new Stack(module, lifeline, mainThread);
-    this.#references = new References(this.stack, (callee, args) =>
+    this.stack = new Stack(module, lifeline, marshal, mainThread);
+    const heap = { size: () => this.heapSize, limit: limits.memoryBytes };
+    this.references = new References(this.stack, heap, (callee, args) =>
       this.use(() => {
-        this.#references.push(callee);
+        this.references.push(callee);
         return this.callPushed(args);
       }),
     );
-    this.toJs = new ToJs(this.stack, this.#handles, this.#references);
-    this.toLua = new ToLua(this.stack, this.#handles, this.#references);
+    this.toJs = new ToJs(this.stack, this.#handles, this.references);
+    this.toLua = new ToLua(this.stack, this.#handles, this.references);
     module.luaHost = this;
+  }
+
+  get heapSize(): number {
+    return this.stack.module._spl_host_heap_size(this.stack.thread);
   }
 
   /** Runs `work` on the stack, and leaves that as it was. */
@@ -53,7 +61,7 @@ export class Bridge implements LuaHost {
     const top = this.stack.top;
     try {
       this.stack.reserve(0);
-      this.#references.dropCollected();
+      this.references.dropCollected();
       return work();
     } catch (error) {
       if (exitCodeOf(error) !== undefined) {
@@ -66,6 +74,7 @@ export class Bridge implements LuaHost {
       }
       if (!this.#lifeline.isRunning) {
         this.#lastThrown = undefined;
+        this.#forgetRaised();
       }
     }
   }
@@ -80,8 +89,17 @@ export class Bridge implements LuaHost {
   /** Calls the value on top of the stack, and returns its first result. */
   callPushed(args: readonly unknown[]): unknown {
     this.toLua.pushAll(args);
-    this.run((module, thread) => module._spl_host_call(thread, args.length));
+    this.run((module, thread) => module._spl_host_call(thread, args.length, 1));
     return this.toJs.value(this.stack.top);
+  }
+
+  /** The same, with all its results. */
+  callPushedForAll(args: readonly unknown[]): unknown[] {
+    const first = this.stack.top;
+    this.toLua.pushAll(args);
+    this.run((module, thread) => module._spl_host_call(thread, args.length, LUA_MULTRET));
+    this.stack.reserve(0);
+    return this.toJs.values(first, this.stack.top);
   }
 
   close(): void {
@@ -96,8 +114,7 @@ export class Bridge implements LuaHost {
     const outerThread = this.stack.thread;
     this.stack.thread = thread;
     try {
-      const callee = this.#handles.valueOf(handle) as (...args: unknown[]) => unknown;
-      const result = callee(...this.toJs.values(1, this.stack.top));
+      const result = this.#handles.call(handle, this.toJs.values(1, this.stack.top));
       this.#status.unwindIfDead();
       this.toLua.push(result);
       return true;
@@ -124,11 +141,19 @@ export class Bridge implements LuaHost {
       // A Lua error that passes through JavaScript comes back as the value that was raised.
       const value = error instanceof LuaError ? error.value : messageOf(error);
       this.#lastThrown = typeof value === "string" ? { message: value, error } : undefined;
-      this.toLua.push(value);
+      const raised = this.#lastRaised;
+      this.toLua.push(raised !== undefined && raised.error === error ? raised.table : value);
     } catch {
       this.#status.unwindIfDead();
       // Only memory can have run out, which has left its own message on top.
     }
+  }
+
+  #forgetRaised(): void {
+    if (this.#lastRaised !== undefined && this.#status.isOpen) {
+      this.references.release(this.#lastRaised.table);
+    }
+    this.#lastRaised = undefined;
   }
 
   #errorOnTop(): LuaError {
@@ -142,6 +167,12 @@ export class Bridge implements LuaHost {
     const thrown = this.#lastThrown;
     this.#lastThrown = undefined;
     const isThrown = thrown !== undefined && isRethrown(message, thrown.message);
-    return new LuaError(message, traceback, value, isThrown ? { cause: thrown.error } : undefined);
+    const options = isThrown ? { cause: thrown.error } : undefined;
+    const error = new LuaError(message, traceback, value, options);
+    if (this.#lifeline.isRunning && stack.kindAt(index) === Kind.Table) {
+      this.#forgetRaised();
+      this.#lastRaised = { error, table: this.references.anchor(index) };
+    }
+    return error;
   }
 }

@@ -1,10 +1,12 @@
 import type { EmscriptenModule } from "../host/emscripten.js";
+import type { MarshalModule } from "../host/marshal.js";
 import type { JitModule } from "./jit.js";
 
 /** A `lua_State *`: the main thread or a coroutine. */
 export type Thread = number;
 
 export const LUA_OK = 0;
+export const LUA_MULTRET = -1;
 
 /** Mirrors `value_kind` in src/lua/host/values.c. */
 export enum Kind {
@@ -25,6 +27,7 @@ export enum Shape {
   Record,
   RecordIfUtf8,
   Sequence,
+  Array,
   Map,
 }
 
@@ -37,7 +40,7 @@ export interface LuaHost {
 }
 
 /** The parts of Lua's C API that cannot raise an error, and src/lua/host for those that can. */
-export interface LuaModule extends EmscriptenModule, JitModule {
+export interface LuaModule extends EmscriptenModule, JitModule, MarshalModule {
   luaHost?: LuaHost;
 
   _lua_checkstack(thread: Thread, slots: number): number;
@@ -58,9 +61,11 @@ export interface LuaModule extends EmscriptenModule, JitModule {
 
   _spl_host_open(): Thread;
   _spl_host_flush_output(): void;
+  _spl_host_heap_size(thread: Thread): number;
   _spl_host_kind(thread: Thread, index: number): Kind;
   _spl_host_string_size(thread: Thread, index: number): number;
   _spl_host_table_shape(thread: Thread, index: number): Shape;
+  _spl_host_array_length(thread: Thread, index: number): number;
   _spl_host_handle_at(thread: Thread, index: number): number;
   _spl_host_push_number(thread: Thread, value: number): void;
   _spl_host_push_reference(thread: Thread, reference: number): void;
@@ -71,9 +76,10 @@ export interface LuaModule extends EmscriptenModule, JitModule {
   _spl_host_push_table(thread: Thread, length: number): number;
   _spl_host_push_handle(thread: Thread, handle: number): number;
   _spl_host_raw_set(thread: Thread, tableIndex: number): number;
+  _spl_host_mark_array(thread: Thread, tableIndex: number, length: number): number;
   _spl_host_take_reference(thread: Thread): number;
   _spl_host_load(thread: Thread): number;
-  _spl_host_call(thread: Thread, argumentCount: number): number;
+  _spl_host_call(thread: Thread, argumentCount: number, resultCount: number): number;
   _spl_host_describe_error(thread: Thread): number;
   _spl_host_get_global(thread: Thread): number;
   _spl_host_set_global(thread: Thread): number;

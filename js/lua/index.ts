@@ -9,7 +9,7 @@ export type { RunOptions } from "../host/types.js";
 export type * from "../profiler/types.js";
 export type { PgoFunctionStatus } from "../pgo/guide.js";
 export { LuaError } from "./errors.js";
-export type { Lua, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
+export type { Lua, LuaCallee, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
 const OPTIONS = [...GUEST_OPTIONS, "jit", "jitThreshold", "pgo", "branchRecords"];
 

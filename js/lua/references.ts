@@ -1,3 +1,4 @@
+import type { GuestHeap } from "../host/ballast.js";
 import { StandIns } from "../host/stand-ins.js";
 import type { Stack } from "./stack.js";
 
@@ -10,11 +11,18 @@ class LuaReference {
 export class References {
   readonly #stack: Stack;
   readonly #call: (reference: object, args: unknown[]) => unknown;
-  readonly #standIns = new StandIns();
+  readonly #standIns: StandIns;
 
-  constructor(stack: Stack, call: (reference: object, args: unknown[]) => unknown) {
+  constructor(
+    stack: Stack,
+    heap: GuestHeap,
+    call: (reference: object, args: unknown[]) => unknown,
+  ) {
     this.#stack = stack;
     this.#call = call;
+    this.#standIns = new StandIns(heap, (reference) => {
+      stack.module._spl_host_drop_reference(stack.thread, reference);
+    });
   }
 
   /** The same Lua value always gives the same object, for as long as JavaScript keeps that. */
@@ -26,31 +34,45 @@ export class References {
       return known;
     }
 
-    stack.module._lua_pushvalue(stack.thread, index);
-    stack.perform((module, thread) => module._spl_host_take_reference(thread));
-    const reference = stack.module._lua_tonumberx(stack.thread, -1, 0);
-    stack.pop();
-
     const standIn: object = isFunction
       ? (...args: unknown[]) => this.#call(standIn, args)
       : new LuaReference();
-    this.#standIns.add(standIn, pointer, reference);
+    this.#standIns.add(standIn, this.#takeReference(index), pointer);
+    return standIn;
+  }
+
+  /** A new stand-in for the value at `index`, which nothing else will be given. */
+  anchor(index: number): object {
+    const standIn = new LuaReference();
+    this.#standIns.add(standIn, this.#takeReference(index));
     return standIn;
   }
 
   /** Pushes the Lua value behind `value`, or returns false if it stands for none. */
   push(value: object): boolean {
-    const reference = this.#standIns.referenceOf(value);
-    if (reference !== undefined) {
-      this.#stack.module._spl_host_push_reference(this.#stack.thread, reference);
+    const { module, thread } = this.#stack;
+    const isStandIn = this.#standIns.has(value);
+    if (isStandIn) {
+      module._spl_host_push_reference(thread, this.#standIns.referenceOf(value));
     }
-    return reference !== undefined;
+    return isStandIn;
+  }
+
+  release(value: object): void {
+    this.#standIns.release(value);
   }
 
   /** Lets Lua collect the values whose stand-ins JavaScript has collected. */
   dropCollected(): void {
-    this.#standIns.dropCollected((reference) => {
-      this.#stack.module._spl_host_drop_reference(this.#stack.thread, reference);
-    });
+    this.#standIns.dropCollected();
+  }
+
+  #takeReference(index: number): number {
+    const stack = this.#stack;
+    stack.module._lua_pushvalue(stack.thread, index);
+    stack.perform((module, thread) => module._spl_host_take_reference(thread));
+    const reference = stack.module._lua_tonumberx(stack.thread, -1, 0);
+    stack.pop();
+    return reference;
   }
 }

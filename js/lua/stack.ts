@@ -1,5 +1,6 @@
 import { Lender } from "../host/lender.js";
 import type { Lifeline } from "../host/lifeline.js";
+import type { Marshal } from "../host/marshal.js";
 import { LuaError } from "./errors.js";
 import { Kind, LUA_OK, type LuaModule, type Thread } from "./exports.js";
 
@@ -9,15 +10,25 @@ const SPARE_SLOTS = 16;
 const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+function textOrCopyOf(bytes: Uint8Array): string | Uint8Array {
+  try {
+    return strictDecoder.decode(bytes);
+  } catch {
+    return bytes.slice();
+  }
+}
+
 /** The stack of whichever Lua thread last called JavaScript, or else of the main thread. */
 export class Stack {
   thread: Thread;
   readonly module: LuaModule;
+  readonly marshal: Marshal;
   readonly #lifeline: Lifeline;
   readonly #lender: Lender;
 
-  constructor(module: LuaModule, lifeline: Lifeline, mainThread: Thread) {
+  constructor(module: LuaModule, lifeline: Lifeline, marshal: Marshal, mainThread: Thread) {
     this.module = module;
+    this.marshal = marshal;
     this.thread = mainThread;
     this.#lifeline = lifeline;
     this.#lender = new Lender(module, lifeline);
@@ -58,11 +69,11 @@ export class Stack {
   }
 
   pushString(text: string): void {
-    this.#lender.lendText(text, this.#pushLent);
+    this.marshal.timeString(text.length, () => this.#lender.lendText(text, this.#pushLent));
   }
 
   pushBytes(bytes: Uint8Array): void {
-    this.#lender.lendBytes(bytes, this.#pushLent);
+    this.marshal.timeString(bytes.length, () => this.#lender.lendBytes(bytes, this.#pushLent));
   }
 
   readonly #pushLent = (pointer: number, size: number): void => {
@@ -71,12 +82,9 @@ export class Stack {
 
   /** The string at `index` as text, or as a copy of its bytes if it is not UTF-8. */
   stringAt(index: number): string | Uint8Array {
-    const bytes = this.#bytesAt(index);
-    try {
-      return strictDecoder.decode(bytes);
-    } catch {
-      return bytes.slice();
-    }
+    // Timing may grow the memory, which would empty a view that was made before it.
+    const size = this.module._spl_host_string_size(this.thread, index);
+    return this.marshal.timeString(size, () => textOrCopyOf(this.#bytesAt(index)));
   }
 
   /** For messages: invalid bytes are replaced, and anything but a string is undefined. */

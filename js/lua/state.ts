@@ -12,7 +12,7 @@ import { Bridge } from "./bridge.js";
 import { LuaError } from "./errors.js";
 import { Kind, type LuaModule } from "./exports.js";
 import { configureJit } from "./jit.js";
-import type { Lua, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
+import type { Lua, LuaCallee, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
 /** Lua shows a name as it is only if it has one of these prefixes. */
 function chunkName(name: string): string {
@@ -29,14 +29,17 @@ function readProfile(file: unknown): PgoProfile {
 class LuaState implements Lua {
   readonly profiler: ModuleProfiler;
   readonly #bridge: Bridge;
+  readonly #guest: Guest<LuaModule>;
   readonly #guide: Guide | undefined;
 
-  constructor({ module, status, profiler }: Guest<LuaModule>, guide: Guide | undefined) {
+  constructor(guest: Guest<LuaModule>, guide: Guide | undefined) {
     this.#guide = guide;
-    this.#bridge = new Bridge(module, status);
-    this.profiler = profiler;
-    status.lifeline.onDeath(() => {
-      module._spl_host_flush_output();
+    this.#bridge = new Bridge(guest);
+    this.#guest = guest;
+    this.profiler = guest.profiler;
+    guest.status.lifeline.onDeath(() => {
+      guest.module._spl_host_flush_output();
+      guest.finishOutput();
     });
   }
 
@@ -48,13 +51,25 @@ class LuaState implements Lua {
     });
   }
 
-  call(name: string, ...args: unknown[]): unknown {
+  runAll(source: LuaSource, options: RunOptions = {}): unknown[] {
+    checkOptionNames(options, ["name"]);
     return this.#bridge.use(() => {
-      this.#pushGlobal(name);
-      if (this.#bridge.stack.kindAt(-1) === Kind.Nil) {
-        throw new LuaError(`attempt to call a nil value (global '${name}')`);
-      }
+      this.#pushChunk(source, options.name);
+      return this.#bridge.callPushedForAll([]);
+    });
+  }
+
+  call(callee: LuaCallee, ...args: unknown[]): unknown {
+    return this.#bridge.use(() => {
+      this.#pushCallee(callee);
       return this.#bridge.callPushed(args);
+    });
+  }
+
+  callAll(callee: LuaCallee, ...args: unknown[]): unknown[] {
+    return this.#bridge.use(() => {
+      this.#pushCallee(callee);
+      return this.#bridge.callPushedForAll(args);
     });
   }
 
@@ -86,13 +101,36 @@ class LuaState implements Lua {
     });
   }
 
+  release(value: unknown): void {
+    if (this.#guest.status.isOpen) {
+      this.#bridge.use(() => this.#bridge.references.release(value as object));
+    }
+  }
+
+  memoryUsage(): number {
+    this.#guest.status.checkOpen();
+    return this.#bridge.heapSize;
+  }
+
   pgoStatus(): PgoFunctionStatus[] {
     return this.#guide?.status() ?? [];
   }
 
   close(): void {
     this.#bridge.close();
+    this.#guest.finishOutput();
     ModuleProfiler.stopAll(this.profiler);
+  }
+
+  #pushCallee(callee: LuaCallee): void {
+    if (typeof callee === "function" && this.#bridge.references.push(callee)) {
+      return;
+    }
+    const name = checkName(callee);
+    this.#pushGlobal(name);
+    if (this.#bridge.stack.kindAt(-1) === Kind.Nil) {
+      throw new LuaError(`attempt to call a nil value (global '${name}')`);
+    }
   }
 
   #pushGlobal(name: string): void {

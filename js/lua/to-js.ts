@@ -23,25 +23,34 @@ export class ToJs {
   /** The values from the positive index `first` to `last`. Tables that they share stay shared. */
   values(first: number, last: number): unknown[] {
     const values: unknown[] = [];
-    let queue: Queue | undefined;
     for (let index = first; index <= last; index++) {
       const kind = this.#stack.kindAt(index);
       if (kind === Kind.Table) {
-        queue ??= new TableQueue(this.#stack);
-        values.push(this.#copyOf(index, queue));
-      } else {
-        values.push(this.#scalar(index, kind));
+        return values.concat(this.#stack.marshal.time(() => this.#valuesWithTables(index, last)));
       }
-    }
-    if (queue !== undefined) {
-      this.#fillAll(queue);
-      queue.remove();
+      values.push(this.#scalar(index, kind));
     }
     return values;
   }
 
   value(index: number): unknown {
     return this.values(index, index)[0];
+  }
+
+  #valuesWithTables(first: number, last: number): unknown[] {
+    const queue: Queue = new TableQueue(this.#stack);
+    const values: unknown[] = [];
+    for (let index = first; index <= last; index++) {
+      values.push(this.#read(index, queue));
+    }
+    this.#fillAll(queue);
+    queue.remove();
+    return values;
+  }
+
+  #read(index: number, queue: Queue): unknown {
+    const kind = this.#stack.kindAt(index);
+    return kind === Kind.Table ? this.#copyOf(index, queue) : this.#scalar(index, kind);
   }
 
   #scalar(index: number, kind: Kind): unknown {
@@ -77,7 +86,11 @@ export class ToJs {
   }
 
   #emptyCopyOf(index: number): Copy {
-    const shape = this.#stack.module._spl_host_table_shape(this.#stack.thread, index);
+    const { module, thread } = this.#stack;
+    const shape = module._spl_host_table_shape(thread, index);
+    if (shape === Shape.Array) {
+      return new Array<unknown>(module._spl_host_array_length(thread, index)).fill(undefined);
+    }
     if (shape === Shape.Sequence) {
       return [];
     }
@@ -99,14 +112,10 @@ export class ToJs {
 
   #fillAll(queue: Queue): void {
     const stack = this.#stack;
-    const read = (index: number): unknown => {
-      const kind = stack.kindAt(index);
-      return kind === Kind.Table ? this.#copyOf(index, queue) : this.#scalar(index, kind);
-    };
     queue.drain((copy, table) => {
       stack.module._lua_pushnil(stack.thread);
       while (stack.module._lua_next(stack.thread, table) !== 0) {
-        store(copy, read(table + 1), read(table + 2));
+        store(copy, this.#read(table + 1, queue), this.#read(table + 2, queue));
         stack.pop();
       }
     });

@@ -1,4 +1,4 @@
-import type { Handles } from "../host/handles.js";
+import { type Handles, type Lent, receiverFor } from "../host/handles.js";
 import { isPlain, pathTo } from "../host/objects.js";
 import type { References } from "./references.js";
 import type { Stack } from "./stack.js";
@@ -68,29 +68,37 @@ export class ToLua {
       }
       return;
     }
-    const queue: Queue = new TableQueue(this.#stack);
-    for (const value of values) {
-      this.#pushAny(value, name, queue);
-    }
-    queue.drain((source, table) => {
-      this.#fill(source, table, queue);
+    this.#stack.marshal.time(() => {
+      const queue: Queue = new TableQueue(this.#stack);
+      for (const value of values) {
+        this.#pushAny(value, name, queue);
+      }
+      queue.drain((source, table) => {
+        this.#fill(source, table, queue);
+      });
+      queue.remove();
     });
-    queue.remove();
   }
 
-  #fill(source: Source, table: number, queue: Queue): void {
-    for (const [key, value] of entriesOf(source.value)) {
+  #fill({ value: owner, path }: Source, table: number, queue: Queue): void {
+    const stack = this.#stack;
+    const mayHaveMethods = isPlain(owner);
+    for (const [key, value] of entriesOf(owner)) {
       const mayNeedName = typeof value === "function" || typeof value === "object";
+      const name = mayNeedName ? pathTo(key, path) : undefined;
       this.#pushAny(key, undefined, queue);
-      this.#pushAny(value, mayNeedName ? pathTo(key, source.path) : undefined, queue);
-      this.#stack.perform((module, thread) => module._spl_host_raw_set(thread, table));
+      this.#pushAny(value, name, queue, mayHaveMethods ? receiverFor(value, owner) : undefined);
+      stack.perform((module, thread) => module._spl_host_raw_set(thread, table));
+    }
+    if (isList(owner)) {
+      stack.perform((module, thread) => module._spl_host_mark_array(thread, table, owner.length));
     }
   }
 
   /** A new table stays empty until the queue reaches it. */
-  #pushAny(value: unknown, path: string | undefined, queue: Queue): void {
+  #pushAny(value: unknown, path: string | undefined, queue: Queue, receiver?: object): void {
     if (!becomesTable(value)) {
-      this.#pushScalar(value, path);
+      this.#pushScalar(value, path, receiver);
     } else if (!queue.push(value)) {
       const length = isList(value) ? value.length : 0;
       this.#stack.perform((module, thread) => module._spl_host_push_table(thread, length));
@@ -98,7 +106,7 @@ export class ToLua {
     }
   }
 
-  #pushScalar(value: unknown, name: string | undefined): void {
+  #pushScalar(value: unknown, name: string | undefined, receiver?: object): void {
     const { module, thread } = this.#stack;
     if (value === undefined || value === null) {
       module._lua_pushnil(thread);
@@ -113,19 +121,19 @@ export class ToLua {
     } else if (isBytes(value)) {
       this.#stack.pushBytes(value instanceof Uint8Array ? value : new Uint8Array(value));
     } else if (!this.#references.push(value)) {
-      this.#pushHandle(value, name);
+      this.#pushHandle(typeof value === "function" ? { value, name, receiver } : { value });
     }
   }
 
-  #pushHandle(value: unknown, name: string | undefined): void {
+  #pushHandle(lent: Lent): void {
     const stack = this.#stack;
-    const isFunction = typeof value === "function";
-    if (isFunction) {
+    const { value, name } = lent;
+    if (typeof value === "function") {
       stack.pushString(name ?? (value.name || "<anonymous>"));
     } else {
       stack.module._lua_pushnil(stack.thread);
     }
-    this.#handles.lend(value, isFunction ? name : undefined, (handle) => {
+    this.#handles.lend(lent, (handle) => {
       stack.perform((module, thread) => module._spl_host_push_handle(thread, handle));
     });
   }

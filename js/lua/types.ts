@@ -9,6 +9,9 @@ export type LuaSource = string | Uint8Array;
 /** Lua source, or a JavaScript object or function that is itself the module. */
 export type LuaModuleSource = LuaSource | object;
 
+/** The name of a global function, or a function that has come from Lua. */
+export type LuaCallee = string | ((...args: never[]) => unknown);
+
 export interface LuaOptions extends GuestOptions, JitOptions {
   /** Modules for `require`, by name. See `Lua.addModule`. */
   modules?: Readonly<Record<string, LuaModuleSource>>;
@@ -22,8 +25,12 @@ export interface LuaOptions extends GuestOptions, JitOptions {
 export interface Lua {
   /** Compiles and runs a chunk, and returns its first result. */
   run(source: LuaSource, options?: RunOptions): unknown;
-  /** Calls a global function, and returns its first result. */
-  call(name: string, ...args: unknown[]): unknown;
+  /** The same, with all its results. */
+  runAll(source: LuaSource, options?: RunOptions): unknown[];
+  /** Calls a function, and returns its first result. */
+  call(callee: LuaCallee, ...args: unknown[]): unknown;
+  /** The same, with all its results. */
+  callAll(callee: LuaCallee, ...args: unknown[]): unknown[];
   getGlobal(name: string): unknown;
   /** A function appears in profiles under `name`, and one inside an object as `name.key`. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets callbacks omit their types
@@ -32,6 +39,10 @@ export interface Lua {
   setGlobal(name: string, value: unknown): void;
   /** Makes `require(name)` work. Source is compiled now, `a.b` as `a/b.lua`, and run when needed. */
   addModule(name: string, module: LuaModuleSource): void;
+  /** Lets go at once of a function, coroutine or userdata from Lua, which cannot be used again. */
+  release(value: unknown): void;
+  /** The bytes in the script's heap, with the garbage that awaits its collector. */
+  memoryUsage(): number;
   /** What became of the `pgo` profile's data, for each function that has been called so far. */
   pgoStatus(): PgoFunctionStatus[];
   /** Runs the pending finalizers, frees the state and stops its sessions. Twice is harmless. */

@@ -1,10 +1,11 @@
+import type { Guest } from "../host/guest.js";
 import { Handles } from "../host/handles.js";
-import type { GuestStatus } from "../host/status.js";
 import { type Builtins, captureBuiltins } from "./builtins.js";
 import { ErrorCopies } from "./error-copies.js";
 import type { QuickJSModule } from "./exports.js";
+import { Methods } from "./methods.js";
 import { Promises } from "./promises.js";
-import { References } from "./references.js";
+import { type GuestCall, References } from "./references.js";
 import { Slots } from "./slots.js";
 import { ToGuest } from "./to-guest.js";
 import { ToHost } from "./to-host.js";
@@ -16,20 +17,20 @@ export class Border {
   readonly references: References;
   readonly errors: ErrorCopies;
   readonly promises: Promises;
+  readonly methods: Methods;
   readonly handles = new Handles();
   readonly toGuest: ToGuest = new ToGuest(this);
   readonly toHost: ToHost = new ToHost(this);
 
   /** `call` is what a function does that stands for one of the script's. */
-  constructor(
-    module: QuickJSModule,
-    status: GuestStatus,
-    call: (standIn: object, args: unknown[]) => unknown,
-  ) {
-    this.slots = new Slots(module, status.lifeline);
+  constructor(guest: Guest<QuickJSModule>, call: (call: GuestCall) => unknown) {
+    const { module, status, marshal, limits } = guest;
+    const heap = { size: () => module._spq_host_heap_size(), limit: limits.memoryBytes };
+    this.slots = new Slots(module, status.lifeline, marshal);
     this.builtins = captureBuiltins(this.slots);
-    this.references = new References(this.slots, call);
+    this.references = new References(this.slots, heap, call);
     this.errors = new ErrorCopies(this.slots, this.builtins);
     this.promises = new Promises(this, status);
+    this.methods = new Methods(this);
   }
 }

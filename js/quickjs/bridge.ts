@@ -1,8 +1,13 @@
+import type { Guest } from "../host/guest.js";
 import type { GuestStatus } from "../host/status.js";
 import { Border } from "./border.js";
 import { QuickJSError } from "./errors.js";
 import type { QuickJSHost, QuickJSModule, Slot } from "./exports.js";
+import type { GuestCall } from "./references.js";
 import { PENDING_EXCEPTION } from "./slots.js";
+
+/** Each copy has a slot, and freeing more than this many is a part of copying worth timing. */
+const MOST_SLOTS_UNTIMED = 32;
 
 /** Calls and exceptions across the border, in both directions. */
 export class Bridge implements QuickJSHost {
@@ -12,15 +17,14 @@ export class Bridge implements QuickJSHost {
   /** How many calls of `use` are under way. */
   #depth = 0;
 
-  constructor(module: QuickJSModule, status: GuestStatus) {
+  constructor(guest: Guest<QuickJSModule>) {
+    const { module, status } = guest;
     if (module._spq_host_open() === 0) {
       throw new QuickJSError("out of memory");
     }
     this.#module = module;
     this.#status = status;
-    this.border = new Border(module, status, (callee, args) =>
-      this.use(({ references }) => this.callSlot(references.push(callee), args)),
-    );
+    this.border = new Border(guest, (call) => this.use(() => this.#callStandIn(call)));
     module.quickjsHost = this;
   }
 
@@ -39,10 +43,10 @@ export class Bridge implements QuickJSHost {
     }
   }
 
-  callSlot(callee: Slot, args: readonly unknown[]): unknown {
+  callSlot(callee: Slot, args: readonly unknown[], receiver?: Slot): unknown {
     const { slots, toGuest, toHost } = this.border;
     toGuest.pushAll(args);
-    return toHost.value(slots.call(callee, args.length));
+    return toHost.value(slots.call(callee, args.length, receiver));
   }
 
   /** Does nothing while a script is waiting for the host, since no job may interrupt a script. */
@@ -55,8 +59,7 @@ export class Bridge implements QuickJSHost {
   call(handle: number, firstArgument: Slot): boolean {
     const { slots, handles, toGuest, toHost } = this.border;
     try {
-      const callee = handles.valueOf(handle) as (...args: unknown[]) => unknown;
-      const result = callee(...toHost.values(firstArgument, slots.size));
+      const result = handles.call(handle, toHost.values(firstArgument, slots.size));
       this.#status.unwindIfDead();
       toGuest.push(result);
       return true;
@@ -75,10 +78,27 @@ export class Bridge implements QuickJSHost {
     this.border.handles.release(handle);
   }
 
+  #callStandIn({ callee, receiver, args, isNew }: GuestCall): unknown {
+    const { slots, references, methods, toGuest, toHost } = this.border;
+    const calleeSlot = references.push(callee);
+    if (isNew) {
+      toGuest.pushAll(args);
+      return toHost.value(slots.construct(calleeSlot, args.length));
+    }
+    // Any other `this`, such as a timer or an element, is the host's, and not the script's to have.
+    const original = methods.originalOf(receiver);
+    return this.callSlot(calleeSlot, args, original && references.push(original));
+  }
+
   #leave(start: Slot): void {
+    const { slots } = this.border;
     try {
       if (this.#status.isOpen) {
-        this.border.slots.dropFrom(start);
+        if (slots.size - start > MOST_SLOTS_UNTIMED) {
+          slots.marshal.time(() => slots.dropFrom(start));
+        } else {
+          slots.dropFrom(start);
+        }
         this.runJobs();
         if (this.#depth === 1) {
           this.#status.lifeline.enter(() => this.#module._spq_host_report_rejections());

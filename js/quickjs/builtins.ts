@@ -26,13 +26,18 @@ export function errorClassFor(name: string): ErrorConstructor {
 const PATHS = [
   ...[BigInt, Date, Map, Number, RegExp, Set, ...TYPED_ARRAYS, ...ERRORS].map(({ name }) => name),
   "Array.from",
+  "Array.prototype",
+  "Map.prototype",
   "Map.prototype.set",
   "Object.assign",
+  "Object.getOwnPropertyDescriptors",
+  "Object.prototype",
   "Promise.prototype.then",
+  "Set.prototype",
   "Set.prototype.add",
 ];
 
-/** Gives the slot of a function that conversions need, by its path from the global scope. */
+/** Gives the slot of a builtin that conversions need, by its path from the global scope. */
 export type Builtins = (path: string) => Slot;
 
 /** Keeps the builtins in slots for good, before a script can replace them. */

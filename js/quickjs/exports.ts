@@ -1,4 +1,5 @@
 import type { EmscriptenModule } from "../host/emscripten.js";
+import type { MarshalModule } from "../host/marshal.js";
 
 /** The number of a place on the stack of values that src/quickjs/host/api.h describes. */
 export type Slot = number;
@@ -40,15 +41,18 @@ export interface QuickJSHost {
 }
 
 /** What src/quickjs/host/api_*.c export. */
-export interface QuickJSModule extends EmscriptenModule {
+export interface QuickJSModule extends EmscriptenModule, MarshalModule {
   quickjsHost?: QuickJSHost;
 
   _spq_host_open(): number;
+  _spq_host_heap_size(): number;
   _spq_host_size(): number;
   _spq_host_truncate(size: number): void;
   _spq_host_assign(slot: Slot, source: Slot): void;
   _spq_host_kind(slot: Slot): Kind;
   _spq_host_address(slot: Slot): number;
+  _spq_host_string_length(slot: Slot): number;
+  _spq_host_has_standard_prototype(object: Slot): number;
   _spq_host_number(slot: Slot): number;
   _spq_host_typed_array_type(slot: Slot): number;
   _spq_host_handle_at(slot: Slot): number;
@@ -72,6 +76,7 @@ export interface QuickJSModule extends EmscriptenModule {
   _spq_host_push_promise(): number;
   _spq_host_push_exception(): number;
   _spq_host_push_keys(object: Slot): number;
+  _spq_host_push_prototype(object: Slot): number;
   _spq_host_get(object: Slot): number;
   _spq_host_set(object: Slot): number;
   _spq_host_delete(object: Slot): number;

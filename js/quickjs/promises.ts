@@ -23,9 +23,17 @@ export class Promises {
     const reject = references.functionFor(slot + 2);
     slots.dropFrom(slot + 1);
 
+    const release = (): void => {
+      // They hold the promise, and so its value, which need not wait for the host's collector.
+      if (this.#status.isOpen) {
+        references.release(resolve);
+        references.release(reject);
+      }
+    };
     void promise
       .then((value) => this.#status.isOpen && resolve(value))
-      .catch((reason: unknown) => this.#status.isOpen && reject(reason));
+      .catch((reason: unknown) => this.#status.isOpen && reject(reason))
+      .finally(release);
     return slot;
   }
 

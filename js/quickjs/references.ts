@@ -1,3 +1,4 @@
+import type { GuestHeap } from "../host/ballast.js";
 import { StandIns } from "../host/stand-ins.js";
 import { Kind, type Slot } from "./exports.js";
 import type { Slots } from "./slots.js";
@@ -9,57 +10,84 @@ class QuickJSReference {
 
 export type GuestFunction = (...args: unknown[]) => unknown;
 
+/** A call that the host makes of one of the script's functions. */
+export interface GuestCall {
+  readonly callee: object;
+  readonly receiver: unknown;
+  readonly args: unknown[];
+  readonly isNew: boolean;
+}
+
 /** The QuickJS values that the host holds, kept alive as the properties of one object. */
 export class References {
   readonly #slots: Slots;
-  readonly #call: (standIn: object, args: unknown[]) => unknown;
-  readonly #standIns = new StandIns();
+  readonly #call: (call: GuestCall) => unknown;
+  readonly #standIns: StandIns;
   readonly #anchors: Slot;
   #lastReference = 0;
 
-  constructor(slots: Slots, call: (standIn: object, args: unknown[]) => unknown) {
+  constructor(slots: Slots, heap: GuestHeap, call: (call: GuestCall) => unknown) {
     this.#slots = slots;
     this.#call = call;
     this.#anchors = slots.pushSimple(Kind.Record);
+    this.#standIns = new StandIns(heap, (reference) => {
+      slots.pushNumber(reference);
+      slots.perform((module) => module._spq_host_delete(this.#anchors));
+    });
   }
 
   /** The same value always gives the same object, for as long as the host keeps that. */
   standInFor(slot: Slot, create: () => object = () => new QuickJSReference()): object {
-    const slots = this.#slots;
-    const address = slots.module._spq_host_address(slot);
+    const address = this.#slots.module._spq_host_address(slot);
     let standIn = this.#standIns.find(address);
     if (standIn === undefined) {
-      const reference = ++this.#lastReference;
-      slots.pushNumber(reference);
-      slots.pushCopy(slot);
-      slots.store(this.#anchors);
       standIn = create();
-      this.#standIns.add(standIn, address, reference);
+      this.#standIns.add(standIn, this.#takeReference(slot), address);
     }
     return standIn;
   }
 
+  /** A new stand-in for the value in `slot`, which nothing else will be given. */
+  anchor(slot: Slot): object {
+    const standIn = new QuickJSReference();
+    this.#standIns.add(standIn, this.#takeReference(slot));
+    return standIn;
+  }
+
   functionFor(slot: Slot): GuestFunction {
-    return this.standInFor(slot, () => {
-      const standIn: GuestFunction = (...args) => this.#call(standIn, args);
-      return standIn;
-    }) as GuestFunction;
+    return this.standInFor(slot, () => functionThatMakes(this.#call)) as GuestFunction;
   }
 
   isStandIn(value: object): boolean {
-    return this.#standIns.referenceOf(value) !== undefined;
+    return this.#standIns.has(value);
   }
 
   /** Pushes the value behind a stand-in. */
   push(standIn: object): Slot {
-    return this.#slots.pushProperty(this.#anchors, this.#standIns.referenceOf(standIn) ?? 0);
+    return this.#slots.pushProperty(this.#anchors, this.#standIns.referenceOf(standIn));
+  }
+
+  release(value: object): void {
+    this.#standIns.release(value);
   }
 
   /** Lets QuickJS free the values whose stand-ins the host has collected. */
   dropCollected(): void {
-    this.#standIns.dropCollected((reference) => {
-      this.#slots.pushNumber(reference);
-      this.#slots.perform((module) => module._spq_host_delete(this.#anchors));
-    });
+    this.#standIns.dropCollected();
   }
+
+  #takeReference(slot: Slot): number {
+    const reference = ++this.#lastReference;
+    this.#slots.pushNumber(reference);
+    this.#slots.pushCopy(slot);
+    this.#slots.store(this.#anchors);
+    return reference;
+  }
+}
+
+function functionThatMakes(call: (call: GuestCall) => unknown): GuestFunction {
+  return function standIn(this: unknown, ...args: unknown[]): unknown {
+    const isNew = (new.target as unknown) !== undefined;
+    return call({ callee: standIn, receiver: this, args, isNew });
+  };
 }

@@ -1,5 +1,6 @@
 import { Lender } from "../host/lender.js";
 import type { Lifeline } from "../host/lifeline.js";
+import type { Marshal } from "../host/marshal.js";
 import { Kind, type QuickJSModule, type Slot } from "./exports.js";
 import { decodeWithSurrogates, encodeWithSurrogates, hasLoneSurrogate } from "./surrogates.js";
 
@@ -9,13 +10,15 @@ export const PENDING_EXCEPTION = new Error("QuickJS has an exception pending");
 /** The stack of QuickJS values. What pushes one returns its slot. */
 export class Slots {
   readonly module: QuickJSModule;
+  readonly marshal: Marshal;
   /** Holds undefined for good. */
   readonly nothing: Slot;
   readonly #lifeline: Lifeline;
   readonly #lender: Lender;
 
-  constructor(module: QuickJSModule, lifeline: Lifeline) {
+  constructor(module: QuickJSModule, lifeline: Lifeline, marshal: Marshal) {
     this.module = module;
+    this.marshal = marshal;
     this.#lifeline = lifeline;
     this.#lender = new Lender(module, lifeline);
     this.nothing = this.pushSimple(Kind.Undefined);
@@ -69,11 +72,13 @@ export class Slots {
     const borrow = (pointer: number, size: number): void => {
       this.perform((module) => module._spq_host_push_string(pointer, size));
     };
-    if (hasLoneSurrogate(text)) {
-      this.#lender.lendBytes(encodeWithSurrogates(text), borrow);
-    } else {
-      this.#lender.lendText(text, borrow);
-    }
+    this.marshal.timeString(text.length, () => {
+      if (hasLoneSurrogate(text)) {
+        this.#lender.lendBytes(encodeWithSurrogates(text), borrow);
+      } else {
+        this.#lender.lendText(text, borrow);
+      }
+    });
     return this.top;
   }
 

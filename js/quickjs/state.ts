@@ -36,10 +36,11 @@ class QuickJSState implements QuickJS {
   readonly #status: GuestStatus;
   readonly #bridge: Bridge;
 
-  constructor({ module, status, profiler }: Guest<QuickJSModule>) {
+  constructor(guest: Guest<QuickJSModule>) {
+    const { status, profiler } = guest;
     this.profiler = profiler;
     this.#status = status;
-    this.#bridge = new Bridge(module, status);
+    this.#bridge = new Bridge(guest);
     status.lifeline.onDeath(() => {
       this.#bridge.border.promises.abandonAll();
     });
@@ -93,6 +94,19 @@ class QuickJSState implements QuickJS {
     });
   }
 
+  release(value: unknown): void {
+    if (this.#status.isOpen) {
+      this.#bridge.use(({ references, methods }) =>
+        references.release(methods.originalOf(value) ?? (value as object)),
+      );
+    }
+  }
+
+  memoryUsage(): number {
+    this.#status.checkOpen();
+    return this.#bridge.border.slots.module._spq_host_heap_size();
+  }
+
   /** QuickJS has no finalizers to run, and its memory goes when the instance does. */
   close(): void {
     this.#status.close();
@@ -122,7 +136,7 @@ class QuickJSState implements QuickJS {
     if (slots.module._spq_host_is_pending(evaluation) === 0) {
       return toHost.value(exports);
     }
-    const kept = references.standInFor(exports);
+    const kept = references.anchor(exports);
     return promises.follow(evaluation, () =>
       this.#bridge.use(() => toHost.value(references.push(kept))),
     );

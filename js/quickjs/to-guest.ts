@@ -1,3 +1,4 @@
+import { type Lent, receiverFor } from "../host/handles.js";
 import { isPlain, pathTo } from "../host/objects.js";
 import type { Border } from "./border.js";
 import { TYPED_ARRAYS } from "./builtins.js";
@@ -8,10 +9,17 @@ import { Kind, type Slot } from "./exports.js";
 interface Copy {
   readonly slot: Slot;
   readonly path: string | undefined;
+  /** It is the script's own object, so there is nothing to fill in. */
+  readonly isOriginal?: boolean;
 }
 
 /** What one conversion has met. It is also a queue, so nesting is not limited by recursion. */
-type Copies = Map<unknown, Copy>;
+class Copies extends Map<unknown, Copy> {
+  /** What has come from the script, and is known to be as it came. */
+  readonly unchanged = new Set<unknown>();
+}
+
+const NO_COPIES = new Copies();
 
 /** A script's exception that passes through the host comes back as the value that was thrown. */
 function unwrap(value: unknown): unknown {
@@ -45,16 +53,25 @@ export class ToGuest {
 
   /** Objects that the values share become objects that they share. */
   pushAll(values: readonly unknown[], name?: string): void {
-    const copies: Copies = new Map();
+    const copies = values.some((value) => typeof value === "object" && value !== null)
+      ? this.#border.slots.marshal.time(() => this.#copyAll(values, name))
+      : NO_COPIES;
+    for (const value of values) {
+      this.#pushPrepared(value, name, copies);
+    }
+  }
+
+  #copyAll(values: readonly unknown[], name: string | undefined): Copies {
+    const copies = new Copies();
     for (const value of values) {
       this.#prepare(value, name, copies);
     }
     for (const [value, copy] of copies) {
-      this.#fill(value as object, copy, copies);
+      if (!copy.isOriginal) {
+        this.#fill(value as object, copy, copies);
+      }
     }
-    for (const value of values) {
-      this.#pushPrepared(value, name, copies);
-    }
+    return copies;
   }
 
   /** Makes the copy of an object, which stays empty until the queue reaches it. */
@@ -63,8 +80,11 @@ export class ToGuest {
     if (typeof value !== "object" || value === null || copies.has(value)) {
       return;
     }
-    const { references, errors } = this.#border;
-    if (!references.isStandIn(value) && errors.originalOf(value) === undefined) {
+    const { references, errors, methods } = this.#border;
+    const original = methods.originalIfUnchanged(value, copies.unchanged);
+    if (original !== undefined) {
+      copies.set(value, { slot: references.push(original), path, isOriginal: true });
+    } else if (!references.isStandIn(value) && errors.originalOf(value) === undefined) {
       const slot = this.#pushEmptyCopy(value);
       if (slot !== undefined) {
         copies.set(value, { slot, path });
@@ -117,7 +137,7 @@ export class ToGuest {
     if (Array.isArray(value)) {
       this.#addProperties(elementsOf(value), copy, copies);
     } else if (isPlain(value)) {
-      this.#addProperties(Object.entries(value), copy, copies);
+      this.#addProperties(Object.entries(value), copy, copies, value);
     } else if (value instanceof Error) {
       this.#addProperties(Object.entries(value), copy, copies);
       this.#addProperties("cause" in value ? [["cause", value.cause]] : [], copy, copies);
@@ -132,6 +152,7 @@ export class ToGuest {
     entries: Iterable<readonly [string | number, unknown]>,
     owner: Copy,
     copies: Copies,
+    methodOwner?: object,
   ): void {
     const { slots } = this.#border;
     for (const [key, value] of entries) {
@@ -139,7 +160,7 @@ export class ToGuest {
       const path = mayNeedName ? pathTo(key, owner.path) : undefined;
       this.#prepare(value, path, copies);
       slots.pushKey(key);
-      this.#pushPrepared(value, path, copies);
+      this.#pushPrepared(value, path, copies, methodOwner && receiverFor(value, methodOwner));
       slots.store(owner.slot);
     }
   }
@@ -154,7 +175,12 @@ export class ToGuest {
   }
 
   /** Pushes exactly one slot. */
-  #pushPrepared(wrapped: unknown, name: string | undefined, copies: Copies): Slot {
+  #pushPrepared(
+    wrapped: unknown,
+    name: string | undefined,
+    copies: Copies,
+    receiver?: object,
+  ): Slot {
     const { slots, builtins, references, errors } = this.#border;
     const value = unwrap(wrapped);
     switch (typeof value) {
@@ -178,16 +204,20 @@ export class ToGuest {
     if (slot !== undefined) {
       return slots.pushCopy(slot);
     }
-    return references.isStandIn(object) ? references.push(object) : this.#pushHandle(value, name);
+    if (references.isStandIn(object)) {
+      return references.push(object);
+    }
+    return this.#pushHandle(typeof value === "function" ? { value, name, receiver } : { value });
   }
 
-  #pushHandle(value: unknown, name: string | undefined): Slot {
+  #pushHandle(lent: Lent): Slot {
     const { slots, handles } = this.#border;
-    const isFunction = typeof value === "function";
-    const slot = isFunction
-      ? slots.pushString(name ?? (value.name || "<anonymous>"))
-      : slots.pushSimple(Kind.Undefined);
-    handles.lend(value, isFunction ? name : undefined, (handle) => {
+    const { value, name } = lent;
+    const slot =
+      typeof value === "function"
+        ? slots.pushString(name ?? (value.name || "<anonymous>"))
+        : slots.pushSimple(Kind.Undefined);
+    handles.lend(lent, (handle) => {
       slots.perform((module) => module._spq_host_push_handle(handle));
     });
     return slot;

@@ -2,16 +2,15 @@ import { setOwn } from "../host/objects.js";
 import type { Border } from "./border.js";
 import { TYPED_ARRAYS } from "./builtins.js";
 import { Kind, type Slot } from "./exports.js";
-
-interface Copy {
-  /** Holds the original until the conversion is over, so that its address is not used again. */
-  readonly slot: Slot;
-  readonly kind: Kind;
-  readonly value: object;
-}
+import type { Copy } from "./methods.js";
+import type { GuestFunction } from "./references.js";
 
 /** What one conversion has met, by address. It is also a queue, as in to-guest.ts. */
 type Copies = Map<number, Copy>;
+
+function isCopied(kind: Kind): boolean {
+  return kind >= Kind.Array && kind <= Kind.Set;
+}
 
 /** Reads values out of slots. It leaves more above them, which the caller drops in the end. */
 export class ToHost {
@@ -27,6 +26,23 @@ export class ToHost {
 
   /** The values from `first` to just before `end`. Objects that they share stay shared. */
   values(first: Slot, end: Slot): unknown[] {
+    const { slots } = this.#border;
+    const values: unknown[] = [];
+    for (let slot = first; slot < end; slot++) {
+      const kind = slots.kindAt(slot);
+      if (isCopied(kind)) {
+        return values.concat(slots.marshal.time(() => this.#valuesWithCopies(slot, end)));
+      }
+      values.push(this.#scalar(slot, kind));
+    }
+    return values;
+  }
+
+  functionAt(slot: Slot): GuestFunction {
+    return this.#scalar(slot, Kind.Function) as GuestFunction;
+  }
+
+  #valuesWithCopies(first: Slot, end: Slot): unknown[] {
     const copies: Copies = new Map();
     const values: unknown[] = [];
     for (let slot = first; slot < end; slot++) {
@@ -35,17 +51,24 @@ export class ToHost {
     for (const copy of copies.values()) {
       this.#fill(copy, copies);
     }
+    this.#border.methods.addTo([...copies.values()]);
     return values;
   }
 
   #read(slot: Slot, copies: Copies): unknown {
+    const kind = this.#border.slots.kindAt(slot);
+    return isCopied(kind) ? this.#copyOf(slot, kind, copies) : this.#scalar(slot, kind);
+  }
+
+  #scalar(slot: Slot, kind: Kind): unknown {
     const { slots, references, handles, promises } = this.#border;
-    const kind = slots.kindAt(slot);
     switch (kind) {
       case Kind.Number:
         return slots.module._spq_host_number(slot);
       case Kind.String:
-        return slots.textAt(slot);
+        return slots.marshal.timeString(slots.module._spq_host_string_length(slot), () =>
+          slots.textAt(slot),
+        );
       case Kind.Undefined:
         return undefined;
       case Kind.Null:
@@ -57,18 +80,13 @@ export class ToHost {
         return BigInt(slots.textAt(slot));
       case Kind.Promise:
         return references.standInFor(slot, () => promises.follow(slot));
-      case Kind.Function:
-      case Kind.Symbol:
-      case Kind.Boxed:
-      case Kind.Other: {
+      default: {
         const handle = slots.module._spq_host_handle_at(slot);
         if (handle !== 0) {
           return handles.valueOf(handle);
         }
         return kind === Kind.Function ? references.functionFor(slot) : references.standInFor(slot);
       }
-      default:
-        return this.#copyOf(slot, kind, copies);
     }
   }
 
@@ -110,11 +128,12 @@ export class ToHost {
     }
   }
 
-  #fill({ slot, kind, value }: Copy, copies: Copies): void {
+  #fill(copy: Copy, copies: Copies): void {
+    const { slot, kind, value } = copy;
     if (Array.isArray(value)) {
       this.#readElements(slot, value, copies);
     } else if (kind === Kind.Record) {
-      this.#readProperties(slot, value, copies);
+      copy.hasOwnMethod = this.#readProperties(slot, value, copies);
     } else if (value instanceof Error) {
       this.#readProperties(slot, value, copies);
       const cause = this.#take(this.#border.slots.pushProperty(slot, "cause"), copies);
@@ -161,15 +180,20 @@ export class ToHost {
     }
   }
 
-  #readProperties(object: Slot, copy: object, copies: Copies): void {
-    const { slots } = this.#border;
+  /** Returns whether any of them holds a function of the script's. */
+  #readProperties(object: Slot, copy: object, copies: Copies): boolean {
+    const { slots, references } = this.#border;
+    let hasMethod = false;
     const firstKey = slots.size;
     const lastKey = slots.push((module) => module._spq_host_push_keys(object));
     for (let key = firstKey; key <= lastKey; key++) {
       slots.pushCopy(key);
-      const value = slots.push((module) => module._spq_host_get(object));
-      setOwn(copy, slots.textAt(key), this.#take(value, copies));
+      const slot = slots.push((module) => module._spq_host_get(object));
+      const value = this.#take(slot, copies);
+      setOwn(copy, slots.textAt(key), value);
+      hasMethod ||= typeof value === "function" && references.isStandIn(value);
     }
+    return hasMethod;
   }
 
   #forEachMember(collection: Slot, visit: (member: Slot) => void): void {

@@ -33,6 +33,13 @@ export interface QuickJS {
   setGlobal(name: string, value: unknown): void;
   /** Makes `name` importable. A plain object's properties are also its named exports. */
   addModule(name: string, module: QuickJSModuleSource): void;
+  /**
+   * Lets go at once of a function from the script, or of the original behind a copy that has
+   * methods. Neither can be called again.
+   */
+  release(value: unknown): void;
+  /** The bytes in the script's heap. */
+  memoryUsage(): number;
   /** Stops its sessions, and rejects its promises that are still pending. Twice is harmless. */
   close(): void;
   /** Recording needs `perf: true`. */

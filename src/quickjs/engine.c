@@ -5,6 +5,7 @@
 #include "jobs.h"
 #include "samplepoint/runtime.h"
 #include "stack.h"
+#include "usage.h"
 
 #ifdef SAMPLEPOINT_PERF
 #include "hooks/end_implicit_costs.h"
@@ -38,6 +39,10 @@ int spq_execute_pending_jobs(JSRuntime *rt, JSContext **job_context) {
     }
     sp_lmf_pop(&record);
     return status;
+}
+
+size_t spq_heap_bytes(const JSRuntime *rt) {
+    return rt->malloc_state.malloc_size;
 }
 
 JSValue spq_get_global(JSContext *ctx, JSAtom name) {

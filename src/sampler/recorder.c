@@ -207,7 +207,8 @@ size_t spi_recorder_pay(spi_recorder *recorder, spi_account account) {
 static uint32_t introduce_allocating_stack(spi_recorder *recorder) {
     bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, &recorder->stack);
     if (is_walked && recorder->stack.count == 0) {
-        is_walked = spi_walk_label(&recorder->methods, "[idle]", &recorder->stack);
+        /* With no guest code running, it is the host that makes a value. */
+        is_walked = spi_walk_label(&recorder->methods, SP_LABEL_MARSHAL, &recorder->stack);
     }
     return is_walked ? introduce_walked_stack(recorder, spi_pinned_current) : 0;
 }

@@ -1,13 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setImmediate } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { openQuickJS } from "../../dist/quickjs/state.js";
 import factory from "../../dist/wasm/quickjs.mjs";
-
-setFlagsFromString("--expose-gc");
-const collectGarbage = runInNewContext("gc");
+import { collectGarbage } from "../support/collector.js";
 
 /** `heapSize` is that of the wasm memory, which never shrinks. */
 async function openWatched() {
@@ -51,9 +46,7 @@ test("a script's functions and promises are freed once the host has dropped them
     for (let round = 0; round < 20; round++) {
       await quickjs.call("wrap", Promise.resolve(LARGE));
     }
-    await setImmediate();
-    collectGarbage();
-    await setImmediate();
+    await collectGarbage();
   }
   assert.equal(heapSize(), before);
 });
@@ -63,8 +56,7 @@ test("a host's function is freed once the script has dropped it", async () => {
   const watched = new WeakRef(() => {});
   quickjs.setGlobal("callback", watched.deref());
   const isAlive = async () => {
-    await setImmediate();
-    collectGarbage();
+    await collectGarbage();
     return watched.deref() !== undefined;
   };
 

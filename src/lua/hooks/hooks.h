@@ -24,6 +24,11 @@
 struct lua_State;
 void spl_preload_app_module(struct lua_State *L);
 
+/* A host may define this, to hear when no finalizer can bring a userdata back any more. */
+__attribute__((weak)) void spl_userdata_freed(const void *memory, size_t size);
+#define SPL_USERDATA_FREED(userdata) \
+    (spl_userdata_freed ? spl_userdata_freed(getudatamem(userdata), (userdata)->len) : (void)0)
+
 /* The C library's strpbrk takes longer to set up than a short pattern takes to match. */
 static inline bool spl_has_any_of(const char *text, const char *characters) {
     for (; *text != '\0'; text++) {

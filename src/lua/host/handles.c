@@ -2,59 +2,53 @@
 
 #include "handles.h"
 #include "lauxlib.h"
+#include "weak.h"
 
 /* In imports.js. A call leaves its result or error on the stack, and says which. */
 bool spl_js_call(lua_State *L, int handle);
 void spl_js_retain(int handle);
 void spl_js_release(int handle);
 
+/* A handle takes a hundred bytes in Lua, whatever it keeps alive in JavaScript. This is a guess. */
+#define BYTES_PER_HANDLE 4096
+
 /* Their addresses are keys in the registry. */
 static const char metatable_key;
 static const char values_by_handle_key;
 
 typedef struct js_value {
+    const void *mark; /* the metatable's key, since the metatable itself may be freed first */
     int handle;
-    bool was_finalized;
 } js_value;
 
-/* Null unless the value is one of our userdata. It cannot raise an error. */
-static js_value *js_value_at(lua_State *L, int index) {
-    if (lua_type(L, index) != LUA_TUSERDATA || !lua_getmetatable(L, index)) {
-        return NULL;
-    }
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &metatable_key);
-    bool is_ours = lua_rawequal(L, -1, -2);
-    lua_pop(L, 2);
-    return is_ours ? lua_touserdata(L, index) : NULL;
+static int handle_in(const void *memory, size_t size) {
+    const js_value *value = memory;
+    return size == sizeof *value && value->mark == &metatable_key ? value->handle : 0;
 }
 
-/* Other finalizers of the same cycle may still use the value, so it is released a cycle later. */
-static int release_handle(lua_State *L) {
-    js_value *value = js_value_at(L, 1);
-    if (value != NULL && !value->was_finalized) {
-        value->was_finalized = true;
-        lua_getmetatable(L, 1);
-        lua_setmetatable(L, 1);
-    } else if (value != NULL && value->handle != 0) {
-        spl_js_release(value->handle);
-        value->handle = 0;
+/* Not a finalizer, which would run while other finalizers can still reach the value. */
+void spl_userdata_freed(const void *memory, size_t size) {
+    int handle = handle_in(memory, size);
+    if (handle != 0) {
+        spl_js_release(handle);
     }
-    return 0;
+}
+
+/* It cannot raise an error. */
+static int handle_of_userdata(lua_State *L, int index) {
+    bool is_userdata = lua_type(L, index) == LUA_TUSERDATA;
+    return is_userdata ? handle_in(lua_touserdata(L, index), lua_rawlen(L, index)) : 0;
 }
 
 /* Its upvalues are the userdata and the function's name. */
 static int call_js(lua_State *L) {
-    const js_value *function = lua_touserdata(L, lua_upvalueindex(1));
-    return spl_js_call(L, function != NULL ? function->handle : 0) ? 1 : lua_error(L);
+    return spl_js_call(L, handle_of_userdata(L, lua_upvalueindex(1))) ? 1 : lua_error(L);
 }
 
 void spl_open_handles(lua_State *L) {
     SPL_HOST_TRAMPOLINE(call_js);
-    SPL_HOST_PLUMBING(release_handle);
 
-    lua_createtable(L, 0, 3);
-    lua_pushcfunction(L, release_handle);
-    lua_setfield(L, -2, "__gc");
+    lua_createtable(L, 0, 2);
     lua_pushliteral(L, "JavaScript");
     lua_setfield(L, -2, "__name");
     lua_pushboolean(L, false);
@@ -62,12 +56,7 @@ void spl_open_handles(lua_State *L) {
     lua_rawsetp(L, LUA_REGISTRYINDEX, &metatable_key);
 
     /* Weak, so that a value which crosses twice is equal to itself but can still be collected. */
-    lua_newtable(L);
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &values_by_handle_key);
+    spl_open_weak_table(L, &values_by_handle_key, "v");
 }
 
 EMSCRIPTEN_KEEPALIVE int spl_host_handle_at(lua_State *L, int index) {
@@ -76,16 +65,16 @@ EMSCRIPTEN_KEEPALIVE int spl_host_handle_at(lua_State *L, int index) {
     } else {
         lua_pushvalue(L, index);
     }
-    const js_value *value = js_value_at(L, -1);
+    int handle = handle_of_userdata(L, -1);
     lua_pop(L, 1);
-    return value != NULL ? value->handle : 0;
+    return handle;
 }
 
 static void push_userdata(lua_State *L, int handle) {
-    *(js_value *)lua_newuserdatauv(L, sizeof(js_value), 0) = (js_value){.handle = handle};
+    *(js_value *)lua_newuserdatauv(L, sizeof(js_value), 0) = (js_value){&metatable_key, handle};
+    spl_js_retain(handle);
     lua_rawgetp(L, LUA_REGISTRYINDEX, &metatable_key);
     lua_setmetatable(L, -2);
-    spl_js_retain(handle);
 }
 
 static void push_handle(lua_State *L, void *argument) {
@@ -102,6 +91,7 @@ static void push_handle(lua_State *L, void *argument) {
         }
         lua_pushvalue(L, -1);
         lua_rawseti(L, values_by_handle, handle);
+        spl_charge_collector(L, BYTES_PER_HANDLE);
     }
     lua_replace(L, name);
     lua_settop(L, name);

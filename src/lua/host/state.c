@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "arrays.h"
 #include "handles.h"
 #include "lauxlib.h"
 #include "lualib.h"
@@ -24,6 +24,7 @@ static void open_libraries(lua_State *L, void *unused) {
     SPL_HOST_PLUMBING(save_traceback);
     luaL_openlibs(L);
     spl_open_handles(L);
+    spl_open_arrays(L);
 }
 
 /* Returns null when out of memory. */
@@ -36,11 +37,12 @@ EMSCRIPTEN_KEEPALIVE lua_State *spl_host_open(void) {
     return L;
 }
 
-/* Emscripten holds back a line until it ends, or until fsync. */
 EMSCRIPTEN_KEEPALIVE void spl_host_flush_output(void) {
     (void)fflush(NULL);
-    fsync(STDOUT_FILENO);
-    fsync(STDERR_FILENO);
+}
+
+EMSCRIPTEN_KEEPALIVE double spl_host_heap_size(lua_State *L) {
+    return gettotalbytes(G(L));
 }
 
 /* As in a script file, a byte order mark and a first line that starts with # are left out. */
@@ -66,12 +68,12 @@ EMSCRIPTEN_KEEPALIVE int spl_host_load(lua_State *L) {
     return status;
 }
 
-/* Replaces a function and its arguments with the first result. */
-EMSCRIPTEN_KEEPALIVE int spl_host_call(lua_State *L, int argument_count) {
+/* Replaces a function and its arguments with the results, as lua_call does. */
+EMSCRIPTEN_KEEPALIVE int spl_host_call(lua_State *L, int argument_count, int result_count) {
     int handler = lua_gettop(L) - argument_count;
     lua_pushcfunction(L, save_traceback);
     lua_insert(L, handler);
-    int status = lua_pcall(L, argument_count, 1, handler);
+    int status = lua_pcall(L, argument_count, result_count, handler);
     lua_remove(L, handler);
     return status;
 }

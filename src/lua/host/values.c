@@ -1,6 +1,7 @@
 /* Plain values on the Lua stack, for js/lua to convert. */
 #include "protect.h"
 
+#include "arrays.h"
 #include "handles.h"
 #include "lauxlib.h"
 
@@ -65,6 +66,7 @@ typedef enum table_shape {
     SHAPE_RECORD,
     SHAPE_RECORD_IF_UTF8,
     SHAPE_SEQUENCE,
+    SHAPE_ARRAY,
     SHAPE_MAP
 } table_shape;
 
@@ -78,7 +80,10 @@ static bool is_ascii_at(lua_State *L, int index) {
     return bits < 0x80;
 }
 
-/* A record has only string keys, or none; a sequence has exactly 1 to n. `index` is positive. */
+/*
+ * An array came from JavaScript as one, and its keys are still positions. Of other tables, a record
+ * has only string keys, or none, and a sequence has exactly 1 to n. `index` is positive.
+ */
 EMSCRIPTEN_KEEPALIVE table_shape spl_host_table_shape(lua_State *L, int index) {
     lua_Integer count = 0;
     lua_Integer strings = 0;
@@ -94,6 +99,9 @@ EMSCRIPTEN_KEEPALIVE table_shape spl_host_table_shape(lua_State *L, int index) {
         }
         positions += position > 0;
         highest = position > highest ? position : highest;
+    }
+    if (positions == count && highest <= UINT32_MAX && spl_was_array(L, index)) {
+        return SHAPE_ARRAY;
     }
     if (strings == count) {
         return is_ascii ? SHAPE_RECORD : SHAPE_RECORD_IF_UTF8;

@@ -1,10 +1,21 @@
 /* The host's functions and objects inside QuickJS. Each holds a handle, a number above 0. */
 #include "api.h"
+#include "usage.h"
 
 /* In imports.js. A call finds its arguments from the slot `first` on, and pushes its result. */
 bool spq_js_call(int handle, int first);
 void spq_js_retain(int handle);
 void spq_js_release(int handle);
+
+/*
+ * A handle that a dead cycle holds waits for the collector, which is paced by QuickJS's heap. There
+ * a handle takes a hundred bytes whatever it keeps alive in the host, so each counts as this much.
+ */
+#define BYTES_PER_HANDLE 4096
+#define FEWEST_HANDLES_TO_COLLECT 64
+
+static int held_count;
+static int lowest_held_count; /* since the last collection that they started */
 
 static JSClassID function_class;
 static JSClassID object_class;
@@ -28,6 +39,8 @@ static void release(JSRuntime *runtime, JSValue object) {
     (void)runtime;
     int handle = handle_of(object);
     objects[handle] = NULL;
+    held_count--;
+    lowest_held_count = held_count < lowest_held_count ? held_count : lowest_held_count;
     spq_js_release(handle);
 }
 
@@ -77,6 +90,14 @@ static bool make_room_for(JSContext *ctx, int handle) {
     return true;
 }
 
+static void collect_if_many_are_new(JSRuntime *runtime) {
+    size_t added = (size_t)(held_count - lowest_held_count);
+    if (added >= FEWEST_HANDLES_TO_COLLECT + spq_heap_bytes(runtime) / BYTES_PER_HANDLE) {
+        JS_RunGC(runtime);
+        lowest_held_count = held_count;
+    }
+}
+
 static JSValue object_for(JSContext *ctx, int handle, JSValueConst name) {
     if (!make_room_for(ctx, handle)) {
         return JS_EXCEPTION;
@@ -84,6 +105,7 @@ static JSValue object_for(JSContext *ctx, int handle, JSValueConst name) {
     if (objects[handle] != NULL) {
         return JS_DupValue(ctx, JS_MKPTR(JS_TAG_OBJECT, objects[handle]));
     }
+    collect_if_many_are_new(JS_GetRuntime(ctx));
     bool is_function = JS_IsString(name);
     JSValue object = JS_NewObjectClass(ctx, (int)(is_function ? function_class : object_class));
     if (JS_IsException(object)) {
@@ -91,6 +113,7 @@ static JSValue object_for(JSContext *ctx, int handle, JSValueConst name) {
     }
     JS_SetOpaque(object, (void *)(intptr_t)handle);
     objects[handle] = JS_VALUE_GET_PTR(object);
+    held_count++;
     spq_js_retain(handle);
     if (is_function) {
         JS_DefinePropertyValueStr(ctx, object, "name", JS_DupValue(ctx, name),

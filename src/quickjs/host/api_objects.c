@@ -66,6 +66,24 @@ EMSCRIPTEN_KEEPALIVE bool spq_host_push_keys(int object) {
     return is_done;
 }
 
+/* A quick way to know that most objects inherit no methods of the script's. */
+EMSCRIPTEN_KEEPALIVE bool spq_host_has_standard_prototype(int object) {
+    JSContext *ctx = spq_host_context;
+    if (JS_IsProxy(spq_slot(object))) {
+        return false;
+    }
+    JSValue prototype = JS_GetPrototype(ctx, spq_slot(object));
+    JSValue standard = JS_GetClassProto(ctx, JS_GetClassID(spq_slot(object)));
+    bool is_standard = JS_IsSameValue(ctx, prototype, standard);
+    JS_FreeValue(ctx, prototype);
+    JS_FreeValue(ctx, standard);
+    return is_standard;
+}
+
+EMSCRIPTEN_KEEPALIVE bool spq_host_push_prototype(int object) {
+    return spq_push(JS_GetPrototype(spq_host_context, spq_slot(object)));
+}
+
 /* Replaces `count` arguments with the result. */
 EMSCRIPTEN_KEEPALIVE bool spq_host_call(int function, int receiver, int count, bool is_new) {
     JSContext *ctx = spq_host_context;

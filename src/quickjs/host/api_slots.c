@@ -1,6 +1,7 @@
 /* The slots, and simple values in and out of them. */
 #include "api.h"
 #include "kinds.h"
+#include "usage.h"
 
 static JSValue *slots;
 static int slot_count;
@@ -40,6 +41,10 @@ EMSCRIPTEN_KEEPALIVE void spq_host_truncate(int size) {
     while (slot_count > size) {
         JS_FreeValue(spq_host_context, spq_pop());
     }
+}
+
+EMSCRIPTEN_KEEPALIVE double spq_host_heap_size(void) {
+    return spq_heap_bytes(JS_GetRuntime(spq_host_context));
 }
 
 EMSCRIPTEN_KEEPALIVE void spq_host_assign(int index, int source) {
@@ -111,6 +116,12 @@ EMSCRIPTEN_KEEPALIVE double spq_host_number(int index) {
 
 EMSCRIPTEN_KEEPALIVE int spq_host_typed_array_type(int index) {
     return spq_typed_array_type(slots[index]);
+}
+
+EMSCRIPTEN_KEEPALIVE int spq_host_string_length(int index) {
+    int64_t length = 0;
+    JS_GetLength(spq_host_context, slots[index], &length);
+    return (int)length;
 }
 
 static size_t viewed_size;
