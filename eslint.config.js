@@ -26,7 +26,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["{js,bench,examples}/**/*.ts"],
+    files: ["{js,tools,bench,examples}/**/*.ts"],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/await-thenable": "error",

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, parse } from "node:path";
-import { projectRoot } from "../../js/setup/locations.js";
+import { projectRoot } from "../../tools/locations.js";
 
 /** What Lua's workloads load. Debian files every one under 5.1, and only some under 5.4 too. */
 const LIBRARIES = [

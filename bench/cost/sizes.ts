@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { projectRoot } from "../../js/setup/locations.js";
+import { projectRoot } from "../../tools/locations.js";
 import { readProfile } from "../../js/trace/index.js";
 import { costFile, outputOf, samplepointRun, timedScript } from "./commands.js";
 import { luaWorkloads, type Program, quickJSPrograms } from "./programs.js";

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Command } from "commander";
-import { projectRoot } from "../../js/setup/locations.js";
+import { projectRoot } from "../../tools/locations.js";
 import { type CommandLine, outputOf, samplepointRun, timedScript } from "../cost/commands.js";
 import type { Comparison } from "../cost/comparisons.js";
 import type { Configuration } from "../cost/configurations.js";

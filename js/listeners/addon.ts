@@ -33,7 +33,7 @@ const COMMON_FLAGS = ["-O2", "-fPIC", "-fvisibility=hidden", "-pthread"];
 const C_FLAGS = [...COMMON_FLAGS, "-std=c11", "-D_GNU_SOURCE"];
 const CPP_FLAGS = [...COMMON_FLAGS, "-std=c++20", "-fno-rtti", "-shared"];
 
-/** The same as that of js/setup, which is not in the package. */
+/** The same as that of tools, which is not in the package. */
 function cacheRoot({ SAMPLEPOINT_CACHE, XDG_CACHE_HOME } = process.env): string {
   return resolve(
     SAMPLEPOINT_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "samplepoint"),

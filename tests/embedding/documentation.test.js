@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { marked } from "marked";
-import { projectRoot } from "../../js/setup/locations.js";
-import { listFiles } from "../../js/setup/support/files.js";
+import { projectRoot } from "../../tools/locations.js";
+import { listFiles } from "../../tools/support/files.js";
 
 const read = (path) => readFileSync(join(projectRoot, path), "utf8");
 const unindented = (code) => code.replace(/^ +/gm, "");

@@ -5,9 +5,9 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } fr
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { obtainUthash } from "../../js/setup/dependencies/uthash.js";
-import { projectRoot } from "../../js/setup/locations.js";
-import { sha256 } from "../../js/setup/support/files.js";
+import { obtainUthash } from "../../tools/dependencies/uthash.js";
+import { projectRoot } from "../../tools/locations.js";
+import { sha256 } from "../../tools/support/files.js";
 import { project } from "../support/cli.js";
 import { profileOf } from "../support/profile.js";
 import { CLI } from "../trace/support/command.js";

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { gunzipSync } from "node:zlib";
-import { projectRoot } from "../../js/setup/locations.js";
+import { projectRoot } from "../../tools/locations.js";
 import { skipWithoutAddon } from "../listeners/support/tools.js";
 
 const BUSY_LUA = `
@@ -100,7 +100,7 @@ test("the package holds the wasm and the licences, and no test modules or set-up
   const isInstalled = (path) => existsSync(join(installed, path));
 
   assert.deepEqual(shipped.filter(isInstalled), shipped);
-  assert.deepEqual(["dist/test-wasm", "dist/setup", "js", "tests"].filter(isInstalled), []);
+  assert.deepEqual(["dist/test-wasm", "tools", "js", "tests"].filter(isInstalled), []);
 });
 
 for (const [script, source] of [

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
-import { dotnetTraceFolder, wasiSysrootFolder } from "../../js/setup/locations.js";
+import { dotnetTraceFolder, wasiSysrootFolder } from "../../tools/locations.js";
 
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const FIREFOX_NAMES = ["firefox-esr", "firefox"];

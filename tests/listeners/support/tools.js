@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import which from "which";
 import { findNodeHeaders } from "../../../dist/listeners/prerequisites.js";
-import { intelApiFolder } from "../../../js/setup/locations.js";
+import { intelApiFolder } from "../../../tools/locations.js";
 import { skipUnless } from "../../support/requirements.js";
 
 const GIVE_UP_AFTER_MS = 180_000;

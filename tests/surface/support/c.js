@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { obtainEmscripten } from "../../../js/setup/dependencies/emscripten.js";
-import { projectRoot } from "../../../js/setup/locations.js";
+import { obtainEmscripten } from "../../../tools/dependencies/emscripten.js";
+import { projectRoot } from "../../../tools/locations.js";
 
 const INCLUDE = join(projectRoot, "include");
 const SHARED_HEADER = "base.h";

@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { obtainCmake } from "../../../js/setup/dependencies/build-tools.js";
-import { projectRoot } from "../../../js/setup/locations.js";
+import { obtainCmake } from "../../../tools/dependencies/build-tools.js";
+import { projectRoot } from "../../../tools/locations.js";
 
 const cmake = await obtainCmake();
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { buildTarget } from "../../../js/setup/build/cmake.js";
-import { withBuildLock } from "../../../js/setup/build/folders.js";
-import { configureWasi } from "../../../js/setup/build/wasi.js";
-import { obtainEmscripten } from "../../../js/setup/dependencies/emscripten.js";
+import { buildTarget } from "../../../tools/build/cmake.js";
+import { withBuildLock } from "../../../tools/build/folders.js";
+import { configureWasi } from "../../../tools/build/wasi.js";
+import { obtainEmscripten } from "../../../tools/dependencies/emscripten.js";
 import { findWasiLibc, skipUnless } from "../../support/requirements.js";
 
 const FOLDERS = {

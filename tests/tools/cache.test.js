@@ -3,8 +3,8 @@ import { mkdirSync, readdirSync, renameSync, utimesSync, writeFileSync } from "n
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cacheRoot } from "../../js/setup/locations.js";
-import { cached } from "../../js/setup/support/cache.ts";
+import { cacheRoot } from "../../tools/locations.js";
+import { cached } from "../../tools/support/cache.ts";
 import { sandbox } from "./sandbox.js";
 
 test("the cache is SAMPLEPOINT_CACHE, else under XDG_CACHE_HOME, else under ~/.cache", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { obtainEmscripten } from "../../js/setup/dependencies/emscripten.ts";
-import { findUserEmscripten } from "../../js/setup/dependencies/user-emscripten.ts";
+import { obtainEmscripten } from "../../tools/dependencies/emscripten.ts";
+import { findUserEmscripten } from "../../tools/dependencies/user-emscripten.ts";
 import { installOnlyProgram, sandbox } from "./sandbox.js";
 
 function installEmcc(folder, version, link) {

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const projectRoot = resolve(fileURLToPath(new URL("../..", import.meta.url)));
+export const projectRoot = resolve(fileURLToPath(new URL("..", import.meta.url)));
 
 export const DOTNET_TRACE_VERSION = "10.0.750501";
 

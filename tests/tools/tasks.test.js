@@ -3,8 +3,8 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { projectRoot } from "../../js/setup/locations.js";
-import { selectTests } from "../../js/setup/tasks/test-selection.ts";
+import { projectRoot } from "../../tools/locations.js";
+import { selectTests } from "../../tools/tasks/test-selection.ts";
 import { skipUnless } from "../support/requirements.js";
 import { sandbox } from "./sandbox.js";
 
@@ -27,7 +27,7 @@ for (const [args, message] of [
   [["test", "tests/nowhere"], /^setup: error: there is no test file or folder .*nowhere\n$/],
 ]) {
   test(`"${args.join(" ")}" gets a one-line error`, () => {
-    const bootstrap = join(projectRoot, "js", "setup", "bootstrap.js");
+    const bootstrap = join(projectRoot, "tools", "bootstrap.js");
     const result = spawnSync(process.execPath, [bootstrap, ...args], { encoding: "utf8" });
     assert.match(result.stderr, message);
     assert.equal(result.status, 2);

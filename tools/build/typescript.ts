@@ -12,14 +12,14 @@ const SETTINGS = [
   "tsconfig.build.json",
   "package.json",
   "package-lock.json",
-  "js/setup/build/viewer.ts",
+  "tools/build/viewer.ts",
 ];
 
 export const cliPath = join(distFolder, "cli", "main.js");
 
 /** Relative to js/. */
 function listSources(): string[] {
-  return listFiles(join(projectRoot, "js")).filter((file) => !file.startsWith("setup/"));
+  return listFiles(join(projectRoot, "js"));
 }
 
 /** Relative to dist/. */

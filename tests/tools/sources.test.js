@@ -5,14 +5,10 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { chooseMirror } from "../../js/setup/sources/debian.ts";
-import { obtain } from "../../js/setup/sources/obtain.ts";
-import {
-  adviceToSupply,
-  suppliedTarball,
-  upstreamTarball,
-} from "../../js/setup/sources/tarball.ts";
-import { sha256 } from "../../js/setup/support/files.ts";
+import { chooseMirror } from "../../tools/sources/debian.ts";
+import { obtain } from "../../tools/sources/obtain.ts";
+import { adviceToSupply, suppliedTarball, upstreamTarball } from "../../tools/sources/tarball.ts";
+import { sha256 } from "../../tools/support/files.ts";
 import { sandbox } from "./sandbox.js";
 
 /** Serves a small release on loopback: whole at /good, altered at /altered, and nowhere else. */
