@@ -66,6 +66,7 @@ endfunction()
 function(samplepoint_add_quickjs_api_module name folder quickjs_library)
   samplepoint_add_module(${name} ${folder} ${quickjs_library} ${ARGN} ${quickjs_host_sources}
     src/quickjs/host/api_handles.c
+    src/quickjs/host/api_limits.c
     src/quickjs/host/api_objects.c
     src/quickjs/host/api_programs.c
     src/quickjs/host/api_slots.c

@@ -9,13 +9,18 @@ samplepoint_patch(TITLE "quickjs-ng 0.18.0" SOURCE "${SAMPLEPOINT_QUICKJS_DIR}"
 set(quickjs_sources dtoa.c libregexp.c libunicode.c)
 list(TRANSFORM quickjs_sources PREPEND "${quickjs_patched}/")
 set_source_files_properties(${quickjs_sources} PROPERTIES COMPILE_OPTIONS -w)
-set_source_files_properties(src/quickjs/engine.c PROPERTIES
-                            COMPILE_OPTIONS "${samplepoint_warnings}")
+set(engine_options ${samplepoint_warnings})
+if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  # At -O3 a call in the interpreter can take four times as much of the WebAssembly engine's stack,
+  # and is no faster.
+  list(APPEND engine_options ${samplepoint_small_code})
+endif()
+set_source_files_properties(src/quickjs/engine.c PROPERTIES COMPILE_OPTIONS "${engine_options}")
 
 function(samplepoint_add_quickjs target)
   add_library(${target} STATIC ${ARGN} src/quickjs/engine.c ${quickjs_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${quickjs_patched}")
-  target_include_directories(${target} PUBLIC src/quickjs)
+  target_include_directories(${target} PUBLIC src/quickjs PRIVATE src)
   target_compile_definitions(${target} PRIVATE
     _GNU_SOURCE
     # QuickJS's name for "no threads, and a switch in place of computed gotos".
@@ -25,6 +30,16 @@ function(samplepoint_add_quickjs target)
     -funsigned-char
     "SHELL:-include \"${PROJECT_SOURCE_DIR}/src/quickjs/hooks/hooks.h\"")
   target_link_libraries(${target} PUBLIC samplepoint_core)
+
+  # Limits need the clock, which only the perf build's core has.
+  if(EMSCRIPTEN)
+    target_link_options(${target} INTERFACE
+      "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js")
+  elseif(NOT SAMPLEPOINT_PERF AND CMAKE_SYSTEM_NAME STREQUAL "WASI")
+    target_sources(${target} PRIVATE src/platform/wasi.c)
+  elseif(NOT SAMPLEPOINT_PERF)
+    target_sources(${target} PRIVATE src/platform/posix.c)
+  endif()
 endfunction()
 
 samplepoint_add_quickjs(samplepoint_quickjs)

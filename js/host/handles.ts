@@ -51,6 +51,11 @@ export class Handles {
     }
   }
 
+  /** Whether the guest still holds `value`. */
+  isHeld(value: unknown): boolean {
+    return this.#byKeys.has(value);
+  }
+
   valueOf(handle: number): unknown {
     return this.#byHandle.get(handle)?.value;
   }

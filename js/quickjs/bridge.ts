@@ -3,6 +3,7 @@ import type { GuestStatus } from "../host/status.js";
 import { Border } from "./border.js";
 import { QuickJSError } from "./errors.js";
 import type { QuickJSHost, QuickJSModule, Slot } from "./exports.js";
+import { Limiter } from "./limiter.js";
 import type { GuestCall } from "./references.js";
 import { PENDING_EXCEPTION } from "./slots.js";
 
@@ -12,6 +13,8 @@ const MOST_SLOTS_UNTIMED = 32;
 /** Calls and exceptions across the border, in both directions. */
 export class Bridge implements QuickJSHost {
   readonly border: Border;
+  /** Only a state with limits has one. */
+  readonly #limiter: Limiter | undefined;
   readonly #module: QuickJSModule;
   readonly #status: GuestStatus;
   /** How many calls of `use` are under way. */
@@ -26,11 +29,18 @@ export class Bridge implements QuickJSHost {
     this.#status = status;
     this.border = new Border(guest, (call) => this.use(() => this.#callStandIn(call)));
     module.quickjsHost = this;
+    if (Object.values(guest.limits).some(Boolean)) {
+      this.#limiter = new Limiter(guest, this.border.promises);
+    }
   }
 
   /** Runs `work`, and frees the slots that it pushes. */
   use<Result>(work: (border: Border) => Result): Result {
     this.#status.checkUsable();
+    return this.#limiter ? this.#limiter.call(() => this.#useSlots(work)) : this.#useSlots(work);
+  }
+
+  #useSlots<Result>(work: (border: Border) => Result): Result {
     const start = this.border.slots.size;
     this.#depth++;
     try {

@@ -43,9 +43,9 @@ export interface QuickJSHost {
 /** What src/quickjs/host/api_*.c export. */
 export interface QuickJSModule extends EmscriptenModule, MarshalModule {
   quickjsHost?: QuickJSHost;
+  printErr(line: string): void;
 
   _spq_host_open(): number;
-  _spq_host_heap_size(): number;
   _spq_host_size(): number;
   _spq_host_truncate(size: number): void;
   _spq_host_assign(slot: Slot, source: Slot): void;
@@ -62,6 +62,11 @@ export interface QuickJSModule extends EmscriptenModule, MarshalModule {
   _spq_host_throw(): void;
   _spq_host_run_jobs(): void;
   _spq_host_report_rejections(): void;
+  _spq_host_set_limits(timeMs: number, memoryBytes: number): void;
+  _spq_host_heap_size(): number;
+  _spq_host_begin_call(): void;
+  _spq_host_end_call(): number;
+  _spq_host_take_stop(): number;
 
   // These return 0 if they have left an exception pending.
   _spq_host_view_text(slot: Slot): number;

@@ -1,13 +1,27 @@
+import { LimitError } from "../host/limits.js";
 import type { GuestStatus } from "../host/status.js";
 import type { Border } from "./border.js";
 import type { Slot } from "./exports.js";
+
+/** A call into the state, with the later calls that settle the promises which it waits for. */
+type Task = number;
+
+/** A promise of the host's that still waits for QuickJS. */
+interface Follower {
+  readonly task: Task;
+  /** The script holds this for as long as it can settle the promise. */
+  readonly handler: object;
+  abandon(reason: unknown): void;
+}
 
 /** Makes a promise on one side of the border follow one on the other. */
 export class Promises {
   readonly #border: Border;
   readonly #status: GuestStatus;
-  /** Each rejects a promise of the host's that still waits for QuickJS. */
-  readonly #waiting = new Set<(reason: unknown) => void>();
+  readonly #waiting = new Set<Follower>();
+  #taskCount = 0;
+  #task: Task = 0;
+  #resumedTask: Task | undefined;
 
   constructor(border: Border, status: GuestStatus) {
     this.#border = border;
@@ -30,9 +44,15 @@ export class Promises {
         references.release(reject);
       }
     };
+    const task = this.#task;
     void promise
-      .then((value) => this.#status.isOpen && resolve(value))
-      .catch((reason: unknown) => this.#status.isOpen && reject(reason))
+      .then((value) => this.#resume(task, () => resolve(value)))
+      .catch((reason: unknown) => this.#resume(task, () => reject(reason)))
+      .catch((error: unknown) => {
+        if (!(error instanceof LimitError)) {
+          throw error;
+        }
+      })
       .finally(release);
     return slot;
   }
@@ -48,19 +68,20 @@ export class Promises {
     };
     const resolve = (value: unknown): void => {
       fulfil(result === undefined ? value : result());
-      this.#waiting.delete(abandon);
+      this.#waiting.delete(follower);
     };
     const reject = (reason: unknown): void => {
-      this.#waiting.delete(abandon);
+      this.#waiting.delete(follower);
       fail(this.#border.errors.wrap(reason));
     };
+    const follower = { task: this.#task, handler: reject, abandon };
 
     // In two steps, so that a value which cannot be converted rejects the promise too.
     const { slots } = this.#border;
     const start = slots.size;
     this.#then(this.#then(slot, resolve, undefined), undefined, reject);
     slots.dropFrom(start);
-    this.#waiting.add(abandon);
+    this.#waiting.add(follower);
     return promise;
   }
 
@@ -69,8 +90,39 @@ export class Promises {
     try {
       this.#status.checkOpen();
     } catch (reason) {
-      this.#waiting.forEach((abandon) => abandon(reason));
+      this.#waiting.forEach((follower) => follower.abandon(reason));
       this.#waiting.clear();
+    }
+  }
+
+  /** An outermost call begins, under limits. */
+  beginCall(): void {
+    this.#task = this.#resumedTask ?? ++this.#taskCount;
+  }
+
+  /** That call has been stopped, which rejects the promises that it would have settled. */
+  abandonStopped(error: LimitError): void {
+    const { handles, slots } = this.#border;
+    const lost = [...this.#waiting].filter(
+      ({ task, handler }) => task === this.#task || !handles.isHeld(handler),
+    );
+    for (const follower of lost) {
+      this.#waiting.delete(follower);
+      follower.abandon(error);
+    }
+    if (lost.length === 0 && this.#resumedTask !== undefined) {
+      slots.module.printErr(`Uncaught ${String(error)}`); // there is no caller to throw it at
+    }
+  }
+
+  #resume(task: Task, settle: () => unknown): void {
+    this.#resumedTask = task;
+    try {
+      if (this.#status.isOpen) {
+        settle();
+      }
+    } finally {
+      this.#resumedTask = undefined;
     }
   }
 

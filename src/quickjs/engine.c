@@ -5,17 +5,25 @@
 #include "jobs.h"
 #include "samplepoint/runtime.h"
 #include "stack.h"
-#include "usage.h"
+#include "stops.h"
 
-#ifdef SAMPLEPOINT_PERF
+/* Its calls to the C library are paid for. */
+#include "local_time.h"
+
 #include "hooks/end_implicit_costs.h"
 
+#include "limiter.h"
+#include "paid_library.h"
+
+#ifdef SAMPLEPOINT_PERF
 #include "adapter/calls.h"
 #include "adapter/heap.h"
 #include "adapter/metering.h"
 #else
 #define spq_jobs_begin(record, rt) ((void)0)
 #endif
+
+_Thread_local uint32_t spq_until_tick = SPQ_FUEL_PER_TICK;
 
 bool (*spq_stack_can_grow)(size_t excess);
 
@@ -34,15 +42,20 @@ int spq_execute_pending_jobs(JSRuntime *rt, JSContext **job_context) {
     sp_lmf record;
     spq_jobs_begin(&record, rt);
     int status = 1;
-    while (status > 0) {
+    while (status > 0 && !SPQ_HAS_STOPPED(rt)) {
         status = JS_ExecutePendingJob(rt, job_context);
     }
     sp_lmf_pop(&record);
-    return status;
+    return min_int(status, 0);
 }
 
-size_t spq_heap_bytes(const JSRuntime *rt) {
-    return rt->malloc_state.malloc_size;
+bool spq_go_on_after(JSContext *ctx, size_t fuel) {
+    spq_until_tick -= (uint32_t)fuel;
+    return !SPQ_GIVES_UP(ctx);
+}
+
+JSValue spq_stack_of(JSValueConst error) {
+    return JS_IsError(error) ? js_dup(JS_VALUE_GET_OBJ(error)->u.object_data) : JS_UNDEFINED;
 }
 
 JSValue spq_get_global(JSContext *ctx, JSAtom name) {

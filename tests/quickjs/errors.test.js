@@ -100,8 +100,8 @@ test("only the errors that nothing can catch go to printError", async () => {
 });
 
 for (const [compiler, flags, leastDepth] of [
-  ["baseline", ["--liftoff", "--no-wasm-tier-up", "--no-wasm-dynamic-tiering"], 1100],
-  ["optimised", ["--no-liftoff"], 250],
+  ["baseline", ["--liftoff", "--no-wasm-tier-up", "--no-wasm-dynamic-tiering"], 1500],
+  ["optimised", ["--no-liftoff"], 1500],
 ]) {
   test(`endless recursion of every kind can be caught in ${compiler} code`, () => {
     const script = fileURLToPath(new URL("support/overflow.js", import.meta.url));

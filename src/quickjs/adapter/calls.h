@@ -43,6 +43,13 @@ SPQ_OUT_OF_LINE int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_
     return status;
 }
 
+void spq_swap_job_labels(JSRuntime *rt, sp_pinned **labels) {
+    JSJobEntry *job = list_entry(rt->job_list.prev, JSJobEntry, link);
+    sp_pinned *captured = job->spq_labels;
+    job->spq_labels = *labels;
+    *labels = captured;
+}
+
 /* ---- To the host ---- */
 
 static const JSClass *spq_class_of(const JSRuntime *rt, JSValueConst object) {

@@ -30,6 +30,8 @@ static void spq_describe_place(JSFunctionBytecode *code, sp_function_info *info)
     info->chunk = file.bytes;
     info->chunk_size = file.size;
     info->first_line = spq_is_top_level(code) ? 0 : code->line_num;
+    info->first_column = spq_is_top_level(code) ? 0 : code->col_num;
+    info->source_hash = code->spq_source_hash;
     info->last_line = spq_last_line(code);
 }
 
@@ -62,8 +64,9 @@ static uint64_t spq_id_of(JSObject *function) {
     if (code->spq_id == 0) {
         sp_function_info info = {0};
         spq_describe_place(code, &info);
-        const uint32_t lines[] = {info.first_line, info.last_line};
-        uint64_t id = sp_frame_id(sp_frame_id(0, info.chunk, info.chunk_size), lines, sizeof lines);
+        const uint64_t place[] = {info.first_line, info.last_line, info.first_column,
+                                  info.source_hash};
+        uint64_t id = sp_frame_id(sp_frame_id(0, info.chunk, info.chunk_size), place, sizeof place);
         code->spq_id = spq_is_named_in_source(code) ? spq_with_name(id, function) : id;
     }
     return spq_is_named_in_source(code) ? code->spq_id : spq_with_name(code->spq_id, function);
@@ -110,11 +113,6 @@ static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
     }
 }
 
-static uint32_t spq_line_of(const sp_frame *frame) {
-    const JSObject *function = frame->function;
-    return spq_line_at(function->u.func.function_bytecode, frame->position);
-}
-
 static size_t spq_heap_size(const void *instance) {
     const JSRuntime *rt = instance;
     return rt->malloc_state.malloc_size;
@@ -125,6 +123,7 @@ static const sp_runtime spq_runtime = {
     .walk = spq_walk_frames,
     .describe = spq_describe,
     .line = spq_line_of,
+    .column = spq_column_of,
     .heap_size = spq_heap_size,
 };
 

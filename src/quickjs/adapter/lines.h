@@ -1,24 +1,48 @@
-/* Source lines, from QuickJS's own table. */
+/* Places in the source, from QuickJS's own table. */
 #ifndef SPQ_ADAPTER_LINES_H
 #define SPQ_ADAPTER_LINES_H
 
+/* What `eval` runs is in no file, and a hash would make new frames of each text. */
+void spq_source_begins(JSFunctionDef *top_level, const char *text, size_t size) {
+    if (top_level->eval_type == JS_EVAL_TYPE_GLOBAL ||
+        top_level->eval_type == JS_EVAL_TYPE_MODULE) {
+        sp_source_hasher hasher = {0};
+        sp_source_hasher_add(&hasher, text, size);
+        top_level->spq_source_hash = sp_source_hash(&hasher);
+    }
+}
+
 /* The table is read from its start, so the answers are kept: most frames are at a few calls. */
-typedef struct spq_known_line {
+typedef struct spq_place {
     uint64_t code_id; /* other code may come to lie at the same address */
     const uint8_t *position;
     uint32_t line;
-} spq_known_line;
+    uint32_t column;
+} spq_place;
 
-/* `position` is just past a byte of the instruction, as in QuickJS's frames. */
-static uint32_t spq_line_at(JSFunctionBytecode *code, const uint8_t *position) {
-    static spq_known_line known_lines[509];
-    spq_known_line *known = &known_lines[(uintptr_t)position % countof(known_lines)];
+/* A frame's position is just past a byte of the instruction, as in QuickJS's frames. */
+static const spq_place *spq_place_of(const sp_frame *frame) {
+    static spq_place known_places[509];
+    JSFunctionBytecode *code = ((const JSObject *)frame->function)->u.func.function_bytecode;
+    const uint8_t *position = frame->position;
+    spq_place *known = &known_places[(uintptr_t)position % countof(known_places)];
     if (known->position != position || known->code_id != code->spq_id) {
-        int column = 0;
-        int line = find_line_num(code->realm, code, position - code->byte_code_buf - 1, &column);
-        *known = (spq_known_line){code->spq_id, position, line};
+        int column = code->col_num;
+        int line = code->line_num;
+        if (position > code->byte_code_buf && code->pc2line_buf != NULL) {
+            line = find_line_num(code->realm, code, position - code->byte_code_buf - 1, &column);
+        }
+        *known = (spq_place){code->spq_id, position, line, max_int(column, 0)};
     }
-    return known->line;
+    return known;
+}
+
+static uint32_t spq_line_of(const sp_frame *frame) {
+    return spq_place_of(frame)->line;
+}
+
+static uint32_t spq_column_of(const sp_frame *frame) {
+    return spq_place_of(frame)->column;
 }
 
 /* Takes the next number from the table. Signed ones have the sign in their lowest bit. */

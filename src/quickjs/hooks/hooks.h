@@ -7,14 +7,16 @@
 #define SPQ_HOOKS_H
 
 #include "interpreter.h"
+#include "limiting.h"
 #include "porting.h"
 
 #ifdef SAMPLEPOINT_PERF
 #include "profiling.h"
-/* Last, since it changes what loops mean. */
-#include "implicit_costs.h"
 #else
 #include "no_profiling.h"
 #endif
+
+/* Last, since it changes what loops mean. */
+#include "implicit_costs.h"
 
 #endif

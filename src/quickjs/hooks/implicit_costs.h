@@ -22,11 +22,15 @@
 #include <unistd.h>
 
 #include "costs.h"
+#include "interpreter.h"
 #include "samplepoint/runtime.h"
+
+/* In both builds it counts towards the tick. A macro, since it must vanish for a cost of 0. */
+#define spq_pay(cost) ((void)(spq_until_tick -= (uint32_t)(cost)), (void)sp_fuel_debit(cost))
 
 static inline size_t spq_paid_bytes(size_t size) {
     if (!__builtin_constant_p(size)) {
-        sp_fuel_debit(size / SPQ_BYTES_COPIED_PER_FUEL);
+        spq_pay(size / SPQ_BYTES_COPIED_PER_FUEL);
     }
     return size;
 }
@@ -54,13 +58,40 @@ enum {
     spq_loop_cost = SPQ_COST_LOOP_TURN
 };
 
+/* What a turn costs in each loop of this block. 0 is for hot loops that are paid for otherwise. */
+#define SPQ_LOOPS_COST(cost)   \
+    enum {                     \
+        spq_loop_cost = (cost) \
+    }
+
+/* The first few links of a prototype chain are part of the instruction's cost. */
+#define SPQ_CHAIN_BEGINS() \
+    SPQ_LOOPS_COST(0);     \
+    uint32_t spq_links = 0
+
+#define SPQ_CHAIN_GOES_ON() \
+    (unlikely(++spq_links > SPQ_FREE_LINKS) ? spq_pay(SPQ_COST_LINK) : (void)0)
+
+/*
+ * The matcher counts its jumps and backtracks already, so it pays for those at the end, and looks
+ * at the clock whenever it polls for an interrupt. A long pattern can do more between two of them.
+ */
+#define SPQ_MATCH_FIELDS int spq_step;
+#define SPQ_MATCH_BEGINS(s, code) \
+    ((s)->spq_step = 1 + get_u32((code) + RE_HEADER_BYTECODE_LEN) / SPQ_PATTERN_BYTES_PER_STEP)
+#define SPQ_MATCH_COMPARES(s, size) \
+    ((s)->interrupt_counter =       \
+         max_int(0, (s)->interrupt_counter - (int)((size) / SPQ_COMPARED_BYTES_PER_STEP)))
+#define SPQ_MATCHED(steps) spq_pay((steps)*SPQ_COST_MATCH_STEP)
+#define SPQ_MATCH_GOES_ON() sp_fuel_spend(SPQ_COST_LONG_MATCH)
+
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wkeyword-macro"
 #endif
 
 // clang-format off
-#define for(...) for (__VA_ARGS__) if ((void)sp_fuel_debit(spq_loop_cost), 0) {} else
-#define while(...) while ((void)sp_fuel_debit(spq_loop_cost), (__VA_ARGS__))
+#define for(...) for (__VA_ARGS__) if (spq_pay(spq_loop_cost), 0) {} else
+#define while(...) while (spq_pay(spq_loop_cost), (__VA_ARGS__))
 // clang-format on
 
 /* A fortified C library has macros of its own. */
@@ -76,8 +107,8 @@ enum {
 #define memchr(...) spq_memchr(__VA_ARGS__)
 #define memcmp(...) spq_memcmp(__VA_ARGS__)
 #define fmod(...) spq_fmod(__VA_ARGS__)
-#define gettimeofday(...) ((void)sp_fuel_debit(SPQ_COST_CLOCK), gettimeofday(__VA_ARGS__))
-#define clock_gettime(...) ((void)sp_fuel_debit(SPQ_COST_CLOCK), clock_gettime(__VA_ARGS__))
-#define localtime_r(...) ((void)sp_fuel_debit(SPQ_COST_TIME_ZONE), localtime_r(__VA_ARGS__))
+#define gettimeofday(...) (spq_pay(SPQ_COST_CLOCK), gettimeofday(__VA_ARGS__))
+#define clock_gettime(...) (spq_pay(SPQ_COST_CLOCK), clock_gettime(__VA_ARGS__))
+#define localtime_r(...) (spq_pay(SPQ_COST_TIME_ZONE), localtime_r(__VA_ARGS__))
 
 #endif

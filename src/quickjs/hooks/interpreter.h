@@ -6,13 +6,37 @@
  * frame. So at its first tick it calls itself to go on with the same guest frame, and that call
  * returns at every later tick to be made again, which picks up the optimised code.
  *
- * The tick is QuickJS's own count of calls and jumps, so it falls alike with and without a session.
+ * A tick also checks the limits and calls the interrupt handler. It comes after a fixed amount of
+ * work, so it falls alike with and without a session. Calls and jumps count towards it here, and
+ * the loops of builtins in implicit_costs.h.
  */
 #ifndef SPQ_HOOKS_INTERPRETER_H
 #define SPQ_HOOKS_INTERPRETER_H
 
+#include <stdint.h>
+
+#include "costs.h"
+
 /* A prime, or the count could run out at the same call of a loop every time, never at its jump. */
-#define SPQ_POLLS_PER_TICK 9973
+#define SPQ_FUEL_PER_TICK 130003U
+
+/* It wraps around below 0, and so stays due for seconds of work with no poll in them. */
+extern _Thread_local uint32_t spq_until_tick;
+
+#define SPQ_TICK_IS_DUE() unlikely(spq_until_tick > SPQ_FUEL_PER_TICK)
+#define SPQ_TICK_FALLS_DUE() (spq_until_tick = UINT32_MAX)
+#define SPQ_POLL_FINDS_TICK() (spq_until_tick -= SPQ_COST_POLL, SPQ_TICK_IS_DUE())
+
+/* Much code can lie between two polls: a long function's, or a long loop's. */
+#define SPQ_FUNCTION_BEGINS(b) \
+    (spq_until_tick -= (b)->byte_code_len / SPQ_CODE_BYTES_PER_TICK_FUEL + (b)->var_count)
+
+#define SPQ_FAR_JUMP(jump)                                                                 \
+    {                                                                                      \
+        const uint8_t *spq_from = pc;                                                      \
+        SPQ_JUMP(jump);                                                                    \
+        spq_until_tick -= max_int(0, (int)(spq_from - pc)) / SPQ_CODE_BYTES_PER_TICK_FUEL; \
+    }
 
 #define SPQ_CALL_FLAG_REENTERED (1 << 8)
 /* No function returns a value with this tag. */
@@ -38,13 +62,14 @@
 /* Before an instruction that allocates, so that the collector and the bytes show on its line. */
 #define SPQ_HERE() (sf->cur_pc = pc)
 
-#define SPQ_POLL()                                 \
-    if (unlikely(--ctx->interrupt_counter <= 0)) { \
-        goto spq_tick;                             \
+#define SPQ_POLL()               \
+    if (SPQ_POLL_FINDS_TICK()) { \
+        goto spq_tick;           \
     }
 
 #define SPQ_INTERPRETER_TICK()                                                                \
     spq_tick:                                                                                 \
+    sf->cur_pc = pc + 1;                                                                      \
     if (__js_poll_interrupts(ctx) == 0) {                                                     \
         sf->cur_pc = pc;                                                                      \
         sf->cur_sp = sp;                                                                      \

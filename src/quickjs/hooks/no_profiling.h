@@ -16,8 +16,6 @@
 #define SPQ_TIMED_ENDS() ((void)0)
 #define SPQ_BLOCK_IS_TIMED() ((void)0)
 
-#define SPQ_C_FUNCTION_FIELDS
-#define SPQ_C_FUNCTION_CREATED(p) ((void)0)
 #define SPQ_C_FUNCTION_BEGINS(is_stock) ((void)0)
 #define SPQ_C_FUNCTION_ENDS() ((void)0)
 #define SPQ_CLASS_FIELDS
@@ -30,6 +28,15 @@
 #define SPQ_ASSIGNED(s) ((void)0)
 #define SPQ_FUNCTION_COMPILED(b, fd) ((void)0)
 #define SPQ_FUNCTION_FREED(rt, function) ((void)0)
+#define SPQ_SOURCE_BEGINS(fd, text, size) ((void)0)
+#define SPQ_SOURCE_INHERITED(fd, parent) ((void)0)
+
+#define SPQ_LABEL_FIELDS
+#define SPQ_LABELS_CAPTURED(holder) ((void)0)
+#define SPQ_LABELS_FREED(holder) ((void)0)
+#define SPQ_LABELS_ENTERED(job) ((void)0)
+#define SPQ_LABELS_LEFT() ((void)0)
+#define SPQ_QUEUED_FOR(rt, asker, queueing) (queueing)
 
 #define SPQ_ALLOCATES(type) ((void)0)
 #define SPQ_ALLOCATES_OBJECT(rt, class_id) ((void)0)
@@ -44,11 +51,6 @@
 #define SPQ_CASCADE_FREES(rt, object) ((void)0)
 #define SPQ_CASCADE_ENDS(rt) ((void)0)
 
-#define SPQ_LOOPS_COST(cost) ((void)0)
-#define SPQ_CHAIN_BEGINS() ((void)0)
-#define SPQ_CHAIN_GOES_ON() ((void)0)
-#define SPQ_MATCHED(steps, code) ((void)0)
-#define SPQ_MATCH_GOES_ON() ((void)0)
 #define SPQ_SETTLES_ON_RETURN() ((void)0)
 
 #endif

@@ -8,6 +8,9 @@
 
 #include "quickjs.h"
 
+/* Binaryen inlines any function that has one caller, whatever it is told, unless it is exported. */
+#define SPQ_OUT_OF_LINE __attribute__((noinline, used))
+
 /*
  * QuickJS limits recursion by the stack in linear memory, but it is the engine's own stack that
  * traps, and a function may use the second without the first. So every check takes some room.
@@ -24,5 +27,22 @@ __attribute__((cold)) bool spq_reads_error_stack(JSValueConst c_function);
 
 /* Stock QuickJS keeps the imports of a module that fails to load, though they may point at it. */
 void spq_free_failed_module(JSContext *ctx, JSModuleDef *module);
+
+/* How far local time is ahead of UTC, in milliseconds: see ../local_time.h. */
+int64_t spq_zone_offset(int64_t utc);
+int64_t spq_zone_offset_at_local(int64_t local);
+
+/* Only the clock can tell what a C function costs that is not QuickJS's own. */
+typedef struct spq_builtin {
+    bool is_stock;
+    uint8_t library; /* 0 if it is in none */
+    uint8_t entry;
+} spq_builtin;
+
+spq_builtin spq_find_builtin(JSCFunction *function, int magic, const char *name);
+bool spq_is_stock_data_function(JSCFunctionData *code);
+
+#define SPQ_C_FUNCTION_FIELDS spq_builtin spq_builtin;
+#define SPQ_C_FUNCTION_CREATED(p) ((p)->u.cfunc.spq_builtin = spq_find_builtin(func, magic, name))
 
 #endif

@@ -4,10 +4,8 @@
 
 #include "costs.h"
 #include "quickjs.h"
+#include "samplepoint/labels.h"
 #include "samplepoint/runtime.h"
-
-/* Binaryen inlines any function that has one caller, whatever it is told, unless it is exported. */
-#define SPQ_OUT_OF_LINE __attribute__((noinline, used))
 
 /* ---- The interpreter ---- */
 
@@ -76,18 +74,6 @@ int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
 
 /* ---- C functions: QuickJS's own are metered, and the host's are timed ---- */
 
-typedef struct spq_builtin {
-    bool is_stock;
-    uint8_t library; /* 0 if it is in none */
-    uint8_t entry;
-} spq_builtin;
-
-spq_builtin spq_find_builtin(JSCFunction *function, int magic, const char *name);
-bool spq_is_stock_data_function(JSCFunctionData *code);
-
-#define SPQ_C_FUNCTION_FIELDS spq_builtin spq_builtin;
-#define SPQ_C_FUNCTION_CREATED(p) ((p)->u.cfunc.spq_builtin = spq_find_builtin(func, magic, name))
-
 #define SPQ_C_FUNCTION_BEGINS(is_stock)       \
     const bool spq_is_stock = (is_stock);     \
     sp_lmf spq_record;                        \
@@ -115,16 +101,40 @@ void spq_assigned(struct JSParseState *parser, const uint8_t *start, const uint8
 /* Returns the name that we give the function in place of JavaScript's, for the caller to free. */
 char *spq_take_target(struct JSFunctionDef *function);
 
-#define SPQ_DEFINITION_FIELDS char *spq_target;
-#define SPQ_BYTECODE_FIELDS \
-    char *spq_target;       \
+#define SPQ_DEFINITION_FIELDS \
+    char *spq_target;         \
+    uint64_t spq_source_hash;
+#define SPQ_BYTECODE_FIELDS   \
+    char *spq_target;         \
+    uint64_t spq_source_hash; \
     uint64_t spq_id;
 
 #define SPQ_ASSIGNMENT_BEGINS(s) const uint8_t *spq_start = (s)->token.ptr
 #define SPQ_ASSIGNMENT_TARGET_ENDS(s) const uint8_t *spq_end = (s)->token.ptr
 #define SPQ_ASSIGNED(s) spq_assigned(s, spq_start, spq_end)
-#define SPQ_FUNCTION_COMPILED(b, fd) ((b)->spq_target = spq_take_target(fd))
+#define SPQ_FUNCTION_COMPILED(b, fd) \
+    ((b)->spq_target = spq_take_target(fd), (b)->spq_source_hash = (fd)->spq_source_hash)
 #define SPQ_FUNCTION_FREED(rt, function) js_free_rt(rt, (function)->spq_target)
+
+void spq_source_begins(struct JSFunctionDef *top_level, const char *text, size_t size);
+
+#define SPQ_SOURCE_BEGINS(fd, text, size) spq_source_begins(fd, text, size)
+#define SPQ_SOURCE_INHERITED(fd, parent) ((fd)->spq_source_hash = (parent)->spq_source_hash)
+
+/* ---- Pinned labels: a job runs under those of the code that asked for it ---- */
+
+#define SPQ_LABEL_FIELDS sp_pinned *spq_labels;
+#define SPQ_LABELS_CAPTURED(holder) ((holder)->spq_labels = sp_pinned_capture())
+#define SPQ_LABELS_FREED(holder) sp_pinned_release((holder)->spq_labels)
+#define SPQ_LABELS_ENTERED(job) sp_pinned *spq_outer_labels = sp_pinned_enter((job)->spq_labels)
+#define SPQ_LABELS_LEFT() sp_pinned_leave(spq_outer_labels)
+
+/* Exchanges the labels of the newest job with `*labels`. */
+void spq_swap_job_labels(JSRuntime *rt, sp_pinned **labels);
+
+/* `queueing` adds a job that `asker` has waited for, and is freed next. */
+#define SPQ_QUEUED_FOR(rt, asker, queueing) \
+    ((queueing) == 0 ? spq_swap_job_labels(rt, &(asker)->spq_labels) : (void)0)
 
 /* ---- The heap ---- */
 
@@ -171,30 +181,6 @@ void spq_collection_ends(sp_lmf *record);
 int32_t spq_weight_of(const JSGCObjectHeader *object);
 
 /* ---- Work with no hook in it: see also implicit_costs.h ---- */
-
-/* What a turn costs in each loop of this block. 0 is for hot loops that are paid for otherwise. */
-#define SPQ_LOOPS_COST(cost)   \
-    enum {                     \
-        spq_loop_cost = (cost) \
-    }
-
-/* The first few links of a prototype chain are part of the instruction's cost. */
-#define SPQ_CHAIN_BEGINS() \
-    SPQ_LOOPS_COST(0);     \
-    uint32_t spq_links = 0
-
-#define SPQ_CHAIN_GOES_ON() \
-    (unlikely(++spq_links > SPQ_FREE_LINKS) ? (void)sp_fuel_debit(SPQ_COST_LINK) : (void)0)
-
-/*
- * The matcher counts its jumps and backtracks already, so it pays for those at the end, and looks
- * at the clock whenever it polls for an interrupt. A long pattern can do more between two of them.
- */
-#define SPQ_MATCHED(steps, code)                                                              \
-    sp_fuel_debit((steps) * (SPQ_COST_MATCH_STEP + get_u32((code) + RE_HEADER_BYTECODE_LEN) / \
-                                                       SPQ_PATTERN_BYTES_PER_FUEL))
-
-#define SPQ_MATCH_GOES_ON() sp_fuel_spend(SPQ_COST_LONG_MATCH)
 
 static inline void spq_settle_on_return(const char *unused) {
     (void)unused;

@@ -1,6 +1,6 @@
 /* The host's functions and objects inside QuickJS. Each holds a handle, a number above 0. */
 #include "api.h"
-#include "usage.h"
+#include "samplepoint/quickjs.h"
 
 /* In imports.js. A call finds its arguments from the slot `first` on, and pushes its result. */
 bool spq_js_call(int handle, int first);
@@ -92,7 +92,7 @@ static bool make_room_for(JSContext *ctx, int handle) {
 
 static void collect_if_many_are_new(JSRuntime *runtime) {
     size_t added = (size_t)(held_count - lowest_held_count);
-    if (added >= FEWEST_HANDLES_TO_COLLECT + spq_heap_bytes(runtime) / BYTES_PER_HANDLE) {
+    if (added >= FEWEST_HANDLES_TO_COLLECT + sp_quickjs_memory_usage(runtime) / BYTES_PER_HANDLE) {
         JS_RunGC(runtime);
         lowest_held_count = held_count;
     }

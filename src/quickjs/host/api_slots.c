@@ -1,7 +1,11 @@
 /* The slots, and simple values in and out of them. */
 #include "api.h"
 #include "kinds.h"
-#include "usage.h"
+#include "stops.h"
+
+/* Roughly what the host spends on a value that it reads or writes. */
+#define FUEL_PER_VALUE 100
+#define SLOTS_ALWAYS_KEPT 1024
 
 static JSValue *slots;
 static int slot_count;
@@ -13,6 +17,10 @@ JSValueConst spq_slot(int index) {
 
 bool spq_push(JSValue value) {
     if (JS_IsException(value)) {
+        return false;
+    }
+    if (!spq_go_on_after(spq_host_context, FUEL_PER_VALUE)) {
+        JS_FreeValue(spq_host_context, value);
         return false;
     }
     if (slot_count == slot_capacity) {
@@ -41,10 +49,16 @@ EMSCRIPTEN_KEEPALIVE void spq_host_truncate(int size) {
     while (slot_count > size) {
         JS_FreeValue(spq_host_context, spq_pop());
     }
-}
-
-EMSCRIPTEN_KEEPALIVE double spq_host_heap_size(void) {
-    return spq_heap_bytes(JS_GetRuntime(spq_host_context));
+    /* Or one large value would take its share of the script's memory for good. */
+    int capacity = 2 * slot_count + SLOTS_ALWAYS_KEPT;
+    if (slot_capacity > 2 * capacity) {
+        JSValue *shrunk =
+            js_realloc_rt(JS_GetRuntime(spq_host_context), slots, (size_t)capacity * sizeof *slots);
+        if (shrunk != NULL) {
+            slots = shrunk;
+            slot_capacity = capacity;
+        }
+    }
 }
 
 EMSCRIPTEN_KEEPALIVE void spq_host_assign(int index, int source) {
@@ -133,7 +147,10 @@ EMSCRIPTEN_KEEPALIVE size_t spq_host_viewed_size(void) {
 
 /* The value as a string, for spq_host_free_text. Null stands for an exception. */
 EMSCRIPTEN_KEEPALIVE const char *spq_host_view_text(int index) {
-    return JS_ToCStringLen(spq_host_context, &viewed_size, slots[index]);
+    JSContext *ctx = spq_host_context;
+    /* The last view is paid for now, when there is nothing to free. */
+    return spq_go_on_after(ctx, viewed_size) ? JS_ToCStringLen(ctx, &viewed_size, slots[index])
+                                             : NULL;
 }
 
 EMSCRIPTEN_KEEPALIVE void spq_host_free_text(const char *text) {
@@ -143,6 +160,9 @@ EMSCRIPTEN_KEEPALIVE void spq_host_free_text(const char *text) {
 /* The contents of an ArrayBuffer or a typed array. Null stands for an exception. */
 EMSCRIPTEN_KEEPALIVE const uint8_t *spq_host_view_bytes(int index) {
     JSContext *ctx = spq_host_context;
+    if (!spq_go_on_after(ctx, viewed_size)) {
+        return NULL;
+    }
     if (spq_host_kind(index) == SPQ_ARRAY_BUFFER) {
         return JS_GetArrayBuffer(ctx, &viewed_size, slots[index]);
     }

@@ -24,7 +24,7 @@ static void put_formatted(JSContext *ctx, DynBuf *out, char specifier, JSValueCo
 /* Puts the string in `argv[0]` with its % specifiers filled in. Returns how many values it used. */
 static int put_format(JSContext *ctx, DynBuf *out, int argc, JSValueConst *argv) {
     DynBuf format;
-    dbuf_init(&format);
+    spq_open_text(ctx, &format);
     spq_put_string(ctx, &format, argv[0]);
 
     int used = 1;
@@ -46,7 +46,7 @@ static int put_format(JSContext *ctx, DynBuf *out, int argc, JSValueConst *argv)
 static JSValue log_to(FILE *stream, const char *heading, JSContext *ctx, int argc,
                       JSValueConst *argv) {
     DynBuf line;
-    dbuf_init(&line);
+    spq_open_text(ctx, &line);
     dbuf_putstr(&line, heading);
     int first = argc > 1 && JS_IsString(argv[0]) ? put_format(ctx, &line, argc, argv) : 0;
     for (int index = first; index < argc; index++) {
@@ -103,7 +103,7 @@ static JSValue end_timing(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     JS_DeleteProperty(ctx, start_times, label, 0);
 
     DynBuf line;
-    dbuf_init(&line);
+    spq_open_text(ctx, &line);
     JSValue name = JS_AtomToValue(ctx, label);
     spq_put_string(ctx, &line, name);
     JS_FreeValue(ctx, name);
@@ -121,7 +121,7 @@ static JSValue end_timing(JSContext *ctx, JSValueConst self, int argc, JSValueCo
 static JSValue print(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
     (void)self;
     DynBuf line;
-    dbuf_init(&line);
+    spq_open_text(ctx, &line);
     for (int index = 0; index < argc; index++) {
         dbuf_putstr(&line, index > 0 ? " " : "");
         spq_put_string(ctx, &line, argv[index]);

@@ -244,7 +244,7 @@ static bool is_being_shown(JSValueConst object, const level *inner) {
 static void put_object(JSContext *ctx, DynBuf *out, JSValueConst object, const level *outer) {
     level shown = {ctx, object, outer, outer != NULL ? outer->depth + 1 : 0};
     spq_kind kind = spq_kind_of(ctx, object);
-    dbuf_init(&shown.entries);
+    spq_open_text(ctx, &shown.entries);
     if (is_being_shown(object, outer)) {
         dbuf_putstr(out, "[Circular]");
     } else if (shown.depth >= MAX_DEPTH) {
@@ -263,7 +263,7 @@ static void put_object(JSContext *ctx, DynBuf *out, JSValueConst object, const l
 
 static void put_literal(JSContext *ctx, DynBuf *out, JSValueConst string) {
     DynBuf text;
-    dbuf_init(&text);
+    spq_open_text(ctx, &text);
     spq_put_string(ctx, &text, string);
     spq_put_quoted(out, (const char *)text.buf, text.size);
     dbuf_free(&text);

@@ -2,6 +2,7 @@
 
 #include "inspect.h"
 #include "jobs.h"
+#include "samplepoint/quickjs.h"
 
 /* The rejected promises that have no handler, oldest first, as properties named by address. */
 static JSValue unhandled;
@@ -9,7 +10,7 @@ static bool may_have_unhandled;
 
 static void report(JSContext *ctx, const char *heading, JSValue error) {
     DynBuf line;
-    dbuf_init(&line);
+    spq_open_text(ctx, &line);
     dbuf_putstr(&line, heading);
     spq_inspect(ctx, &line, error);
     spq_write_line(stderr, &line);
@@ -23,6 +24,12 @@ void spq_report_exception(JSContext *ctx) {
 static void track_rejection(JSContext *ctx, JSValueConst promise, JSValueConst reason,
                             bool is_handled, void *unused) {
     (void)reason, (void)unused;
+    if (!JS_IsObject(unhandled)) {
+        unhandled = spq_or_undefined(ctx, JS_NewObjectProto(ctx, JS_NULL));
+    }
+    if (!JS_IsObject(unhandled)) {
+        return;
+    }
     char address[32];
     snprintf(address, sizeof address, "@%p", JS_VALUE_GET_PTR(promise));
     JSAtom key = JS_NewAtom(ctx, address);
@@ -40,6 +47,12 @@ bool spq_report_rejections(JSContext *ctx) {
         return false;
     }
     may_have_unhandled = false;
+    /* What a stopped script had yet to handle is no news. */
+    if (sp_quickjs_passed_limit(JS_GetRuntime(ctx)) != SP_LIMIT_NONE) {
+        JS_FreeValue(ctx, unhandled);
+        unhandled = JS_UNDEFINED;
+        return false;
+    }
     JSPropertyEnum *keys = NULL;
     uint32_t count = 0;
     if (JS_GetOwnPropertyNames(ctx, &keys, &count, unhandled, JS_GPN_STRING_MASK) < 0) {
@@ -76,6 +89,6 @@ bool spq_throw_if_rejected(JSContext *ctx, JSValueConst promise) {
 }
 
 void spq_open_microtasks(JSContext *ctx) {
-    unhandled = JS_NewObjectProto(ctx, JS_NULL);
+    unhandled = JS_UNDEFINED;
     JS_SetHostPromiseRejectionTracker(JS_GetRuntime(ctx), track_rejection, NULL);
 }

@@ -1,6 +1,16 @@
 #include "text.h"
 
+#include "samplepoint/quickjs.h"
+
 #define LINE_WIDTH 72
+
+static void *reallocate(void *runtime, void *block, size_t size) {
+    return js_realloc_rt(runtime, block, size);
+}
+
+void spq_open_text(JSContext *ctx, DynBuf *text) {
+    dbuf_init2(text, JS_GetRuntime(ctx), reallocate);
+}
 
 JSValue spq_or_undefined(JSContext *ctx, JSValue value) {
     if (JS_IsException(value)) {
@@ -107,7 +117,9 @@ static void replace_lone_surrogates(DynBuf *text) {
 void spq_write_line(FILE *stream, DynBuf *line) {
     dbuf_putc(line, '\n');
     replace_lone_surrogates(line);
-    fwrite(line->buf, 1, line->size, stream);
-    fflush(stream);
+    if (!dbuf_error(line) && sp_quickjs_passed_limit(line->opaque) == SP_LIMIT_NONE) {
+        fwrite(line->buf, 1, line->size, stream);
+        fflush(stream);
+    }
     dbuf_free(line);
 }

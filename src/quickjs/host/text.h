@@ -7,6 +7,9 @@
 #include "cutils.h"
 #include "quickjs.h"
 
+/* Starts an empty text, which counts towards the limit of memory. */
+void spq_open_text(JSContext *ctx, DynBuf *text);
+
 /* Gives undefined in place of an exception. */
 JSValue spq_or_undefined(JSContext *ctx, JSValue value);
 
@@ -25,7 +28,7 @@ void spq_put_quoted(DynBuf *out, const char *text, size_t size);
  */
 void spq_put_list(DynBuf *out, const DynBuf *entries, const char *brackets, bool is_packed);
 
-/* Writes `line` and a newline at once, and frees it. */
+/* Writes `line` and a newline at once, unless a limit has cut it short, and frees it. */
 void spq_write_line(FILE *stream, DynBuf *line);
 
 #endif

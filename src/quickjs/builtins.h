@@ -1,6 +1,6 @@
 /* Which C functions are QuickJS's own, and what a JavaScript programmer calls them. */
-#ifndef SPQ_ADAPTER_BUILTINS_H
-#define SPQ_ADAPTER_BUILTINS_H
+#ifndef SPQ_BUILTINS_H
+#define SPQ_BUILTINS_H
 
 typedef struct spq_library {
     const char *owner;
