@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { type Build, type EmscriptenModule, instantiate } from "../host/emscripten.js";
 import { type FileSystemModule, makeFilesBlocking } from "./blocking-files.js";
+import { CliError } from "./errors.js";
 
 export interface CommandModule extends EmscriptenModule, FileSystemModule {}
 
@@ -10,8 +13,12 @@ export async function loadCommandModule<Module extends CommandModule>(
   settings: Record<string, unknown> = {},
 ): Promise<Module> {
   const path = `../wasm/${name}-command${flavour === "plain" ? "" : `-${flavour}`}`;
-  const glue = (await import(`${path}.mjs`)) as { default: Build["factory"] };
   const wasmUrl = new URL(`${path}.wasm`, import.meta.url);
+  // `npm start` builds only the module that it needs.
+  if (!existsSync(wasmUrl)) {
+    throw new CliError(`${fileURLToPath(wasmUrl)} has not been built: run "npm run build"`);
+  }
+  const glue = (await import(`${path}.mjs`)) as { default: Build["factory"] };
   const module = await instantiate<Module>({ factory: glue.default, wasmUrl }, settings);
   makeFilesBlocking(module);
   return module;
