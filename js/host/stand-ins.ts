@@ -1,4 +1,4 @@
-import { Ballast, type GuestHeap } from "./ballast.js";
+import { HeapPressure, type GuestHeap } from "./pressure.js";
 
 interface Anchor {
   /** The number under which the guest keeps the value alive. Undefined once it has been dropped. */
@@ -13,7 +13,7 @@ interface Anchor {
  */
 export class StandIns {
   readonly #drop: (reference: number) => void;
-  readonly #ballast: Ballast;
+  readonly #pressure: HeapPressure;
   readonly #anchors = new WeakMap<object, Anchor>();
   readonly #byPointer = new Map<number, WeakRef<object>>();
   /** A WeakRef would keep these until the job ends even if released, so they get theirs then. */
@@ -25,7 +25,7 @@ export class StandIns {
 
   constructor(heap: GuestHeap, drop: (reference: number) => void) {
     this.#drop = drop;
-    this.#ballast = new Ballast(heap);
+    this.#pressure = new HeapPressure(heap);
   }
 
   find(pointer: number): object | undefined {
@@ -79,7 +79,7 @@ export class StandIns {
       this.#dropAnchor(anchor);
     }
     if (this.#anchored > 0) {
-      this.#ballast.followHeap();
+      this.#pressure.apply();
     }
   }
 

@@ -1,4 +1,4 @@
-import type { GuestHeap } from "../host/ballast.js";
+import type { GuestHeap } from "../host/pressure.js";
 import { StandIns } from "../host/stand-ins.js";
 import type { Stack } from "./stack.js";
 

@@ -1,4 +1,4 @@
-import type { GuestHeap } from "../host/ballast.js";
+import type { GuestHeap } from "../host/pressure.js";
 import { StandIns } from "../host/stand-ins.js";
 import { Kind, type Slot } from "./exports.js";
 import type { Slots } from "./slots.js";
