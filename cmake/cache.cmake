@@ -1,4 +1,4 @@
-# Sets samplepoint_cache to where the npm scripts keep downloads, as tools/locations.js does.
+# Sets samplepoint_cache to where the npm scripts keep downloads, as js/listeners/cache.ts does.
 
 if(NOT "$ENV{SAMPLEPOINT_CACHE}" STREQUAL "")
   set(samplepoint_cache "$ENV{SAMPLEPOINT_CACHE}")

@@ -14,6 +14,8 @@ function(samplepoint_add_module name folder library)
     -sALLOW_MEMORY_GROWTH
     -sWASM_BIGINT
     -sDYNAMIC_EXECUTION=0
+    # Or Emscripten would first build its C++ library.
+    -sDEFAULT_TO_CXX=0
     # Room for the 4 MB that QuickJS may use, and for Lua's 200 nested C calls in its parser.
     -sSTACK_SIZE=5MB)
   if(SAMPLEPOINT_PERF)

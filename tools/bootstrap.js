@@ -4,7 +4,9 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import module from "node:module";
 import { join } from "node:path";
-import { projectRoot } from "./locations.js";
+import { fileURLToPath } from "node:url";
+
+const projectRoot = fileURLToPath(new URL("..", import.meta.url));
 
 /**
  * @typedef {{ version?: string, optional?: boolean }} LockedPackage
@@ -45,10 +47,10 @@ function installPackages() {
   // The npm that runs us hands down its own settings, such as --dry-run, --global or --omit=dev.
   const overrides = ["--include=dev", "--no-dry-run", "--no-global"];
   // Our own "prepare" script would start this file again.
-  const options = ["--ignore-scripts", "--no-save", "--no-audit", "--no-fund"];
+  const options = ["--ignore-scripts", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"];
   const { status } = spawnSync("npm", ["install", ...overrides, ...options], {
     cwd: projectRoot,
-    stdio: ["ignore", process.stderr, process.stderr],
+    stdio: ["ignore", "ignore", "inherit"],
   });
   if (status !== 0) {
     fail('could not get the npm packages; run "npm ci --ignore-scripts" to see why');

@@ -1,23 +1,52 @@
-import { installDotnetTraceIfPossible } from "./dependencies/dotnet-trace.js";
-import { SetupError, report } from "./support/messages.js";
-import { buildProduct, buildProductForTests } from "./tasks/build.js";
-import { buildWasiQuickJS } from "./tasks/build-wasi.js";
-import { format, lint } from "./tasks/lint.js";
-import { profileExample } from "./tasks/start.js";
-import { test } from "./tasks/test.js";
-import { runInForeground } from "./support/foreground.js";
+// The npm scripts.
+import { relative } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildLuaCommand, buildProduct, buildWasiQuickJS } from "./build.js";
+import { ifPossible, obtainDotnetTools } from "./dependencies.js";
+import { format, lint } from "./lint.js";
+import { cliPath, projectRoot } from "./locations.js";
+import { SetupError, report, runInForeground, together } from "./programs.js";
+import { test } from "./test.js";
 
 /** Takes the arguments that followed the npm script's name, and returns the exit code. */
 type Task = (args: string[]) => Promise<number>;
 
-async function build(): Promise<number> {
-  await buildProduct();
+const TRACE = "raytracer.nettrace";
+const PAGE = "raytracer.html";
+
+function samplepoint(args: string[]): Promise<number> {
+  console.error(`\n$ samplepoint ${args.join(" ")}`);
+  return runInForeground(process.execPath, [cliPath, ...args]);
+}
+
+async function profileExample(reportOptions: string[]): Promise<number> {
+  await buildLuaCommand();
+  const commands = [
+    ["run", "examples/raytracer.lua"],
+    ["report", TRACE, ...reportOptions],
+    ["convert", TRACE, "--format", "html", "--sources", "-o", PAGE],
+  ];
+  for (const command of commands) {
+    const exitCode = await samplepoint(command);
+    if (exitCode !== 0) {
+      return exitCode;
+    }
+  }
+  console.error(`\nThe flame graph is in ${PAGE}: ${pathToFileURL(PAGE).href}`);
+  console.error(`In this folder, "samplepoint" is "node ${relative(projectRoot, cliPath)}".`);
   return 0;
 }
 
+function buildTask(build: () => Promise<void>): Task {
+  return () => build().then(() => 0);
+}
+
+function buildProductForTests(): Promise<void> {
+  return buildProduct({ forTests: true });
+}
+
 async function prepareReaderBenchmark(): Promise<void> {
-  await buildProduct();
-  await installDotnetTraceIfPossible();
+  await together(buildProduct(), ifPossible(obtainDotnetTools()));
 }
 
 function toolTask(prepare: () => Promise<void>, script: string): Task {
@@ -29,8 +58,8 @@ function toolTask(prepare: () => Promise<void>, script: string): Task {
 
 const TASKS = new Map<string, Task>([
   ["start", profileExample],
-  ["build", build],
-  ["build:wasi", buildWasiQuickJS],
+  ["build", buildTask(buildProduct)],
+  ["build:wasi", buildTask(buildWasiQuickJS)],
   ["test", test],
   ["lint", lint],
   ["format", format],

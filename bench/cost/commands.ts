@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { extname, join } from "node:path";
-import { cliPath } from "../../tools/build/typescript.js";
-import { projectRoot } from "../../tools/locations.js";
+import { cliPath, projectRoot } from "../../tools/locations.js";
 import type { Program } from "./programs.js";
 
 export type CommandLine = readonly [executable: string, ...args: string[]];

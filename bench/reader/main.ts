@@ -5,9 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
 import { parseCount } from "../../js/cli/report-parts.js";
-import { cliPath } from "../../tools/build/typescript.js";
-import { dotnetTraceFolder } from "../../tools/locations.js";
-import { findProgram } from "../../tools/support/programs.js";
+import { cliPath, dotnetTraceFolder } from "../../tools/locations.js";
+import { findProgram } from "../../tools/programs.js";
 import { formatColumns, formatEstimate } from "../cost/format.js";
 import { estimateRatio, geometricMean } from "../cost/statistics.js";
 import { TRACE_KINDS, writeTrace } from "./traces.js";
@@ -31,7 +30,7 @@ function required(program: string | undefined, what: string): string {
 
 const gnuTime = required(findProgram("gtime") ?? findProgram("time"), "GNU time");
 const dotnetTrace = required(
-  findProgram(join(dotnetTraceFolder(), "dotnet-trace")) ?? findProgram("dotnet-trace"),
+  findProgram(join(dotnetTraceFolder, "dotnet-trace")) ?? findProgram("dotnet-trace"),
   "dotnet-trace",
 );
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { cliPath } from "../../tools/build/typescript.js";
+import { cliPath } from "../../tools/locations.js";
 import { type CommandLine, outputOf, samplepointRun, timedScript } from "../cost/commands.js";
 import type { Program } from "../cost/programs.js";
 

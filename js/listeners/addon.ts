@@ -2,10 +2,10 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { CliError, describeSystemError, isSystemError } from "../cli/errors.js";
+import { cacheRoot } from "./cache.js";
 import { findIntelApi, findNodeHeaders, type IntelApi } from "./prerequisites.js";
 
 /** What src/listeners/node/addon.cpp exports. */
@@ -32,13 +32,6 @@ const SOURCES = fileURLToPath(new URL("../../src/listeners", import.meta.url));
 const COMMON_FLAGS = ["-O2", "-fPIC", "-fvisibility=hidden", "-pthread"];
 const C_FLAGS = [...COMMON_FLAGS, "-std=c11", "-D_GNU_SOURCE"];
 const CPP_FLAGS = [...COMMON_FLAGS, "-std=c++20", "-fno-rtti", "-shared"];
-
-/** The same as that of tools, which is not in the package. */
-function cacheRoot({ SAMPLEPOINT_CACHE, XDG_CACHE_HOME } = process.env): string {
-  return resolve(
-    SAMPLEPOINT_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "samplepoint"),
-  );
-}
 
 function listSources(): string[] {
   return [SOURCES, join(SOURCES, "node")]

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { marked } from "marked";
 import { projectRoot } from "../../tools/locations.js";
-import { listFiles } from "../../tools/support/files.js";
+import { listFiles } from "../../tools/files.js";
 
 const read = (path) => readFileSync(join(projectRoot, path), "utf8");
 const unindented = (code) => code.replace(/^ +/gm, "");

@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { obtainEngineSource } from "../../js/setup/dependencies/engines.js";
-import { listFiles } from "../../js/setup/support/files.js";
+import { obtainSource } from "../../tools/dependencies.js";
+import { listFiles } from "../../tools/files.js";
 import { BUILDS, createLimited } from "./support/limited.js";
 
-const release = await obtainEngineSource("quickjs");
+const release = await obtainSource("quickjs");
 const read = (path) => readFileSync(join(release, path), "utf8");
 
 const SKIPPED = {

@@ -26,7 +26,7 @@ function findPrograms(names) {
 
 /** `name` is dotnet-trace, dotnet-counters or dotnet-stack. */
 export function findDotnetTool(name) {
-  return findPrograms([join(dotnetTraceFolder(), name), name])[0];
+  return findPrograms([join(dotnetTraceFolder, name), name])[0];
 }
 
 export function findDotnetTrace() {
@@ -35,7 +35,7 @@ export function findDotnetTrace() {
 
 /** `npm test` puts it in the cache if it can. */
 export function findWasiLibc() {
-  return existsSync(wasiSysrootFolder()) ? wasiSysrootFolder() : undefined;
+  return existsSync(wasiSysrootFolder) ? wasiSysrootFolder : undefined;
 }
 
 /** CHROMIUM names a browser that is not on the PATH. */

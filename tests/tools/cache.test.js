@@ -1,16 +1,37 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, renameSync, utimesSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cacheRoot } from "../../tools/locations.js";
-import { cached } from "../../tools/support/cache.ts";
+import { obtainCmake } from "../../tools/dependencies.js";
+import { cacheRoot, projectRoot } from "../../tools/locations.js";
+import { cached } from "../../tools/cache.js";
 import { sandbox } from "./sandbox.js";
 
 test("the cache is SAMPLEPOINT_CACHE, else under XDG_CACHE_HOME, else under ~/.cache", () => {
   assert.equal(cacheRoot({ SAMPLEPOINT_CACHE: "/a", XDG_CACHE_HOME: "/b" }), "/a");
   assert.equal(cacheRoot({ XDG_CACHE_HOME: "/b" }), "/b/samplepoint");
   assert.equal(cacheRoot({}), join(homedir(), ".cache", "samplepoint"));
+});
+
+test("CMake finds the same cache", async (t) => {
+  const cmake = await obtainCmake();
+  const script = join(sandbox(t).folder, "print.cmake");
+  writeFileSync(
+    script,
+    `include("${projectRoot}/cmake/cache.cmake")\nmessage(STATUS \${samplepoint_cache})`,
+  );
+
+  for (const settings of [
+    { SAMPLEPOINT_CACHE: "/a", XDG_CACHE_HOME: "/b" },
+    { SAMPLEPOINT_CACHE: "", XDG_CACHE_HOME: "/b" },
+    {},
+  ]) {
+    const env = { HOME: homedir(), ...settings };
+    const printed = execFileSync(cmake, ["-P", script], { env, encoding: "utf8" });
+    assert.equal(printed, `-- ${cacheRoot(env)}\n`);
+  }
 });
 
 test("concurrent and later requests share one filling", async (t) => {

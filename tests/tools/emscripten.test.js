@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { obtainEmscripten } from "../../tools/dependencies/emscripten.ts";
-import { findUserEmscripten } from "../../tools/dependencies/user-emscripten.ts";
+import { findUserEmscripten, obtainEmscripten } from "../../tools/emscripten.js";
 import { installOnlyProgram, sandbox } from "./sandbox.js";
 
 function installEmcc(folder, version, link) {

@@ -1,69 +1,85 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { execFileSync, spawnSync } from "node:child_process";
+import fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { chooseMirror } from "../../tools/sources/debian.ts";
-import { obtain } from "../../tools/sources/obtain.ts";
-import { adviceToSupply, suppliedTarball, upstreamTarball } from "../../tools/sources/tarball.ts";
-import { sha256 } from "../../tools/support/files.ts";
+import { pathToFileURL } from "node:url";
+import { obtain } from "../../tools/cache.js";
+import { chooseMirror } from "../../tools/debian.js";
+import { obtainCmake, obtainSource } from "../../tools/dependencies.js";
+import { sha256 } from "../../tools/files.js";
+import { projectRoot } from "../../tools/locations.js";
 import { sandbox } from "./sandbox.js";
 
-/** Serves a small release on loopback: whole at /good, altered at /altered, and nowhere else. */
-async function serveRelease(t, folder) {
-  mkdirSync(join(folder, "widget-1.0"));
-  writeFileSync(join(folder, "widget-1.0", "widget.h"), "int widget;");
-  const bytes = execFileSync("tar", ["-czf", "-", "widget-1.0"], { cwd: folder });
-  const bodies = { "/good": bytes, "/altered": bytes.subarray(1) };
+const cmake = await obtainCmake();
 
-  const server = createServer(({ url }, response) => {
-    response.writeHead(url in bodies ? 200 : 404, { connection: "close" }).end(bodies[url]);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close());
+const failWith = (reason) => async (folder) => {
+  fs.writeFileSync(join(folder, "half-a-download"), "");
+  throw new Error(reason);
+};
 
-  const tarballAt = (path) => ({
-    fileName: "widget.tar.gz",
-    url: `http://127.0.0.1:${server.address().port}${path}`,
-    sha256: sha256(bytes),
-  });
-  return { bytes, tarballAt };
+function obtainWidget(sources) {
+  return obtain({ title: "widget", cacheName: "widget", sources, advice: "Buy one" });
 }
 
-function obtainWidget(sources, advice = "") {
-  return obtain({ title: "widget", cacheName: "widget", sources, advice });
-}
+test("a source that fails gives way to the next, and leaves nothing", async (t) => {
+  const { messages } = sandbox(t);
+  const sources = { near: failWith("offline"), far: async (folder) => fs.readdirSync(folder) };
 
-test("a source that fails gives way to the next", async (t) => {
-  const { tarballAt } = await serveRelease(t, sandbox(t).folder);
-  const sources = ["/missing", "/altered", "/good"].map(tarballAt).map(upstreamTarball);
-
-  const unpacked = await obtainWidget(sources);
-  assert.equal(readFileSync(join(unpacked, "widget.h"), "utf8"), "int widget;");
+  assert.deepEqual(await obtainWidget(sources), []);
+  assert.deepEqual(messages, ["setup: getting widget"]);
 });
 
 test("when every source fails, one line gives each reason and the remedy", async (t) => {
-  const { folder, cache } = sandbox(t);
-  const { tarballAt } = await serveRelease(t, folder);
-  const tarballs = ["/missing", "/altered"].map(tarballAt);
-
-  await assert.rejects(obtainWidget(tarballs.map(upstreamTarball), adviceToSupply(tarballs[0])), {
-    message: /^could not get widget .*answered 404.*has SHA-256.*save it as .*widget\.tar\.gz$/,
+  const { cache } = sandbox(t);
+  await assert.rejects(obtainWidget({ near: failWith("offline"), far: failWith("gone") }), {
+    message: "could not get widget (near: offline; far: gone). Buy one",
   });
-  assert.equal(existsSync(join(cache, "widget")), false);
+  assert.deepEqual(fs.readdirSync(cache), []);
 });
 
-test("a tarball saved where the advice says is used", async (t) => {
-  const { folder, cache } = sandbox(t);
-  const { bytes, tarballAt } = await serveRelease(t, folder);
-  const tarball = tarballAt("/missing");
-  assert.deepEqual(suppliedTarball(tarball), []);
+test("a supplied tarball that is not the release is refused", async (t) => {
+  const { cache } = sandbox(t);
+  const { fileName } = JSON.parse(fs.readFileSync(join(projectRoot, "cmake/releases/lua.json")));
+  fs.mkdirSync(join(cache, "supplied"), { recursive: true });
+  fs.writeFileSync(join(cache, "supplied", fileName), "a login page");
 
-  mkdirSync(join(cache, "supplied"), { recursive: true });
-  writeFileSync(adviceToSupply(tarball).split("save it as ")[1], bytes);
-  assert.ok(existsSync(join(await obtainWidget(suppliedTarball(tarball)), "widget.h")));
+  await assert.rejects(obtainSource("lua"), {
+    message: /^could not get the source of Lua .*has SHA-256 .*save it as .*supplied\/lua-/,
+  });
+  assert.deepEqual(fs.readdirSync(cache), ["supplied"]);
+});
+
+test("a release is unpacked from its URL, or from where it was supplied", (t) => {
+  const { folder, cache } = sandbox(t);
+  const tarball = join(folder, "widget.tar.gz");
+  fs.mkdirSync(join(folder, "widget-1.0"));
+  fs.writeFileSync(join(folder, "widget-1.0", "widget.h"), "int widget;");
+  execFileSync("tar", ["-czf", tarball, "widget-1.0"], { cwd: folder });
+
+  fs.cpSync(join(projectRoot, "cmake"), join(folder, "cmake"), { recursive: true });
+  const release = {
+    title: "widget",
+    cacheName: "widget",
+    landmark: "widget.h",
+    fileName: "widget.tar.gz",
+    url: pathToFileURL(tarball),
+    sha256: sha256(fs.readFileSync(tarball)),
+  };
+  fs.writeFileSync(join(folder, "cmake/releases/widget.json"), JSON.stringify(release));
+
+  function fetchHeader() {
+    const destination = fs.mkdtempSync(join(folder, "unpacked-"));
+    const args = ["-Dname=widget", `-Ddestination=${destination}`, "-P", "cmake/fetch.cmake"];
+    const { status, stderr } = spawnSync(cmake, args, { cwd: folder, encoding: "utf8" });
+    return status === 0 ? fs.readFileSync(join(destination, "widget.h"), "utf8") : stderr;
+  }
+
+  assert.equal(fetchHeader(), "int widget;");
+  fs.renameSync(tarball, join(folder, "kept"));
+  assert.match(fetchHeader(), /^error: the download failed/);
+  fs.cpSync(join(folder, "kept"), join(cache, "supplied", release.fileName));
+  assert.equal(fetchHeader(), "int widget;");
 });
 
 test("Debian's mirror is told apart from other apt sources", () => {

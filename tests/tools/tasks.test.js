@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { projectRoot } from "../../tools/locations.js";
-import { selectTests } from "../../tools/tasks/test-selection.ts";
+import { runStage } from "../../tools/programs.js";
+import { selectTests } from "../../tools/test.js";
 import { skipUnless } from "../support/requirements.js";
 import { sandbox } from "./sandbox.js";
 
@@ -33,6 +34,15 @@ for (const [args, message] of [
     assert.equal(result.status, 2);
   });
 }
+
+test("a stage's log is shown only if it fails", async (t) => {
+  const { messages } = sandbox(t);
+  await runStage("baking", "sh", ["-c", "echo mixed"]);
+  assert.deepEqual(messages, []);
+
+  await assert.rejects(runStage("baking", "sh", ["-c", "echo burnt; exit 1"]), /baking failed/);
+  assert.deepEqual(messages, ["burnt"]);
+});
 
 test("a missing requirement is a skip, and a failure when all are required", (t) => {
   sandbox(t);

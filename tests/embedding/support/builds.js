@@ -2,13 +2,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
-import { buildTarget } from "../../../tools/build/cmake.js";
-import { withBuildLock } from "../../../tools/build/folders.js";
-import { configureWasm } from "../../../tools/build/wasm.js";
-import { obtainCmake, obtainGenerator } from "../../../tools/dependencies/build-tools.js";
-import { obtainEmscripten } from "../../../tools/dependencies/emscripten.js";
+import { buildTarget, configureWasm } from "../../../tools/cmake.js";
+import { withBuildLock } from "../../../tools/cache.js";
+import { obtainCmake, obtainGenerator } from "../../../tools/dependencies.js";
+import { obtainEmscripten } from "../../../tools/emscripten.js";
 import { projectRoot } from "../../../tools/locations.js";
-import { attempt } from "../../../tools/support/programs.js";
+import { attempt } from "../../../tools/programs.js";
 
 const cmake = await obtainCmake();
 const generator = await obtainGenerator();
@@ -72,7 +71,7 @@ export async function installPackage(prefix) {
 /** tests/embedding/app in our own "perf" or "plain" build, whose Lua is compiled already. */
 export function buildAppInTree(variant) {
   return withBuildLock(async () => {
-    const build = (await configureWasm(emscripten))[variant];
+    const build = await configureWasm(variant);
     await buildTarget(build, "app");
     return join(build.folder, "tests/embedding/app");
   });

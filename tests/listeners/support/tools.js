@@ -40,7 +40,7 @@ export const skipWithoutGdb = () =>
     "gdb is not allowed to trace here");
 
 /** `npm test` puts it in the cache if it can. */
-export const INTEL_PREFIX = join(intelApiFolder(), "prefix");
+export const INTEL_PREFIX = join(intelApiFolder, "prefix");
 
 export const skipWithoutIntelApi = () =>
   skipWithoutAddon() || skipUnless(existsSync(INTEL_PREFIX), "Intel's JIT profiling library");

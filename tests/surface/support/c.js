@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { obtainEmscripten } from "../../../tools/dependencies/emscripten.js";
+import { obtainEmscripten } from "../../../tools/emscripten.js";
 import { projectRoot } from "../../../tools/locations.js";
 
 const INCLUDE = join(projectRoot, "include");

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { obtainCmake } from "../../../tools/dependencies/build-tools.js";
+import { obtainCmake } from "../../../tools/dependencies.js";
 import { projectRoot } from "../../../tools/locations.js";
 
 const cmake = await obtainCmake();

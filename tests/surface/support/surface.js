@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createLua } from "../../../dist/lua/index.js";
 import { projectRoot } from "../../../tools/locations.js";
-import { listFiles } from "../../../tools/support/files.js";
+import { listFiles } from "../../../tools/files.js";
 import { describeC } from "./c.js";
 import { describeCmake } from "./cmake.js";
 import { describeCommandLine } from "./command-line.js";
@@ -12,7 +12,7 @@ export const RECORD = join(projectRoot, "tests/surface/recorded.txt");
 
 function describeEnvironment() {
   const sources = listFiles(join(projectRoot, "src")).map((file) => join("src", file));
-  return [...sources, "tools/locations.js"]
+  return [...sources, "js/listeners/cache.ts"]
     .map((file) => readFileSync(join(projectRoot, file), "utf8"))
     .flatMap((text) => text.match(/(?<="|env\.)SAMPLEPOINT_\w+/g) ?? [])
     .map((name) => `env ${name}`);

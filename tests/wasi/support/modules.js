@@ -1,8 +1,6 @@
 import { join } from "node:path";
-import { buildTarget } from "../../../tools/build/cmake.js";
-import { withBuildLock } from "../../../tools/build/folders.js";
-import { configureWasi } from "../../../tools/build/wasi.js";
-import { obtainEmscripten } from "../../../tools/dependencies/emscripten.js";
+import { buildTarget, configureWasi } from "../../../tools/cmake.js";
+import { withBuildLock } from "../../../tools/cache.js";
 import { findWasiLibc, skipUnless } from "../../support/requirements.js";
 
 const FOLDERS = {
@@ -22,7 +20,7 @@ export async function wasiModule(name) {
     return undefined;
   }
   return withBuildLock(async () => {
-    const build = await configureWasi(await obtainEmscripten());
+    const build = await configureWasi();
     await buildTarget(build, name);
     return join(build.folder, FOLDERS[name], `${name}.wasm`);
   });

@@ -1,12 +1,13 @@
 // Fetches Debian's packages without root and without touching the system: apt gets a source list
 // and state of its own, and still checks signatures and honours the machine's proxy settings.
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readTextIfPresent } from "../support/files.js";
-import { SetupError } from "../support/messages.js";
-import { run } from "../support/programs.js";
+import { readTextIfPresent } from "./files.js";
+import { SetupError, run } from "./programs.js";
 
 const KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg";
+const DOWNLOADED = /\.(deb|orig\.tar\.\w+)$/;
 
 function machineSuite(): string {
   const release = readTextIfPresent("/etc/os-release") ?? "";
@@ -56,51 +57,46 @@ function privateConfiguration(state: string): string {
   `.replace(/^ +/gm, "");
 }
 
-/** Runs one apt-get command in `state`, an unused path, against one suite of the mirror. */
-async function privateAptGet(
-  state: string,
+/** Runs an apt-get command against one suite of the mirror, and hands `use` each file it got. */
+async function download(
   index: { type: "deb" | "deb-src"; suite: string },
   command: string[],
+  use: (file: string) => Promise<unknown>,
 ): Promise<void> {
   const source = `${index.type} [signed-by=${KEYRING}] ${await machineMirror()} ${index.suite} main`;
-  for (const folder of ["lists/partial", "archives/partial", "none"]) {
-    mkdirSync(join(state, folder), { recursive: true });
-  }
-  writeFileSync(join(state, "sources.list"), `${source}\n`);
-  writeFileSync(join(state, "apt.conf"), privateConfiguration(state));
+  const state = mkdtempSync(join(tmpdir(), "samplepoint-apt-"));
+  try {
+    for (const folder of ["lists/partial", "archives/partial", "none"]) {
+      mkdirSync(join(state, folder), { recursive: true });
+    }
+    writeFileSync(join(state, "sources.list"), `${source}\n`);
+    writeFileSync(join(state, "apt.conf"), privateConfiguration(state));
 
-  const options = ["--config-file", join(state, "apt.conf"), "--quiet", "--yes"];
-  await run("apt-get", [...options, "update"], { cwd: state });
-  await run("apt-get", [...options, ...command], { cwd: state });
+    const archives = join(state, "archives");
+    const options = ["--config-file", join(state, "apt.conf"), "--quiet", "--yes"];
+    await run("apt-get", [...options, "update"]);
+    await run("apt-get", [...options, "--download-only", ...command], { cwd: archives });
+    for (const file of readdirSync(archives).filter((name) => DOWNLOADED.test(name))) {
+      await use(join(archives, file));
+    }
+  } finally {
+    rmSync(state, { recursive: true });
+  }
 }
 
 /** Downloads a source package, and hands its upstream tarball to `use`. */
-export async function withDebianTarball(
-  folder: string,
+export function withDebianTarball(
   { name, suite }: { name: string; suite: string },
-  use: (tarball: string) => Promise<void>,
+  use: (tarball: string) => Promise<unknown>,
 ): Promise<void> {
-  const state = join(folder, "apt");
-  const download = ["source", "--download-only", "--tar-only", name];
-  await privateAptGet(state, { type: "deb-src", suite }, download);
-
-  const tarball = readdirSync(state).find((file) => /\.orig\.tar\.\w+$/.test(file));
-  if (tarball === undefined) {
-    throw new SetupError(`the source package ${name} holds no upstream tarball`);
-  }
-  await use(join(state, tarball));
-  rmSync(state, { recursive: true });
+  return download({ type: "deb-src", suite }, ["source", "--tar-only", name], use);
 }
 
-/** Unpacks packages, and what the machine lacks of their dependencies, as if `root` were "/". */
-export async function unpackDebianPackages(root: string, packages: string[]): Promise<void> {
-  const state = join(root, "apt");
-  const install = ["install", "--download-only", "--reinstall", "--no-install-recommends"];
-  await privateAptGet(state, { type: "deb", suite: machineSuite() }, [...install, ...packages]);
-
-  const archives = join(state, "archives");
-  for (const file of readdirSync(archives).filter((name) => name.endsWith(".deb"))) {
-    await run("dpkg-deb", ["--extract", join(archives, file), root]);
-  }
-  rmSync(state, { recursive: true });
+/** Unpacks packages, and what the machine lacks of their dependencies. Returns their "/usr". */
+export async function unpackDebianPackages(root: string, packages: string[]): Promise<string> {
+  const command = ["install", "--reinstall", "--no-install-recommends", ...packages];
+  await download({ type: "deb", suite: machineSuite() }, command, (file) =>
+    run("dpkg-deb", ["--extract", file, root]),
+  );
+  return join(root, "usr");
 }

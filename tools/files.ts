@@ -43,16 +43,10 @@ export function makeEmptyFolder(folder: string): void {
   fs.mkdirSync(folder, { recursive: true });
 }
 
-/** Makes `folder` hold exactly the given files, and leaves those that are already right alone. */
-export function mirrorFiles(sources: Map<string, string>, folder: string): void {
-  for (const name of listFiles(folder).filter((file) => !sources.has(file))) {
-    fs.rmSync(join(folder, name));
-  }
-  for (const [name, source] of sources) {
-    const content = fs.readFileSync(source);
-    const copy = join(folder, name);
-    if (!fs.existsSync(copy) || !content.equals(fs.readFileSync(copy))) {
-      writeAtomically(copy, content);
-    }
+/** Leaves a copy that is already right alone, since a running test may be reading it. */
+export function copyIfChanged(source: string, copy: string): void {
+  const content = fs.readFileSync(source);
+  if (!fs.existsSync(copy) || !content.equals(fs.readFileSync(copy))) {
+    writeAtomically(copy, content);
   }
 }

@@ -4,9 +4,8 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { projectRoot } from "../locations.js";
-import { writeAtomically } from "../support/files.js";
-import { distFolder } from "./folders.js";
+import { writeAtomically } from "./files.js";
+import { distFolder, projectRoot } from "./locations.js";
 
 export const viewerTemplatePath = join(distFolder, "viewer", "template.html");
 

@@ -1,0 +1,79 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { buildProduct } from "./build.js";
+import { withBuildLock } from "./cache.js";
+import { buildTarget, configureNative } from "./cmake.js";
+import {
+  ifPossible,
+  obtainDotnetTools,
+  obtainIntelApi,
+  obtainWasiSysroot,
+} from "./dependencies.js";
+import { listFiles } from "./files.js";
+import { projectRoot } from "./locations.js";
+import { SetupError, report, runInForeground, together } from "./programs.js";
+
+export interface TestSelection {
+  includesNative: boolean;
+  files: string[];
+  runnerOptions: string[];
+}
+
+function testFilesAt(path: string): string[] {
+  if (!existsSync(path)) {
+    throw new SetupError(`there is no test file or folder ${path}`);
+  }
+  if (!statSync(path).isDirectory()) {
+    return [path];
+  }
+  const files = listFiles(path).filter((file) => file.endsWith(".test.js"));
+  if (files.length === 0) {
+    throw new SetupError(`there is no *.test.js file in ${path}`);
+  }
+  return files.map((file) => join(path, file));
+}
+
+/** Reads the arguments of `npm test`: paths choose JavaScript tests, and options go to node. */
+export function selectTests(args: string[], root: string): TestSelection {
+  const paths = args.filter((arg) => !arg.startsWith("-"));
+  const includesNative = paths.length === 0;
+  return {
+    includesNative,
+    files: (includesNative ? ["tests"] : paths).flatMap((path) => testFilesAt(resolve(root, path))),
+    runnerOptions: args.filter((arg) => arg.startsWith("-")),
+  };
+}
+
+async function runNativeTests(): Promise<number> {
+  return withBuildLock(async () => {
+    const build = await configureNative();
+    await buildTarget(build, "all");
+    const ctest = join(dirname(build.cmake), "ctest");
+    const options = ["--output-on-failure", "--no-tests=error"];
+    return runInForeground(ctest, ["--test-dir", build.folder, ...options]);
+  });
+}
+
+function runJavaScriptTests({ files, runnerOptions }: TestSelection): Promise<number> {
+  // Away from a terminal, Node 20 would print TAP, in which a skip is hard to spot.
+  const choosesReporter = runnerOptions.some((option) => option.startsWith("--test-reporter="));
+  const options = choosesReporter ? runnerOptions : ["--test-reporter=spec", ...runnerOptions];
+  return runInForeground(process.execPath, ["--import", "tsx", "--test", ...options, ...files]);
+}
+
+export async function test(args: string[]): Promise<number> {
+  const selection = selectTests(args, projectRoot);
+  await together(
+    buildProduct({ forTests: true }),
+    ifPossible(obtainDotnetTools()),
+    ifPossible(obtainWasiSysroot()),
+  );
+  await ifPossible(obtainIntelApi());
+
+  const nativeExitCode = selection.includesNative ? await runNativeTests() : 0;
+  if (nativeExitCode !== 0) {
+    report("the C tests failed, so the JavaScript tests were not run");
+    return nativeExitCode;
+  }
+  return runJavaScriptTests(selection);
+}
