@@ -17,6 +17,16 @@ export interface Build {
   readonly name?: string;
 }
 
+/** Rethrows a failure to import glue code. `npm start` builds only the module that it needs. */
+export function explainMissingBuild(cause: { code?: string }): never {
+  if (cause.code === "ERR_MODULE_NOT_FOUND") {
+    throw new Error('this module of samplepoint has not been built: run "npm run build"', {
+      cause,
+    });
+  }
+  throw cause;
+}
+
 async function readWasm(url: URL | string): Promise<BufferSource> {
   if (String(url).startsWith("file:")) {
     // Through a variable, so that a bundler for the browser does not try to follow it.

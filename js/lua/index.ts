@@ -1,4 +1,4 @@
-import type { Build } from "../host/emscripten.js";
+import { type Build, explainMissingBuild } from "../host/emscripten.js";
 import { GUEST_OPTIONS } from "../host/guest.js";
 import { checkOptionNames } from "../profiler/options.js";
 import { openLua } from "./state.js";
@@ -47,5 +47,5 @@ function loadBuild({ perf, branchRecords, wasmUrl }: LuaOptions): Promise<Build>
 /** Loads Lua 5.4, in Node, a page or a Worker. */
 export async function createLua(options: LuaOptions = {}): Promise<Lua> {
   checkOptionNames(options, OPTIONS);
-  return openLua(await loadBuild(options), options);
+  return openLua(await loadBuild(options).catch(explainMissingBuild), options);
 }

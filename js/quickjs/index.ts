@@ -1,4 +1,4 @@
-import type { Build } from "../host/emscripten.js";
+import { type Build, explainMissingBuild } from "../host/emscripten.js";
 import { GUEST_OPTIONS } from "../host/guest.js";
 import { checkOptionNames } from "../profiler/options.js";
 import { openQuickJS } from "./state.js";
@@ -33,5 +33,5 @@ async function perfBuild(wasmUrl?: URL | string): Promise<Build> {
 export async function createQuickJS(options: QuickJSOptions = {}): Promise<QuickJS> {
   checkOptionNames(options, GUEST_OPTIONS);
   const loadBuild = options.perf ? perfBuild : plainBuild;
-  return openQuickJS(await loadBuild(options.wasmUrl), options);
+  return openQuickJS(await loadBuild(options.wasmUrl).catch(explainMissingBuild), options);
 }
