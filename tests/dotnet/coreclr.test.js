@@ -2,10 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import which from "which";
+import { projectRoot } from "../../tools/locations.js";
 import { profileOf } from "../support/profile.js";
 import { findDotnetTrace, skipUnless } from "../support/requirements.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";
@@ -74,8 +75,13 @@ test("a fresh CoreCLR trace reads as dotnet-trace reads it", needsDotnet, (t) =>
 });
 
 // These are other people's files, so they are not kept here. docs/trace-format.md has the layout.
-const references = process.env.SAMPLEPOINT_REFERENCE_TRACES;
-const needsReferences = { skip: !references && "SAMPLEPOINT_REFERENCE_TRACES is not set" };
+const references =
+  process.env.SAMPLEPOINT_REFERENCE_TRACES ||
+  [join(projectRoot, "../shared/nettrace")].find(existsSync);
+const needsReferences = {
+  skip:
+    !references && "../shared/nettrace is not there, and SAMPLEPOINT_REFERENCE_TRACES is not set",
+};
 
 test("reference traces give TraceEvent's counts, and its times within 1%", needsReferences, () => {
   const expected = Object.entries(JSON.parse(readFileSync(join(references, "expected.json"))));
