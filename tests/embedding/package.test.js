@@ -5,7 +5,6 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } fr
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { obtainSource } from "../../tools/dependencies.js";
 import { projectRoot } from "../../tools/locations.js";
 import { sha256 } from "../../tools/files.js";
 import { project } from "../support/cli.js";
@@ -155,7 +154,7 @@ test("missing source is downloaded once, and only if its hash is right", async (
   const folder = barePackage(t);
   const tarball = join(folder, "release.tar");
   mkdirSync(join(folder, "release/src"), { recursive: true });
-  cpSync(await obtainSource("uthash"), join(folder, "release"), { recursive: true });
+  writeFileSync(join(folder, "release/src/uthash.h"), "");
   writeFileSync(join(folder, "release/src/landmark"), "");
   execFileSync("tar", ["-cf", tarball, "release"], { cwd: folder });
 
