@@ -10,20 +10,25 @@ import { ModuleProfiler } from "../profiler/profiler.js";
 import { Bridge } from "./bridge.js";
 import { QuickJSError } from "./errors.js";
 import { GLOBALS, Kind, type QuickJSModule, type Slot } from "./exports.js";
+import type { Slots } from "./slots.js";
 import type { QuickJS, QuickJSModuleSource, QuickJSOptions, QuickJSSource } from "./types.js";
 
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 
-function textOf(source: unknown): string {
-  if (!isSource(source)) {
-    throw new TypeError(`source must be a string or a Uint8Array, not ${typeof source}`);
+/** Bytes stay as they are, so that their hash is that of their file. */
+function pushSource(slots: Slots, source: QuickJSSource): Slot {
+  if (typeof source === "string") {
+    return slots.pushString(source);
   }
-  return typeof source === "string" ? source : new TextDecoder().decode(source);
+  const terminated = new Uint8Array(source.length + 1);
+  terminated.set(source);
+  return slots.pushBuffer(terminated);
 }
 
 /** Tells unnamed sources apart, and gives away none of their text. */
-function defaultName(text: string): string {
+function defaultName(source: QuickJSSource): string {
+  const text = typeof source === "string" ? source : new TextDecoder().decode(source);
   let hash = FNV_OFFSET;
   for (let index = 0; index < text.length; index++) {
     hash = Math.imul(hash ^ text.charCodeAt(index), FNV_PRIME);
@@ -48,10 +53,12 @@ class QuickJSState implements QuickJS {
 
   run(source: QuickJSSource, options: RunOptions = {}): unknown {
     checkOptionNames(options, ["name"]);
-    const text = textOf(source);
+    if (!isSource(source)) {
+      throw new TypeError(`source must be a string or a Uint8Array, not ${typeof source}`);
+    }
     return this.#bridge.use(({ slots, toHost }) => {
-      const sourceSlot = slots.pushString(text);
-      const nameSlot = slots.pushString(checkName(options.name ?? defaultName(text)));
+      const sourceSlot = pushSource(slots, source);
+      const nameSlot = slots.pushString(checkName(options.name ?? defaultName(source)));
       const result = slots.size;
       const last = slots.push((module) => module._spq_host_run(sourceSlot, nameSlot));
       return last === result ? toHost.value(result) : this.#exportsAfter(result, last);
@@ -88,7 +95,7 @@ class QuickJSState implements QuickJS {
     this.#bridge.use(({ slots, toGuest }) => {
       const nameSlot = slots.pushString(checkName(name));
       const definition = isSource(source)
-        ? slots.pushString(textOf(source))
+        ? pushSource(slots, source)
         : this.#pushExports(toGuest.push(source, name), isPlain(source));
       slots.perform((module) => module._spq_host_add_module(nameSlot, definition));
     });

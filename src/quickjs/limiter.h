@@ -56,6 +56,27 @@ static void spq_check_clock(spq_limiter *limiter) {
     }
 }
 
+spq_exemption spq_begin_exemption(spq_limiter *limiter) {
+    const spq_exemption exemption = {limiter, limiter->awaits_call, limiter->is_watching,
+                                     limiter->has_stopped, limiter->refuses_above};
+    limiter->awaits_call = limiter->is_watching = limiter->has_stopped = false;
+    if (spq_distance(limiter->usage, limiter->refuses_above) < SPQ_ROOM_TO_STOP) {
+        limiter->refuses_above = limiter->usage + SPQ_ROOM_TO_STOP;
+    }
+    return exemption;
+}
+
+void spq_end_exemption(const spq_exemption *exemption) {
+    spq_limiter *limiter = exemption->limiter;
+    limiter->awaits_call = exemption->awaits_call;
+    limiter->is_watching = exemption->is_watching;
+    limiter->has_stopped = exemption->has_stopped;
+    limiter->refuses_above = exemption->refuses_above;
+    if (limiter->has_stopped || limiter->usage > limiter->collects_above) {
+        SPQ_TICK_FALLS_DUE();
+    }
+}
+
 /* The script has no say in its stack, as it has in that of other errors. */
 static void spq_add_stack(JSContext *ctx, JSValueConst error) {
     JSValue prepare = ctx->error_prepare_stack;
@@ -73,23 +94,16 @@ static void spq_add_stack(JSContext *ctx, JSValueConst error) {
 }
 
 static JSValue spq_new_stop(JSContext *ctx) {
-    spq_limiter *limiter = &ctx->rt->spq_limiter;
-    size_t refuses_above = limiter->refuses_above;
-    limiter->refuses_above = limiter->usage + SPQ_ROOM_TO_STOP;
-    limiter->is_watching = false;
-
-    JSValue error =
-        JS_MakeError2(ctx, JS_INTERNAL_ERROR, false,
-                      limiter->passed == SP_LIMIT_TIME ? "the script passed its time limit"
-                                                       : "the script passed its memory limit");
+    SPQ_BLOCK_IS_EXEMPT(ctx->rt);
+    JSValue error = JS_MakeError2(ctx, JS_INTERNAL_ERROR, false,
+                                  ctx->rt->spq_limiter.passed == SP_LIMIT_TIME
+                                      ? "the script passed its time limit"
+                                      : "the script passed its memory limit");
     if (JS_IsException(error)) {
         error = JS_NULL;
     }
     spq_add_stack(ctx, error);
     JS_SetUncatchableError(ctx, error);
-
-    limiter->is_watching = true;
-    limiter->refuses_above = refuses_above;
     return error;
 }
 

@@ -75,6 +75,33 @@ test("samplepoint::quickjs stands in for QuickJS", async (t) => {
   assert.ok(functions.has("spin (user.js:1)"), [...functions.keys()].join("\n"));
 });
 
+test("samplepoint::quickjs has limits without the profiler", async (t) => {
+  const main = readFileSync(join(projectRoot, "tests/embedding/quickjs_limits.c"));
+  const build = consumer(
+    t,
+    `find_package(samplepoint 0.1 REQUIRED COMPONENTS quickjs)
+     add_executable(user main.c)
+     target_link_options(user PRIVATE -Wl,--wrap=clock_gettime)
+     target_link_libraries(user PRIVATE samplepoint::quickjs)`,
+    { files: { "main.c": main } },
+  );
+  await build.build();
+  const outOf = (limit) => `${limit}: InternalError: the script passed its ${limit} limit`;
+  const outcomes = {
+    "var escaped = false; function spin() { for (;;); } 1": "none: 1",
+    "try { spin() } finally { escaped = true }": outOf("time"),
+    "swallow(spin); escaped = true": outOf("time"),
+    "({ get value() { spin() } })": outOf("time"),
+    "(async () => { for (;;) await 0 })(); 0": outOf("time"),
+    "for (var kept; ; ) kept = [kept]": outOf("memory"),
+    escaped: "none: false",
+  };
+  const output = execFileSync(join(build.folder, "user"), Object.keys(outcomes), {
+    encoding: "utf8",
+  });
+  assert.deepEqual(output.trimEnd().split("\n"), Object.values(outcomes));
+});
+
 test("finding it twice is harmless, and it leaves the project's settings alone", async (t) => {
   const build = consumer(
     t,

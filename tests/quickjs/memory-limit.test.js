@@ -108,6 +108,18 @@ for (const [build, perf] of BUILDS) {
   });
 }
 
+test("functions that the host has dropped do not fill the heap of a program that yields", async () => {
+  const quickjs = await createQuickJS({ limits: { memoryBytes: 16 << 20 } });
+  quickjs.setGlobal("withCanvas", (draw) => draw());
+  quickjs.run(
+    "function frame() { const pixels = new Uint8Array(1e6); return withCanvas(() => pixels.length) }",
+  );
+  for (let frame = 0; frame < 50; frame++) {
+    assert.equal(quickjs.call("frame"), 1e6);
+    await new Promise((resolve) => setTimeout(resolve, 16));
+  }
+});
+
 test("a limit that QuickJS cannot start in is refused", async () => {
   await assert.rejects(createQuickJS({ limits: { memoryBytes: 1000 } }), {
     name: "RangeError",

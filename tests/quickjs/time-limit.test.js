@@ -143,6 +143,15 @@ for (const [build, perf] of BUILDS) {
       );
     });
 
+    test("a builtin that is first used as the time runs out is not lost", async () => {
+      const { quickjs, clock } = await prepared(perf);
+      clock.stepMs = 2 * TIME_MS;
+      // The long comparison makes the tick fall due.
+      assert.throws(() => quickjs.run("text === twin; Array.fromAsync; spin()"), STOPPED);
+      clock.stepMs = 0;
+      assert.deepEqual(await quickjs.run("Array.fromAsync([1])"), [1]);
+    });
+
     test("the runaway's jobs are gone, and later ones run", () => {
       const { quickjs } = shared;
       assert.throws(() => quickjs.run("queueMicrotask(() => ran.push('old')); spin()"), STOPPED);

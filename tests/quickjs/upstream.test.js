@@ -1,7 +1,7 @@
 // The tests that come with quickjs-ng, run on our patched builds.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { describe, test } from "node:test";
 import { obtainSource } from "../../tools/dependencies.js";
 import { listFiles } from "../../tools/files.js";
@@ -37,20 +37,32 @@ const files = listFiles(join(release, "tests"))
 const sources = Object.fromEntries(files.map((path) => [path, read(path)]));
 const excluded = read("tests.conf").split("[exclude]")[1].split(/\s+/);
 
+/** The files that `source` imports, and those that they do, by the names that it mentions. */
+function importedBy(source, found = {}) {
+  for (const path of files) {
+    if (!(path in found) && source.includes(`/${basename(path)}`)) {
+      found[path] = sources[path];
+      importedBy(sources[path], found);
+    }
+  }
+  return found;
+}
+
 async function check(path, perf) {
   const source = sources[path];
   const header = /\/\*---[^]*?---\*\//.exec(source)?.[0] ?? "";
   const expectedError = /type: (\w+)/.exec(header)?.[1];
   const isInterrupted = header.includes("qjs:set-interrupt-handler");
 
-  const { quickjs, errors } = await createLimited({
+  const { quickjs, clock, errors } = await createLimited({
     perf,
-    modules: { ...sources, ...LIBRARY },
+    modules: { ...importedBy(source), ...LIBRARY },
     limits: isInterrupted ? { timeMs: 10 } : {},
     print() {},
   });
   quickjs.setGlobal("heapSize", () => quickjs.memoryUsage());
   quickjs.run(GLOBALS);
+  clock.stepMs = 0.1;
   if (perf) {
     quickjs.profiler.start({ allocations: true });
   }

@@ -91,6 +91,22 @@ JSValue spq_check_result(JSContext *ctx, JSValueConst function, JSValue result);
 typedef int spq_order(const void *left, const void *right, void *opaque);
 void spq_sort_elements(JSContext *ctx, void *elements, size_t count, size_t size, spq_order *order);
 
+typedef struct spq_exemption {
+    spq_limiter *limiter;
+    bool awaits_call;
+    bool is_watching;
+    bool has_stopped;
+    size_t refuses_above;
+} spq_exemption;
+
+spq_exemption spq_begin_exemption(spq_limiter *limiter);
+void spq_end_exemption(const spq_exemption *exemption);
+
+/* For a small job that runs no script and must not fail, such as making a builtin at first use. */
+#define SPQ_BLOCK_IS_EXEMPT(rt)                                                  \
+    __attribute__((cleanup(spq_end_exemption))) const spq_exemption spq_exempt = \
+        spq_begin_exemption(&(rt)->spq_limiter)
+
 /* ---- Memory ---- */
 
 /* Collects garbage if that could make room. Only where an object could be created. */

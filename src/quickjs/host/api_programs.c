@@ -6,8 +6,25 @@
 
 JSContext *spq_host_context;
 
-/* What `import` can load, by name: source text, or an object of exports. */
+/* What `import` can load, by name: a source, or an object of exports. */
 static JSValue modules;
+
+/* A source is a string, or an ArrayBuffer with a zero byte after it. Null stands for an exception.
+ */
+static const char *open_source(JSContext *ctx, JSValueConst source, size_t *size) {
+    if (JS_IsString(source)) {
+        return JS_ToCStringLen(ctx, size, source);
+    }
+    const char *bytes = (const char *)JS_GetArrayBuffer(ctx, size, source);
+    --*size;
+    return bytes;
+}
+
+static void close_source(JSContext *ctx, JSValueConst source, const char *text) {
+    if (JS_IsString(source)) {
+        JS_FreeCString(ctx, text);
+    }
+}
 
 /* ---- Modules ---- */
 
@@ -60,13 +77,13 @@ static JSModuleDef *load_module(JSContext *ctx, const char *name, void *unused) 
     (void)unused;
     JSModuleDef *module = NULL;
     JSValue definition = JS_GetPropertyStr(ctx, modules, name);
-    if (JS_IsObject(definition)) {
-        module = new_host_module(ctx, name, definition);
-    } else if (JS_IsString(definition)) {
+    if (JS_IsString(definition) || JS_IsArrayBuffer(definition)) {
         size_t size = 0;
-        const char *source = JS_ToCStringLen(ctx, &size, definition);
+        const char *source = open_source(ctx, definition, &size);
         module = source != NULL ? spq_compile_import(ctx, source, size, name) : NULL;
-        JS_FreeCString(ctx, source);
+        close_source(ctx, definition, source);
+    } else if (JS_IsObject(definition)) {
+        module = new_host_module(ctx, name, definition);
     } else {
         JS_ThrowReferenceError(ctx, "cannot import %s: no such module has been added", name);
     }
@@ -103,11 +120,11 @@ EMSCRIPTEN_KEEPALIVE bool spq_host_open(void) {
 EMSCRIPTEN_KEEPALIVE bool spq_host_run(int source_index, int name_index) {
     JSContext *ctx = spq_host_context;
     size_t size = 0;
-    const char *source = JS_ToCStringLen(ctx, &size, spq_slot(source_index));
+    const char *source = open_source(ctx, spq_slot(source_index), &size);
     const char *name = JS_ToCString(ctx, spq_slot(name_index));
     JSValue program =
         source != NULL && name != NULL ? spq_compile(ctx, source, size, name) : JS_EXCEPTION;
-    JS_FreeCString(ctx, source);
+    close_source(ctx, spq_slot(source_index), source);
     JS_FreeCString(ctx, name);
 
     if (JS_IsException(program) || !spq_push(JS_EvalFunction(ctx, program))) {
