@@ -9,7 +9,11 @@ list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
 
 set(lua_adapter_sources
   src/lua/app_module.c
+  src/lua/calendar.c
   src/lua/functions.c
+  src/lua/libraries.c
+  src/lua/limiter.c
+  src/lua/metering.c
   src/lua/names.c
   src/lua/system.c
   src/lua/tick.c
@@ -56,7 +60,6 @@ if(SAMPLEPOINT_PERF)
     src/lua/builtins.c
     src/lua/frames.c
     src/lua/jiterp/debug_info.c
-    src/lua/metering.c
     src/lua/metrics.c
     src/lua/pgo/blocks.c
     src/lua/pgo/events.c
@@ -90,6 +93,7 @@ function(samplepoint_add_lua target)
   target_link_options(${target} PUBLIC
     ${lua_unwinding}
     -sALLOW_TABLE_GROWTH
+    "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
     "--js-library=${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
     "--js-library=${PROJECT_SOURCE_DIR}/src/lua/pgo/guide.js")
 endfunction()

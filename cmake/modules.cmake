@@ -24,6 +24,7 @@ function(samplepoint_add_module name folder library)
   set_property(TARGET ${name} PROPERTY LINK_DEPENDS
     "${PROJECT_SOURCE_DIR}/src/js/output.js"
     "${PROJECT_SOURCE_DIR}/src/js/profiler.js"
+    "${PROJECT_SOURCE_DIR}/src/lua/host/file_names.js"
     "${PROJECT_SOURCE_DIR}/src/lua/host/imports.js"
     "${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
     "${PROJECT_SOURCE_DIR}/src/lua/pgo/guide.js"
@@ -50,6 +51,8 @@ function(samplepoint_link_for_api name language)
     "--js-library=${PROJECT_SOURCE_DIR}/src/${language}/host/imports.js")
 endfunction()
 
+set(lua_file_names "--post-js=${PROJECT_SOURCE_DIR}/src/lua/host/file_names.js")
+
 # Behind createLua.
 function(samplepoint_add_api_module name folder lua_library)
   samplepoint_add_module(${name} ${folder} ${lua_library} ${ARGN}
@@ -61,7 +64,8 @@ function(samplepoint_add_api_module name folder lua_library)
   samplepoint_link_for_api(${name} lua
     lua_close lua_checkstack lua_gettop lua_settop lua_next lua_pushboolean lua_pushinteger
     lua_pushnil lua_pushvalue lua_rawgeti lua_rotate lua_tointegerx lua_tolstring lua_tonumberx
-    lua_topointer)
+    lua_topointer sp_lua_limit_traceback sp_lua_passed_limit)
+  target_link_options(${name} PRIVATE ${lua_file_names})
 endfunction()
 
 # Behind createQuickJS.
@@ -90,6 +94,7 @@ function(samplepoint_add_lua_command name lua_library)
   samplepoint_add_command_module(${name} ${lua_library} src/lua/host/command.c)
   # So that native tools can name the interpreter's own functions.
   target_link_options(${name} PRIVATE --profiling-funcs)
+  target_link_options(${name} PRIVATE ${lua_file_names})
 endfunction()
 
 if(SAMPLEPOINT_PERF)

@@ -1,8 +1,12 @@
-import { fstatSync } from "node:fs";
+import { existsSync, fstatSync, readFileSync } from "node:fs";
+import { isatty } from "node:tty";
 
 interface Stream {
   readonly nfd: number;
+  /** Whether transfers go to `position`. If not, the system keeps the place. */
   seekable: boolean;
+  position: number;
+  flags: number;
 }
 
 type Transfer = (stream: Stream, heap: ArrayBufferView, ...rest: unknown[]) => number;
@@ -10,7 +14,13 @@ type Transfer = (stream: Stream, heap: ArrayBufferView, ...rest: unknown[]) => n
 /** The parts of Emscripten's NODERAWFS that need mending. */
 export interface FileSystemModule {
   readonly HEAPU8: Uint8Array;
-  readonly FS: { open: (...args: unknown[]) => Stream; read: Transfer; write: Transfer };
+  readonly FS: {
+    open: (...args: unknown[]) => Stream;
+    read: Transfer;
+    write: Transfer;
+    llseek: (stream: Stream, offset: number, whence: number) => number;
+    readonly ErrnoError: new (code: number | undefined) => Error;
+  };
   readonly ERRNO_CODES: Readonly<Record<string, number>>;
 }
 
@@ -18,6 +28,7 @@ export interface FileSystemModule {
 export class BrokenPipe extends Error {}
 
 const STDIN = 0;
+const O_APPEND = 0o2000;
 const RETRY_AFTER_MS = 1;
 const CHORE_EVERY_MS = 10;
 const neverSignalled = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
@@ -68,6 +79,31 @@ function blocking(transfer: Transfer, module: FileSystemModule): Transfer {
   };
 }
 
+/** A file that the shell opened may not be at its start. Node cannot ask, but Linux tells. */
+function systemPosition({ nfd, position }: Stream): number {
+  const path = `/proc/self/fdinfo/${nfd}`;
+  return existsSync(path) ? Number(/\d+/.exec(readFileSync(path, "latin1"))?.[0]) : position;
+}
+
+/** Emscripten reports success for a seek in a pipe or a standard stream, and does nothing. */
+function mendSeeking({ FS, ERRNO_CODES }: FileSystemModule): void {
+  const { llseek } = FS;
+  FS.llseek = (stream, offset, whence) => {
+    if (stream.seekable) {
+      return llseek(stream, offset, whence);
+    }
+    const status = fstatSync(stream.nfd);
+    if (status.isFIFO() || status.isSocket() || isatty(stream.nfd)) {
+      throw new FS.ErrnoError(ERRNO_CODES.ESPIPE);
+    }
+    const before = (stream.position = systemPosition(stream));
+    const after = llseek(stream, offset, whence);
+    // Until it moves, it shares its place with whatever else was redirected to the file.
+    stream.seekable = status.isFile() && after !== before;
+    return after;
+  };
+}
+
 /** Makes pipes and terminals behave as a C program expects, whoever made them non-blocking. */
 export function makeFilesBlocking(module: FileSystemModule): void {
   const { FS } = module;
@@ -78,10 +114,16 @@ export function makeFilesBlocking(module: FileSystemModule): void {
     }
     return read(stream, ...rest);
   }, module);
-  FS.write = blocking(write, module);
+  FS.write = blocking((stream, ...rest) => {
+    if (!stream.seekable) {
+      stream.flags &= ~O_APPEND; // or the write would begin with a seek
+    }
+    return write(stream, ...rest);
+  }, module);
   FS.open = (...args) => {
     const stream = open(...args);
     stream.seekable = fstatSync(stream.nfd).isFile();
     return stream;
   };
+  mendSeeking(module);
 }

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { isatty } from "node:tty";
 import { allocateStrings } from "../host/memory.js";
 import { configureJit, type JitModule } from "../lua/jit.js";
@@ -13,6 +14,29 @@ interface LuaCommandModule extends CommandModule, JitModule {
   _spl_command_flush(): void;
 }
 
+/** Node replaces bytes that are not UTF-8 in its arguments and environment. Linux still has them. */
+function rawWordsOf(list: "cmdline" | "environ"): Buffer[] {
+  const path = `/proc/self/${list}`;
+  const words = existsSync(path) ? readFileSync(path, "latin1").split("\0").slice(0, -1) : [];
+  return words.map((word) => Buffer.from(word, "latin1"));
+}
+
+/** The script's own arguments are the last of this process's. */
+function argumentBytes(args: readonly string[]): (Buffer | string)[] {
+  const raw = rawWordsOf("cmdline");
+  return args.map((text, index) => {
+    const bytes = raw.at(index - args.length);
+    return bytes?.toString() === text ? bytes : text;
+  });
+}
+
+function environmentBytes(): (Buffer | string)[] {
+  const raw = new Map(rawWordsOf("environ").map((bytes) => [bytes.toString(), bytes]));
+  return Object.entries(process.env)
+    .map(([name, value]) => `${name}=${value ?? ""}`)
+    .map((text) => raw.get(text) ?? text);
+}
+
 /** The `lua` command, with this process's environment. */
 export const runLua: Runner = async (script, args, options) => {
   const trains = options.instrument !== undefined || options.branchRecords === true;
@@ -25,10 +49,9 @@ export const runLua: Runner = async (script, args, options) => {
   const outputs = startPgo(module, options);
 
   const looksLikeOption = script.startsWith("-") && script !== "-";
-  const words = ["lua", looksLikeOption ? `./${script}` : script, ...args];
-  const variables = Object.entries(process.env).map(([name, value]) => `${name}=${value ?? ""}`);
+  const words = ["lua", looksLikeOption ? `./${script}` : script, ...argumentBytes(args)];
   const argv = allocateStrings(module, words);
-  const environment = allocateStrings(module, variables);
+  const environment = allocateStrings(module, environmentBytes());
 
   return runScript(script, options, {
     name: "lua",

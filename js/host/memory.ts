@@ -14,12 +14,15 @@ export function allocateBytes(module: EmscriptenModule, bytes: Uint8Array): numb
   return pointer;
 }
 
-export function allocateString(module: EmscriptenModule, text: string): number {
-  return allocateBytes(module, encoder.encode(text));
+export function allocateString(module: EmscriptenModule, text: string | Uint8Array): number {
+  return allocateBytes(module, typeof text === "string" ? encoder.encode(text) : text);
 }
 
 /** A null-terminated array of C strings. */
-export function allocateStrings(module: EmscriptenModule, texts: readonly string[]): number {
+export function allocateStrings(
+  module: EmscriptenModule,
+  texts: readonly (string | Uint8Array)[],
+): number {
   const pointers = Uint32Array.from([...texts.map((text) => allocateString(module, text)), 0]);
   return allocateBytes(module, new Uint8Array(pointers.buffer));
 }

@@ -6,6 +6,7 @@ import type { Lifeline } from "../host/lifeline.js";
 import type { GuestStatus } from "../host/status.js";
 import { LuaError } from "./errors.js";
 import { Kind, LUA_MULTRET, type LuaHost, type LuaModule, type Thread } from "./exports.js";
+import { Limiter } from "./limiter.js";
 import { References } from "./references.js";
 import { Stack } from "./stack.js";
 import { ToJs } from "./to-js.js";
@@ -24,20 +25,22 @@ export class Bridge implements LuaHost {
   readonly references: References;
   readonly #lifeline: Lifeline;
   readonly #status: GuestStatus;
+  readonly #limiter: Limiter;
   readonly #handles = new Handles();
   /** If this error unwinds back into Lua, it is again the very table that was raised. */
   #lastRaised: { readonly error: LuaError; readonly table: object } | undefined;
   /** If Lua lets this error through, it is the cause of the LuaError that comes out. */
   #lastThrown: { readonly message: string; readonly error: unknown } | undefined;
 
-  constructor({ module, status, marshal, limits }: Guest<LuaModule>) {
+  constructor({ module, status, marshal, limits }: Guest<LuaModule>, libraryFlags: number) {
     const { lifeline } = status;
-    const mainThread = module._spl_host_open();
+    const mainThread = module._spl_host_open(libraryFlags);
     if (mainThread === 0) {
       throw new LuaError("not enough memory");
     }
     this.#lifeline = lifeline;
     this.#status = status;
+    this.#limiter = new Limiter(module, mainThread, limits);
     this.stack = new Stack(module, lifeline, marshal, mainThread);
     const heap = { size: () => this.heapSize, limit: limits.memoryBytes };
     this.references = new References(this.stack, heap, (callee, args) =>
@@ -59,16 +62,26 @@ export class Bridge implements LuaHost {
   use<Result>(work: () => Result): Result {
     this.#status.checkUsable();
     const top = this.stack.top;
+    const isOutermost = this.#limiter.begin();
     try {
+      this.#limiter.throwIfPassed();
       this.stack.reserve(0);
       this.references.dropCollected();
-      return work();
+      const result = work();
+      this.#limiter.throwIfPassed();
+      return result;
     } catch (error) {
       if (exitCodeOf(error) !== undefined) {
         this.#status.checkOpen();
       }
+      if (!this.#lifeline.isDead) {
+        this.#limiter.throwIfPassed();
+      }
       throw error;
     } finally {
+      if (isOutermost) {
+        this.#limiter.end();
+      }
       if (!this.#lifeline.isDead) {
         this.stack.top = top;
       }
@@ -82,6 +95,7 @@ export class Bridge implements LuaHost {
   /** Calls an export that may run the script, and throws the script's error. */
   run(operation: (module: LuaModule, thread: Thread) => number): void {
     if (!this.stack.attempt(operation)) {
+      this.#limiter.throwIfPassed();
       throw this.#errorOnTop();
     }
   }

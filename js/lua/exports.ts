@@ -59,7 +59,13 @@ export interface LuaModule extends EmscriptenModule, JitModule, MarshalModule {
   _lua_tonumberx(thread: Thread, index: number, isNumber: 0): number;
   _lua_topointer(thread: Thread, index: number): number;
 
-  _spl_host_open(): Thread;
+  _sp_lua_passed_limit(thread: Thread): number;
+  _sp_lua_limit_traceback(thread: Thread): number;
+
+  _spl_host_open(libraries: number): Thread;
+  _spl_host_set_limits(thread: Thread, timeMs: number, memoryBytes: number): void;
+  _spl_host_call_begins(thread: Thread): void;
+  _spl_host_call_ends(thread: Thread): void;
   _spl_host_flush_output(): void;
   _spl_host_heap_size(thread: Thread): number;
   _spl_host_kind(thread: Thread, index: number): Kind;

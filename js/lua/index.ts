@@ -9,9 +9,10 @@ export type { RunOptions } from "../host/types.js";
 export type * from "../profiler/types.js";
 export type { PgoFunctionStatus } from "../pgo/guide.js";
 export { LuaError } from "./errors.js";
+export type { LuaLibraries, LuaLibrary } from "./libraries.js";
 export type { Lua, LuaCallee, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
-const OPTIONS = [...GUEST_OPTIONS, "jit", "jitThreshold", "pgo", "branchRecords"];
+const OPTIONS = [...GUEST_OPTIONS, "libraries", "jit", "jitThreshold", "pgo", "branchRecords"];
 
 // The paths are spelled out, so that bundlers can follow them.
 async function plainBuild(wasmUrl?: URL | string): Promise<Build> {

@@ -12,6 +12,7 @@ import { Bridge } from "./bridge.js";
 import { LuaError } from "./errors.js";
 import { Kind, type LuaModule } from "./exports.js";
 import { configureJit } from "./jit.js";
+import { libraryFlags } from "./libraries.js";
 import type { Lua, LuaCallee, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
 /** Lua shows a name as it is only if it has one of these prefixes. */
@@ -32,9 +33,9 @@ class LuaState implements Lua {
   readonly #guest: Guest<LuaModule>;
   readonly #guide: Guide | undefined;
 
-  constructor(guest: Guest<LuaModule>, guide: Guide | undefined) {
+  constructor(guest: Guest<LuaModule>, libraries: number, guide: Guide | undefined) {
     this.#guide = guide;
-    this.#bridge = new Bridge(guest);
+    this.#bridge = new Bridge(guest, libraries);
     this.#guest = guest;
     this.profiler = guest.profiler;
     guest.status.lifeline.onDeath(() => {
@@ -155,6 +156,7 @@ export async function openLua(
   settings: Record<string, unknown> = {},
 ): Promise<Lua> {
   checkOptional("branchRecords", options.branchRecords, "boolean");
+  const libraries = libraryFlags(options.libraries ?? (options.limits ? "safe" : "all"));
   const profile = options.pgo === undefined ? undefined : readProfile(options.pgo);
   const guest = await loadGuest<LuaModule>("Lua", build, options, settings);
   configureJit(guest.module, options);
@@ -162,7 +164,7 @@ export async function openLua(
     startWatching(guest.module, { branches: true });
   }
 
-  const lua = new LuaState(guest, profile && new Guide(guest.module, profile));
+  const lua = new LuaState(guest, libraries, profile && new Guide(guest.module, profile));
   for (const [name, source] of Object.entries(options.modules ?? {})) {
     lua.addModule(name, source);
   }

@@ -2,6 +2,7 @@ import type { GuestOptions, RunOptions } from "../host/types.js";
 import type { PgoFunctionStatus } from "../pgo/guide.js";
 import type { Profiler } from "../profiler/types.js";
 import type { JitOptions } from "./jit.js";
+import type { LuaLibraries } from "./libraries.js";
 
 /** Lua source text, or its bytes, or a chunk from `string.dump`. */
 export type LuaSource = string | Uint8Array;
@@ -15,6 +16,12 @@ export type LuaCallee = string | ((...args: never[]) => unknown);
 export interface LuaOptions extends GuestOptions, JitOptions {
   /** Modules for `require`, by name. See `Lua.addModule`. */
   modules?: Readonly<Record<string, LuaModuleSource>>;
+  /**
+   * `"safe"` has no way to reach files, end the state, load bytecode or use `debug` beyond
+   * tracebacks, and is the default with `limits`. A list has the basic functions and `require`, and
+   * whole libraries by name.
+   */
+  libraries?: LuaLibraries;
   /** The text or bytes of a profile, which tells the jiterpreter what to compile at once. */
   pgo?: string | Uint8Array;
   /** Add branches to every recording, for `samplepoint pgo create`. Needs `perf: true`. */

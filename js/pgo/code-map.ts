@@ -1,8 +1,9 @@
 // Finds the function, inlined or not, that a branch record or a sampled stack was in.
 
 import type { BranchRecord } from "../trace/flow-events.js";
+import { scriptFrameName } from "../trace/frames.js";
 import { getOrInsert } from "../trace/maps.js";
-import type { Location } from "../trace/profile.js";
+import type { Frame, Location } from "../trace/profile.js";
 import type { DebugInfo, InlineNode } from "./debug-info.js";
 import { frameNameOf } from "./profile.js";
 import type { Evidence, FunctionEvidence } from "./evidence.js";
@@ -21,6 +22,8 @@ export interface BlockPlace {
 export interface BranchPlace extends BlockPlace {
   /** For an inlinee, the call in the compiled function itself that leads to it. */
   readonly outermostCall: BlockPlace | undefined;
+  /** The call never got beyond the block. */
+  readonly isAbandoned: boolean;
 }
 
 interface KnownNode {
@@ -34,7 +37,8 @@ interface KnownNode {
 export class CodeMap {
   /** By a branch record's owner, and then by node. */
   readonly #owners = new Map<number, Map<number, KnownNode>>();
-  readonly #functionsByFrame = new Map<string, Set<FunctionEvidence>>();
+  /** By name and line, and then by column. */
+  readonly #functionsByFrame = new Map<string, Map<number, Set<FunctionEvidence>>>();
   readonly #outermostCallsByPath = new Map<string, BlockPlace | undefined>();
 
   constructor(info: DebugInfo, evidence: Evidence) {
@@ -44,9 +48,12 @@ export class CodeMap {
       if (described !== undefined) {
         known.set(node, described);
         getOrInsert(this.#owners, owner, () => new Map()).set(number, described);
-        getOrInsert(this.#functionsByFrame, frameNameOf(node), () => new Set()).add(
-          described.evidence,
+        const byColumn = getOrInsert(
+          this.#functionsByFrame,
+          frameNameOf(node),
+          () => new Map<number, Set<FunctionEvidence>>(),
         );
+        getOrInsert(byColumn, node.definedColumn ?? 0, () => new Set()).add(described.evidence);
         this.#outermostCallsByPath.set(described.path, described.outermostCall);
       }
     };
@@ -63,13 +70,21 @@ export class CodeMap {
   placeOfBranch({ owner, position }: BranchRecord): BranchPlace | undefined {
     const number = owner > 0 ? Math.floor(position / SITES_PER_NODE) : 0;
     const node = this.#owners.get(owner)?.get(number);
-    const block = node && blockAt(node.evidence.graph, position - number * SITES_PER_NODE);
-    return node && block && { evidence: node.evidence, block, outermostCall: node.outermostCall };
+    if (node === undefined) {
+      return undefined;
+    }
+    const { evidence, outermostCall } = node;
+    const { instructions } = evidence.graph;
+    const isAbandoned = owner < 0 && position >= instructions;
+    const offset = position - (isAbandoned ? instructions : number * SITES_PER_NODE);
+    const block = blockAt(evidence.graph, offset);
+    return block && { evidence, block, outermostCall, isAbandoned };
   }
 
-  /** Undefined also if several functions have that frame, as on one line of minified code. */
+  /** Undefined also if several functions have that frame, as in a trace that has no columns. */
   functionOf({ frame }: Location): FunctionEvidence | undefined {
-    const [only, another] = this.#functionsByFrame.get(frame.name) ?? [];
+    const byColumn = this.#functionsByFrame.get(lineNameOf(frame));
+    const [only, another] = byColumn?.get(frame.definedColumn) ?? byColumn?.get(0) ?? [];
     return another === undefined ? only : undefined;
   }
 
@@ -81,11 +96,15 @@ export class CodeMap {
       if (tier !== COMPILED_TIER) {
         break;
       }
-      path = path === undefined ? frame.name : pathThrough(frame.name, line, path);
+      path = path === undefined ? lineNameOf(frame) : pathThrough(lineNameOf(frame), line, path);
       outermost = this.#outermostCallsByPath.get(path) ?? outermost;
     }
     return outermost;
   }
+}
+
+function lineNameOf({ functionName, chunk, definedLine }: Frame): string {
+  return scriptFrameName(functionName, chunk ?? "", definedLine);
 }
 
 function describeNode(

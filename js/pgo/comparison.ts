@@ -2,7 +2,7 @@ import { sumOf } from "../trace/maps.js";
 import { FunctionIndex, haveSameGraph, pairFunctions } from "./matching.js";
 import { foldRepeats } from "./merge.js";
 import { overlap, rankCorrelation, shares } from "./overlap.js";
-import { frameNameOf, type FunctionProfile, type PgoProfile } from "./profile.js";
+import { frameNamerOf, type FunctionProfile, type PgoProfile } from "./profile.js";
 
 export interface Scores {
   readonly blockOverlap: number;
@@ -52,9 +52,11 @@ export function comparePgoProfiles(a: PgoProfile, b: PgoProfile): PgoComparison 
   const sharesOf = (side: "a" | "b", part: "blocks" | "edges"): number[] =>
     shares(pairs.map((pair) => sumOf(countsOf(pair[side]?.[part]), (count) => count)));
   const [sharesA, sharesB] = [sharesOf("a", "blocks"), sharesOf("b", "blocks")];
-  const functions = pairs.map((pair, index) =>
-    compareFunction(pair, sharesA[index] ?? 0, sharesB[index] ?? 0),
-  );
+  const nameOf = frameNamerOf(pairs.map(eitherOf));
+  const functions = pairs.map((pair, index) => ({
+    ...compareFunction(pair, sharesA[index] ?? 0, sharesB[index] ?? 0),
+    name: nameOf(eitherOf(pair)),
+  }));
 
   const meanOf = (score: keyof Scores, weights: readonly number[]): number =>
     rounded(functions.reduce((sum, each, at) => sum + each[score] * (weights[at] ?? 0), 0));
@@ -100,12 +102,19 @@ function pairUp(inA: readonly FunctionProfile[], inB: readonly FunctionProfile[]
   ];
 }
 
-function compareFunction(pair: Pair, shareA: number, shareB: number): FunctionComparison {
+function eitherOf({ a, b }: Pair): FunctionProfile {
+  return (a ?? b) as FunctionProfile;
+}
+
+function compareFunction(
+  pair: Pair,
+  shareA: number,
+  shareB: number,
+): Omit<FunctionComparison, "name"> {
   const { a, b } = pair;
   return {
     ...pair,
     ...(a && b ? scoresOf(a, b) : NO_AGREEMENT),
-    name: frameNameOf((a ?? b) as FunctionProfile),
     shareA,
     shareB,
     weight: (shareA + shareB) / 2,

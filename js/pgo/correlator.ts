@@ -35,14 +35,15 @@ export class SampleCorrelator {
     if (place === undefined) {
       return;
     }
-    const { evidence, block, outermostCall } = place;
+    const { evidence, block, outermostCall, isAbandoned } = place;
     const isPossible = record.isTaken
       ? returns(block) || block.outgoing.some(({ isJump }) => isJump)
       : block.outgoing.length === 2;
-    if (!isPossible) {
+    if (isAbandoned) {
+      this.#see(evidence).abandoned.add(block, executions);
+    } else if (!isPossible) {
       return;
-    }
-    if (outermostCall !== undefined && !this.attributesToInlinees) {
+    } else if (outermostCall !== undefined && !this.attributesToInlinees) {
       this.#see(outermostCall.evidence).inlinedBranches.add(outermostCall.block, executions);
     } else {
       this.#see(evidence)[record.isTaken ? "taken" : "notTaken"].add(block, executions);

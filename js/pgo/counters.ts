@@ -5,10 +5,13 @@ import { HINT_WORDS, HINTS_VERSION } from "./hints.js";
 import {
   type CallCounts,
   type Edge,
+  frameNamerOf,
   type FunctionProfile,
   OPERAND_TYPES,
   type OperandCounts,
   type PgoProfile,
+  type Place,
+  placeOf,
 } from "./profile.js";
 
 const WORD = 4;
@@ -20,16 +23,17 @@ const Watched = {
   name: 4,
   chunk: 8,
   definedLine: 12,
-  instructions: 16,
-  blockCount: 20,
-  blocks: 24,
-  probeCount: 32,
-  probes: 36,
-  hints: 40,
-  schema: 44,
+  definedColumn: 16,
+  instructions: 20,
+  blockCount: 24,
+  blocks: 28,
+  probeCount: 36,
+  probes: 40,
+  hints: 44,
+  schema: 48,
 };
 const Block = { offset: 0, jump: 4, goesOnward: 8, line: 12, arrivals: 16, jumps: 24, size: 32 };
-const Probe = { offset: 0, role: 4, counts: 8, targetNames: 120, size: 152 };
+const Probe = { offset: 0, role: 4, counts: 8, targetNames: 120, targets: 136, size: 152 };
 
 const ROLE_OF_CALLEE = 2;
 const MOST_TARGETS = 4;
@@ -78,18 +82,29 @@ class CounterReader {
   }
 
   list(address: number): Counts {
-    const functions: FunctionProfile[] = [];
+    const addresses: number[] = [];
     let watched = this.#word(address + List.newest);
     for (; watched !== 0; watched = this.#word(watched + Watched.older)) {
-      functions.push(this.#function(watched));
+      addresses.push(watched);
     }
+    const nameOf = frameNamerOf(addresses.map((each) => this.#place(each)));
+    const functions = addresses.map((each) => this.#function(each, nameOf));
     return {
       profile: { source: "instrumented", functions: functions.reverse() },
       uncounted: this.#word(address + List.unwatchedCount),
     };
   }
 
-  #function(address: number): FunctionProfile {
+  #place(address: number): Place {
+    return placeOf({
+      name: readString(this.#module, this.#word(address + Watched.name)),
+      chunk: readString(this.#module, this.#word(address + Watched.chunk)),
+      definedLine: this.#word(address + Watched.definedLine),
+      definedColumn: this.#word(address + Watched.definedColumn),
+    });
+  }
+
+  #function(address: number, nameOf: (place: Place) => string): FunctionProfile {
     const field = (name: keyof typeof Watched): number => this.#word(address + Watched[name]);
     const blocks = addressesFrom(field("blocks"), field("blockCount"), Block.size).map((block) =>
       this.#block(block, field("definedLine")),
@@ -98,15 +113,13 @@ class CounterReader {
     const hintCount = field("hints") === 0 ? 0 : field("instructions") * HINT_WORDS;
     const words = addressesFrom(field("hints"), hintCount, WORD).map((word) => this.#word(word));
     return {
-      name: readString(this.#module, field("name")),
-      chunk: readString(this.#module, field("chunk")),
-      definedLine: field("definedLine"),
+      ...this.#place(address),
       schema: readString(this.#module, address + Watched.schema),
       instructions: field("instructions"),
       blocks: blocks.map(({ offset, line, count }) => ({ offset, line, count })),
       ...flowOf(blocks),
       operands: probes.flatMap((probe) => this.#operand(probe)),
-      calls: probes.flatMap((probe) => this.#call(probe)),
+      calls: probes.flatMap((probe) => this.#call(probe, nameOf)),
       ...(hintCount > 0 && { hints: { version: HINTS_VERSION, words } }),
     };
   }
@@ -137,13 +150,16 @@ class CounterReader {
   }
 
   /** None if it never ran, or is an operand's. */
-  #call(probe: number): CallCounts[] {
+  #call(probe: number, nameOf: (place: Place) => string): CallCounts[] {
     const others = this.#countOf(probe, MOST_TARGETS);
     const targets = addressesFrom(probe + Probe.targetNames, MOST_TARGETS, WORD)
       .map((name) => this.#word(name))
       .filter((name) => name !== 0)
       .map((name, slot) => ({
-        name: readString(this.#module, name),
+        // Only a builtin has its name there.
+        name:
+          readString(this.#module, name) ||
+          nameOf(this.#place(this.#word(probe + Probe.targets + slot * WORD))),
         count: this.#countOf(probe, slot),
       }));
     if (this.#roleOf(probe) !== ROLE_OF_CALLEE || targets.length + others === 0) {

@@ -4,7 +4,7 @@ import type { CompilationLog } from "../trace/compilation-log.js";
 import type { FlowBlock } from "../trace/flow-events.js";
 import type { CodeSite } from "../trace/jiterpreter-events.js";
 import type { FunctionId } from "./matching.js";
-import { frameNameOf } from "./profile.js";
+import { frameNameOf, placeOf } from "./profile.js";
 
 export interface InlineNode extends FunctionId {
   /** The root has none. */
@@ -34,9 +34,10 @@ export interface DebugInfo {
 /** Leaves out what an older release described, since that has no flow graph. */
 export function debugInfoIn(log: CompilationLog): DebugInfo {
   const codes = new Map<number, GeneratedCode>();
-  for (const { codeId, name, chunk, definedLine, schema } of log.compiled.values()) {
+  for (const compiled of log.compiled.values()) {
+    const { codeId, schema } = compiled;
     if (schema !== undefined) {
-      const nodes = inlineTree({ name, chunk, definedLine, schema }, log, codeId);
+      const nodes = inlineTree({ ...placeOf(compiled), schema }, log, codeId);
       codes.set(codeId, { nodes, sites: log.sitesOf(codeId) });
     }
   }
@@ -46,11 +47,11 @@ export function debugInfoIn(log: CompilationLog): DebugInfo {
 function inlineTree(root: InlineNode, log: CompilationLog, codeId: number): GeneratedCode["nodes"] {
   const nodes = new Map([[0, root]]);
   for (const inlinee of log.inlineesOf(codeId).values()) {
-    const { node, name, chunk, definedLine, schema, callOffset, callLine } = inlinee;
+    const { node, schema, callOffset, callLine } = inlinee;
     const parent = nodes.get(inlinee.parent);
     if (parent !== undefined && schema !== undefined) {
       const call = { parent, offset: callOffset, line: callLine };
-      nodes.set(node, { name, chunk, definedLine, schema, call });
+      nodes.set(node, { ...placeOf(inlinee), schema, call });
     }
   }
   return nodes;

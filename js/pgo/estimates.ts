@@ -57,13 +57,17 @@ function estimateFunction(evidence: FunctionEvidence): FunctionProfile {
 }
 
 /** Every way out of a block leaves records, but for falling through with no choice. */
-function flowFromBranches({ graph, taken, notTaken, inlinedBranches }: FunctionEvidence): Flow {
+function flowFromBranches(evidence: FunctionEvidence): Flow {
+  const { graph, taken, notTaken, abandoned, inlinedBranches } = evidence;
   const measured = (count: number): Measurement => ({ count, exposure: 1 });
   return smoothFlow(graph, {
     ofBlock: (block) =>
       returns(block) || inlinedBranches.has(block)
-        ? measured(taken.of(block) + notTaken.of(block) + inlinedBranches.of(block))
+        ? measured(
+            taken.of(block) + notTaken.of(block) + abandoned.of(block) + inlinedBranches.of(block),
+          )
         : undefined,
+    ofAbandoning: (block) => (abandoned.has(block) ? measured(abandoned.of(block)) : undefined),
     ofEdge: ({ from, isJump }) => {
       if (isJump) {
         return measured(taken.of(from));

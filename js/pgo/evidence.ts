@@ -4,7 +4,8 @@ import { getOrInsert } from "../trace/maps.js";
 import type { DebugInfo } from "./debug-info.js";
 import { buildFlowGraph, type FlowGraph, type GraphBlock } from "./flow-graph.js";
 import { isSchema, MAX_POSITION } from "./format-functions.js";
-import type { FunctionId } from "./matching.js";
+import { type FunctionId, keyOf } from "./matching.js";
+import { placeOf } from "./profile.js";
 
 export class Tally<Key> extends Map<Key, number> {
   add(key: Key, amount: number): void {
@@ -25,6 +26,8 @@ export class FunctionEvidence {
   readonly taken = new Tally<GraphBlock>();
   /** How often a block with two ways went onward. */
   readonly notTaken = new Tally<GraphBlock>();
+  /** How often a call never got beyond a block: it failed there, or waited there for ever. */
+  readonly abandoned = new Tally<GraphBlock>();
   readonly msByLine = new Tally<number>();
   /** Without inlinee attribution, what happened in the inlinees that a block calls. */
   readonly inlinedBranches = new Tally<GraphBlock>();
@@ -36,7 +39,9 @@ export class FunctionEvidence {
   ) {}
 
   get hasBranches(): boolean {
-    return this.taken.size + this.notTaken.size + this.inlinedBranches.size > 0;
+    return (
+      this.taken.size + this.notTaken.size + this.abandoned.size + this.inlinedBranches.size > 0
+    );
   }
 
   get hasSamples(): boolean {
@@ -55,15 +60,16 @@ export class Evidence {
 
   /** Undefined if `info` has no sound flow graph for the function. */
   of(id: FunctionId, info: DebugInfo): FunctionEvidence | undefined {
-    const { name, chunk, definedLine, schema } = id;
-    const key = JSON.stringify([name, chunk, definedLine, schema]);
-    const isSound = isSchema(schema) && definedLine >= 0 && definedLine <= MAX_POSITION;
+    const { definedLine, definedColumn = 0, schema } = id;
+    const key = keyOf(id);
+    const isSound =
+      isSchema(schema) &&
+      [definedLine, definedColumn].every((position) => position >= 0 && position <= MAX_POSITION);
     const graph = this.#functions.get(key)?.graph ?? buildFlowGraph(info.graphs.get(schema) ?? []);
     if (!isSound || graph === undefined) {
       return undefined;
     }
-    const create = (): FunctionEvidence =>
-      new FunctionEvidence({ name, chunk, definedLine, schema }, graph);
+    const create = (): FunctionEvidence => new FunctionEvidence({ ...placeOf(id), schema }, graph);
     return getOrInsert(this.#functions, key, create);
   }
 

@@ -37,6 +37,7 @@ export function encodeFunction(profile: FunctionProfile): object {
     name,
     chunk,
     definedLine,
+    definedColumn: profile.definedColumn,
     schema,
     instructions,
     runs: profile.runs && capped(profile.runs),
@@ -75,6 +76,9 @@ export function decodeFunction(record: Record<string, unknown>): FunctionProfile
     name: text(record.name, "name"),
     chunk: text(record.chunk, "chunk"),
     definedLine: whole(record.definedLine, MAX_POSITION, "definedLine"),
+    ...(record.definedColumn === undefined
+      ? {}
+      : { definedColumn: whole(record.definedColumn, MAX_POSITION, "definedColumn") }),
     schema: record.schema,
     instructions,
     ...(record.runs === undefined ? {} : { runs: decodeRuns(record.runs) }),

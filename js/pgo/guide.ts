@@ -2,7 +2,7 @@ import type { EmscriptenModule } from "../host/emscripten.js";
 import { readString } from "../host/memory.js";
 import { ADVICE_WORDS, advise, Temperature, temperatureOf } from "./advice.js";
 import { FunctionIndex } from "./matching.js";
-import { frameNameOf, type FunctionProfile, type PgoProfile } from "./profile.js";
+import { frameNamerOf, type FunctionProfile, type PgoProfile } from "./profile.js";
 
 /** As in src/lua/pgo/guide.c. */
 enum Question {
@@ -17,12 +17,13 @@ type Subject = [
   name: number,
   chunk: number,
   definedLine: number,
+  definedColumn: number,
   instructions: number,
 ];
 
 export interface GuidedModule extends EmscriptenModule {
   _spl_jiterp_use_profile(): void;
-  samplepointAskProfile?: (question: Question, ...rest: [...Subject, advice: number]) => number;
+  samplepointAskProfile?: (question: Question, advice: number, ...subject: Subject) => number;
 }
 
 /**
@@ -49,9 +50,9 @@ export class Guide {
     this.#module = module;
     this.#index = new FunctionIndex(profile.functions);
     this.#isExact = profile.source === "instrumented";
-    module.samplepointAskProfile = (question, schema, name, chunk, line, instructions, advice) => {
+    module.samplepointAskProfile = (question, advice, ...subject) => {
       try {
-        return this.#answer(question, [schema, name, chunk, line, instructions], advice);
+        return this.#answer(question, subject, advice);
       } catch {
         return Temperature.Unknown; // The stack is full, and no exception may unwind through Lua.
       }
@@ -61,7 +62,8 @@ export class Guide {
 
   /** Only of functions that have been called. */
   status(): PgoFunctionStatus[] {
-    return Array.from(this.#states, ([profile, state]) => ({ name: frameNameOf(profile), state }));
+    const nameOf = frameNamerOf([...this.#states.keys()]);
+    return Array.from(this.#states, ([profile, state]) => ({ name: nameOf(profile), state }));
   }
 
   #answer(question: Question, subject: Subject, advice: number): Temperature {
@@ -78,13 +80,14 @@ export class Guide {
   }
 
   #lookUp(
-    ...[schema, name, chunk, definedLine, instructions]: Subject
+    ...[schema, name, chunk, definedLine, definedColumn, instructions]: Subject
   ): FunctionProfile | undefined {
     const identity = {
       schema: readString(this.#module, schema),
       name: readString(this.#module, name),
       chunk: readString(this.#module, chunk),
       definedLine,
+      definedColumn,
     };
     const found = this.#index.find(identity);
     if (found?.instructions === instructions) {

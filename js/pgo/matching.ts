@@ -2,15 +2,21 @@
 
 import { HASHED_CHUNK } from "../trace/frames.js";
 import { getOrInsert, groupBy, indexAtOrBelow } from "../trace/maps.js";
-import type { FunctionProfile } from "./profile.js";
+import type { FunctionProfile, Place } from "./profile.js";
 
-export type FunctionId = Pick<FunctionProfile, "name" | "chunk" | "definedLine" | "schema">;
+export type FunctionId = Place & Pick<FunctionProfile, "schema">;
+
+/** Equal for the records of one function. */
+export function keyOf({ name, chunk, definedLine, definedColumn = 0, schema }: FunctionId): string {
+  return JSON.stringify([name, chunk, definedLine, definedColumn, schema]);
+}
 
 type Functions = readonly FunctionProfile[];
 
 export const ANONYMOUS = "<anonymous>";
 /** Every package has an init.lua, so only its folder tells it from the others. */
 const PACKAGE_FILE = "init.lua";
+const COLUMNS_PER_LINE = 2 ** 32;
 
 export class FunctionIndex {
   readonly #byName: Map<string, FunctionProfile[]>;
@@ -72,10 +78,15 @@ function bySchema(functions: Functions): Map<string, Places> {
   return new Map(groups.map(([schema, twins]) => [schema, new Places(twins)]));
 }
 
-function nearest(sorted: Functions, { definedLine }: FunctionId): FunctionProfile | undefined {
-  const index = indexAtOrBelow(sorted, definedLine, (each) => each.definedLine);
+/** The line, with a fraction that rises with the column and leaves every other line further off. */
+function positionOf({ definedLine, definedColumn = 0 }: Place): number {
+  return definedLine + definedColumn / COLUMNS_PER_LINE;
+}
+
+function nearest(sorted: Functions, id: FunctionId): FunctionProfile | undefined {
+  const index = indexAtOrBelow(sorted, positionOf(id), positionOf);
   const distanceTo = (at: number): number =>
-    Math.abs((sorted[at]?.definedLine ?? Infinity) - definedLine);
+    Math.abs(positionOf(sorted[at] ?? { ...id, definedLine: Infinity }) - positionOf(id));
   return sorted[distanceTo(index) <= distanceTo(index + 1) ? index : index + 1];
 }
 
@@ -86,7 +97,7 @@ function aloneOnLine(sorted: Functions, { definedLine }: FunctionId): FunctionPr
 }
 
 function byLine(functions: Functions): Functions {
-  return functions.toSorted((a, b) => a.definedLine - b.definedLine);
+  return functions.toSorted((a, b) => positionOf(a) - positionOf(b));
 }
 
 function fileNameOf({ chunk }: FunctionId): string {
@@ -96,6 +107,7 @@ function fileNameOf({ chunk }: FunctionId): string {
 
 /** From the surest sign that two twins are one function to the least. */
 const PLACES: readonly ((id: FunctionId) => unknown)[] = [
+  ({ chunk, definedLine, definedColumn }) => [chunk, definedLine, definedColumn],
   ({ chunk, definedLine }) => [chunk, definedLine],
   ({ chunk }) => chunk,
   fileNameOf,
@@ -114,10 +126,10 @@ export function pairFunctions(
   const unpairedLeft = new Set(byLine(left));
   const unpairedRight = new Set(byLine(right).toReversed());
   for (const placeOf of PLACES) {
-    const keyOf = (id: FunctionId): string => JSON.stringify([id.name, id.schema, placeOf(id)]);
-    const candidates = groupBy(unpairedRight, keyOf);
+    const signOf = (id: FunctionId): string => JSON.stringify([id.name, id.schema, placeOf(id)]);
+    const candidates = groupBy(unpairedRight, signOf);
     for (const each of unpairedLeft) {
-      const partner = candidates.get(keyOf(each))?.pop();
+      const partner = candidates.get(signOf(each))?.pop();
       if (partner !== undefined) {
         pairs.set(each, partner);
         unpairedLeft.delete(each);

@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from "../trace/maps.js";
-import { ANONYMOUS, FunctionIndex, haveSameGraph, pairFunctions } from "./matching.js";
+import { ANONYMOUS, FunctionIndex, haveSameGraph, keyOf, pairFunctions } from "./matching.js";
 import {
   OPERAND_TYPES,
   PROFILE_SOURCES,
@@ -58,9 +58,7 @@ function chunksThatShifted(partners: ReadonlyMap<FunctionProfile, FunctionProfil
 
 /** One record for each function, though its chunk may have been loaded many times. */
 export function foldRepeats(functions: readonly FunctionProfile[]): FunctionProfile[] {
-  const repeats = groupBy(functions, ({ name, chunk, definedLine, schema }) =>
-    JSON.stringify([name, chunk, definedLine, schema]),
-  );
+  const repeats = groupBy(functions, keyOf);
   return [...repeats.values()].map((records) =>
     records.reduce((sum, each) => (haveSameGraph(sum, each) ? addCounts(sum, each) : each)),
   );

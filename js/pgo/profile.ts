@@ -1,5 +1,5 @@
 /** What a profile for the jiterpreter holds. docs/pgo-format.md describes the file. */
-import { scriptFrameName } from "../trace/frames.js";
+import { type Definition, namerOf, scriptFrameName } from "../trace/frames.js";
 
 /** In the order of the bits in src/lua/jiterp/types.h. */
 export const OPERAND_TYPES = [
@@ -65,6 +65,8 @@ export interface FunctionProfile {
   readonly name: string;
   readonly chunk: string;
   readonly definedLine: number;
+  /** Missing if unknown. It tells apart functions on one line. */
+  readonly definedColumn?: number;
   /** 16 hex digits: a hash of the bytecode and its constants, and not of names or lines. */
   readonly schema: string;
   readonly instructions: number;
@@ -86,8 +88,26 @@ export interface PgoProfile {
   readonly functions: readonly FunctionProfile[];
 }
 
-export function frameNameOf(
-  place: Pick<FunctionProfile, "name" | "chunk" | "definedLine">,
-): string {
+export type Place = Pick<FunctionProfile, "name" | "chunk" | "definedLine" | "definedColumn">;
+
+/** Only the fields that say which function it is. A column of 0 is unknown. */
+export function placeOf({ name, chunk, definedLine, definedColumn = 0 }: Place): Place {
+  return { name, chunk, definedLine, ...(definedColumn > 0 && { definedColumn }) };
+}
+
+/** Never with a column. */
+export function frameNameOf(place: Place): string {
   return scriptFrameName(place.name, place.chunk, place.definedLine);
+}
+
+/** A way to name each of `places` as its frame reads. */
+export function frameNamerOf(places: readonly Place[]): (place: Place) => string {
+  const definitionOf = ({ name, chunk, definedLine, definedColumn = 0 }: Place): Definition => ({
+    functionName: name,
+    chunk,
+    definedLine,
+    definedColumn,
+  });
+  const nameOf = namerOf(places.map(definitionOf));
+  return (place) => nameOf(definitionOf(place));
 }

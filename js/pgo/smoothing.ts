@@ -28,9 +28,11 @@ export interface Measurement {
 export interface Measurements {
   readonly ofBlock?: (block: GraphBlock) => Measurement | undefined;
   readonly ofEdge?: (edge: GraphEdge) => Measurement | undefined;
+  /** Calls that end in a block that does not return. Only where this is measured are there any. */
+  readonly ofAbandoning?: (block: GraphBlock) => Measurement | undefined;
 }
 
-/** A block's count is the sum of its ways in, and unless it returns, of its ways out. */
+/** A block's count is the sum of its ways in, and unless calls end in it, of its ways out. */
 export interface Flow {
   entries: number;
   readonly blocks: number[];
@@ -38,7 +40,8 @@ export interface Flow {
 }
 
 /** The flow under which the measurements are about the most likely. */
-export function smoothFlow(graph: FlowGraph, { ofBlock, ofEdge }: Measurements): Flow {
+export function smoothFlow(graph: FlowGraph, measurements: Measurements): Flow {
+  const { ofBlock, ofEdge, ofAbandoning } = measurements;
   const { blocks, edges, entry } = graph;
   const reachable = routesFromEntry(graph);
   const measuredBlocks = blocks.map((block) =>
@@ -47,10 +50,16 @@ export function smoothFlow(graph: FlowGraph, { ofBlock, ofEdge }: Measurements):
   const measuredEdges = edges.map((edge) =>
     reachable.has(edge.from) ? ofEdge?.(edge) : undefined,
   );
-  const total = sumOf([...measuredBlocks, ...measuredEdges], (each) => each?.count ?? 0);
+  const measuredEnds = blocks.map((block) =>
+    reachable.has(block) && !returns(block) ? ofAbandoning?.(block) : undefined,
+  );
+  const total = sumOf(
+    [...measuredBlocks, ...measuredEdges, ...measuredEnds],
+    (each) => each?.count ?? 0,
+  );
   const scale = Math.min(1, LARGEST_TOTAL / total);
 
-  // A block is an arc between two nodes. All returns meet in one more, which leads to the entry.
+  // A block is an arc between two nodes. All calls end in one more, which leads to the entry.
   const startOf = (block: GraphBlock): number => 2 * block.index;
   const endOf = (block: GraphBlock): number => 2 * block.index + 1;
   const outside = 2 * blocks.length;
@@ -62,7 +71,9 @@ export function smoothFlow(graph: FlowGraph, { ofBlock, ofEdge }: Measurements):
   const flows = cheapestCirculation(outside + 1, [
     ...blocks.map((block) => arc(startOf(block), endOf(block), measuredBlocks[block.index])),
     ...edges.map((edge) => arc(endOf(edge.from), startOf(edge.to), measuredEdges[edge.index])),
-    ...blocks.filter(returns).map((block) => arc(endOf(block), outside)),
+    ...blocks
+      .filter((block) => returns(block) || measuredEnds[block.index])
+      .map((block) => arc(endOf(block), outside, measuredEnds[block.index])),
     arc(outside, startOf(entry)),
   ]);
 

@@ -1,13 +1,8 @@
-/* What is known about C functions: their names, and whether they are metered or timed. */
+/* What is known about C functions: their names, and how they are called. */
 #ifndef SPL_BUILTINS_H
 #define SPL_BUILTINS_H
 
-#include "hooks/costs.h"
 #include "metering.h"
-
-struct lua_State;
-
-typedef int (*spl_c_function)(struct lua_State *L);
 
 /* Both take a TValue. */
 #define spl_is_c_function(value) (ttislcf(value) || ttisCclosure(value))
@@ -24,9 +19,6 @@ typedef enum spl_naming {
     SPL_NAMED_BY_CALLER /* it backs closures of several names */
 } spl_naming;
 
-/* In place of a cost: the function may take any time, so the clock is read around it. */
-#define SPL_IS_TIMED 0
-
 typedef struct spl_builtin {
     spl_naming naming;
     const char *prefix;
@@ -34,13 +26,6 @@ typedef struct spl_builtin {
     char *own_name;  /* of an embedder's function, from malloc */
     uint64_t key_id; /* of the key under which that was first stored */
 } spl_builtin;
-
-/*
- * In wasm a function pointer is a small index, so it can index a table. A module with more
- * functions than this has the rest timed, and unnamed.
- */
-#define SPL_BUILTIN_SLOTS (1 << 17)
-extern uint8_t spl_builtin_costs[SPL_BUILTIN_SLOTS];
 
 void spl_register(spl_c_function function, spl_naming naming, uint8_t cost);
 void spl_register_builtin(const char *prefix, const char *name, spl_c_function function);
@@ -54,14 +39,14 @@ int spl_call_timed(struct lua_State *L, spl_c_function function);
 
 /* Settles the function's time while its frame is still on the stack. */
 static inline int spl_call_c(struct lua_State *L, spl_c_function function, int32_t arguments) {
-    uintptr_t slot = (uintptr_t)function;
-    if (slot >= SPL_BUILTIN_SLOTS || spl_builtin_costs[slot] == SPL_IS_TIMED) {
-        return spl_call_timed(L, function);
+    uint8_t cost = spl_cost_of_call(function);
+    if (cost == SPL_IS_TIMED) {
+        return spl_limit_c_call(L, function, spl_call_timed(L, function));
     }
-    sp_fuel -= spl_builtin_costs[slot] + arguments * SPL_COST_ARGUMENT;
+    sp_fuel -= cost + arguments * SPL_COST_ARGUMENT;
     int results = function(L);
     spl_spend(0);
-    return results;
+    return spl_limit_c_call(L, function, results);
 }
 
 #endif

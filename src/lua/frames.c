@@ -61,6 +61,8 @@ static void describe_lua_function(const Proto *proto, sp_function_info *info) {
         .chunk_size = strlen(identity.chunk),
         .first_line = (uint32_t)proto->linedefined,
         .last_line = last_line > 0 ? (uint32_t)last_line : 0,
+        .first_column = identity.column,
+        .source_hash = identity.source_hash,
     };
 }
 
@@ -82,10 +84,11 @@ static uint64_t id_of(Proto *proto) {
     }
     sp_function_info info;
     describe_lua_function(proto, &info);
-    const uint32_t lines[] = {info.first_line, info.last_line};
+    const uint32_t place[] = {info.first_line, info.last_line, info.first_column};
     uint64_t id = sp_frame_id(0, info.name, info.name_size);
     id = sp_frame_id(id, info.chunk, info.chunk_size);
-    id = sp_frame_id(id, lines, sizeof lines);
+    id = sp_frame_id(id, place, sizeof place);
+    id = sp_frame_id(id, &info.source_hash, sizeof info.source_hash);
     if (cache != NULL) {
         *cache = id;
     }

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* memmem */
 #include "lprefix.h"
 
 #include <stdio.h>
@@ -13,7 +14,9 @@
 #define SHORTEST_EXCERPT 24
 
 typedef struct spl_function {
-    uint64_t id;        /* 0 until the function is first sampled */
+    uint64_t id; /* 0 until the function is first sampled */
+    uint64_t source_hash;
+    uint32_t column;
     bool is_name_given; /* the chunk's name is known not to be its source */
     size_t name_size;
     char name[];
@@ -35,12 +38,7 @@ static bool has_name_prefix(const TString *source) {
 }
 
 static bool contains(const char *text, size_t text_size, const char *part, size_t part_size) {
-    for (size_t offset = 0; offset + part_size <= text_size; offset++) {
-        if (text[offset] == part[0] && memcmp(text + offset, part, part_size) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return memmem(text, text_size, part, part_size) != NULL;
 }
 
 /* As by `load(text)`, `load(text, "=eval " .. text)` or `load("return " .. text, text)`. */
@@ -99,6 +97,18 @@ void spl_function_opened(LexState *lexer) {
     spl_name name;
     spl_name_function(&outer->spl_statement, &name);
     opened->f->function = create_function(name.text, name.size, has_given_name(outer->f));
+    if (opened->f->function != NULL) {
+        opened->f->function->column = outer->spl_statement.function_column;
+    }
+}
+
+void spl_chunk_parsed(Proto *proto, uint64_t source_hash) {
+    if (proto->function != NULL) {
+        proto->function->source_hash = source_hash;
+    }
+    for (int index = 0; index < proto->sizep; index++) {
+        spl_chunk_parsed(proto->p[index], source_hash);
+    }
 }
 
 void spl_function_freed(Proto *proto) {
@@ -124,11 +134,17 @@ static const char *chunk_name(const Proto *proto) {
 
 spl_identity spl_identify(const Proto *proto) {
     const spl_function *function = proto->function;
-    if (function != NULL && function->name_size > 0) {
-        return (spl_identity){function->name, function->name_size, chunk_name(proto)};
+    const char *stand_in = proto->linedefined == 0 ? "<main>" : "<anonymous>";
+    spl_identity identity = {stand_in, strlen(stand_in), chunk_name(proto)};
+    if (function != NULL) {
+        identity.column = function->column;
+        identity.source_hash = function->source_hash;
     }
-    const char *name = proto->linedefined == 0 ? "<main>" : "<anonymous>";
-    return (spl_identity){name, strlen(name), chunk_name(proto)};
+    if (function != NULL && function->name_size > 0) {
+        identity.name = function->name;
+        identity.name_size = function->name_size;
+    }
+    return identity;
 }
 
 uint64_t *spl_function_id_cache(Proto *proto) {

@@ -1,9 +1,11 @@
-/* What is known about a Lua function's name. It lives outside Lua's heap, and is never dumped. */
+/* A Lua function's name and place. They live outside Lua's heap, and are never dumped. */
 #ifndef SPL_FUNCTIONS_H
 #define SPL_FUNCTIONS_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#include "samplepoint/runtime.h"
 
 struct LexState;
 struct Proto;
@@ -13,13 +15,29 @@ typedef struct spl_identity {
     const char *name;
     size_t name_size; /* a name taken from a string key may hold zeros itself */
     const char *chunk;
+    /* Both are 0 for a precompiled chunk, and the column for a main function too. */
+    uint32_t column; /* of the word `function` */
+    uint64_t source_hash;
 } spl_identity;
+
+/* The text of a chunk so far, which arrives in pieces. */
+typedef struct spl_input {
+    size_t size;
+    size_t line_start;
+    sp_source_hasher hasher;
+} spl_input;
+
+static inline void spl_input_read(spl_input *input, const char *bytes, size_t size) {
+    input->size += size;
+    sp_source_hasher_add(&input->hasher, bytes, size);
+}
 
 /* A chunk is about to be parsed or undumped. */
 void spl_chunk_loads(void);
 
 /* The parser has opened `lexer->fs`. */
 void spl_function_opened(struct LexState *lexer);
+void spl_chunk_parsed(struct Proto *proto, uint64_t source_hash);
 void spl_function_freed(struct Proto *proto);
 
 spl_identity spl_identify(const struct Proto *proto);

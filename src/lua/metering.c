@@ -1,4 +1,4 @@
-#include "metering.h"
+#include "lprefix.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +8,63 @@
 #define SLICE 1024
 #define BYTES_COMPARED_PER_FUEL 4
 #define COMMON_PREFIX_WORTH_METERING 64
+
+/* ---- C functions ---- */
+
+#define ANY_NAME NULL
+
+typedef struct cost_rule {
+    const char *prefix;
+    const char *name;
+    uint8_t cost;
+} cost_rule;
+
+/* The first match wins. These are fixed costs: work that grows with the input pays on top. */
+static const cost_rule cost_rules[] = {
+    {"", "print", SPL_COST_BUFFERED_IO},
+    {"", "warn", SPL_COST_BUFFERED_IO},
+    {"", "dofile", SPL_IS_TIMED},
+    {"", "loadfile", SPL_IS_TIMED},
+    {"", "pcall", 50},
+    {"", "xpcall", 50},
+    {"", "tostring", 50},
+    {"coroutine.", ANY_NAME, 60},
+    {"debug.", "getmetatable", SPL_COST_BUILTIN},
+    {"debug.", "setmetatable", SPL_COST_BUILTIN},
+    {"debug.", "getupvalue", 60},
+    {"debug.", "setupvalue", 60},
+    {"debug.", ANY_NAME, SPL_IS_TIMED},
+    {"file:", "read", SPL_COST_BUFFERED_IO},
+    {"file:", "write", SPL_COST_BUFFERED_IO},
+    {"file:", ANY_NAME, SPL_IS_TIMED},
+    {"io.", "read", SPL_COST_BUFFERED_IO},
+    {"io.", "write", SPL_COST_BUFFERED_IO},
+    {"io.", "lines", SPL_COST_BUFFERED_IO},
+    {"io.", ANY_NAME, SPL_IS_TIMED},
+    {"os.", "clock", 100},
+    {"os.", ANY_NAME, SPL_IS_TIMED},
+    {"package.", ANY_NAME, SPL_IS_TIMED},
+    {"samplepoint.", ANY_NAME, 200},
+    {"string.", "byte", 30},
+    {"string.", "len", SPL_COST_BUILTIN},
+    {"string.", ANY_NAME, 60},
+    {"table.", ANY_NAME, 50},
+};
+
+uint8_t spl_builtin_costs[SPL_BUILTIN_SLOTS];
+
+uint8_t spl_cost_of_builtin(const char *prefix, const char *name) {
+    for (size_t index = 0; index < sizeof cost_rules / sizeof cost_rules[0]; index++) {
+        const cost_rule *rule = &cost_rules[index];
+        if (strcmp(rule->prefix, prefix) == 0 &&
+            (rule->name == ANY_NAME || strcmp(rule->name, name) == 0)) {
+            return rule->cost;
+        }
+    }
+    return SPL_COST_BUILTIN;
+}
+
+/* ---- Work of varying size ---- */
 
 void spl_spend_on_float(int32_t cost, double number) {
     int exponent = 0;
@@ -21,7 +78,7 @@ static size_t slice_of(size_t size) {
 
 size_t spl_strlen(const char *text) {
     size_t size = strlen(text);
-    spl_spend_on(size / BYTES_COMPARED_PER_FUEL, 1);
+    SPL_SPEND_ON(size / BYTES_COMPARED_PER_FUEL, 1);
     return size;
 }
 
@@ -64,7 +121,7 @@ int spl_strcoll(const char *left, size_t left_size, const char *right, size_t ri
     if (order != 0) {
         spl_spend(SPL_COST_COLLATION);
     } else {
-        sp_fuel -= SPL_COST_COLLATION;
+        SPL_DEBIT(SPL_COST_COLLATION);
     }
     return order;
 }

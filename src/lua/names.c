@@ -30,6 +30,10 @@ void spl_token_taken(LexState *lexer) {
         token->value.text = lexer->t.seminfo.ts;
     } else if (kind == TK_INT) {
         token->value.integer = lexer->t.seminfo.i;
+    } else if (kind == TK_FUNCTION) {
+        /* The lexer is just past the word. */
+        size_t start = SPL_OFFSET_IN(lexer->z) - strlen("function");
+        statement->function_column = (uint32_t)(start - lexer->z->spl_input.line_start + 1);
     }
 }
 

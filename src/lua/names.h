@@ -27,6 +27,7 @@ typedef struct spl_token {
 typedef struct spl_statement {
     size_t count;
     int16_t depth;
+    uint32_t function_column;                /* of the latest word `function` */
     spl_token tokens[SPL_REMEMBERED_TOKENS]; /* a ring */
 } spl_statement;
 

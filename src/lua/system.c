@@ -3,6 +3,7 @@
 
 #include <emscripten.h>
 #include <errno.h>
+#include <unistd.h>
 
 static double start_ms;
 
@@ -12,6 +13,28 @@ __attribute__((constructor)) static void note_start(void) {
 
 double spl_clock_seconds(void) {
     return (emscripten_get_now() - start_ms) / 1000;
+}
+
+/* From Math.random, which unlike `crypto` every host has. Its float has only 24 bits. */
+uint64_t spl_random_seed(void) {
+    const int bits_per_draw = 16;
+    uint64_t seed = 0;
+    for (int bits = 0; bits < 64; bits += bits_per_draw) {
+        seed = (seed << bits_per_draw) ^ (uint64_t)(emscripten_random() * (1 << bits_per_draw));
+    }
+    return seed;
+}
+
+int spl_fseek(FILE *file, int64_t offset, int whence) {
+    if (file != stdout) {
+        return fseeko(file, offset, whence);
+    }
+    return fflush(file) == 0 && lseek(STDOUT_FILENO, offset, whence) >= 0 ? 0 : -1;
+}
+
+/* Only after spl_fseek, which has emptied the buffer. */
+int64_t spl_ftell(FILE *file) {
+    return file != stdout ? ftello(file) : lseek(STDOUT_FILENO, 0, SEEK_CUR);
 }
 
 int spl_familiar_errno(int code) {

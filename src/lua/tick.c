@@ -5,7 +5,19 @@
 
 _Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in code bytes");
 
+static void limit_interpreter(lua_State *L, const Instruction *position) {
+    spl_note_time();
+    if (spl_is_stopping()) {
+        L->ci->u.l.savedpc = position;
+        spl_stop_if_passed(L);
+    }
+}
+
 #ifdef SAMPLEPOINT_PERF
+
+#define STEPS_PER_LOOK 256
+
+int32_t spl_steps_until_look;
 
 /* Steps of the golden ratio spread more evenly than random numbers do. */
 static uint32_t next_fraction(void) {
@@ -50,6 +62,12 @@ SPL_OUT_OF_LINE void spl_tick_in_c(void) {
     if (sp_should_record_sample()) {
         record();
     }
+    spl_note_time();
+}
+
+void spl_look(void) {
+    spl_steps_until_look = STEPS_PER_LOOK;
+    spl_note_time();
 }
 
 void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
@@ -57,12 +75,14 @@ void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, in
         L->ci->callstatus &= ~SPL_CIST_COMPILED; /* an inlinee may have returned to this frame */
         record_at(L, position_in(start, end, last_cost));
     }
+    limit_interpreter(L, end);
 }
 
 void spl_tick_in_run(lua_State *L, const spl_site *last) {
     if (sp_should_record_sample()) {
         record_at(L, spl_site_as_position(site_in(last)));
     }
+    spl_note_time();
 }
 
 #else
@@ -79,14 +99,24 @@ static void refill(void) {
     spl_fuel = BASE_REFILL + extra;
 }
 
-void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
-    (void)L, (void)start, (void)end, (void)last_cost;
+SPL_OUT_OF_LINE void spl_tick_in_c(void) {
     refill();
+    spl_note_time();
+}
+
+void spl_look(void) {
+    spl_tick_in_c();
+}
+
+void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
+    (void)start, (void)last_cost;
+    refill();
+    limit_interpreter(L, end);
 }
 
 void spl_tick_in_run(lua_State *L, const spl_site *last) {
     (void)L, (void)last;
-    refill();
+    spl_tick_in_c();
 }
 
 #endif

@@ -80,6 +80,42 @@ for (const jit of [false, true]) {
   });
 }
 
+const UNFINISHED = `
+local function always(n) error(n) end
+local function mostly(n) if n % 4 > 0 then error(n) end return n end
+local function above(n) return mostly(n) + 1 end
+local function by_tail_call(n) return error(n) end
+local function in_loop(n) for i = 1, 9 do local _ = i < 3 or n.field end end
+local function dies(n) local _ = n.field end
+local function recovers(n) pcall(dies, n) end
+local function waits() coroutine.yield() end
+local function is_closed() coroutine.yield() end
+for n = 1, 20000 do
+  pcall(always, n); pcall(above, n); pcall(by_tail_call, n); pcall(in_loop, n)
+  coroutine.resume(coroutine.create(dies), n)
+  coroutine.wrap(recovers)(n)
+  coroutine.wrap(waits)()
+  local thread = coroutine.create(is_closed)
+  coroutine.resume(thread); coroutine.close(thread)
+end`;
+
+for (const jitThreshold of [1_000_000, 40]) {
+  test(`calls that never return are counted, at threshold ${jitThreshold}`, async (t) => {
+    const lua = await createRecordingLua({ jitThreshold });
+    const session = lua.profiler.start({ intervalMs: 0.1 });
+    lua.run(UNFINISHED, { name: "main.lua" });
+    const { profile } = profileFrom(t, session.stop());
+
+    const { functions } = await countsOf(UNFINISHED, { jitThreshold });
+    assert.equal(functions.length, 10);
+    for (const { name, entries } of functions.filter(({ name }) => name !== "<main>")) {
+      assert.equal(entries, name === "dies" ? 40000 : 20000, name);
+      const estimate = functionNamed(profile, name)?.entries;
+      assert.ok(Math.abs(estimate / entries - 1) < 0.15, `${estimate} calls of ${name}`);
+    }
+  });
+}
+
 test("a sample that falls in a builtin brings branch records too", async () => {
   const lua = await createRecordingLua();
   const session = lua.profiler.start({ intervalMs: 0.5 });

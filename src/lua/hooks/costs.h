@@ -30,6 +30,8 @@ enum {
 
     SPL_COST_BUILTIN = 16,
     SPL_COST_ARGUMENT = 4,
+    /* src/js/timed_io.c times the real reads and writes, so the buffered ones need no look. */
+    SPL_COST_BUFFERED_IO = 120,
     SPL_COST_CALL_FROM_C = 48,
     SPL_COST_UNWINDING = 2000,
     SPL_COST_MATCH_STEP = 12,
@@ -41,6 +43,7 @@ enum {
     SPL_COST_PRINT_FLOAT = 500,
     SPL_COST_PARSE_FLOAT = 200,
     SPL_COST_EXPONENT_STEP = 4,
+    SPL_COST_TOKEN = 100,
 
     /* Work that is known to cost this much is timed: two looks at the clock add only a few %. */
     SPL_COST_WORTH_TIMING = 4000,

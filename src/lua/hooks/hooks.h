@@ -9,8 +9,11 @@
 #define SPL_OUT_OF_LINE __attribute__((noinline, used))
 
 #include "costs.h"
+#include "fuel.h"
 #include "interpreter.h"
+#include "limiting.h"
 #include "naming.h"
+#include "native.h"
 #include "tiers.h"
 #include "watching.h"
 
@@ -41,10 +44,19 @@ static inline bool spl_has_any_of(const char *text, const char *characters) {
     return false;
 }
 
-/* For os.clock: Emscripten's clock() moves in whole milliseconds, and overflows in 36 minutes. */
-double spl_clock_seconds(void);
+#define SPL_GLOBAL_FIELDS \
+    SPL_TYPE_NAME_FIELDS  \
+    SPL_LIMIT_FIELDS
 
-/* Scripts compare error codes with numbers such as 2 for a missing file, which WASI calls 44. */
-int spl_familiar_errno(int code);
+/* In every build, so that a script counts the same bytes in each. */
+#define SPL_THREAD_FIELDS         \
+    struct sp_pinned *spl_labels; \
+    struct spl_suspension *spl_suspension;
+
+#define SPL_THREAD_OPENS(L) ((L)->spl_labels = NULL, (L)->spl_suspension = NULL)
+
+/* Lua has hooks of its own for coroutines. */
+#define luai_userstatethread(L, made) SPL_LABELS_CAPTURED(made)
+#define luai_userstatefree(L, freed) (SPL_LABELS_RELEASED(freed), SPL_NEVER_RESUMED(freed))
 
 #endif

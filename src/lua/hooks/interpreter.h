@@ -25,10 +25,13 @@ extern int32_t spl_fuel;
 #define SPL_FUEL spl_fuel
 #endif
 
-/* Refills the fuel, which ran out in the run from `start` to `end` or in its `last_cost`. */
+/*
+ * Refills the fuel, which ran out in the run from `start` to `end` or in its `last_cost`. It raises
+ * the stop of a call that has passed a limit.
+ */
 void spl_tick(struct lua_State *L, const uint32_t *start, const uint32_t *end, int32_t last_cost);
 
-/* The same for generated code, whose run ends at `last`. */
+/* The same for generated code, whose run ends at `last`. The caller raises the stop. */
 void spl_tick_in_run(struct lua_State *L, const struct spl_site *last);
 
 #define SPL_INTERPRETER() SPL_OUT_OF_LINE spl_outcome spl_interpret(lua_State *L, CallInfo *ci)

@@ -6,8 +6,8 @@
 #include "../metrics.h"
 #include "../frames.h"
 #include "../jiterp/debug_info.h"
-#include "../metering.h"
 #include "../registration.h"
+#include "samplepoint/labels.h"
 
 #define SPL_REPORT_CODE(code) (spl_count_code(code), spl_report_code(code))
 #define SPL_REPORT_MISS(code, site) spl_report_miss(code, site)
@@ -15,6 +15,7 @@
 /* ---- C functions ---- */
 
 #define SPL_NAME_BUILTIN(prefix, name, function) spl_register_builtin(prefix, name, function)
+#define SPL_CALL_C(L, function, arguments) spl_call_c(L, function, arguments)
 #define SPL_UNNAMED_BUILTIN(function) spl_register(function, SPL_NO_FRAME, SPL_COST_BUILTIN)
 #define SPL_HOST_TRAMPOLINE(function) spl_register(function, SPL_NAMED_BY_UPVALUE, SPL_IS_TIMED)
 #define SPL_HOST_PLUMBING(function) spl_register(function, SPL_NO_FRAME, SPL_IS_TIMED)
@@ -24,7 +25,6 @@
     (spl_is_c_function(value) && ttisstring(key)                \
          ? spl_field_set(L, table, getstr(tsvalue(key)), value) \
          : (void)0)
-#define SPL_CALL_C(L, function, arguments) spl_call_c(L, function, arguments)
 
 /* ---- LMF records ---- */
 
@@ -46,16 +46,14 @@
     sp_lmf spl_record;          \
     sp_lmf_push_timed(&spl_record, label)
 
-#define SPL_RECORD_ENDS() sp_lmf_pop(&spl_record)
+/* The sampler may put back fuel from before a limit was passed. */
+#define SPL_RECORD_ENDS() (sp_lmf_pop(&spl_record), SPL_IS_STOPPING ? spl_tick_soon() : (void)0)
 
 /* Lua has a hook of its own for a state that has just opened. */
 #define luai_userstateopen(L) sp_instance_opened(&spl_runtime, G(L))
 #define SPL_STATE_CLOSES(L) (spl_drop_records_of(L), sp_instance_closes(G(L)))
 
-/*
- * Errors and yields longjmp past the pops. Unwinding takes microseconds in wasm, and is paid for
- * at the catch, where the frame that threw is still the current one.
- */
+/* Errors and yields longjmp past the pops. */
 #define SPL_JUMP_FIELDS sp_lmf *spl_head;
 #define SPL_TRY(jump) ((jump)->spl_head = sp_lmf_newest())
 
@@ -70,8 +68,6 @@
         }                                              \
     } while (0)
 
-#define SPL_TRY_ENDS(jump) ((jump)->status != LUA_OK ? SPL_SPEND(SPL_COST_UNWINDING) : (void)0)
-
 /* ---- The heap. Only growth counts, so the bytes add up to what Lua itself counts. ---- */
 
 #define SPL_OBJECT_ALLOCATED(size, type) \
@@ -80,35 +76,17 @@
     ((new_size) > (old_size) ? sp_allocated((new_size) - (old_size), type) : (void)0)
 #define SPL_TABLE_BYTES(table, array_size) \
     (allocsizenode(table) * sizeof(Node) + (array_size) * sizeof(TValue))
-#define SPL_COLLECTED(kind, global) sp_collected(kind, gettotalbytes(global))
+#define SPL_COLLECTED(kind, global) (sp_collected(kind, gettotalbytes(global)), SPL_NOTE_TIME())
 
-/* ---- Work with no hook in it ---- */
+/* ---- Labels, which a coroutine keeps from where it was made ---- */
 
-/* After small work. */
-#define SPL_SPEND(cost) spl_spend(cost)
-#define SPL_SPEND_ON_FLOAT(cost, number) spl_spend_on_float(cost, number)
-#define SPL_SPEND_ON_NUMERAL(text) spl_spend_on(strlen(text), SPL_COST_MATCH_BYTE)
+#define SPL_LABELS_CAPTURED(L) ((L)->spl_labels = sp_pinned_capture())
+#define SPL_LABELS_RELEASED(L) sp_pinned_release((L)->spl_labels)
 
-/* The pattern matcher. */
-#define SPL_MATCH_FIELDS spl_match_meter spl_meter;
-#define SPL_MATCH_BEGINS(match, pattern_size) spl_match_begins(&(match)->spl_meter, pattern_size)
-#define SPL_MATCH_MOVES(match, position) spl_match_moves(&(match)->spl_meter, position)
-#define SPL_MATCH_BRANCHES(match) SPL_SPEND((match)->spl_meter.step_cost)
-#define SPL_SPEND_ON_SCAN(match, bytes) spl_spend_on(bytes, (match)->spl_meter.step_cost / 2)
-
-/* In loops too hot for a check. The next hook makes it, and is still in the same frame. */
-#define SPL_DEBIT(cost) ((void)(sp_fuel -= (cost)))
-
-/* Before work of a known size. SPL_SETTLE, any spend or the builtin's return must follow it. */
-#define SPL_EXPECT(count, cost_each) spl_expect((int64_t)(count), cost_each)
-#define SPL_EXPECT_COPY(bytes) SPL_EXPECT((bytes) / SPL_BYTES_COPIED_PER_FUEL, 1)
-#define SPL_SETTLE() spl_spend(0)
-#define SPL_WORK(count, cost_each, call) (SPL_EXPECT(count, cost_each), (call), SPL_SETTLE())
-
-/* These may stop at the first byte or run for megabytes. */
-#define SPL_STRLEN spl_strlen
-#define SPL_MEMCHR spl_memchr
-#define SPL_MEMCMP spl_memcmp
-#define SPL_STRCOLL spl_strcoll
+/* One that was made under none runs under those of its resumer. */
+#define SPL_LABELS_ENTERED(L)                            \
+    const bool spl_has_labels = (L)->spl_labels != NULL; \
+    sp_pinned *spl_outer_labels = spl_has_labels ? sp_pinned_enter((L)->spl_labels) : NULL
+#define SPL_LABELS_LEFT() (spl_has_labels ? sp_pinned_leave(spl_outer_labels) : (void)0)
 
 #endif

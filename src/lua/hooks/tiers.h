@@ -92,7 +92,7 @@ void spl_keep_type_names(struct lua_State *L);
 
 #define SPL_LIBRARY(prefix, functions) spl_announce_library(prefix, functions)
 #define SPL_BUILTIN(prefix, name, function) spl_announce_builtin(prefix, name, function)
-#define SPL_GLOBAL_FIELDS struct TString *spl_type_names[LUA_NUMTYPES];
+#define SPL_TYPE_NAME_FIELDS struct TString *spl_type_names[LUA_NUMTYPES];
 
 /* ---- How deep generated code has nested calls on the wasm stack, which a longjmp undoes ---- */
 

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+struct CallInfo;
 struct lua_State;
 struct Proto;
 struct spl_code;
@@ -47,6 +48,18 @@ extern int spl_watching;
 void spl_count_step(struct lua_State *L, const uint32_t *position);
 #define SPL_STEP(L, position) SPL_IF_WATCHING(SPL_WATCH_COUNTS, spl_count_step(L, position))
 #define SPL_TRAP_OF(ci) (SPL_IS_COUNTING ? ((ci)->u.l.trap = 1) : (ci)->u.l.trap)
+
+/* The frames above `survivor` will never return. */
+void spl_record_abandoned(const struct lua_State *L, const struct CallInfo *survivor);
+#define SPL_FRAMES_ABANDONED(L, survivor) \
+    SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_record_abandoned(L, survivor))
+
+/* Nor will those of a coroutine that has failed, or that is closed or freed while it waits. */
+void spl_note_resume_ended(struct lua_State *L, int status);
+void spl_record_never_resumed(struct lua_State *L);
+#define SPL_RESUME_ENDED(L, status) \
+    SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_note_resume_ended(L, status))
+#define SPL_NEVER_RESUMED(L) SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_record_never_resumed(L))
 
 /* Generated code leaves the instruction at `site` to the interpreter. */
 void spl_count_exit(const struct spl_site *site);

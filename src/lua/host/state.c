@@ -7,7 +7,7 @@
 #include "arrays.h"
 #include "handles.h"
 #include "lauxlib.h"
-#include "lualib.h"
+#include "samplepoint/lua.h"
 
 /* Its address is a key in the registry. */
 static const char traceback_key;
@@ -19,18 +19,17 @@ static int save_traceback(lua_State *L) {
     return 1;
 }
 
-static void open_libraries(lua_State *L, void *unused) {
-    (void)unused;
+static void open_libraries(lua_State *L, void *libraries) {
     SPL_HOST_PLUMBING(save_traceback);
-    luaL_openlibs(L);
+    sp_lua_open_libraries(L, *(unsigned *)libraries);
     spl_open_handles(L);
     spl_open_arrays(L);
 }
 
 /* Returns null when out of memory. */
-EMSCRIPTEN_KEEPALIVE lua_State *spl_host_open(void) {
+EMSCRIPTEN_KEEPALIVE lua_State *spl_host_open(unsigned libraries) {
     lua_State *L = luaL_newstate();
-    if (L != NULL && spl_protect(L, 0, open_libraries, NULL) != LUA_OK) {
+    if (L != NULL && spl_protect(L, 0, open_libraries, &libraries) != LUA_OK) {
         lua_close(L);
         return NULL;
     }
@@ -42,7 +41,21 @@ EMSCRIPTEN_KEEPALIVE void spl_host_flush_output(void) {
 }
 
 EMSCRIPTEN_KEEPALIVE double spl_host_heap_size(lua_State *L) {
-    return gettotalbytes(G(L));
+    return sp_lua_memory_usage(L);
+}
+
+EMSCRIPTEN_KEEPALIVE void spl_host_set_limits(lua_State *L, double time_ms, double memory_bytes) {
+    sp_lua_set_limits(L, &(sp_limits){.time_ms = time_ms, .memory_bytes = (size_t)memory_bytes});
+}
+
+static spl_limited_call outermost_call;
+
+EMSCRIPTEN_KEEPALIVE void spl_host_call_begins(lua_State *L) {
+    outermost_call = spl_call_begins(L);
+}
+
+EMSCRIPTEN_KEEPALIVE void spl_host_call_ends(lua_State *L) {
+    spl_call_ends(L, outermost_call);
 }
 
 /* As in a script file, a byte order mark and a first line that starts with # are left out. */

@@ -6,18 +6,6 @@
 #include "dispatch.h"
 #include "ldo.h"
 
-static inline void hand_over_fuel(lua_State *L, const spl_site *site, int32_t fuel,
-                                  const spl_site *due) {
-    SPL_FUEL = fuel;
-    if (luai_unlikely(fuel < 0)) {
-        spl_tick_in_run(L, due != NULL ? due : site);
-    }
-}
-
-static inline void pay(lua_State *L, const spl_site *site, int32_t fuel, const spl_site *due) {
-    hand_over_fuel(L, site, fuel - site->run_cost, fuel < 0 ? due : site);
-}
-
 /* Running out of memory starts the collector, which must keep every inlinee's registers. */
 static CallInfo *add_call_info(lua_State *L, StkId highest) {
     StkId top = L->top.p;
@@ -50,6 +38,30 @@ static void push_inlinee(lua_State *L, const spl_node *node, StkId base, StkId h
 static inline void push_inlinees(lua_State *L, const spl_node *innermost) {
     StkId base = L->ci->func.p + 1;
     push_inlinee(L, innermost, base, top_of(innermost, base));
+}
+
+/* A stop is raised like an error of the instruction at `site`. */
+SPL_OUT_OF_LINE void spl_tick_at_site(lua_State *L, const spl_site *site, const spl_site *due) {
+    spl_tick_in_run(L, due != NULL ? due : site);
+    if (spl_must_stop(L)) {
+        if (site->node != NULL) {
+            push_inlinees(L, site->node);
+        }
+        L->ci->u.l.savedpc = site->position;
+        spl_stop_if_passed(L);
+    }
+}
+
+static inline void hand_over_fuel(lua_State *L, const spl_site *site, int32_t fuel,
+                                  const spl_site *due) {
+    SPL_FUEL = fuel;
+    if (luai_unlikely(fuel < 0)) {
+        spl_tick_at_site(L, site, due);
+    }
+}
+
+static inline void pay(lua_State *L, const spl_site *site, int32_t fuel, const spl_site *due) {
+    hand_over_fuel(L, site, fuel - site->run_cost, fuel < 0 ? due : site);
 }
 
 /* After a trap the frames stay, since the interpreter goes on in them. */

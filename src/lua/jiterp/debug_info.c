@@ -21,9 +21,13 @@ enum {
         "Instructions", SP_FIELD_U32                                             \
     }
 
+/* Last, where older readers ignore it. */
+#define COLUMN_FIELD \
+    { "DefinedColumn", SP_FIELD_U32 }
+
 enum {
     FUNCTION_FIELD_COUNT = 5,
-    MOST_FIELDS = 11
+    MOST_FIELDS = 12
 };
 
 static const sp_field compiled_fields[] = {
@@ -34,9 +38,11 @@ static const sp_field compiled_fields[] = {
     {"BodyOffset", SP_FIELD_U32},
     {"BodySize", SP_FIELD_U32},
     {"Schema", SP_FIELD_TEXT},
+    COLUMN_FIELD,
 };
 
-static const sp_field given_up_fields[] = {FUNCTION_FIELDS, {"Reason", SP_FIELD_TEXT}};
+static const sp_field given_up_fields[] = {
+    FUNCTION_FIELDS, {"Reason", SP_FIELD_TEXT}, COLUMN_FIELD};
 
 static const sp_field inlined_fields[] = {
     FUNCTION_FIELDS,
@@ -46,6 +52,7 @@ static const sp_field inlined_fields[] = {
     {"CallLine", SP_FIELD_U32},
     {"IsTailCall", SP_FIELD_U32},
     {"Schema", SP_FIELD_TEXT},
+    COLUMN_FIELD,
 };
 
 static const sp_field sites_fields[] = {
@@ -61,13 +68,13 @@ static const sp_field guard_fields[] = {
 };
 
 static const sp_event compiled_event =
-    SPL_EVENT("FunctionCompiled", 1, 2, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, compiled_fields);
+    SPL_EVENT("FunctionCompiled", 1, 3, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, compiled_fields);
 static const sp_event given_up_event =
-    SPL_EVENT("FunctionGivenUp", 2, 1, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, given_up_fields);
+    SPL_EVENT("FunctionGivenUp", 2, 2, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, given_up_fields);
 static const sp_event sites_event =
     SPL_EVENT("CodeSites", 3, 1, KEYWORD_SITES, SP_LEVEL_VERBOSE, sites_fields);
 static const sp_event inlined_event =
-    SPL_EVENT("FunctionInlined", 4, 2, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, inlined_fields);
+    SPL_EVENT("FunctionInlined", 4, 3, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, inlined_fields);
 static const sp_event guard_event =
     SPL_EVENT("GuardFailed", 5, 1, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, guard_fields);
 
@@ -107,8 +114,10 @@ static void write_function(const sp_event *event, uint32_t id, const Proto *prot
         {.u32 = (uint32_t)proto->linedefined},
         {.u32 = (uint32_t)proto->sizecode},
     };
+    size_t last = event->field_count - 1;
     memcpy(values + FUNCTION_FIELD_COUNT, more_values,
-           (event->field_count - FUNCTION_FIELD_COUNT) * sizeof(sp_value));
+           (last - FUNCTION_FIELD_COUNT) * sizeof(sp_value));
+    values[last].u32 = identity.column;
     sp_event_write(event, values);
 }
 

@@ -13,16 +13,24 @@
 /* fmod takes a step for each bit of the quotient. */
 #define LARGEST_QUICK_QUOTIENT 0x1p20
 #define MAX_SKIPPED_ENTRIES 32
+#define MAX_UNPAID_FUEL 1000
 
-/* Null for a long string, which takes time to hash and compare. */
+/* Generated code has the fuel to itself, so what a shortcut spends on colliding keys is lost. */
+static bool was_quick(int32_t fuel_before) {
+    return (uint32_t)fuel_before - (uint32_t)SPL_FUEL <= MAX_UNPAID_FUEL;
+}
+
+/* Null if it takes time, as a long string does to hash and compare. */
 static const TValue *entry_of(Table *table, const TValue *key) {
     if (ttisshrstring(key)) {
         return luaH_getshortstr(table, tsvalue(key));
     }
-    if (ttisinteger(key)) {
-        return luaH_getint(table, ivalue(key));
+    if (ttislngstring(key)) {
+        return NULL;
     }
-    return ttislngstring(key) ? NULL : luaH_get(table, key);
+    int32_t fuel = SPL_FUEL;
+    const TValue *entry = ttisinteger(key) ? luaH_getint(table, ivalue(key)) : luaH_get(table, key);
+    return was_quick(fuel) ? entry : NULL;
 }
 
 const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key) {
@@ -72,8 +80,9 @@ int spl_shortcut_length(lua_State *L, Table *table) {
     if (fasttm(L, table->metatable, TM_LEN) != NULL) {
         return SPL_DECLINED;
     }
+    int32_t fuel = SPL_FUEL;
     lua_Unsigned length = luaH_getn(table);
-    return length < INT32_MAX ? (int)length : SPL_DECLINED;
+    return length < INT32_MAX && was_quick(fuel) ? (int)length : SPL_DECLINED;
 }
 
 bool spl_shortcut_append(lua_State *L, Table *table, TValue *value) {

@@ -159,6 +159,7 @@ static void compile_with_the_warm(spl_code *hot, const char *trigger) {
     }
     spl_engine_reported();
     SPL_RECORD_ENDS();
+    SPL_NOTE_TIME();
 }
 
 /* With a profile every function gets here at its first call, which is too soon for most. */

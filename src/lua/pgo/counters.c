@@ -10,11 +10,11 @@
 #include "jiterp/decode.h"
 #include "ldebug.h"
 
-#define MAX_TARGET_NAME 800
+#define MAX_TARGET_NAME 64
 
 _Static_assert(TYPES_ANY == (1 << SPL_TYPE_COUNT) - 1, "there is a counter for each type");
 _Static_assert(sizeof(spl_probe) == 152 && sizeof(spl_block) == 32 &&
-                   offsetof(spl_watched, schema) == 44,
+                   offsetof(spl_watched, schema) == 48,
                "js/pgo/counters.ts knows the layout");
 
 /* Generated code has counted this instruction, and then left it to the interpreter. */
@@ -89,14 +89,12 @@ static uintptr_t target_of(const TValue *callee) {
     return spl_is_c_function(callee) ? (uintptr_t)spl_c_function_in(callee) : 0;
 }
 
+/* Empty for a Lua function, which js/pgo/counters.ts names from its record. */
 static char *name_of(const TValue *callee) {
-    char name[MAX_TARGET_NAME] = "<C function>";
     if (ttisLclosure(callee)) {
-        const spl_watched *function = clLvalue(callee)->p->watched;
-        (void)snprintf(name, sizeof name, "%.256s (%.512s:%u)", function->name, function->chunk,
-                       (unsigned)function->defined_line);
-        return strdup(name);
+        return strdup("");
     }
+    char name[MAX_TARGET_NAME] = "<C function>";
     const spl_builtin *builtin = spl_find_builtin(spl_c_function_in(callee));
     if (builtin->naming == SPL_NAMED_STATICALLY) {
         (void)snprintf(name, sizeof name, "%s%s", builtin->prefix, builtin->name);

@@ -16,8 +16,9 @@ static const sp_field graph_fields[] = {
 };
 
 static const sp_field watched_fields[] = {
-    {"FunctionId", SP_FIELD_U32},  {"Name", SP_FIELD_TEXT},        {"Chunk", SP_FIELD_TEXT},
-    {"DefinedLine", SP_FIELD_U32}, {"Instructions", SP_FIELD_U32}, {"Schema", SP_FIELD_TEXT},
+    {"FunctionId", SP_FIELD_U32},    {"Name", SP_FIELD_TEXT},        {"Chunk", SP_FIELD_TEXT},
+    {"DefinedLine", SP_FIELD_U32},   {"Instructions", SP_FIELD_U32}, {"Schema", SP_FIELD_TEXT},
+    {"DefinedColumn", SP_FIELD_U32},
 };
 
 static const sp_field burst_fields[] = {{"Branches", SP_FIELD_U64}, {"Records", SP_FIELD_TEXT}};
@@ -25,7 +26,7 @@ static const sp_field burst_fields[] = {{"Branches", SP_FIELD_U64}, {"Records", 
 static const sp_event graph_event =
     SPL_EVENT("FlowGraph", 6, 1, KEYWORD_SITES | KEYWORD_BRANCHES, SP_LEVEL_VERBOSE, graph_fields);
 static const sp_event watched_event =
-    SPL_EVENT("FunctionWatched", 7, 1, KEYWORD_BRANCHES, SP_LEVEL_VERBOSE, watched_fields);
+    SPL_EVENT("FunctionWatched", 7, 2, KEYWORD_BRANCHES, SP_LEVEL_VERBOSE, watched_fields);
 static const sp_event burst_event =
     SPL_EVENT("BranchBurst", 8, 1, KEYWORD_BRANCHES, SP_LEVEL_VERBOSE, burst_fields);
 
@@ -65,6 +66,7 @@ void spl_write_watched(const spl_watched *function) {
         {.u32 = function->defined_line},
         {.u32 = function->blocks.instructions},
         {.text = function->schema.digits},
+        {.u32 = function->defined_column},
     };
     write_blocks(&function->schema, &function->blocks);
     sp_event_write(&watched_event, values);

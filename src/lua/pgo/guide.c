@@ -37,16 +37,17 @@ struct spl_guide {
 };
 
 /* In guide.js. Returns the function's temperature. */
-temperature spl_ask_profile(question asked, const char *schema, const char *name, const char *chunk,
-                            int defined_line, int instructions, advice *answers);
+temperature spl_ask_profile(question asked, advice *answers, const char *schema, const char *name,
+                            const char *chunk, int defined_line, uint32_t defined_column,
+                            int instructions);
 
 bool spl_has_profile;
 
 static temperature ask(question asked, const Proto *proto, advice *answers) {
     spl_identity identity = spl_identify(proto);
     spl_schema schema = spl_schema_of(proto);
-    return spl_ask_profile(asked, schema.digits, identity.name, identity.chunk, proto->linedefined,
-                           proto->sizecode, answers);
+    return spl_ask_profile(asked, answers, schema.digits, identity.name, identity.chunk,
+                           proto->linedefined, identity.column, proto->sizecode);
 }
 
 bool spl_is_hot_in_profile(const Proto *proto) {

@@ -33,6 +33,7 @@ EMSCRIPTEN_KEEPALIVE const spl_watch_list *spl_pgo_watch(int ways, size_t most_b
 
 static uint64_t key_of(const spl_watched *function) {
     uint64_t key = sp_frame_id(function->defined_line, &function->schema, sizeof function->schema);
+    key = sp_frame_id(key, &function->defined_column, sizeof function->defined_column);
     key = sp_frame_id(key, function->name, strlen(function->name));
     return sp_frame_id(key, function->chunk, strlen(function->chunk));
 }
@@ -102,6 +103,7 @@ SPL_OUT_OF_LINE spl_watched *spl_begin_watching(Proto *proto) {
         .name = identity.name,
         .chunk = identity.chunk,
         .defined_line = (uint32_t)proto->linedefined,
+        .defined_column = identity.column,
         .schema = spl_schema_of(proto),
     };
     description.key = key_of(&description);

@@ -13,6 +13,7 @@ typedef struct spl_watched {
     const char *name;
     const char *chunk;
     uint32_t defined_line;
+    uint32_t defined_column;
     spl_blocks blocks;
     uint32_t probe_count;
     struct spl_probe *probes; /* by rising offset; only when counting */

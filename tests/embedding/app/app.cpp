@@ -2,6 +2,7 @@
 #include <emscripten.h>
 #include <lua.hpp>
 #include <samplepoint/event.h>
+#include <samplepoint/lua.h>
 #include <samplepoint/runtime.h>
 #include <samplepoint/scope.h>
 #include <samplepoint/session.h>
@@ -199,6 +200,25 @@ extern "C" {
 
 const char *app_run(int index, const char *name, const char *source);
 void app_close(int index);
+void app_open_limited(int index, double time_ms, size_t memory_bytes);
+sp_limit app_passed_limit(int index);
+const char *app_limit_traceback(int index);
+
+EMSCRIPTEN_KEEPALIVE void app_open_limited(int index, double time_ms, size_t memory_bytes) {
+    lua_State *L = states[index] = luaL_newstate();
+    sp_lua_open_libraries(L, SP_LUA_SAFE);
+    lua_register(L, "in_state", in_state);
+    const sp_limits limits = {time_ms, memory_bytes};
+    sp_lua_set_limits(L, &limits);
+}
+
+EMSCRIPTEN_KEEPALIVE sp_limit app_passed_limit(int index) {
+    return sp_lua_passed_limit(state(index));
+}
+
+EMSCRIPTEN_KEEPALIVE const char *app_limit_traceback(int index) {
+    return sp_lua_limit_traceback(state(index));
+}
 
 EMSCRIPTEN_KEEPALIVE const char *app_run(int index, const char *name, const char *source) {
     run(state(index), name, source);
