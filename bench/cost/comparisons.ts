@@ -26,6 +26,11 @@ const NUMERIC_LOOPS = ["floats", "integers"];
 
 const ALLOCATIONS: Comparison = { subject: "allocations", reference: "plain", meanBound: 1.1 };
 
+const LIMITS: readonly Comparison[] = [
+  { subject: "limited", reference: "embedded", meanBound: 1.03, judgedOn: "workloads" },
+  { subject: "limited-perf", reference: "embedded-perf", meanBound: 1.03, judgedOn: "workloads" },
+];
+
 export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
   {
     title: "The jiterpreter",
@@ -54,6 +59,11 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
       { subject: "no-jit", reference: "no-liftoff", meanBound: 1.15 },
       { subject: "no-jit", reference: "wasmoon", meanBound: 1 },
     ],
+  },
+  {
+    title: "Limits of time and memory, beside a timeout by debug.sethook",
+    timed: "embedded",
+    comparisons: [...LIMITS, { subject: "sethook", reference: "embedded" }],
   },
   {
     title: "Branch records",
@@ -89,6 +99,7 @@ export const QUICKJS_COMPARISONS: readonly ComparisonGroup[] = [
       { subject: "plain", reference: "no-liftoff" },
     ],
   },
+  { title: "Limits of time and memory", timed: "embedded", comparisons: LIMITS },
 ];
 
 export function titleOf({ subject, reference }: Comparison): string {

@@ -38,6 +38,12 @@ function runWasmoon(program: Program): CommandLine {
   return [...runner, ...timedScript(program), ...libraries];
 }
 
+/** Through createLua or createQuickJS, which unlike `run` take limits. */
+function embedded(...flags: string[]): Command {
+  const runner = [process.execPath, "--import", "tsx", costFile("embedded-runner.ts")] as const;
+  return (program) => [...runner, ...flags, program.path];
+}
+
 function native(executable: string, ...options: string[]): Configuration {
   return {
     name: executable,
@@ -57,6 +63,10 @@ const IN_EVERY_RUNTIME: readonly Configuration[] = [
   { name: "attachable", command: withoutTrace(["--no-record", "--diagnostics"]) },
   { name: "recording", command: recording([]) },
   { name: "allocations", command: recording(["--allocations"]) },
+  { name: "embedded", command: embedded() },
+  { name: "limited", command: embedded("--limits") },
+  { name: "embedded-perf", command: embedded("--perf") },
+  { name: "limited-perf", command: embedded("--perf", "--limits") },
 ];
 
 export const QUICKJS_CONFIGURATIONS: readonly Configuration[] = [
@@ -67,6 +77,7 @@ export const QUICKJS_CONFIGURATIONS: readonly Configuration[] = [
 export const LUA_CONFIGURATIONS: readonly Configuration[] = [
   ...IN_EVERY_RUNTIME,
   { name: "branches", command: recording(["--branch-records"]) },
+  { name: "sethook", isReference: true, command: embedded("--sethook") },
   { name: "listeners", command: listening },
   { name: "no-jit", command: withoutTrace(["--no-jit", "--no-perf"]) },
   { name: "no-jit-perf", command: withoutTrace(["--no-jit", "--no-record"]) },

@@ -1,0 +1,69 @@
+// Usage: embedded-runner.ts [--perf] [--limits] [--sethook] PROGRAM
+// Prints the program's output, then its seconds on a line of their own.
+import { buildSync } from "esbuild";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+import { distFolder } from "../../tools/build/folders.js";
+
+/** Far beyond what any program needs, so that only the watching costs anything. */
+const LIMITS = { timeMs: 3_600_000, memoryBytes: 1 << 30 };
+
+/** The state has a file system of its own, so the programs' few ways to read go to the host. */
+const READ_FROM_HOST = `
+  os.getenv = getenv
+  function io.open(path)
+    local text = read_file(path)
+    return text and { read = function() return text end, close = function() end }
+  end
+  package.path = folder .. "/?.lua"
+  package.searchers[2] = function(name)
+    for path in package.path:gsub("%?", (name:gsub("%.", "/"))):gmatch("[^;]+") do
+      local text = read_file(path)
+      if text then return assert(load(text:gsub("^#[^\\n]*", ""), "@" .. path)) end
+    end
+  end`;
+
+/** What an embedder would do without limits. */
+const TIMEOUT_BY_HOOK = `
+  local deadline = os.clock() + 3600
+  debug.sethook(function() assert(os.clock() < deadline) end, "", 1000)`;
+
+const { values: flags, positionals } = parseArgs({
+  options: { perf: { type: "boolean" }, limits: { type: "boolean" }, sethook: { type: "boolean" } },
+  allowPositionals: true,
+});
+const options = { perf: flags.perf ?? false, ...(flags.limits && { limits: LIMITS }) };
+
+function built<Module>(folder: string): Promise<Module> {
+  return import(pathToFileURL(join(distFolder, folder, "index.js")).href) as Promise<Module>;
+}
+
+async function prepareLua(path: string): Promise<() => unknown> {
+  const { createLua } = await built<typeof import("../../js/lua/index.js")>("lua");
+  const lua = await createLua({ ...options, libraries: "all" });
+  lua.setGlobal("folder", dirname(path));
+  lua.setGlobal("getenv", (name: string) => process.env[name]);
+  lua.setGlobal("read_file", (file: string) => (existsSync(file) ? readFileSync(file) : undefined));
+  lua.run(READ_FROM_HOST + (flags.sethook ? TIMEOUT_BY_HOOK : ""));
+  const source = readFileSync(path);
+  return () => lua.run(source, { name: path });
+}
+
+async function prepareQuickJS(path: string): Promise<() => unknown> {
+  const { createQuickJS } = await built<typeof import("../../js/quickjs/index.js")>("quickjs");
+  const quickjs = await createQuickJS(options);
+  const { outputFiles } = buildSync({ entryPoints: [path], bundle: true, write: false });
+  const source = outputFiles.map(({ text }) => text).join("");
+  return () => quickjs.run(source, { name: path });
+}
+
+const [program] = positionals;
+if (program === undefined) {
+  throw new Error("usage: embedded-runner.ts [--perf] [--limits] [--sethook] PROGRAM");
+}
+const run = await (program.endsWith(".lua") ? prepareLua : prepareQuickJS)(program);
+const started = performance.now();
+run();
+console.log(((performance.now() - started) / 1000).toFixed(6));
