@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { distFolder } from "../../tools/build/folders.js";
+import { distFolder } from "../../tools/locations.js";
 
 /** Far beyond what any program needs, so that only the watching costs anything. */
 const LIMITS = { timeMs: 3_600_000, memoryBytes: 1 << 30 };

@@ -90,7 +90,7 @@ test("sites have the offsets and lines that luac lists", (t) => {
   const [{ schema }] = inlineTree;
   assert.match(schema, /^[0-9a-f]{16}$/);
   assert.deepEqual(inlineTree, [
-    { name: "sum", chunk: "main.lua", definedLine: 1, schema, parent: null },
+    { name: "sum", chunk: "main.lua", definedLine: 1, definedColumn: 7, schema, parent: null },
   ]);
   // 6 is the MMBIN that belongs to the addition, and nothing reaches the closing return.
   assert.deepEqual(

@@ -1,4 +1,4 @@
-// Lua 5.4.7's own tests, from the folder that LUA_TESTS names. They are not part of this project.
+// Lua's own tests, from the folder that LUA_TESTS names. They are not part of this project.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { describe, test } from "node:test";
@@ -15,6 +15,7 @@ const DRIVER = `
   print("reached the end")`;
 
 const CONFIGURATIONS = {
+  "in the interpreter": ["--no-jit"],
   "by default": [],
   "at threshold 0": ["--jit-threshold", "0"],
   "at threshold 4, which specialises nearly everything": ["--jit-threshold", "4"],

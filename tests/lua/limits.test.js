@@ -132,6 +132,8 @@ const RUNAWAYS = {
     local text, part = ("a"):rep(1e7), ("a"):rep(5e6) .. "b"
     go() text:find(part, 1, true) escaped = true`,
   "string.rep": `go() string.rep("x", 1e8) escaped = true`,
+  "string.pack": `local format = (" "):rep(1e7) go() format:pack() escaped = true`,
+  "os.date": `local format = ("%c"):rep(1e6) go() os.date(format) escaped = true`,
   "table.move": "go() table.move({}, 1, 1 << 62, 2)",
   "table.move, downwards": "go() table.move({}, 2, 1 << 62, 1)",
   "table.insert": "go() table.insert(endless, 1, 1)",
