@@ -167,7 +167,7 @@ test("a runtime with no source stops only its users, and says what to set", asyn
   await build.build("with_core");
   const { succeeded, output } = await build.tryToBuild("with_quickjs");
   assert.equal(succeeded, false);
-  assert.match(output, /QuickJS .* was not found.* set SAMPLEPOINT_QUICKJS_DIR/);
+  assert.match(output, /quickjs-ng .* was not found.* set SAMPLEPOINT_QUICKJS_DIR/);
 });
 
 test("the source that the npm scripts have cached is found", async (t) => {
