@@ -1,9 +1,9 @@
-import { Lifeline } from "./host/lifeline.js";
-import { hasProfiler } from "./profiler/exports.js";
-import { ModuleProfiler } from "./profiler/profiler.js";
-import type { Profiler } from "./profiler/types.js";
+import { Lifeline } from "./record/module/lifeline.js";
+import { hasProfiler } from "./record/module/exports.js";
+import { ModuleProfiler } from "./record/profiler.js";
+import type { Profiler } from "./record/sessions/types.js";
 
-export type * from "./profiler/types.js";
+export type * from "./record/sessions/types.js";
 
 const profilers = new WeakMap<object, Profiler>();
 

@@ -19,15 +19,32 @@ const TYPESCRIPT_SETTINGS = [
   "tsconfig.build.json",
   "package.json",
   "package-lock.json",
+  "tools/build.ts",
   "tools/viewer.ts",
 ];
+
+/** Pages name these files in import maps, so they stay put wherever the source is. */
+const ENTRY_POINTS = {
+  "lua/index": "../runtimes/lua/index.js",
+  "quickjs/index": "../runtimes/quickjs/index.js",
+  "query/index": "../trace/query/index.js",
+  "query/node": "../trace/query/node.js",
+};
 
 /** Relative to dist/. */
 function outputsOf(sources: string[]): string[] {
   return sources
     .filter((file) => file.endsWith(".ts") && !file.endsWith(".d.ts"))
-    .filter((file) => !file.startsWith("viewer/page/"))
+    .filter((file) => !file.startsWith("analysis/viewer/page/"))
     .flatMap((file) => [file.replace(/\.ts$/, ".js"), file.replace(/\.ts$/, ".d.ts")]);
+}
+
+function writeEntryPoints(): void {
+  for (const [name, target] of Object.entries(ENTRY_POINTS)) {
+    for (const output of outputsOf([`${name}.ts`])) {
+      writeAtomically(join(distFolder, output), `export * from "${target}";\n`);
+    }
+  }
 }
 
 function fingerprintInputs(sources: string[]): string {
@@ -46,7 +63,7 @@ function removeOrphans(outputs: string[]): void {
 /** Does nothing unless an input changed, since even tsc's incremental mode takes seconds. */
 export async function compileTypeScript(): Promise<void> {
   const sources = listFiles(join(projectRoot, "js"));
-  const outputs = outputsOf(sources);
+  const outputs = outputsOf([...sources, ...Object.keys(ENTRY_POINTS).map((name) => `${name}.ts`)]);
   const inputs = fingerprintInputs(sources);
   const stamp = join(buildRoot(), "typescript-inputs");
 
@@ -61,6 +78,7 @@ export async function compileTypeScript(): Promise<void> {
   removeOrphans(outputs);
   const tsc = [npmProgram("tsc"), "--project", join(projectRoot, "tsconfig.build.json")];
   await runStage("compiling TypeScript", process.execPath, tsc);
+  writeEntryPoints();
   await bundleViewer();
   chmodSync(cliPath, 0o755);
   writeAtomically(stamp, inputs);

@@ -1,4 +1,4 @@
-// Bundles js/viewer/page into one HTML file, to which the CLI adds a trace's data.
+// Bundles js/analysis/viewer/page into one HTML file, to which the CLI adds a trace's data.
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -7,9 +7,9 @@ import { build } from "esbuild";
 import { writeAtomically } from "./files.js";
 import { distFolder, projectRoot } from "./locations.js";
 
-export const viewerTemplatePath = join(distFolder, "viewer", "template.html");
+export const viewerTemplatePath = join(distFolder, "analysis", "viewer", "template.html");
 
-const pageFolder = join(projectRoot, "js", "viewer", "page");
+const pageFolder = join(projectRoot, "js", "analysis", "viewer", "page");
 
 export async function bundleViewer(): Promise<void> {
   const { outputFiles, metafile } = await build({

@@ -1,4 +1,4 @@
-import { openLua } from "../../js/lua/state.js";
+import { openLua } from "../../js/runtimes/lua/state.js";
 import { type GuestFactory, guestSource, inRealTime, inWorkTime } from "./machines.js";
 import { type Scenario, scenariosFor } from "./scenarios.js";
 

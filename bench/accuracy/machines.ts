@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { setInterval } from "node:timers/promises";
-import type { Build } from "../../js/host/emscripten.js";
-import type { Profiler } from "../../js/profiler/types.js";
+import type { Build } from "../../js/record/module/emscripten.js";
+import type { Profiler } from "../../js/record/sessions/types.js";
 
 /** What the harness needs of a Lua state or a QuickJS context. */
 export interface Guest {

@@ -1,4 +1,4 @@
-import { openQuickJS } from "../../js/quickjs/state.js";
+import { openQuickJS } from "../../js/runtimes/quickjs/state.js";
 import {
   type GuestFactory,
   guestSource,

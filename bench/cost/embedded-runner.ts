@@ -41,7 +41,7 @@ function built<Module>(folder: string): Promise<Module> {
 }
 
 async function prepareLua(path: string): Promise<() => unknown> {
-  const { createLua } = await built<typeof import("../../js/lua/index.js")>("lua");
+  const { createLua } = await built<typeof import("../../js/runtimes/lua/index.js")>("lua");
   const lua = await createLua({ ...options, libraries: "all" });
   lua.setGlobal("folder", dirname(path));
   lua.setGlobal("getenv", (name: string) => process.env[name]);
@@ -52,7 +52,8 @@ async function prepareLua(path: string): Promise<() => unknown> {
 }
 
 async function prepareQuickJS(path: string): Promise<() => unknown> {
-  const { createQuickJS } = await built<typeof import("../../js/quickjs/index.js")>("quickjs");
+  const { createQuickJS } =
+    await built<typeof import("../../js/runtimes/quickjs/index.js")>("quickjs");
   const quickjs = await createQuickJS(options);
   const { outputFiles } = buildSync({ entryPoints: [path], bundle: true, write: false });
   const source = outputFiles.map(({ text }) => text).join("");

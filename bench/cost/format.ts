@@ -1,4 +1,4 @@
-import { formatTable } from "../../js/cli/table.js";
+import { formatTable } from "../../js/cli/shared/table.js";
 import type { Estimate } from "./statistics.js";
 
 export function formatEstimate({ ratio, low, high }: Estimate): string {

@@ -1,4 +1,4 @@
-import { getOrInsert } from "../../js/trace/maps.js";
+import { getOrInsert } from "../../js/base/maps.js";
 import type { Comparison } from "./comparisons.js";
 
 /** The runs so far. The nth run of a program in each configuration belongs to round n. */

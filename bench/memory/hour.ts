@@ -1,6 +1,6 @@
 // Streams a simulated hour at an interval of 1 ms, and fails unless memory stays flat.
-import { BlockReader } from "../../js/trace/block-reader.js";
-import { forEachRecord } from "../../js/trace/records.js";
+import { BlockReader } from "../../js/trace/decode/block-reader.js";
+import { forEachRecord } from "../../js/trace/decode/records.js";
 import { createSimulation, type MemoryUse } from "./simulation.js";
 import { mebibytes, printRow } from "./table.js";
 

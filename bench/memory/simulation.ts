@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import type { EmscriptenModule, ModuleFactory } from "../../js/host/emscripten.js";
-import { openLua } from "../../js/lua/state.js";
-import type { Lua } from "../../js/lua/types.js";
+import type { EmscriptenModule, ModuleFactory } from "../../js/record/module/emscripten.js";
+import { openLua } from "../../js/runtimes/lua/state.js";
+import type { Lua } from "../../js/runtimes/lua/types.js";
 
 /** Deadlines are at least half an interval apart, so at this pace each one gives a sample. */
 const TICK_MS = 0.5;

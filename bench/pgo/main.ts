@@ -2,9 +2,9 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { PgoComparison } from "../../js/pgo/comparison.js";
+import type { PgoComparison } from "../../js/analysis/pgo/comparison.js";
 import { cliPath } from "../../tools/locations.js";
-import { sumOf } from "../../js/trace/maps.js";
+import { sumOf } from "../../js/base/maps.js";
 import { outputOf, timedScript } from "../cost/commands.js";
 import { formatColumns } from "../cost/format.js";
 import { luaWorkloads, type Program } from "../cost/programs.js";

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
-import { parseCount } from "../../js/cli/report-parts.js";
+import { parseCount } from "../../js/cli/shared/report-parts.js";
 import { cliPath, dotnetTraceFolder } from "../../tools/locations.js";
 import { findProgram } from "../../tools/programs.js";
 import { formatColumns, formatEstimate } from "../cost/format.js";

@@ -1,7 +1,7 @@
 // Large traces for the reader to read, made by the real writer on a clock that the script moves.
 import { closeSync, openSync, writeSync } from "node:fs";
 
-type LuaModule = typeof import("../../js/lua/index.js");
+type LuaModule = typeof import("../../js/runtimes/lua/index.js");
 
 const BUILT_LUA = new URL("../../dist/lua/index.js", import.meta.url);
 

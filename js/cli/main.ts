@@ -1,20 +1,20 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { addBridgeCommand } from "./bridge.js";
-import { addCheckCommand } from "./check.js";
-import { addCollectCommand } from "./collect.js";
-import { addConvertCommand } from "./convert.js";
-import { addDiffCommand } from "./diff.js";
-import { CliError } from "./errors.js";
-import { ExitCode } from "./exit-codes.js";
-import { addLinuxPerfCommand } from "./linux-perf.js";
-import { forgiving, inform, writeOutput } from "./output.js";
-import { addPgoCommand } from "./pgo.js";
-import { addReportCommand } from "./report.js";
-import { addRunCommand } from "./run.js";
+import { addBridgeCommand } from "./attach/bridge.js";
+import { addCheckCommand } from "./compare/check.js";
+import { addCollectCommand } from "./attach/collect.js";
+import { addConvertCommand } from "./view/convert.js";
+import { addDiffCommand } from "./compare/diff.js";
+import { CliError } from "../base/errors.js";
+import { ExitCode } from "./shared/exit-codes.js";
+import { addLinuxPerfCommand } from "./linux-perf/linux-perf.js";
+import { forgiving, inform, writeOutput } from "./shared/output.js";
+import { addPgoCommand } from "./pgo/pgo.js";
+import { addReportCommand } from "./report/report.js";
+import { addRunCommand } from "./run/run.js";
 import { prepareToExit } from "./safe-exit.js";
-import { addViewCommand } from "./view.js";
+import { addViewCommand } from "./view/view.js";
 
 function packageVersion(): string {
   const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");

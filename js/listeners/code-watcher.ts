@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Recorder, Recording } from "../profiler/recorder.js";
-import { scriptFrameName } from "../trace/frames.js";
+import type { Recorder, Recording } from "../record/sessions/recorder.js";
+import { scriptFrameName } from "../trace/model/frames.js";
 import {
   CompilationLog,
   type CompiledFunction,
@@ -9,7 +9,7 @@ import {
   JITERPRETER_PROVIDER,
   printable,
 } from "../trace/index.js";
-import { getOrInsert } from "../trace/maps.js";
+import { getOrInsert } from "../base/maps.js";
 import type { Addon } from "./addon.js";
 import { tagFunctionNames } from "./module-names.js";
 

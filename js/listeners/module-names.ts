@@ -1,6 +1,6 @@
 // V8's code events give a function's name and index, but not its module, and the versions of a Lua
 // function may share both. So each name gets its module's in front, which the addon takes off.
-import { ByteCursor } from "../trace/byte-cursor.js";
+import { ByteCursor } from "../trace/decode/byte-cursor.js";
 
 const HEADER_SIZE = 8;
 const CUSTOM_SECTION = 0;

@@ -4,14 +4,14 @@ export {
   type AllocationSummary,
   type Bytes,
   type TypeSummary,
-} from "./allocation-summary.js";
-export { CompilationLog } from "./compilation-log.js";
-export { TraceFormatError, TraceQueryError } from "./errors.js";
-export { EventReader, type RawEvent } from "./event-reader.js";
-export { readEvents, type TraceEvent } from "./events.js";
-export { readProfileFile } from "./file.js";
-export { describeFilter } from "./filter.js";
-export { recordingWarnings } from "./health.js";
+} from "./query/allocation-summary.js";
+export { CompilationLog } from "./model/compilation-log.js";
+export { TraceFormatError, TraceQueryError } from "./decode/errors.js";
+export { EventReader, type RawEvent } from "./decode/event-reader.js";
+export { readEvents, type TraceEvent } from "./decode/events.js";
+export { readProfileFile } from "./model/file.js";
+export { describeFilter } from "./query/filter.js";
+export { recordingWarnings } from "./query/health.js";
 export {
   summarizeJit,
   type CompiledRow,
@@ -20,15 +20,15 @@ export {
   type InlinedRow,
   type JitRow,
   type JitSummary,
-} from "./jit-summary.js";
+} from "./query/jit-summary.js";
 export {
   JITERPRETER_PROVIDER,
   type CodeSite,
   type CompiledFunction,
-} from "./jiterpreter-events.js";
-export type * from "./profile.js";
-export { ProfileReader, readProfile, type ReadOptions } from "./profile-reader.js";
-export { hashSource } from "./source-hash.js";
+} from "./decode/jiterpreter-events.js";
+export type * from "./model/profile.js";
+export { ProfileReader, readProfile, type ReadOptions } from "./model/profile-reader.js";
+export { hashSource } from "./model/source-hash.js";
 export {
   summarizeFunctions,
   summarizeLines,
@@ -36,5 +36,5 @@ export {
   type LineSummary,
   type TierTimes,
   type Times,
-} from "./summaries.js";
-export { printable } from "./text.js";
+} from "./query/summaries.js";
+export { printable } from "../base/text.js";

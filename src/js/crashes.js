@@ -1,7 +1,7 @@
 // A trap, or a JavaScript exception that crosses the module, skips the pops of every LMF record and
 // pinned set on the C stack, and nothing in wasm can see that happen. So each way in which
 // Emscripten's glue enters an app's module is watched, and tells the core as the exception leaves.
-// Our own modules do without this, since js/host/lifeline.ts makes every call into them.
+// Our own modules do without this, since js/record/module/lifeline.ts makes every call into them.
 
 /* global addAtExit, addAtInit, addToLibrary, extraLibraryFuncs */
 /* global ASYNCIFY, EMBIND, EXIT_RUNTIME, MAIN_MODULE */

@@ -1,4 +1,4 @@
-/* The diagnostics server as an Emscripten module exports it to js/diagnostics. */
+/* The diagnostics server as an Emscripten module exports it to js/record/diagnostics. */
 #include "abandoned.h"
 #include "diagnostics/server.h"
 #include "sampler/polling.h"

@@ -1,6 +1,6 @@
 /*
- * Hands standard output and error to js/host/output.ts as bytes, through the linker's --wrap.
- * Emscripten's own terminal drops a zero byte, or takes it for the end of a line.
+ * Hands standard output and error to js/runtimes/shared/output.ts as bytes, through the linker's
+ * --wrap. Emscripten's own terminal drops a zero byte, or takes it for the end of a line.
  */
 #include <unistd.h>
 #include <wasi/api.h>

@@ -1,4 +1,4 @@
-/* The profiler as an Emscripten module exports it to js/profiler. */
+/* The profiler as an Emscripten module exports it to js/record/sessions. */
 #include "abandoned.h"
 #include "eventpipe/clock.h"
 #include "sampler/recorder.h"

@@ -1,4 +1,4 @@
-/* 64-bit FNV-1a of a chunk's text. js/trace/source-hash.ts computes the same from a file. */
+/* 64-bit FNV-1a of a chunk's text. js/trace/model/source-hash.ts computes the same from a file. */
 #include "samplepoint/runtime.h"
 
 #define OFFSET_BASIS 0xCBF29CE484222325U

@@ -81,8 +81,8 @@ static double finish(void) {
 }
 
 /*
- * What js/cli/wasi-profiler.ts reads and writes. It is data because, with some C libraries, calling
- * an exported function would run the program's constructors and destructors again.
+ * What js/runtimes/wasi/profiler.ts reads and writes. It is data because, with some C libraries,
+ * calling an exported function would run the program's constructors and destructors again.
  */
 struct {
     double (*finish)(void);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { isAllowedOrigin, normalOrigin } from "../../dist/bridge/origins.js";
+import { isAllowedOrigin, normalOrigin } from "../../dist/attach/bridge/origins.js";
 
 test("local pages are allowed, on any port", () => {
   const local = ["localhost", "localhost:5173", "game.localhost", "127.0.0.1:80", "[::1]:8000"];

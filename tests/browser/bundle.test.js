@@ -32,9 +32,8 @@ test("a bundle holds no Node module, no dependency and nothing of the CLI", asyn
   const inputs = Object.keys(metafile.inputs);
   const expected = [
     /^(<stdin>|tests\/)/,
-    /^dist\/(lua|host|profiler|diagnostics|pgo)\/[^/]+$/,
-    /^dist\/trace\/(frames|maps|text)\.js$/,
-    /^dist\/wasm\/lua/,
+    /^dist\/trace\/model\/frames\.js$/,
+    /^dist\/(base\/|record\/(?!diagnostics\/node)|runtimes\/shared\/|(runtimes\/|wasm\/)?lua)/,
   ];
   const isExpected = (path) => expected.some((pattern) => pattern.test(path));
 

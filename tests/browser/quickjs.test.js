@@ -43,7 +43,9 @@ test("a bundle of QuickJS holds nothing of Lua, the CLI or a dependency", async 
     write: false,
   });
   const isExpected = (path) =>
-    /^dist\/(quickjs\/|host\/|profiler\/|diagnostics\/[^/]+$|wasm\/quickjs)/.test(path);
+    /^dist\/(base\/|record\/(?!diagnostics\/node)|runtimes\/shared\/|(runtimes\/|wasm\/)?quickjs)/.test(
+      path,
+    );
   assert.deepEqual(
     Object.keys(metafile.inputs).filter((path) => !isExpected(path)),
     [],

@@ -153,8 +153,8 @@ test("a file is written even if its folder is not ours, but not if it is read-on
   // Modes do not bind root, so the writer becomes an ordinary user once its code is loaded.
   const writeTo = (name) => {
     const source = `
-      import { OutputFile } from "${new URL("../../dist/cli/output-file.js", import.meta.url)}";
-      import { EXPORT } from "${new URL("../../dist/cli/output-rules.js", import.meta.url)}";
+      import { OutputFile } from "${new URL("../../dist/cli/shared/output-file.js", import.meta.url)}";
+      import { EXPORT } from "${new URL("../../dist/cli/shared/output-rules.js", import.meta.url)}";
       if (process.getuid() === 0) process.setuid(65534);
       new OutputFile("${name}", EXPORT).finishWith(["new"]);`;
     spawnSync(process.execPath, ["--input-type=module", "-e", source], { cwd: folder });

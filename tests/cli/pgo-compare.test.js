@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { serializeProfile } from "../../dist/pgo/format.js";
+import { serializeProfile } from "../../dist/runtimes/lua/pgo/format.js";
 import { diamond, profileOf } from "../pgo/support/profiles.js";
 import { findGraphviz, skipUnless } from "../support/requirements.js";
 import { assertOneLineError, folderWithTrace, TRACE } from "../trace/support/command.js";

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { readProfileFile, writeProfileFile } from "../../dist/cli/pgo-file.js";
-import { MAX_PROFILE_SIZE } from "../../dist/pgo/format.js";
+import { readProfileFile, writeProfileFile } from "../../dist/cli/shared/pgo-file.js";
+import { MAX_PROFILE_SIZE } from "../../dist/runtimes/lua/pgo/format.js";
 import { diamond, profileOf } from "../pgo/support/profiles.js";
 import { scratchFolder } from "../trace/support/scratch.js";
 

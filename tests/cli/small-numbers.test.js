@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { formatNumber, formatShare, toDecimals } from "../../dist/viewer/format.js";
+import { formatNumber, formatShare, toDecimals } from "../../dist/analysis/viewer/format.js";
 import { project } from "../support/cli.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";
 import { TraceBuilder } from "../trace/support/trace-builder.js";

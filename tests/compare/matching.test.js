@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareProfiles } from "../../dist/compare/comparison.js";
+import { compareProfiles } from "../../dist/analysis/compare/comparison.js";
 import { readProfile } from "../../dist/trace/index.js";
 import { traceOf } from "./support/runs.js";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { checkBudgets } from "../../dist/compare/budgets.js";
-import { compareProfiles } from "../../dist/compare/comparison.js";
-import { Growth } from "../../dist/compare/growth.js";
-import { matchInChunk } from "../../dist/compare/namesakes.js";
+import { checkBudgets } from "../../dist/analysis/compare/budgets.js";
+import { compareProfiles } from "../../dist/analysis/compare/comparison.js";
+import { Growth } from "../../dist/analysis/compare/growth.js";
+import { matchInChunk } from "../../dist/analysis/compare/namesakes.js";
 import { readProfile } from "../../dist/trace/index.js";
 import { TraceBuilder } from "../trace/support/trace-builder.js";
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { compareProfiles } from "../../dist/compare/comparison.js";
+import { compareProfiles } from "../../dist/analysis/compare/comparison.js";
 
 const PAIRS = 100;
 const FRAMES = Array.from({ length: 200 }, (_, rank) => ({

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { attach } from "../../dist/index.js";
 import { createLua } from "../../dist/lua/index.js";
 import { createQuickJS } from "../../dist/quickjs/index.js";
-import { instantiate } from "../../dist/host/emscripten.js";
+import { instantiate } from "../../dist/record/module/emscripten.js";
 import { patiently, workshop } from "../support/background.js";
 import { MARK_MS, createMarkingLua } from "../support/recorded-lua.js";
 import { scratchFolder } from "../trace/support/scratch.js";

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { listenOn, openSockets } from "../../dist/diagnostics/node/sockets.js";
-import { keepDialling } from "../../dist/diagnostics/reverse.js";
+import { listenOn, openSockets } from "../../dist/record/diagnostics/node/sockets.js";
+import { keepDialling } from "../../dist/record/diagnostics/reverse.js";
 import { scratchFolder } from "../trace/support/scratch.js";
 import { eventually } from "./support/client.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { foldedAllocations, foldedTime } from "../../dist/export/folded.js";
+import { foldedAllocations, foldedTime } from "../../dist/analysis/export/folded.js";
 import { readProfile } from "../../dist/trace/index.js";
 import { gameTrace, levelsTrace, TraceBuilder } from "../trace/support/trace-builder.js";
 

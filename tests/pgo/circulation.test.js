@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { cheapestCirculation } from "../../dist/pgo/circulation.js";
+import { cheapestCirculation } from "../../dist/analysis/pgo/circulation.js";
 
 const NODES = 7;
 const ascending = (numbers) => numbers.toSorted((a, b) => a - b);

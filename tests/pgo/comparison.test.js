@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { comparePgoProfiles } from "../../dist/pgo/comparison.js";
-import { rankCorrelation } from "../../dist/pgo/overlap.js";
+import { comparePgoProfiles } from "../../dist/analysis/pgo/comparison.js";
+import { rankCorrelation } from "../../dist/analysis/pgo/overlap.js";
 import { diamond, OTHER_SCHEMA, profileOf } from "./support/profiles.js";
 
 const compare = (a, b) => comparePgoProfiles(profileOf(...a), profileOf(...b));

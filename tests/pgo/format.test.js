@@ -7,7 +7,7 @@ import {
   parseProfile,
   ProfileFormatError,
   serializeProfile,
-} from "../../dist/pgo/format.js";
+} from "../../dist/runtimes/lua/pgo/format.js";
 import { diamond, FULL_FUNCTION, profileOf } from "./support/profiles.js";
 
 const PROFILE = profileOf(diamond(1, 2), FULL_FUNCTION);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { FunctionIndex, pairFunctions } from "../../dist/pgo/matching.js";
+import { FunctionIndex, pairFunctions } from "../../dist/runtimes/lua/pgo/matching.js";
 import { diamond, OTHER_SCHEMA } from "./support/profiles.js";
 
 const at = (chunk, definedLine, fields) => diamond(1, 1, { chunk, definedLine, ...fields });

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { luaWorkloads } from "../../bench/cost/programs.js";
-import { parseProfile, serializeProfile } from "../../dist/pgo/format.js";
+import { parseProfile, serializeProfile } from "../../dist/runtimes/lua/pgo/format.js";
 import { project } from "../support/cli.js";
 import { findLuaLibraries, skipUnless } from "../support/requirements.js";
 import { assertOneLineError } from "../trace/support/command.js";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { buildFlowGraph, routesFromEntry } from "../../dist/pgo/flow-graph.js";
-import { smoothFlow } from "../../dist/pgo/smoothing.js";
+import { buildFlowGraph, routesFromEntry } from "../../dist/analysis/pgo/flow-graph.js";
+import { smoothFlow } from "../../dist/analysis/pgo/smoothing.js";
 import { assertConserved } from "./support/flows.js";
 
 /** From `[jump, onward]` pairs. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openQuickJS } from "../../dist/quickjs/state.js";
+import { openQuickJS } from "../../dist/runtimes/quickjs/state.js";
 import factory from "../../dist/wasm/quickjs.mjs";
 import { collectGarbage } from "../support/collector.js";
 

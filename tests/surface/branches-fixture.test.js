@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { parseProfile } from "../../dist/pgo/format.js";
+import { parseProfile } from "../../dist/runtimes/lua/pgo/format.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";
 
 const trace = readFileSync(new URL("branches-fixture.nettrace", import.meta.url));

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { parseProfile } from "../../dist/pgo/format.js";
+import { parseProfile } from "../../dist/runtimes/lua/pgo/format.js";
 import { readProfile } from "../../dist/trace/index.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";
 import { trimmedTo } from "./support/trimmed.js";

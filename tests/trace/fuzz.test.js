@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { compareProfiles } from "../../dist/compare/comparison.js";
+import { compareProfiles } from "../../dist/analysis/compare/comparison.js";
 import { readTrace, TraceFormatError, TraceQueryError } from "../../dist/query/index.js";
 import { CompilationLog, readProfile, summarizeJit } from "../../dist/trace/index.js";
 import { join, u32, u8, varUint } from "./support/encoding.js";

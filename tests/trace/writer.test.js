@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { foldedTime } from "../../dist/export/folded.js";
+import { foldedTime } from "../../dist/analysis/export/folded.js";
 import { readEvents, readProfile } from "../../dist/trace/index.js";
 import { profileOf } from "../support/profile.js";
 import { readInChunks } from "./support/chunks.js";

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { hashSource } from "../../dist/trace/source-hash.js";
+import { hashSource } from "../../dist/trace/model/source-hash.js";
 import { project } from "../support/cli.js";
 import { assertOneLineError, CLI } from "../trace/support/command.js";
 import { TraceBuilder } from "../trace/support/trace-builder.js";

@@ -1,8 +1,8 @@
 // The page builder is not part of the package's API. An app would send the trace home, where
 // `samplepoint view` shows the same page.
-import template from "../../../dist/viewer/template.html";
-import { readProfile } from "../../../js/trace/profile-reader.js";
-import { viewerPage } from "../../../js/viewer/html.js";
+import template from "../../../dist/analysis/viewer/template.html";
+import { readProfile } from "../../../js/trace/model/profile-reader.js";
+import { viewerPage } from "../../../js/analysis/viewer/html.js";
 import { elementById, showStatus } from "./elements.js";
 import { SOURCES } from "./scripts.js";
 

@@ -1,4 +1,4 @@
-/* Opening a state, and running code in it, for js/lua. */
+/* Opening a state, and running code in it, for js/runtimes/lua. */
 #include "protect.h"
 
 #include <stdio.h>

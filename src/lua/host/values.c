@@ -1,4 +1,4 @@
-/* Plain values on the Lua stack, for js/lua to convert. */
+/* Plain values on the Lua stack, for js/runtimes/lua to convert. */
 #include "protect.h"
 
 #include "arrays.h"
@@ -7,7 +7,7 @@
 
 #define MAX_SAFE_INTEGER 9007199254740992LL
 
-/* Mirrored by `Kind` in js/lua/exports.ts. */
+/* Mirrored by `Kind` in js/runtimes/lua/exports.ts. */
 typedef enum value_kind {
     KIND_NIL,
     KIND_FALSE,
@@ -61,7 +61,7 @@ EMSCRIPTEN_KEEPALIVE size_t spl_host_string_size(lua_State *L, int index) {
     return (size_t)lua_rawlen(L, index);
 }
 
-/* Mirrored by `Shape` in js/lua/exports.ts. */
+/* Mirrored by `Shape` in js/runtimes/lua/exports.ts. */
 typedef enum table_shape {
     SHAPE_RECORD,
     SHAPE_RECORD_IF_UTF8,

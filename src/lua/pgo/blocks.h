@@ -1,4 +1,5 @@
-/* A function's basic blocks, which profiles count. js/pgo/counters.ts reads these structures. */
+/* A function's basic blocks, which profiles count. js/runtimes/lua/pgo/counters.ts reads these
+ * structures. */
 #ifndef SPL_BLOCKS_H
 #define SPL_BLOCKS_H
 

@@ -15,7 +15,7 @@
 _Static_assert(TYPES_ANY == (1 << SPL_TYPE_COUNT) - 1, "there is a counter for each type");
 _Static_assert(sizeof(spl_probe) == 152 && sizeof(spl_block) == 32 &&
                    offsetof(spl_watched, schema) == 48,
-               "js/pgo/counters.ts knows the layout");
+               "js/runtimes/lua/pgo/counters.ts knows the layout");
 
 /* Generated code has counted this instruction, and then left it to the interpreter. */
 static const Instruction *counted_already;
@@ -89,7 +89,7 @@ static uintptr_t target_of(const TValue *callee) {
     return spl_is_c_function(callee) ? (uintptr_t)spl_c_function_in(callee) : 0;
 }
 
-/* Empty for a Lua function, which js/pgo/counters.ts names from its record. */
+/* Empty for a Lua function, which js/runtimes/lua/pgo/counters.ts names from its record. */
 static char *name_of(const TValue *callee) {
     if (ttisLclosure(callee)) {
         return strdup("");

@@ -19,7 +19,7 @@ typedef enum spl_probe_role {
     PROBE_CALLEE
 } spl_probe_role;
 
-/* js/pgo/counters.ts reads this. */
+/* js/runtimes/lua/pgo/counters.ts reads this. */
 typedef struct spl_probe {
     uint32_t offset;
     uint16_t role;

@@ -8,7 +8,7 @@
 #include "jiterp/flow.h"
 #include "schema.h"
 
-/* js/pgo/guide.ts has the same enumerations and the same layout. */
+/* js/runtimes/lua/pgo/guide.ts has the same enumerations and the same layout. */
 typedef enum question {
     ASK_WHETHER_HOT,
     ASK_FOR_ADVICE,

@@ -5,7 +5,8 @@
 
 #include "jiterp/feedback.h"
 
-/* With any change to these words, or to the numbers in them, raise the version in js/pgo/hints.ts.
+/* With any change to these words, or to the numbers in them, raise the version in
+ * js/runtimes/lua/pgo/hints.ts.
  */
 #define SPL_HINT_WORDS 3
 

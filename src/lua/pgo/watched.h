@@ -1,6 +1,7 @@
 /*
  * The functions whose branches are counted or recorded. A record outlives its function, and serves
- * every copy of it: inlined, compiled, interpreted or loaded again. js/pgo/counters.ts reads these.
+ * every copy of it: inlined, compiled, interpreted or loaded again. js/runtimes/lua/pgo/counters.ts
+ * reads these.
  */
 #ifndef SPL_WATCHED_H
 #define SPL_WATCHED_H

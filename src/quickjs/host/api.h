@@ -1,7 +1,7 @@
 /*
- * What js/quickjs calls. It never holds a value itself: values sit in numbered slots, which form a
- * stack, so that cutting that back frees whatever a failed conversion has left. An export that
- * returns false has left an exception pending.
+ * What js/runtimes/quickjs calls. It never holds a value itself: values sit in numbered slots,
+ * which form a stack, so that cutting that back frees whatever a failed conversion has left. An
+ * export that returns false has left an exception pending.
  */
 #ifndef SPQ_API_H
 #define SPQ_API_H

@@ -1,4 +1,4 @@
-/* Limits, for js/quickjs/limiter.ts. */
+/* Limits, for js/runtimes/quickjs/limiter.ts. */
 #include "api.h"
 #include "samplepoint/quickjs.h"
 #include "stops.h"

@@ -12,7 +12,8 @@ static JSAtom pop_key(void) {
     return key;
 }
 
-/* Stands for the global scope in place of an object's slot. Mirrored in js/quickjs/exports.ts. */
+/* Stands for the global scope in place of an object's slot. Mirrored in
+ * js/runtimes/quickjs/exports.ts. */
 #define GLOBALS (-1)
 
 /* Replaces a key with the value that it has in `object`. */

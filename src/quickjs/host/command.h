@@ -7,7 +7,7 @@
 /*
  * QuickJS measures the C stack, but a call takes up to eight times as much of the WebAssembly
  * engine's own stack, whose overflow cannot be caught. These limits allow about 350 and 12,000
- * calls. They suit Node's default stack of 1 MB, and that of js/cli/large-stack.ts.
+ * calls. They suit Node's default stack of 1 MB, and that of js/cli/run/large-stack.ts.
  */
 #define SPQ_DEFAULT_STACK_LIMIT ((size_t)120 * 1024)
 #define SPQ_LARGE_STACK_LIMIT ((size_t)4 * 1024 * 1024)

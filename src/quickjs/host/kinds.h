@@ -4,7 +4,7 @@
 
 #include "quickjs.h"
 
-/* Mirrored by `Kind` in js/quickjs/exports.ts. */
+/* Mirrored by `Kind` in js/runtimes/quickjs/exports.ts. */
 typedef enum spq_kind {
     SPQ_UNDEFINED,
     SPQ_NULL,
@@ -31,7 +31,7 @@ typedef enum spq_kind {
 
 spq_kind spq_kind_of(JSContext *ctx, JSValueConst value);
 
-/* An index into TYPED_ARRAYS of js/quickjs/builtins.ts. */
+/* An index into TYPED_ARRAYS of js/runtimes/quickjs/builtins.ts. */
 int spq_typed_array_type(JSValueConst array);
 
 #endif

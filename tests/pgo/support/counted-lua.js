@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createLua } from "../../../dist/lua/index.js";
-import { openLua } from "../../../dist/lua/state.js";
-import { readCounts } from "../../../dist/pgo/counters.js";
-import { startWatching } from "../../../dist/pgo/watching.js";
+import { openLua } from "../../../dist/runtimes/lua/state.js";
+import { readCounts } from "../../../dist/runtimes/lua/pgo/counters.js";
+import { startWatching } from "../../../dist/runtimes/lua/pgo/watching.js";
 import factory from "../../../dist/wasm/lua-training.mjs";
 
 const wasmUrl = new URL("../../../dist/wasm/lua-training.wasm", import.meta.url);

@@ -3,12 +3,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { readProfile } from "../../../dist/trace/index.js";
-import { viewerPage } from "../../../dist/viewer/html.js";
+import { viewerPage } from "../../../dist/analysis/viewer/html.js";
 import { openPage } from "../../browser/support/chromium.js";
 import { scratchFolder } from "../../trace/support/scratch.js";
 
 const template = readFileSync(
-  new URL("../../../dist/viewer/template.html", import.meta.url),
+  new URL("../../../dist/analysis/viewer/template.html", import.meta.url),
   "utf8",
 );
 

@@ -1,0 +1,113 @@
+import { once } from "node:events";
+import { readdirSync, statSync } from "node:fs";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Command, Option } from "commander";
+import type { Connect } from "../../attach/collect/remote-session.js";
+import { MAX_PID } from "../../record/diagnostics/identity.js";
+import { CliError, describeSystemError } from "../../base/errors.js";
+import { wholeNumber } from "../shared/option-values.js";
+import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
+
+/** For a process that has only just been started. */
+const SOCKET_PATIENCE_MS = 5000;
+const LOOK_AGAIN_MS = 50;
+
+export interface TargetOptions extends TabOptions {
+  readonly processId?: number;
+  readonly socket?: string;
+  readonly tab?: boolean;
+}
+
+/** What `collect` records. */
+export interface Target {
+  /** As messages call it. */
+  readonly name: string;
+  readonly connect: Connect;
+  close(): void;
+}
+
+export function addTargetOptions(command: Command): Command {
+  const tabOptions = ["tab", "port", "allowOrigin"];
+  command
+    .addOption(
+      new Option("-p, --process-id <pid>", "a process with diagnostics on, or a bridge")
+        .argParser(wholeNumber(1, MAX_PID))
+        .conflicts(["socket", ...tabOptions]),
+    )
+    .addOption(new Option("--socket <path>", "the same, by its socket").conflicts(tabOptions))
+    .option("--tab", "a page that connects to this command, with no bridge");
+  return addTabOptions(command);
+}
+
+function socketTarget(name: string, path: string): Target {
+  return {
+    name,
+    async connect(signal) {
+      const socket = connect({ path, signal });
+      await once(socket, "connect");
+      return socket;
+    },
+    close: () => undefined,
+  };
+}
+
+/** The newest, since a process that once had the same id may have left one behind. */
+function findProcessSocket(pid: number): string | undefined {
+  const pattern = new RegExp(`^dotnet-diagnostic-${pid}-\\d+-socket$`);
+  const timeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  try {
+    const names = readdirSync(tmpdir()).filter((name) => pattern.test(name));
+    return names.map((name) => join(tmpdir(), name)).sort((a, b) => timeOf(b) - timeOf(a))[0];
+  } catch (error) {
+    throw new CliError(`cannot look for sockets in ${tmpdir()}: ${describeSystemError(error)}`);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
+  }
+}
+
+async function processTarget(pid: number): Promise<Target> {
+  for (let waitedMs = 0; waitedMs < SOCKET_PATIENCE_MS; waitedMs += LOOK_AGAIN_MS) {
+    const path = findProcessSocket(pid);
+    if (path !== undefined) {
+      return socketTarget(`process ${pid}`, path);
+    }
+    if (!isRunning(pid)) {
+      throw new CliError(`there is no process ${pid}`);
+    }
+    await sleep(LOOK_AGAIN_MS);
+  }
+  const hint = "start it with --diagnostics, and use the id that it prints";
+  throw new CliError(`process ${pid} has no diagnostics socket in ${tmpdir()}; ${hint}`);
+}
+
+async function tabTarget(options: TabOptions): Promise<Target> {
+  const server = await openTabServer(options);
+  console.error(`samplepoint: waiting for a page to connect to ${server.url}`);
+  return {
+    name: "the page",
+    connect: (signal) => server.tabs.take(signal),
+    close: () => server.close(),
+  };
+}
+
+export async function openTarget(options: TargetOptions): Promise<Target> {
+  if (options.processId !== undefined) {
+    return processTarget(options.processId);
+  }
+  if (options.socket !== undefined) {
+    return socketTarget(options.socket, options.socket);
+  }
+  if (options.tab) {
+    return tabTarget(options);
+  }
+  throw new CliError("say what to record, with -p PID, --socket PATH or --tab");
+}

@@ -1,0 +1,30 @@
+// What `diff` and `check` ask of a trace before they judge by it.
+
+import { measureBusyMs } from "../../analysis/compare/measured.js";
+import { printable, recordingWarnings, type Profile, type TraceFilter } from "../../trace/index.js";
+import { CliError } from "../../base/errors.js";
+import { loadProfile } from "../shared/load-profile.js";
+import { warn } from "../shared/output.js";
+
+export async function loadSampledProfile(path: string, filter: TraceFilter): Promise<Profile> {
+  const profile = await loadProfile(path, { filter });
+  if (measureBusyMs(profile) === 0) {
+    throw new CliError(`${printable(path)} has no sampled work to judge by`);
+  }
+  for (const warning of recordingWarnings(profile)) {
+    warn(`${printable(path)}: ${warning}`);
+  }
+  if (profile.interrupted) {
+    warn(`${printable(path)}: the program was interrupted by a trap, an exit or Ctrl-C`);
+  }
+  return profile;
+}
+
+export function warnIfUnlike(before: Profile, after: Profile): void {
+  if ((before.callspec || "all") !== (after.callspec || "all")) {
+    warn("the traces have different callspecs, which moves time between functions");
+  }
+  if ((before.allocations === null) !== (after.allocations === null)) {
+    warn("only one of the traces sampled allocations, which takes time");
+  }
+}

@@ -1,0 +1,120 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Command } from "commander";
+import {
+  comparePgoProfiles,
+  countedFunctions,
+  type FunctionComparison,
+  type PgoComparison,
+} from "../../analysis/pgo/comparison.js";
+import { flowGraphDot, type GraphedFunction } from "../../analysis/pgo/dot.js";
+import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
+import { printable } from "../../trace/index.js";
+import { CliError, describeSystemError } from "../../base/errors.js";
+import { formatJson } from "../shared/json.js";
+import { OutputFile } from "../shared/output-file.js";
+import { FLOW_GRAPH, type OtherFiles } from "../shared/output-rules.js";
+import { warn, writeOutput } from "../shared/output.js";
+import { formatPgoComparison } from "./compare-text.js";
+import { readProfileFile } from "../shared/pgo-file.js";
+import { countOf, topOption } from "../shared/report-parts.js";
+
+const LONGEST_FILE_STEM = 80;
+
+const HELP_FOOTER = `
+An overlap is the part of the weight that both profiles put in the same place,
+from 0 to 1. Spearman's coefficient compares the order of a function's blocks,
+from -1 to 1. A function that only one profile has scores 0.
+
+Example:
+  samplepoint pgo compare exact.pgo sampled.pgo --dump-worst-overlap-graphs-to graphs
+  dot -Tsvg -O graphs/*.dot`;
+
+interface CompareOptions {
+  readonly json?: boolean;
+  readonly dumpWorstOverlapGraphsTo?: string;
+  readonly top: number;
+}
+
+export function addPgoCompareCommand(pgo: Command): void {
+  pgo
+    .command("compare")
+    .description("measure how far two profiles agree, overall and by function")
+    .argument("<a>", "a profile")
+    .argument("<b>", "another profile of the same program")
+    .option("--json", "print JSON, which always has every row")
+    .option("--dump-worst-overlap-graphs-to <dir>", "write .dot flow graphs of the --top worst")
+    .addOption(topOption())
+    .addHelpText("after", HELP_FOOTER)
+    .action(compare);
+}
+
+async function compare(pathA: string, pathB: string, options: CompareOptions): Promise<void> {
+  const [a, b] = [readCountedProfile(pathA), readCountedProfile(pathB)];
+  const comparison = comparePgoProfiles(a, b);
+  if (!comparison.functions.some(isInBoth)) {
+    warn("the profiles have no function in common; are they of the same program?");
+  }
+  const names = [`${pathA} (${a.source})`, `${pathB} (${b.source})`] as const;
+  if (options.dumpWorstOverlapGraphsTo !== undefined) {
+    const differing = comparison.functions.filter(isInBoth).filter(differs);
+    const inputs: OtherFiles = [pathA, pathB].map((path) => [path, "a profile being compared"]);
+    await writeGraphs(
+      options.dumpWorstOverlapGraphsTo,
+      differing.slice(0, options.top),
+      names,
+      inputs,
+    );
+  }
+  await writeOutput([
+    options.json
+      ? formatJson(withoutRecords(comparison))
+      : formatPgoComparison(comparison, names, options.top),
+  ]);
+}
+
+function readCountedProfile(path: string): PgoProfile {
+  const profile = readProfileFile(path);
+  if (countedFunctions(profile).length === 0) {
+    throw new CliError(`${path} has no counts to compare`);
+  }
+  return profile;
+}
+
+function isInBoth(compared: FunctionComparison): compared is GraphedFunction {
+  return compared.presence === "both";
+}
+
+function differs({ blockOverlap, edgeOverlap }: FunctionComparison): boolean {
+  return Math.min(blockOverlap, edgeOverlap) < 1;
+}
+
+function withoutRecords(comparison: PgoComparison): object {
+  const functions = comparison.functions.map((each) => {
+    const { name, presence, weight, shareA, shareB, blockOverlap, edgeOverlap, spearman } = each;
+    return { name, presence, weight, shareA, shareB, blockOverlap, edgeOverlap, spearman };
+  });
+  return { ...comparison, functions };
+}
+
+async function writeGraphs(
+  folder: string,
+  worst: readonly GraphedFunction[],
+  names: readonly [string, string],
+  inputs: OtherFiles,
+): Promise<void> {
+  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+    throw new CliError(`cannot make the folder ${folder}: ${describeSystemError(error)}`);
+  });
+  for (const [index, compared] of worst.entries()) {
+    const rank = String(index + 1).padStart(Math.max(2, String(worst.length).length), "0");
+    const path = join(folder, `${rank}-${fileStemOf(compared.a.name)}.dot`);
+    new OutputFile(path, FLOW_GRAPH, inputs).finishWith([flowGraphDot(compared, names)]);
+  }
+  console.error(`samplepoint: wrote ${countOf(worst.length, "graph")} to ${printable(folder)}`);
+}
+
+/** Only what is safe on any file system and in any shell. The rank keeps such names apart. */
+function fileStemOf(name: string): string {
+  return (name.match(/\w+/g) ?? ["function"]).join("-").slice(0, LONGEST_FILE_STEM);
+}

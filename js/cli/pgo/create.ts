@@ -1,0 +1,92 @@
+import type { Command } from "commander";
+import { estimateProfile } from "../../analysis/pgo/estimates.js";
+import { Evidence } from "../../analysis/pgo/evidence.js";
+import { serializeProfile } from "../../runtimes/lua/pgo/format.js";
+import { printable } from "../../trace/index.js";
+import { readDebugInfoFile } from "./debug-info-file.js";
+import { CliError } from "../../base/errors.js";
+import { checkOutput, PGO_PROFILE } from "../shared/output-rules.js";
+import { inform, warn, writeOutput } from "../shared/output.js";
+import { writeProfileFile } from "../shared/pgo-file.js";
+import { correlateTrace, type TraceOutcome } from "./traces.js";
+import { countOf } from "../shared/report-parts.js";
+
+const STANDARD_OUTPUT = "-";
+
+const HELP_FOOTER = `
+Branch records give far better counts than samples alone, and also cover
+functions that were never compiled.
+
+Example:
+  samplepoint run --branch-records game.lua
+  samplepoint pgo create game.nettrace -o game.pgo
+  samplepoint run --pgo game.pgo game.lua`;
+
+interface CreateOptions {
+  readonly output: string;
+  readonly preciseDebugInfoFile?: string;
+  readonly branchRecords: boolean;
+  readonly inlineeAttribution: boolean;
+}
+
+export function addPgoCreateCommand(pgo: Command): void {
+  pgo
+    .command("create")
+    .description("estimate how often each block and edge ran, from traces of Lua")
+    .argument("<traces...>", ".nettrace files, whose counts are added up")
+    .requiredOption("-o, --output <profile>", "where to write it")
+    .option("--precise-debug-info-file <file>", "a dump or a whole trace of the same run")
+    .option("--no-branch-records", "use only the samples")
+    .option("--no-inlinee-attribution", "charge inlined code to the block that calls it")
+    .addHelpText("after", HELP_FOOTER)
+    .action(create);
+}
+
+async function create(paths: string[], options: CreateOptions): Promise<void> {
+  const { output, preciseDebugInfoFile: dumpPath } = options;
+  if (output !== STANDARD_OUTPUT) {
+    const role = "one of the files being read";
+    checkOutput(
+      output,
+      PGO_PROFILE,
+      [...paths, dumpPath].map((path) => [path, role]),
+    );
+  }
+  const dump =
+    dumpPath === undefined ? undefined : { path: dumpPath, info: readDebugInfoFile(dumpPath) };
+
+  const evidence = new Evidence();
+  const outcomes: TraceOutcome[] = [];
+  for (const path of paths) {
+    outcomes.push(await correlateTrace(path, evidence, { ...options, dump }));
+  }
+  const profile = estimateProfile(evidence);
+  if (profile.functions.length === 0) {
+    throw nothingAttributed(outcomes);
+  }
+
+  if (output === STANDARD_OUTPUT) {
+    await writeOutput([serializeProfile(profile)]);
+  } else {
+    writeProfileFile(output, profile);
+  }
+  for (const { path, isUsed, summary } of outcomes) {
+    if (isUsed) {
+      inform(`${path}: ${summary}`);
+    } else {
+      warn(printable(`nothing in ${path} could be used: ${summary}`));
+    }
+  }
+  const target = output === STANDARD_OUTPUT ? "standard output" : output;
+  inform(`wrote ${countOf(profile.functions.length, "function")} to ${target}`);
+}
+
+function nothingAttributed(outcomes: readonly TraceOutcome[]): CliError {
+  const { path, isUsed, summary } = outcomes[0] as TraceOutcome;
+  const cause = isUsed ? "it shows too little of any function; record a longer run" : summary;
+  return new CliError(
+    outcomes.length === 1
+      ? `cannot make a profile from ${path}: ${cause}`
+      : `cannot make a profile from any of the traces, such as ${path}: ${cause}`,
+  );
+}

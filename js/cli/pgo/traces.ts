@@ -1,0 +1,139 @@
+// Streams one trace through the correlator, and puts into words what came of it.
+
+import { CodeMap } from "../../analysis/pgo/code-map.js";
+import {
+  PendingBranches,
+  SampleCorrelator,
+  type Attribution,
+} from "../../analysis/pgo/correlator.js";
+import {
+  combineDebugInfo,
+  debugInfoIn,
+  findDisagreement,
+  type DebugInfo,
+} from "../../analysis/pgo/debug-info.js";
+import type { Evidence } from "../../analysis/pgo/evidence.js";
+import { decodeBranchBurst } from "../../trace/decode/flow-events.js";
+import { CompilationLog, printable, type Profile, type RawEvent } from "../../trace/index.js";
+import { JITERPRETER_PROVIDER, JiterpreterEventId } from "../../trace/decode/jiterpreter-events.js";
+import { decodeModule } from "../../trace/decode/known-events.js";
+import { CliError } from "../../base/errors.js";
+import { loadProfile } from "../shared/load-profile.js";
+import { warn } from "../shared/output.js";
+import { countOf, formatMs, formatPercent } from "../shared/report-parts.js";
+
+const LUA_MODULE = "lua";
+const RECORD_BRANCHES = `record with "samplepoint run --branch-records"`;
+
+export interface CorrelationOptions {
+  readonly dump: { readonly path: string; readonly info: DebugInfo } | undefined;
+  readonly branchRecords: boolean;
+  readonly inlineeAttribution: boolean;
+}
+
+export interface TraceOutcome {
+  readonly path: string;
+  readonly isUsed: boolean;
+  /** How much was attributed, or why nothing was. */
+  readonly summary: string;
+}
+
+interface ReadTrace {
+  readonly profile: Profile;
+  readonly log: CompilationLog;
+  readonly branches: PendingBranches;
+  readonly hasLua: boolean;
+}
+
+export async function correlateTrace(
+  path: string,
+  evidence: Evidence,
+  options: CorrelationOptions,
+): Promise<TraceOutcome> {
+  const trace = await readTrace(path, options);
+  const { profile, branches } = trace;
+  const map = new CodeMap(debugInfoFor(path, trace.log, options), evidence);
+  const correlator = new SampleCorrelator(map, options.inlineeAttribution);
+
+  if (branches.records > 0) {
+    branches.feed(correlator);
+    const whole = `the branches behind ${countOf(branches.records, "record")}`;
+    return outcomeOf(correlator.branches, whole);
+  }
+  for (const { locations, ms } of profile.stacks) {
+    correlator.addSample(locations, ms);
+  }
+  return outcomeOf(correlator.time, `the ${formatMs(correlator.time.total)} sampled in Lua code`);
+
+  function outcomeOf({ total, attributed, inlined }: Attribution, whole: string): TraceOutcome {
+    if (attributed === 0) {
+      return { path, isUsed: false, summary: whyNothing(trace, total, options) };
+    }
+    const [share, inlinedShare] = [attributed, inlined].map((part) => formatPercent(part / total));
+    const summary = `attributed ${share} of ${whole}, ${inlinedShare} in inlined code`;
+    return { path, isUsed: true, summary };
+  }
+}
+
+async function readTrace(path: string, options: CorrelationOptions): Promise<ReadTrace> {
+  const log = new CompilationLog({ keepsSites: true });
+  const pending = new PendingBranches();
+  let hasLua = false;
+  const onEvent = (event: RawEvent): void => {
+    const { role, provider, id } = event.type;
+    if (role === "module") {
+      hasLua ||= decodeModule(event.payload).path === LUA_MODULE;
+    }
+    const isBurst = provider === JITERPRETER_PROVIDER && id === JiterpreterEventId.branchBurst;
+    if (isBurst && options.branchRecords) {
+      const { branches, records } = decodeBranchBurst(event.payload);
+      records.forEach((record) => pending.add(record, branches / records.length));
+    }
+  };
+  const profile = await loadProfile(path, { compilations: log, onEvent });
+  if (profile.lostEvents > 0) {
+    warn(`${printable(path)} is incomplete: it lost ${countOf(profile.lostEvents, "event")}`);
+  }
+  return { profile, log, branches: pending, hasLua };
+}
+
+function debugInfoFor(path: string, log: CompilationLog, { dump }: CorrelationOptions): DebugInfo {
+  const own = debugInfoIn(log);
+  if (dump === undefined) {
+    return own;
+  }
+  const disagreement = findDisagreement(own, dump.info);
+  if (disagreement !== undefined) {
+    throw new CliError(`${dump.path} is from another run than ${path}: ${disagreement}`);
+  }
+  return combineDebugInfo(own, dump.info);
+}
+
+function whyNothing(trace: ReadTrace, total: number, { dump }: CorrelationOptions): string {
+  const { profile, log, branches, hasLua } = trace;
+  if (profile.durationMs === 0) {
+    return "it holds no samples; record a longer run";
+  }
+  if (!hasLua) {
+    return "it is not a trace of Lua, and only Lua has a jiterpreter to guide";
+  }
+  if (total === 0) {
+    return "none of its samples fell in Lua code; record a longer run";
+  }
+  if (dump !== undefined) {
+    return `${dump.path} describes none of the code that it sampled; is it from another run?`;
+  }
+  if ([...log.compiled.values()].some(({ schema }) => schema === undefined)) {
+    return "it has no flow graphs, as an older release recorded it";
+  }
+  if (branches.records > 0) {
+    return "it lacks the debug info for its branch records; add --precise-debug-info-file";
+  }
+  return isSampledCompiled(profile)
+    ? "it lacks the debug info for its compiled code; add --precise-debug-info-file"
+    : `it has no branch records and sampled no compiled code, as with --no-jit; ${RECORD_BRANCHES}`;
+}
+
+function isSampledCompiled({ stacks }: Profile): boolean {
+  return stacks.some(({ locations }) => (locations.at(-1)?.tier ?? 0) > 0);
+}

@@ -1,0 +1,87 @@
+import {
+  printable,
+  type CounterSummary,
+  type LabelSummary,
+  type MarkSummary,
+  type Profile,
+} from "../../trace/index.js";
+import { significant, toDecimals } from "../../analysis/viewer/format.js";
+import { formatBytes, formatMs } from "../shared/report-parts.js";
+import { formatTable, type Column } from "../shared/table.js";
+
+const MOST_LINES = 8;
+const MOST_VALUES = 5;
+
+/** A line for each of the first labels, marks and counters. `--json` has them all. */
+export function describeAppData({ labels, marks, counters }: Profile): string[] {
+  const own = counters.filter(({ unit }) => unit === undefined);
+  return [
+    ...firstLines(labels.map(describeLabel), "labels"),
+    ...firstLines(marks.map(describeMark), "marks"),
+    ...firstLines(own.map(describeCounter), "counters"),
+  ].map(printable);
+}
+
+/** The counters that the runtime published, or nothing. */
+export function runtimeCounterTable({ counters }: Profile): string[] {
+  const rows = counters.filter(({ unit }) => unit !== undefined);
+  const figure = (title: string, key: "min" | "mean" | "max" | "last"): Column<CounterSummary> => ({
+    title,
+    align: "right",
+    cell: (row) => printable(formatQuantity(row[key], row.unit)),
+  });
+  const columns: Column<CounterSummary>[] = [
+    figure("Min", "min"),
+    figure("Mean", "mean"),
+    figure("Max", "max"),
+    figure("Last", "last"),
+    { title: "Counter", align: "left", cell: (row) => printable(row.name) },
+  ];
+  return rows.length > 0 ? formatTable(columns, rows) : [];
+}
+
+function formatQuantity(value: number, unit = ""): string {
+  switch (unit) {
+    case "B":
+      return formatBytes(value);
+    case "B/s":
+      return `${formatBytes(value)}/s`;
+    case "%":
+      return `${toDecimals(value, 1)}%`;
+    case "count":
+      return toDecimals(value, 0);
+    default:
+      return `${formatNumber(value)} ${unit}`;
+  }
+}
+
+function firstLines(lines: string[], noun: string): string[] {
+  return lines.length > MOST_LINES
+    ? [...lines.slice(0, MOST_LINES), `... and more ${noun} (--json shows them)`]
+    : lines;
+}
+
+function describeLabel({ key, values }: LabelSummary): string {
+  const longest = values.slice(0, MOST_VALUES).map(({ value, ms }) => `${value} (${formatMs(ms)})`);
+  return `Label ${key}: ${longest.join(", ")}${values.length > MOST_VALUES ? " and more" : ""}`;
+}
+
+function describeMark({ name, count, firstMs, lastMs }: MarkSummary): string {
+  const when =
+    count === 1
+      ? `at ${formatMs(firstMs)}`
+      : `${count} times, from ${formatMs(firstMs)} to ${formatMs(lastMs)}`;
+  return `Mark ${name}: ${when}`;
+}
+
+function describeCounter({ name, count, min, mean, max, last }: CounterSummary): string {
+  const figures = Object.entries({ min, mean, max, last }).map(
+    ([title, value]) => `${title} ${formatNumber(value)}`,
+  );
+  const summary = count === 1 ? formatNumber(last) : `${figures.join(", ")} (${count} values)`;
+  return `Counter ${name}: ${summary}`;
+}
+
+function formatNumber(value: number): string {
+  return String(significant(value));
+}

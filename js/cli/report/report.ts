@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import { CompilationLog, recordingWarnings, summarizeJit } from "../../trace/index.js";
+import { addFilterOptions, filterOf, type FilterOptions } from "../shared/filter-options.js";
+import { ask, loadProfile } from "../shared/load-profile.js";
+import { warn, writeOutput } from "../shared/output.js";
+import { formatJsonReport } from "./json.js";
+import { topOption } from "../shared/report-parts.js";
+import { formatTextReport } from "./text.js";
+
+const HELP_FOOTER = `
+Self time is spent in the function or line itself. Total time adds what it
+calls, and counts recursion once. Interpreted and compiled time split a Lua
+function's self time by the tier that ran it.
+
+Examples:
+  samplepoint report game.nettrace
+  samplepoint report game.nettrace --lines --top 40
+  samplepoint report game.nettrace --allocations --lines
+  samplepoint report game.nettrace --label level=cave --from boss
+  samplepoint report game.nettrace --json > profile.json`;
+
+interface ReportOptions extends FilterOptions {
+  readonly allocations?: boolean;
+  readonly lines?: boolean;
+  readonly jit?: boolean;
+  readonly json?: boolean;
+  readonly top: number;
+}
+
+export function addReportCommand(program: Command): void {
+  const command = program
+    .command("report")
+    .description("show where a trace's time went, by function or by line")
+    .argument("<trace>", "a .nettrace file")
+    .option("--lines", "add time by source line, with each builtin at the line that called it")
+    .option("--allocations", "show allocated bytes by function and type, and collector cycles")
+    .option("--jit", "add what was compiled or given up on, and why")
+    .option("--json", "print JSON, which always has every row")
+    .addOption(topOption());
+  addFilterOptions(command).addHelpText("after", HELP_FOOTER).action(report);
+}
+
+async function report(tracePath: string, options: ReportOptions): Promise<void> {
+  const compilations = options.jit ? new CompilationLog() : undefined;
+  const profile = await loadProfile(tracePath, { compilations, filter: filterOf(options) });
+  const jit = compilations && summarizeJit(profile, compilations);
+  const format = options.json ? formatJsonReport : formatTextReport;
+  const output = ask(tracePath, () => format(profile, options, jit));
+  if (options.json) {
+    recordingWarnings(profile).forEach(warn);
+  }
+  await writeOutput([output]);
+}

@@ -1,0 +1,108 @@
+import {
+  describeFilter,
+  printable,
+  recordingWarnings,
+  summarizeFunctions,
+  summarizeLines,
+  type FunctionSummary,
+  type JitSummary,
+  type LineSummary,
+  type Profile,
+  type Times,
+} from "../../trace/index.js";
+import { toDecimals } from "../../analysis/viewer/format.js";
+import { allocationParagraphs } from "./allocations.js";
+import { describeAppData, runtimeCounterTable } from "./app.js";
+import { jitParagraphs } from "./jit.js";
+import {
+  countOf,
+  formatPercent,
+  FUNCTION_COLUMN,
+  joinParagraphs,
+  LINE_COLUMNS,
+  TIER_COLUMNS,
+  topTable,
+} from "../shared/report-parts.js";
+import type { Column } from "../shared/table.js";
+
+export interface TextReportOptions {
+  /** How many rows each table shows. */
+  readonly top: number;
+  readonly lines?: boolean;
+  /** Shows bytes in place of time. */
+  readonly allocations?: boolean;
+}
+
+export function formatTextReport(
+  profile: Profile,
+  options: TextReportOptions,
+  jit?: JitSummary,
+): string {
+  const warnings = recordingWarnings(profile).map((warning) => `Warning: ${warning}.`);
+  const paragraphs = [[...describeRecording(profile), ...warnings]];
+  if (options.allocations) {
+    paragraphs.push(...allocationParagraphs(profile, options));
+  } else if (profile.durationMs > 0) {
+    paragraphs.push(functionTable(profile, options.top));
+    if (options.lines) {
+      paragraphs.push(lineTable(profile, options.top));
+    }
+  }
+  if (jit !== undefined) {
+    paragraphs.push(...jitParagraphs(jit, options.top));
+  }
+  return joinParagraphs([...paragraphs, runtimeCounterTable(profile), describeAppData(profile)]);
+}
+
+function describeRecording(profile: Profile): string[] {
+  const facts = [
+    `Duration ${toDecimals(profile.durationMs, 1)} ms`,
+    countOf(profile.samples, "sample"),
+    `interval ${profile.intervalMs} ms`,
+    `clock step ${describeClockStep(profile.clockStepMs)}`,
+  ];
+  const lines = [facts.join(", ")];
+  if (profile.filter !== null) {
+    lines.push(`Filter: ${describeFilter(profile.filter)}`);
+  }
+  if (profile.callspec !== "" && profile.callspec !== "all") {
+    lines.push(`Callspec: ${printable(profile.callspec)}`);
+  }
+  if (profile.interrupted) {
+    lines.push("The program was interrupted by a trap, an exit or Ctrl-C.");
+  }
+  return lines;
+}
+
+function describeClockStep(stepMs: number | null): string {
+  if (stepMs === null) {
+    return "not recorded";
+  }
+  return stepMs === 0 ? "unknown (the clock never moved)" : `${stepMs} ms`;
+}
+
+function functionTable(profile: Profile, top: number): string[] {
+  const rows = summarizeFunctions(profile);
+  const columns: Column<FunctionSummary>[] = [
+    ...timeColumns(profile.durationMs),
+    ...(rows.some((row) => row.compiledMs > 0) ? TIER_COLUMNS : []),
+    FUNCTION_COLUMN,
+  ];
+  return topTable(columns, rows, top, "function");
+}
+
+function lineTable(profile: Profile, top: number): string[] {
+  const rows = summarizeLines(profile);
+  const columns: Column<LineSummary>[] = [...timeColumns(profile.durationMs), ...LINE_COLUMNS];
+  return topTable(columns, rows, top, "line");
+}
+
+function timeColumns(durationMs: number): Column<Times>[] {
+  const percent = (ms: number): string => formatPercent(ms / durationMs);
+  return [
+    { title: "Self ms", align: "right", cell: (row) => toDecimals(row.selfMs, 1) },
+    { title: "Self %", align: "right", cell: (row) => percent(row.selfMs) },
+    { title: "Total ms", align: "right", cell: (row) => toDecimals(row.totalMs, 1) },
+    { title: "Total %", align: "right", cell: (row) => percent(row.totalMs) },
+  ];
+}

@@ -1,0 +1,30 @@
+import { InvalidArgumentError, type Command } from "commander";
+import type { TraceFilter } from "../../trace/index.js";
+
+export interface FilterOptions {
+  readonly label?: TraceFilter["labels"];
+  readonly from?: string;
+  readonly to?: string;
+}
+
+/** The options that every command which reads a trace shares. */
+export function addFilterOptions(command: Command): Command {
+  return command
+    .option("--label <key=value>", "keep only the samples with this label (repeatable)", addLabel)
+    .option("--from <mark>", "begin at the first mark of this name")
+    .option("--to <mark>", "end at the next mark of this name");
+}
+
+export function filterOf({ label, from, to }: FilterOptions): TraceFilter {
+  return { labels: label, from, to };
+}
+
+function addLabel(text: string, earlier: FilterOptions["label"] = {}): FilterOptions["label"] {
+  const equals = text.indexOf("=");
+  if (equals < 1) {
+    throw new InvalidArgumentError("It must be KEY=VALUE, as in level=cave.");
+  }
+  const key = text.slice(0, equals);
+  const earlierValues = new Map(Object.entries(earlier)).get(key) ?? [];
+  return { ...earlier, [key]: [earlierValues, text.slice(equals + 1)].flat() };
+}

@@ -1,0 +1,51 @@
+import { statSync } from "node:fs";
+import {
+  MAX_PROFILE_SIZE,
+  oversizedProfile,
+  parseProfile,
+  ProfileFormatError,
+  serializeProfile,
+} from "../../runtimes/lua/pgo/format.js";
+import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
+import { CliError, describeSystemError, isSystemError } from "../../base/errors.js";
+import { OutputFile } from "./output-file.js";
+import { PGO_PROFILE } from "./output-rules.js";
+import { readAtMost } from "./whole-files.js";
+
+export function readProfileFile(path: string): PgoProfile {
+  try {
+    const bytes = readAtMost(path, MAX_PROFILE_SIZE);
+    if (bytes === undefined) {
+      throw oversizedProfile();
+    }
+    return parseProfile(bytes.toString("utf8"));
+  } catch (error) {
+    throw explained(error, `cannot read ${path}`);
+  }
+}
+
+/** False for a pipe or a device, whose content a writer does not replace. */
+export function hasContent(path: string): boolean {
+  try {
+    const stats = statSync(path);
+    return stats.isFile() && stats.size > 0;
+  } catch {
+    return false; // Writing will fail too if it matters, and name the cause.
+  }
+}
+
+/** If this fails, the file is as it was. */
+export function writeProfileFile(path: string, profile: PgoProfile): void {
+  try {
+    const text = serializeProfile(profile);
+    new OutputFile(path, PGO_PROFILE).finishWith([text]);
+  } catch (error) {
+    throw explained(error, `cannot write ${path}`);
+  }
+}
+
+function explained(error: unknown, failure: string): unknown {
+  return error instanceof ProfileFormatError || isSystemError(error)
+    ? new CliError(`${failure}: ${describeSystemError(error)}`)
+    : error;
+}

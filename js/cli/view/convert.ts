@@ -1,0 +1,113 @@
+import { basename } from "node:path";
+import { Option, type Command } from "commander";
+import { cpuprofile } from "../../analysis/export/cpuprofile.js";
+import { foldedAllocations, foldedTime } from "../../analysis/export/folded.js";
+import { pprofAllocations, pprofTime } from "../../analysis/export/pprof.js";
+import { speedscopeAllocations, speedscopeTime } from "../../analysis/export/speedscope.js";
+import type { Profile } from "../../trace/model/profile.js";
+import { CliError } from "../../base/errors.js";
+import { addFilterOptions } from "../shared/filter-options.js";
+import { OutputFile } from "../shared/output-file.js";
+import { checkOutput, EXPORT } from "../shared/output-rules.js";
+import { writeOutput } from "../shared/output.js";
+import {
+  addSourceOptions,
+  loadAndWarn,
+  makePage,
+  requireAllocations,
+  seeksSources,
+  type PageOptions,
+} from "./page.js";
+
+const FORMATS = ["folded", "speedscope", "pprof", "cpuprofile", "html"] as const;
+type Format = (typeof FORMATS)[number];
+
+const HELP_FOOTER = `
+Formats:
+  html        one offline page: flame graph, functions and lines; it holds the
+              text of your scripts only with --sources
+  speedscope  for speedscope, with the samples in the order of time
+  pprof       for pprof, with lines; binary
+  cpuprofile  for Chrome's DevTools and VS Code; time only
+  folded      one stack a line: frames from the root joined by ";", a space,
+              then microseconds or bytes. flamegraph.pl reads it.
+
+Example:
+  samplepoint convert game.nettrace --format html -o game.html`;
+
+interface ConvertOptions extends PageOptions {
+  readonly format?: Format;
+  readonly output?: string;
+}
+
+export function addConvertCommand(program: Command): void {
+  const command = program
+    .command("convert")
+    .description("write a trace as a web page, or in a format that other tools read")
+    .usage("<trace> --format <format> [options]")
+    .argument("<trace>", "a .nettrace file")
+    .addOption(new Option("--format <format>", "what to write").choices(FORMATS))
+    .option("-o, --output <file>", "where to write it (default: standard output)")
+    .option("--allocations", "write allocated bytes rather than time");
+  addSourceOptions(addFilterOptions(command)).addHelpText("after", HELP_FOOTER).action(convert);
+}
+
+async function convert(tracePath: string, options: ConvertOptions): Promise<void> {
+  const { allocations } = options;
+  const output = options.output === "-" ? undefined : options.output;
+  const format = checkedFormat({ ...options, output });
+  if (output !== undefined) {
+    checkOutput(output, EXPORT, [[tracePath, "the trace being converted"]]);
+  }
+  const timeline = format === "cpuprofile" || (format === "speedscope" && !allocations);
+  const profile = await loadAndWarn(tracePath, options, { timeline, columns: format === "pprof" });
+  const pieces = await converted(profile, format, tracePath, options);
+  if (output === undefined) {
+    await writeOutput(pieces);
+  } else {
+    new OutputFile(output, EXPORT).finishWith(pieces);
+  }
+}
+
+/** Refuses options that do not go with the format. */
+function checkedFormat(options: ConvertOptions): Format {
+  const { format } = options;
+  // Checked here because commander's message for a missing option does not list the choices.
+  if (format === undefined) {
+    throw new CliError(`convert needs --format; the formats are: ${FORMATS.join(", ")}`);
+  }
+  if (format === "pprof" && options.output === undefined && process.stdout.isTTY) {
+    throw new CliError("pprof is binary, and is not written to a terminal; name a file with -o");
+  }
+  if (format === "cpuprofile" && options.allocations) {
+    throw new CliError("cpuprofile holds only time; any other format can hold --allocations");
+  }
+  if (format !== "html" && (seeksSources(options) || options.sources)) {
+    throw new CliError(`${format} holds no sources; only html does`);
+  }
+  return format;
+}
+
+async function converted(
+  profile: Profile,
+  format: Format,
+  tracePath: string,
+  options: PageOptions,
+): Promise<Iterable<string | Uint8Array>> {
+  const allocations = options.allocations ? requireAllocations(profile, tracePath) : null;
+  const title = basename(tracePath);
+  switch (format) {
+    case "folded":
+      return allocations ? foldedAllocations(allocations) : foldedTime(profile);
+    case "speedscope":
+      return allocations
+        ? speedscopeAllocations(allocations, title)
+        : speedscopeTime(profile, title);
+    case "pprof":
+      return allocations ? pprofAllocations(allocations, profile) : pprofTime(profile);
+    case "cpuprofile":
+      return cpuprofile(profile);
+    case "html":
+      return [await makePage(profile, tracePath, options)];
+  }
+}

@@ -1,0 +1,154 @@
+// What `view` and `convert` have in common: reading the trace, and making the page.
+
+import { readFile, realpath, stat } from "node:fs/promises";
+import { basename, dirname } from "node:path";
+import type { Command } from "commander";
+import { recordingWarnings } from "../../trace/query/health.js";
+import { getOrInsert } from "../../base/maps.js";
+import type { Allocations, Profile } from "../../trace/model/profile.js";
+import type { ReadOptions } from "../../trace/model/profile-reader.js";
+import { listSome, printable } from "../../base/text.js";
+import { viewerPage } from "../../analysis/viewer/html.js";
+import {
+  type ChunkVersions,
+  findSources,
+  type FoundSources,
+  SCRIPT_EXTENSIONS,
+  type SourceSearch,
+} from "../../analysis/viewer/sources.js";
+import { CliError, describeSystemError } from "../../base/errors.js";
+import { filterOf, type FilterOptions } from "../shared/filter-options.js";
+import { loadProfile } from "../shared/load-profile.js";
+import { inform, warn } from "../shared/output.js";
+
+const TEMPLATE = new URL("../../analysis/viewer/template.html", import.meta.url);
+
+export interface PageOptions extends FilterOptions {
+  readonly allocations?: boolean;
+  readonly sources?: boolean;
+  readonly sourceRoot?: readonly string[];
+  readonly sourceExtension?: readonly string[];
+}
+
+export function addSourceOptions(command: Command): Command {
+  const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  return command
+    .option("--sources", "put the scripts' text in the page (default: for view, not for convert)")
+    .option(
+      "--source-root <folder>",
+      "where the page's sources are (repeatable; default: the trace's folder and the current one)",
+      append,
+    )
+    .option(
+      "--source-extension <extension>",
+      `a kind of source besides ${SCRIPT_EXTENSIONS.join(", ")} (repeatable)`,
+      append,
+    )
+    .option("--no-sources", "leave the scripts' text out of the page");
+}
+
+export function seeksSources({ sourceRoot, sourceExtension }: PageOptions): boolean {
+  return (sourceRoot ?? sourceExtension) !== undefined;
+}
+
+export async function loadAndWarn(
+  tracePath: string,
+  options: FilterOptions,
+  details: ReadOptions = {},
+): Promise<Profile> {
+  const profile = await loadProfile(tracePath, { ...details, filter: filterOf(options) });
+  recordingWarnings(profile).forEach(warn);
+  return profile;
+}
+
+export function requireAllocations({ allocations }: Profile, tracePath: string): Allocations {
+  if (allocations === null) {
+    throw new CliError(
+      `${printable(tracePath)} has no allocation samples; record it with --allocations`,
+    );
+  }
+  return allocations;
+}
+
+export async function makePage(
+  profile: Profile,
+  tracePath: string,
+  options: PageOptions,
+): Promise<string> {
+  if (options.allocations) {
+    requireAllocations(profile, tracePath);
+  }
+  if (seeksSources(options) && options.sources === false) {
+    throw new CliError("--no-sources cannot be used with --source-root or --source-extension");
+  }
+  if (seeksSources(options) && options.sources === undefined) {
+    warn("the page holds no sources without --sources");
+  }
+  const sources: FoundSources = options.sources
+    ? await findSources(sampledChunks(profile), await sourceSearch(tracePath, options))
+    : new Map<string, never>();
+  tellOfSources(sources);
+  return viewerPage(profile, {
+    template: await readFile(TEMPLATE, "utf8"),
+    title: basename(tracePath),
+    sources: { get: (chunk, hash) => sources.get(chunk)?.get(hash) },
+    allocations: options.allocations,
+  });
+}
+
+function tellOfSources(sources: FoundSources): void {
+  const chunksWith = (fits: (text: string | null, hash: string | null) => boolean): string[] =>
+    [...sources]
+      .filter(([, texts]) => [...texts].some(([hash, text]) => fits(text, hash)))
+      .map(([chunk]) => chunk);
+  const held = chunksWith((text) => text !== null);
+  const unchecked = chunksWith((_, hash) => hash === null);
+  const changed = chunksWith((text) => text === null);
+  if (held.length > 0) {
+    inform(`the page holds the source of ${listSome(held)}`);
+  }
+  if (unchecked.length > 0) {
+    inform(`unchecked, since the trace has no hash of the text that ran: ${listSome(unchecked)}`);
+  }
+  if (changed.length > 0) {
+    warn(`source that has changed since it ran is not shown: ${listSome(changed)}`);
+  }
+}
+
+/** The heaviest first. A chunk that the page cannot show is left out, so none rides along unseen. */
+function sampledChunks({ stacks, allocations }: Profile): ChunkVersions {
+  const chunks = new Map<string, Set<string | null>>();
+  const heaviestFirst = [...stacks.toSorted((a, b) => b.ms - a.ms), ...(allocations?.stacks ?? [])];
+  for (const { locations } of heaviestFirst) {
+    for (const { frame, sourceHash } of locations) {
+      if (frame.chunk !== null) {
+        getOrInsert(chunks, frame.chunk, () => new Set<string | null>()).add(sourceHash);
+      }
+    }
+  }
+  return chunks;
+}
+
+async function sourceSearch(tracePath: string, options: PageOptions): Promise<SourceSearch> {
+  const { sourceRoot, sourceExtension = [] } = options;
+  return {
+    roots: await Promise.all((sourceRoot ?? [dirname(tracePath), "."]).map(realFolder)),
+    extensions: [
+      ...SCRIPT_EXTENSIONS,
+      ...sourceExtension.map((text) => text.toLowerCase().replace(/^\.?/, ".")),
+    ],
+    matchesTails: sourceRoot !== undefined,
+  };
+}
+
+async function realFolder(path: string): Promise<string> {
+  const failure = (cause: string): CliError =>
+    new CliError(`cannot look for sources in ${printable(path)}: ${cause}`);
+  const real = await realpath(path).catch((error: unknown) => {
+    throw failure(describeSystemError(error));
+  });
+  if (!(await stat(real)).isDirectory()) {
+    throw failure("it is not a folder");
+  }
+  return real;
+}

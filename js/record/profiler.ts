@@ -1,0 +1,293 @@
+import { openDiagnostics } from "./diagnostics/open.js";
+import { DiagnosticServer } from "./diagnostics/server.js";
+import type { Lifeline } from "./module/lifeline.js";
+import { type Destination, memoryDestination, sinkDestination } from "./sessions/destinations.js";
+import { offerDownload } from "./sessions/download.js";
+import { hasProfiler, type ProfilerModule, withCStrings } from "./module/exports.js";
+import { watchFrames } from "./sessions/frame-watcher.js";
+import {
+  checkNumber,
+  checkOptional,
+  checkOptionNames,
+  checkType,
+  COUNTER_PROVIDER,
+  MAX_COUNTER_INTERVAL_SECONDS,
+  MAX_DURATION_SECONDS,
+  MIN_COUNTER_INTERVAL_SECONDS,
+} from "../base/options.js";
+import { withPinnedLabels } from "./sessions/pinned-labels.js";
+import {
+  Recorder,
+  type Recording,
+  type RecordingOptions,
+  type RecordingTotals,
+} from "./sessions/recorder.js";
+import { RingBuffer } from "./sessions/ring-buffer.js";
+import type {
+  CollectOptions,
+  Diagnostics,
+  DiagnosticsOptions,
+  FrameWatchOptions,
+  Labels,
+  MemorySessionOptions,
+  MetricsOptions,
+  Profiler,
+  RingSession,
+  RingSessionOptions,
+  Session,
+  StreamingSessionOptions,
+} from "./sessions/types.js";
+
+const BYTES_PER_MB = 1024 * 1024;
+const MAX_BUFFER_MB = 2000;
+const MIN_RING_MB = 0.25;
+const MIN_KEEP_SECONDS = 0.1;
+const IDLE_FLUSH_MS = 1000;
+/** Counters that fall due while the guest is idle wait for the next flush. */
+const FLUSHES_PER_COUNTER_INTERVAL = 10;
+
+const SESSION_OPTIONS = [
+  "intervalMs",
+  "callspec",
+  "allocations",
+  "allocationIntervalBytes",
+  "bufferMB",
+];
+const START_OPTIONS = [...SESSION_OPTIONS, "sink", "keepSeconds"];
+const DOWNLOAD_OPTIONS = ["durationSeconds", "skipDownload", "fileName"];
+const COLLECT_OPTIONS = [...SESSION_OPTIONS, ...DOWNLOAD_OPTIONS];
+const METRICS_OPTIONS = ["intervalSeconds", "bufferMB", ...DOWNLOAD_OPTIONS];
+
+export interface ProfiledRuntime {
+  readonly module: object;
+  readonly lifeline: Lifeline;
+  /** How viewers label the process. */
+  readonly name: string;
+  /** How a user asks for the build that has the profiler. */
+  readonly perfHint: string;
+  /** Throws if the runtime is closed or dead. */
+  checkOpen(): void;
+}
+
+interface StartedSession<Result> {
+  readonly session: Session<Result>;
+  readonly recording: Recording;
+}
+
+/** The profiler API over any module, whichever language runs in it. */
+export class ModuleProfiler implements Profiler {
+  readonly #runtime: ProfiledRuntime;
+  readonly #recorder: Recorder | undefined;
+  readonly #running = new Set<Session<unknown>>();
+  #server: DiagnosticServer | undefined;
+
+  constructor(runtime: ProfiledRuntime) {
+    const { module, lifeline } = runtime;
+    this.#runtime = runtime;
+    this.#recorder = hasProfiler(module) ? new Recorder(module, lifeline) : undefined;
+    lifeline.onDeath(() => {
+      ModuleProfiler.stopAll(this);
+    });
+  }
+
+  /** Static, so that it is no part of what users see. */
+  static stopAll(profiler: ModuleProfiler): void {
+    for (const session of profiler.#running) {
+      session.stop();
+    }
+    profiler.#server?.close();
+  }
+
+  start(options?: MemorySessionOptions): Session;
+  start(options: StreamingSessionOptions): Session<undefined>;
+  start(options: RingSessionOptions): RingSession;
+  start(
+    options: MemorySessionOptions | StreamingSessionOptions | RingSessionOptions = {},
+  ): Session<unknown> {
+    checkOptionNames(options, START_OPTIONS);
+    checkOptional("sink", options.sink, "function");
+    if (options.keepSeconds !== undefined) {
+      return this.#startRing(options);
+    }
+    return options.sink === undefined
+      ? this.#start(options, memoryFor(options)).session
+      : this.#start(options, sinkDestination(options.sink, this.#runtime.lifeline)).session;
+  }
+
+  async collectCpuSamples(options: CollectOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    checkOptionNames(options, COLLECT_OPTIONS);
+    return this.#collect(options, "samplepoint.nettrace");
+  }
+
+  async collectMetrics(options: MetricsOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    checkOptionNames(options, METRICS_OPTIONS);
+    const { intervalSeconds: seconds = 1 } = options;
+    checkNumber(
+      "intervalSeconds",
+      seconds,
+      MIN_COUNTER_INTERVAL_SECONDS,
+      MAX_COUNTER_INTERVAL_SECONDS,
+    );
+    const counterIntervalMs = Math.round(seconds * 1000);
+    return this.#collect(
+      { ...options, counterIntervalMs, onlyProvider: COUNTER_PROVIDER },
+      "samplepoint-metrics.nettrace",
+    );
+  }
+
+  async openDiagnostics(options: DiagnosticsOptions = true): Promise<Diagnostics> {
+    return openDiagnostics(this.#diagnosticServer(), options);
+  }
+
+  setLabel(key: string, value: string | number | boolean | undefined): void {
+    checkType("a label's key", key, "string");
+    checkOptional("a label's value", value, "string", "number", "boolean");
+    this.#annotate([key, value?.toString()], (module, ...texts) => {
+      module._sp_js_label(...texts);
+    });
+  }
+
+  withLabels<Result>(labels: Labels, work: () => Result): Result {
+    return withPinnedLabels(this.#runtime, labels, work);
+  }
+
+  mark(name: string): void {
+    checkType("a mark's name", name, "string");
+    this.#annotate([name], (module, text) => {
+      module._sp_js_mark(text);
+    });
+  }
+
+  setCounter(name: string, value: number): void {
+    checkType("a counter's name", name, "string");
+    checkType("a counter's value", value, "number");
+    this.#annotate([name], (module, text) => {
+      module._sp_js_counter(text, value);
+    });
+  }
+
+  async #collect(
+    options: CollectOptions & RecordingOptions,
+    defaultFileName: string,
+  ): Promise<Uint8Array<ArrayBuffer>> {
+    const { durationSeconds = 60, skipDownload = false } = options;
+    checkNumber("durationSeconds", durationSeconds, 0, MAX_DURATION_SECONDS);
+    checkOptional("fileName", options.fileName, "string");
+
+    const destination = memoryFor(options);
+    await new Promise<void>((resolve) => {
+      const { session } = this.#start(options, destination, () => {
+        clearTimeout(timer);
+        resolve();
+      });
+      const timer = setTimeout(() => session.stop(), durationSeconds * 1000);
+    });
+    if (!skipDownload) {
+      offerDownload(destination.result(), options.fileName ?? defaultFileName);
+    }
+    return destination.result();
+  }
+
+  #annotate(
+    [first, second]: readonly [string, string?],
+    call: (module: ProfilerModule, first: number, second: number) => void,
+  ): void {
+    const { module, lifeline } = this.#runtime;
+    if (!hasProfiler(module) || lifeline.isDead) {
+      return;
+    }
+    withCStrings(module, (toC) => {
+      const texts = [toC(first), toC(second)] as const;
+      lifeline.enter(() => {
+        call(module, ...texts);
+      });
+    });
+  }
+
+  #diagnosticServer(): DiagnosticServer {
+    const { module, lifeline, name } = this.#runtime;
+    if (!hasProfiler(module)) {
+      throw this.#lackOfProfiler();
+    }
+    this.#runtime.checkOpen();
+    return (this.#server ??= new DiagnosticServer(module, lifeline, name));
+  }
+
+  #lackOfProfiler(): Error {
+    const { perfHint } = this.#runtime;
+    return new Error(
+      `this build has no profiler: use ${perfHint} to get the SAMPLEPOINT_PERF build`,
+    );
+  }
+
+  #startRing(options: RingSessionOptions): RingSession {
+    const { keepSeconds, bufferMB = 8, sink } = options as RingSessionOptions & { sink?: unknown };
+    if (sink !== undefined) {
+      throw new TypeError("a session has either keepSeconds or a sink; start two for both");
+    }
+    checkNumber("keepSeconds", keepSeconds, MIN_KEEP_SECONDS, MAX_DURATION_SECONDS);
+    checkNumber("bufferMB", bufferMB, MIN_RING_MB, MAX_BUFFER_MB);
+
+    const ring = new RingBuffer(keepSeconds * 1000, bufferMB * BYTES_PER_MB);
+    const { session, recording } = this.#start({ ...options, segments: ring.rule }, ring);
+    const isRunning = (): boolean => this.#running.has(session) && !this.#runtime.lifeline.isDead;
+    const snapshot = (): Uint8Array<ArrayBuffer> => {
+      recording.endSegment();
+      return isRunning() ? ring.snapshot() : session.stop();
+    };
+    const watched = { isRunning, snapshot, setLabel: this.setLabel.bind(this) };
+    return Object.assign(session, {
+      snapshot,
+      watchFrames: (frameOptions: FrameWatchOptions) => watchFrames(watched, frameOptions),
+    });
+  }
+
+  #start<Result>(
+    options: RecordingOptions,
+    destination: Destination<Result>,
+    onStop?: () => void,
+  ): StartedSession<Result> {
+    if (this.#recorder === undefined) {
+      throw this.#lackOfProfiler();
+    }
+    this.#runtime.checkOpen();
+    const recording = this.#recorder.start(options, this.#runtime.name, (bytes) =>
+      destination.write(bytes),
+    );
+
+    const { counterIntervalMs = Infinity } = options;
+    const flushEveryMs = Math.min(IDLE_FLUSH_MS, counterIntervalMs / FLUSHES_PER_COUNTER_INTERVAL);
+    // An idle guest takes no samples, which would leave its last ones waiting.
+    const flusher = setInterval(() => {
+      recording.flush();
+    }, flushEveryMs);
+    (flusher as { unref?: () => void }).unref?.();
+
+    const session: Session<Result> = {
+      stop: () => {
+        if (this.#running.delete(session)) {
+          destination.prepareToEnd();
+          recording.stop(warnOfLosses);
+          clearInterval(flusher);
+          onStop?.();
+        }
+        return destination.result();
+      },
+      get lostEvents() {
+        return recording.totals().lostEvents;
+      },
+    };
+    this.#running.add(session);
+    return { session, recording };
+  }
+}
+
+function memoryFor({ bufferMB = 256 }: MemorySessionOptions): Destination<Uint8Array<ArrayBuffer>> {
+  return memoryDestination(checkNumber("bufferMB", bufferMB, 0, MAX_BUFFER_MB) * BYTES_PER_MB);
+}
+
+function warnOfLosses({ lostEvents }: RecordingTotals): void {
+  if (lostEvents > 0) {
+    console.warn(`samplepoint: ${String(lostEvents)} events were lost`);
+  }
+}

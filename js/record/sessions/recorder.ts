@@ -1,0 +1,230 @@
+import type { Lifeline } from "../module/lifeline.js";
+import { readString } from "../module/memory.js";
+import { EarlyBytes } from "./early-bytes.js";
+import { memoryOf, type ProfilerModule, withCStrings } from "../module/exports.js";
+import {
+  checkNumber,
+  checkOptional,
+  DEFAULT_ALLOCATION_INTERVAL,
+  MAX_ALLOCATION_INTERVAL,
+  MAX_INTERVAL_MS,
+  MIN_ALLOCATION_INTERVAL,
+  MIN_INTERVAL_MS,
+} from "../../base/options.js";
+import type { SessionOptions } from "./types.js";
+
+/** Takes all of `bytes`, a view that dies on return, or returns false. It must not throw. */
+export type RawSink = (bytes: Uint8Array, offset: number) => boolean;
+
+/** How a session is cut into the pieces of a ring buffer; see src/sampler/segments.h. */
+export interface SegmentRule {
+  readonly longestMs: number;
+  readonly largestBytes: number;
+  /** The sink has had all of a segment, the first of which is the head. It must not throw. */
+  readonly onEnd: (timeMs: number) => void;
+}
+
+export interface RecordingOptions extends SessionOptions {
+  /** Takes this provider's events and nothing else, not even samples. */
+  readonly onlyProvider?: string;
+  /** How often to publish counters. Default never. */
+  readonly counterIntervalMs?: number;
+  /** How often a busy guest's bytes go to the sink. Default 500. */
+  readonly flushIntervalMs?: number;
+  readonly segments?: SegmentRule;
+}
+
+export interface RecordingTotals {
+  readonly samples: number;
+  readonly lostEvents: number;
+}
+
+/** One session of the C core. */
+export interface Recording {
+  flush(): void;
+  /** Brings a segmented session up to date, and ends its open segment. */
+  endSegment(): void;
+  /** `onEnd` runs once the totals are final, which is later if the session's sink is running. */
+  stop(onEnd?: (totals: RecordingTotals) => void): void;
+  totals(): RecordingTotals;
+}
+
+function allocationIntervalOf({ allocations, allocationIntervalBytes }: SessionOptions): number {
+  checkOptional("allocations", allocations, "boolean");
+  const interval = checkNumber(
+    "allocationIntervalBytes",
+    allocationIntervalBytes ?? DEFAULT_ALLOCATION_INTERVAL,
+    MIN_ALLOCATION_INTERVAL,
+    MAX_ALLOCATION_INTERVAL,
+  );
+  return (allocations ?? allocationIntervalBytes !== undefined) ? interval : 0;
+}
+
+/** Starts the sessions of one module, routes their bytes, and ends them if the module dies. */
+export class Recorder {
+  readonly #module: ProfilerModule;
+  readonly #lifeline: Lifeline;
+  readonly #sinks = new Map<number, RawSink>();
+  readonly #segmentRules = new Map<number, SegmentRule>();
+  #lastKey = 0;
+  #pendingRelease: (() => void) | undefined;
+
+  constructor(module: ProfilerModule, lifeline: Lifeline) {
+    this.#module = module;
+    this.#lifeline = lifeline;
+    module.samplepointSink = (key, pointer, size, offset) =>
+      this.#sinks.get(key)?.(module.samplepointHeap().subarray(pointer, pointer + size), offset) ??
+      false;
+    module.samplepointSegmentEnds = (key, timeMs) => this.#segmentRules.get(key)?.onEnd(timeMs);
+    lifeline.onDeath(() => {
+      module._sp_js_interrupt();
+    });
+  }
+
+  /** Unless the session is segmented, the sink is first called after this has returned. */
+  start(options: RecordingOptions, commandLine: string, sink: RawSink): Recording {
+    const key = ++this.#lastKey;
+    const earlyBytes = new EarlyBytes();
+    if (options.segments === undefined) {
+      this.#sinks.set(key, earlyBytes.keep);
+    } else {
+      this.#sinks.set(key, sink);
+      this.#segmentRules.set(key, options.segments);
+    }
+    let session: number;
+    try {
+      session = this.#startSession(key, options, commandLine);
+    } catch (error) {
+      this.#forget(key);
+      throw error;
+    }
+
+    let isInSink = false;
+    this.#sinks.set(key, (bytes, offset) => {
+      isInSink = true;
+      const isTaken = earlyBytes.deliverTo(sink) && sink(bytes, offset);
+      isInSink = false;
+      return isTaken;
+    });
+
+    let finalTotals: RecordingTotals | undefined;
+    let isStopping = false;
+    const whileRunning = (call: () => void) => (): void => {
+      if (!isStopping && !this.#lifeline.isDead) {
+        this.#enterQuietly(call);
+      }
+    };
+    return {
+      flush: whileRunning(() => {
+        this.#module._sp_js_flush(session);
+      }),
+      endSegment: whileRunning(() => {
+        this.#module._sp_js_flush(session);
+        this.#module._sp_js_end_segment(session);
+      }),
+      stop: (onEnd) => {
+        if (isStopping) {
+          return;
+        }
+        isStopping = true;
+        this.#stopSession(session, isInSink);
+        const release = (): void => {
+          if (finalTotals === undefined) {
+            finalTotals = this.#releaseSession(session);
+            onEnd?.(finalTotals);
+          }
+        };
+        if (isInSink) {
+          this.#releaseLater(key, release);
+        } else {
+          this.#forget(key);
+          release();
+        }
+      },
+      totals: () => finalTotals ?? this.#totalsOf(session),
+    };
+  }
+
+  #startSession(key: number, options: RecordingOptions, commandLine: string): number {
+    const { intervalMs = 1, callspec, onlyProvider, segments } = options;
+    const { counterIntervalMs = 0, flushIntervalMs = 0 } = options;
+    checkNumber("intervalMs", intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
+    checkOptional("callspec", callspec, "string");
+    const otherIntervals = [allocationIntervalOf(options), counterIntervalMs] as const;
+
+    const module = this.#module;
+    const session = withCStrings(module, (toC) => {
+      const texts = [toC(callspec), toC(commandLine), toC(onlyProvider)] as const;
+      const segmentLimits = [segments?.longestMs ?? 0, segments?.largestBytes ?? 0] as const;
+      return this.#lifeline.enter(() =>
+        module._sp_js_start(
+          key,
+          intervalMs,
+          ...texts,
+          ...otherIntervals,
+          ...segmentLimits,
+          flushIntervalMs,
+        ),
+      );
+    });
+    if (session === 0) {
+      const subject = callspec === undefined ? "" : ` with callspec ${JSON.stringify(callspec)}`;
+      const reason = readString(memoryOf(module), module._sp_js_start_error());
+      throw new Error(`cannot record${subject}: ${reason}`);
+    }
+    return session;
+  }
+
+  /** An attached module may have crashed unseen. If so it dies here, which ends its sessions. */
+  #enterQuietly(call: () => void): void {
+    try {
+      this.#lifeline.enter(call);
+    } catch (error) {
+      console.warn("samplepoint: the module has crashed, so its recordings end here:", error);
+    }
+  }
+
+  #stopSession(session: number, isInOwnSink: boolean): void {
+    const module = this.#module;
+    this.#enterQuietly(() => {
+      if (this.#lifeline.isDead) {
+        module._sp_js_interrupt(); // a handler may get here before the death has been announced
+      }
+      module._sp_js_stop(session, isInOwnSink);
+      module._sp_js_flush(session); // a last chance for a sink that has just refused
+    });
+  }
+
+  #forget(key: number): void {
+    this.#sinks.delete(key);
+    this.#segmentRules.delete(key);
+  }
+
+  #releaseSession(session: number): RecordingTotals {
+    const totals = this.#totalsOf(session);
+    if (!this.#lifeline.isDead) {
+      this.#module._sp_js_release(session);
+    }
+    return totals;
+  }
+
+  /**
+   * Inside its own sink, a session writes its end only once that has returned. A long script lets
+   * no microtask run, so the next such session also releases the one before.
+   */
+  #releaseLater(key: number, release: () => void): void {
+    this.#pendingRelease?.();
+    this.#pendingRelease = release;
+    queueMicrotask(() => {
+      this.#forget(key);
+      release();
+    });
+  }
+
+  #totalsOf(session: number): RecordingTotals {
+    return {
+      samples: this.#module._sp_js_sample_count(session),
+      lostEvents: this.#module._sp_js_lost_events(session),
+    };
+  }
+}

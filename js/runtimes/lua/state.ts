@@ -1,0 +1,173 @@
+import { checkModule, checkName, isSource } from "../shared/arguments.js";
+import type { Build } from "../../record/module/emscripten.js";
+import { type Guest, loadGuest, openDiagnosticsIfAsked } from "../shared/guest.js";
+import type { RunOptions } from "../shared/types.js";
+import { parseProfile } from "./pgo/format.js";
+import { Guide, type PgoFunctionStatus } from "./pgo/guide.js";
+import type { PgoProfile } from "./pgo/profile.js";
+import { startWatching } from "./pgo/watching.js";
+import { checkOptional, checkOptionNames } from "../../base/options.js";
+import { ModuleProfiler } from "../../record/profiler.js";
+import { Bridge } from "./bridge.js";
+import { LuaError } from "./errors.js";
+import { Kind, type LuaModule } from "./exports.js";
+import { configureJit } from "./jit.js";
+import { libraryFlags } from "./libraries.js";
+import type { Lua, LuaCallee, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
+
+/** Lua shows a name as it is only if it has one of these prefixes. */
+function chunkName(name: string): string {
+  return /^[@=]/.test(name) ? name : `@${name}`;
+}
+
+function readProfile(file: unknown): PgoProfile {
+  if (!isSource(file)) {
+    throw new TypeError(`pgo must be a profile's text or bytes, not ${typeof file}`);
+  }
+  return parseProfile(typeof file === "string" ? file : new TextDecoder().decode(file));
+}
+
+class LuaState implements Lua {
+  readonly profiler: ModuleProfiler;
+  readonly #bridge: Bridge;
+  readonly #guest: Guest<LuaModule>;
+  readonly #guide: Guide | undefined;
+
+  constructor(guest: Guest<LuaModule>, libraries: number, guide: Guide | undefined) {
+    this.#guide = guide;
+    this.#bridge = new Bridge(guest, libraries);
+    this.#guest = guest;
+    this.profiler = guest.profiler;
+    guest.status.lifeline.onDeath(() => {
+      guest.module._spl_host_flush_output();
+      guest.finishOutput();
+    });
+  }
+
+  run(source: LuaSource, options: RunOptions = {}): unknown {
+    checkOptionNames(options, ["name"]);
+    return this.#bridge.use(() => {
+      this.#pushChunk(source, options.name);
+      return this.#bridge.callPushed([]);
+    });
+  }
+
+  runAll(source: LuaSource, options: RunOptions = {}): unknown[] {
+    checkOptionNames(options, ["name"]);
+    return this.#bridge.use(() => {
+      this.#pushChunk(source, options.name);
+      return this.#bridge.callPushedForAll([]);
+    });
+  }
+
+  call(callee: LuaCallee, ...args: unknown[]): unknown {
+    return this.#bridge.use(() => {
+      this.#pushCallee(callee);
+      return this.#bridge.callPushed(args);
+    });
+  }
+
+  callAll(callee: LuaCallee, ...args: unknown[]): unknown[] {
+    return this.#bridge.use(() => {
+      this.#pushCallee(callee);
+      return this.#bridge.callPushedForAll(args);
+    });
+  }
+
+  getGlobal(name: string): unknown {
+    return this.#bridge.use(() => {
+      this.#pushGlobal(name);
+      return this.#bridge.toJs.value(this.#bridge.stack.top);
+    });
+  }
+
+  setGlobal(name: string, value: unknown): void {
+    this.#bridge.use(() => {
+      this.#bridge.stack.pushString(checkName(name));
+      this.#bridge.toLua.push(value, name);
+      this.#bridge.run((module, thread) => module._spl_host_set_global(thread));
+    });
+  }
+
+  addModule(name: string, source: LuaModuleSource): void {
+    checkModule(name, source);
+    this.#bridge.use(() => {
+      this.#bridge.stack.pushString(checkName(name));
+      if (isSource(source)) {
+        this.#pushChunk(source, `${name.replaceAll(".", "/")}.lua`);
+      } else {
+        this.#bridge.toLua.push(source, name);
+      }
+      this.#bridge.run((module, thread) => module._spl_host_preload(thread, isSource(source)));
+    });
+  }
+
+  release(value: unknown): void {
+    if (this.#guest.status.isOpen) {
+      this.#bridge.use(() => this.#bridge.references.release(value as object));
+    }
+  }
+
+  memoryUsage(): number {
+    this.#guest.status.checkOpen();
+    return this.#bridge.heapSize;
+  }
+
+  pgoStatus(): PgoFunctionStatus[] {
+    return this.#guide?.status() ?? [];
+  }
+
+  close(): void {
+    this.#bridge.close();
+    this.#guest.finishOutput();
+    ModuleProfiler.stopAll(this.profiler);
+  }
+
+  #pushCallee(callee: LuaCallee): void {
+    if (typeof callee === "function" && this.#bridge.references.push(callee)) {
+      return;
+    }
+    const name = checkName(callee);
+    this.#pushGlobal(name);
+    if (this.#bridge.stack.kindAt(-1) === Kind.Nil) {
+      throw new LuaError(`attempt to call a nil value (global '${name}')`);
+    }
+  }
+
+  #pushGlobal(name: string): void {
+    this.#bridge.stack.pushString(checkName(name));
+    this.#bridge.run((module, thread) => module._spl_host_get_global(thread));
+  }
+
+  #pushChunk(source: unknown, name: string | undefined): void {
+    if (!isSource(source)) {
+      throw new TypeError(`Lua source must be a string or a Uint8Array, not ${typeof source}`);
+    }
+    this.#bridge.toLua.push(source);
+    this.#bridge.toLua.push(name === undefined ? undefined : chunkName(checkName(name)));
+    this.#bridge.run((module, thread) => module._spl_host_load(thread));
+  }
+}
+
+/** `settings` are passed on to the Emscripten module. */
+export async function openLua(
+  build: Build,
+  options: LuaOptions,
+  settings: Record<string, unknown> = {},
+): Promise<Lua> {
+  checkOptional("branchRecords", options.branchRecords, "boolean");
+  const libraries = libraryFlags(options.libraries ?? (options.limits ? "safe" : "all"));
+  const profile = options.pgo === undefined ? undefined : readProfile(options.pgo);
+  const guest = await loadGuest<LuaModule>("Lua", build, options, settings);
+  configureJit(guest.module, options);
+  if (options.branchRecords) {
+    startWatching(guest.module, { branches: true });
+  }
+
+  const lua = new LuaState(guest, libraries, profile && new Guide(guest.module, profile));
+  for (const [name, source] of Object.entries(options.modules ?? {})) {
+    lua.addModule(name, source);
+  }
+  await openDiagnosticsIfAsked(lua.profiler, options);
+  return lua;
+}

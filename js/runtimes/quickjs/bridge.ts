@@ -1,0 +1,150 @@
+import type { Guest } from "../shared/guest.js";
+import type { GuestStatus } from "../shared/status.js";
+import { Border } from "./border.js";
+import { QuickJSError } from "./errors.js";
+import type { QuickJSHost, QuickJSModule, Slot } from "./exports.js";
+import { Limiter } from "./limiter.js";
+import type { GuestCall } from "./references.js";
+import { PENDING_EXCEPTION } from "./slots.js";
+
+/** Each copy has a slot, and freeing more than this many is a part of copying worth timing. */
+const MOST_SLOTS_UNTIMED = 32;
+
+/** Calls and exceptions across the border, in both directions. */
+export class Bridge implements QuickJSHost {
+  readonly border: Border;
+  /** Only a state with limits has one. */
+  readonly #limiter: Limiter | undefined;
+  readonly #module: QuickJSModule;
+  readonly #status: GuestStatus;
+  /** How many calls of `use` are under way. */
+  #depth = 0;
+
+  constructor(guest: Guest<QuickJSModule>) {
+    const { module, status } = guest;
+    if (module._spq_host_open() === 0) {
+      throw new QuickJSError("out of memory");
+    }
+    this.#module = module;
+    this.#status = status;
+    this.border = new Border(guest, (call) => this.use(() => this.#callStandIn(call)));
+    module.quickjsHost = this;
+    if (Object.values(guest.limits).some(Boolean)) {
+      this.#limiter = new Limiter(guest, this.border.promises);
+    }
+  }
+
+  /** Runs `work`, and frees the slots that it pushes. */
+  use<Result>(work: (border: Border) => Result): Result {
+    this.#status.checkUsable();
+    return this.#limiter ? this.#limiter.call(() => this.#useSlots(work)) : this.#useSlots(work);
+  }
+
+  #useSlots<Result>(work: (border: Border) => Result): Result {
+    const start = this.border.slots.size;
+    this.#depth++;
+    try {
+      this.border.references.dropCollected();
+      return work(this.border);
+    } catch (error) {
+      throw error === PENDING_EXCEPTION ? this.#takeException() : error;
+    } finally {
+      this.#leave(start);
+    }
+  }
+
+  callSlot(callee: Slot, args: readonly unknown[], receiver?: Slot): unknown {
+    const { slots, toGuest, toHost } = this.border;
+    toGuest.pushAll(args);
+    return toHost.value(slots.call(callee, args.length, receiver));
+  }
+
+  /** Does nothing while a script is waiting for the host, since no job may interrupt a script. */
+  runJobs(): void {
+    if (this.#depth === 1) {
+      this.#status.lifeline.enter(() => this.#module._spq_host_run_jobs());
+    }
+  }
+
+  call(handle: number, firstArgument: Slot): boolean {
+    const { slots, handles, toGuest, toHost } = this.border;
+    try {
+      const result = handles.call(handle, toHost.values(firstArgument, slots.size));
+      this.#status.unwindIfDead();
+      toGuest.push(result);
+      return true;
+    } catch (error) {
+      this.#status.unwindIfDead();
+      this.#throwInGuest(error);
+      return false;
+    }
+  }
+
+  retain(handle: number): void {
+    this.border.handles.retain(handle);
+  }
+
+  release(handle: number): void {
+    this.border.handles.release(handle);
+  }
+
+  #callStandIn({ callee, receiver, args, isNew }: GuestCall): unknown {
+    const { slots, references, methods, toGuest, toHost } = this.border;
+    const calleeSlot = references.push(callee);
+    if (isNew) {
+      toGuest.pushAll(args);
+      return toHost.value(slots.construct(calleeSlot, args.length));
+    }
+    // Any other `this`, such as a timer or an element, is the host's, and not the script's to have.
+    const original = methods.originalOf(receiver);
+    return this.callSlot(calleeSlot, args, original && references.push(original));
+  }
+
+  #leave(start: Slot): void {
+    const { slots } = this.border;
+    try {
+      if (this.#status.isOpen) {
+        if (slots.size - start > MOST_SLOTS_UNTIMED) {
+          slots.marshal.time(() => slots.dropFrom(start));
+        } else {
+          slots.dropFrom(start);
+        }
+        this.runJobs();
+        if (this.#depth === 1) {
+          this.#status.lifeline.enter(() => this.#module._spq_host_report_rejections());
+        }
+      }
+    } finally {
+      this.#depth--;
+    }
+  }
+
+  #throwInGuest(error: unknown): void {
+    if (error !== PENDING_EXCEPTION && !this.#tryToThrow(error)) {
+      this.#tryToThrow(new Error("the host threw a value that cannot be read"));
+    }
+  }
+
+  /** Returns whether an exception is now pending, be it another, such as "out of memory". */
+  #tryToThrow(error: unknown): boolean {
+    try {
+      this.border.toGuest.push(error);
+      this.#module._spq_host_throw();
+      return true;
+    } catch (failure) {
+      this.#status.unwindIfDead();
+      return failure === PENDING_EXCEPTION;
+    }
+  }
+
+  #takeException(): QuickJSError {
+    const { slots, errors, toHost } = this.border;
+    try {
+      return errors.wrap(toHost.value(slots.push((module) => module._spq_host_push_exception())));
+    } catch {
+      this.#status.unwindIfDead();
+      this.#module._spq_host_push_exception();
+      return new QuickJSError("the script threw a value that cannot be read");
+    }
+  }
+}

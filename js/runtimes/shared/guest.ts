@@ -1,0 +1,89 @@
+import { checkOptional } from "../../base/options.js";
+import { ModuleProfiler } from "../../record/profiler.js";
+import type { Profiler } from "../../record/sessions/types.js";
+import { type Build, type EmscriptenModule, instantiate } from "../../record/module/emscripten.js";
+import { checkLimits, type Limits } from "./limits.js";
+import { Marshal, type MarshalModule } from "./marshal.js";
+import { LineWriter } from "./output.js";
+import { GuestStatus } from "./status.js";
+import type { GuestOptions } from "./types.js";
+
+const STDOUT = 1;
+
+export const GUEST_OPTIONS = [
+  "perf",
+  "diagnostics",
+  "limits",
+  "modules",
+  "print",
+  "printError",
+  "wasmUrl",
+];
+
+/** An instance of a language's module, with what the API of every language needs. */
+export interface Guest<Module> {
+  readonly module: Module;
+  readonly status: GuestStatus;
+  readonly profiler: ModuleProfiler;
+  readonly limits: Limits;
+  readonly marshal: Marshal;
+  /** Prints the last lines, if they have no end. */
+  readonly finishOutput: () => void;
+}
+
+/** What makes Emscripten's streams ours: see src/js/output.c. */
+function streamSettings(output: LineWriter, errors: LineWriter): Record<string, unknown> {
+  return {
+    output: (file: number, bytes: Uint8Array) => (file === STDOUT ? output : errors).write(bytes),
+    // These serve a script that opens /dev/stdout or /dev/stderr.
+    stdout: (byte: number) => output.write(Uint8Array.of(byte)),
+    stderr: (byte: number) => errors.write(Uint8Array.of(byte)),
+    printErr: (line: string) => errors.endLine(line),
+    stdin: () => null, // in place of Emscripten's prompt dialog
+  };
+}
+
+/** `settings` are passed on to the Emscripten module. */
+export async function loadGuest<Module extends EmscriptenModule & MarshalModule>(
+  language: "Lua" | "QuickJS",
+  build: Build,
+  options: GuestOptions,
+  settings: Record<string, unknown>,
+): Promise<Guest<Module>> {
+  checkOptional("print", options.print, "function");
+  checkOptional("printError", options.printError, "function");
+  const limits = checkLimits(options.limits);
+
+  const status = new GuestStatus(language);
+  const { lifeline } = status;
+  const output = new LineWriter(lifeline, (line) => (options.print ?? console.log)(line));
+  const errors = new LineWriter(lifeline, (line) => (options.printError ?? console.error)(line));
+  const module = await instantiate<Module>(build, {
+    ...streamSettings(output, errors),
+    ...settings,
+  });
+  const profiler = new ModuleProfiler({
+    module,
+    lifeline,
+    name: language.toLowerCase(),
+    perfHint: `create${language}({ perf: true })`,
+    checkOpen: () => {
+      status.checkOpen();
+    },
+  });
+  const finishOutput = (): void => {
+    output.finish();
+    errors.finish();
+  };
+  return { module, status, profiler, limits, marshal: new Marshal(module, lifeline), finishOutput };
+}
+
+/** The last step of loading, so that no other can fail and leave a socket open. */
+export async function openDiagnosticsIfAsked(
+  profiler: Profiler,
+  { diagnostics = false }: GuestOptions,
+): Promise<void> {
+  if (diagnostics !== false) {
+    await profiler.openDiagnostics(diagnostics);
+  }
+}

@@ -1,0 +1,39 @@
+import type { Lifeline } from "../../record/module/lifeline.js";
+
+/** A string up to this size is copied in less time than it takes to read the clock twice. */
+const SHORT_STRING = 256;
+
+/** What src/js/marshal.c exports, in the perf builds. */
+export interface MarshalModule {
+  readonly _sp_js_marshal_begin?: () => number;
+  readonly _sp_js_marshal_end?: () => void;
+}
+
+/** Shows the copying of values across the border as `[marshal]`. */
+export class Marshal {
+  readonly #module: MarshalModule;
+  readonly #lifeline: Lifeline;
+
+  constructor(module: MarshalModule, lifeline: Lifeline) {
+    this.#module = module;
+    this.#lifeline = lifeline;
+  }
+
+  time<Result>(copy: () => Result): Result {
+    const begin = this.#module._sp_js_marshal_begin;
+    if (begin === undefined || this.#lifeline.enter(begin) === 0) {
+      return copy();
+    }
+    try {
+      return copy();
+    } finally {
+      if (!this.#lifeline.isDead) {
+        this.#lifeline.enter(() => this.#module._sp_js_marshal_end?.());
+      }
+    }
+  }
+
+  timeString<Result>(size: number, copy: () => Result): Result {
+    return size > SHORT_STRING ? this.time(copy) : copy();
+  }
+}

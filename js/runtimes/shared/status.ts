@@ -1,0 +1,63 @@
+import { exitCodeOf } from "../../record/module/emscripten.js";
+import { messageOf } from "./errors.js";
+import { Lifeline } from "../../record/module/lifeline.js";
+
+function describeDeath(cause: unknown): string {
+  const exitCode = exitCodeOf(cause);
+  return exitCode === undefined
+    ? `it crashed (${messageOf(cause)})`
+    : `the script called os.exit(${String(exitCode)})`;
+}
+
+/** Whether a language's state can be used just now, with an error that says why not. */
+export class GuestStatus {
+  readonly lifeline = new Lifeline();
+  readonly #language: string;
+  #isClosed = false;
+
+  constructor(language: string) {
+    this.#language = language;
+  }
+
+  get isOpen(): boolean {
+    return !this.#isClosed && !this.lifeline.isDead;
+  }
+
+  checkOpen(): void {
+    if (this.lifeline.isDead) {
+      const cause = this.lifeline.causeOfDeath;
+      throw new Error(`this ${this.#language} state has ended: ${describeDeath(cause)}`, { cause });
+    }
+    if (this.#isClosed) {
+      throw new Error(`this ${this.#language} state is closed`);
+    }
+  }
+
+  checkUsable(): void {
+    this.checkOpen();
+    if (this.lifeline.isInCallout) {
+      throw new Error(
+        `${this.#language} cannot be used from inside a profiler's sink or a print callback`,
+      );
+    }
+  }
+
+  /** The script that called the host must not go on, even if a handler caught the trap or exit. */
+  unwindIfDead(): void {
+    if (this.lifeline.isDead) {
+      throw this.lifeline.causeOfDeath;
+    }
+  }
+
+  /** `finish` is the last call into the module. Does nothing unless the state is open. */
+  close(finish?: () => void): void {
+    if (!this.isOpen) {
+      return;
+    }
+    if (this.lifeline.isRunning) {
+      throw new Error(`a ${this.#language} state cannot be closed while it is running`);
+    }
+    this.lifeline.enter(() => finish?.());
+    this.#isClosed = true;
+  }
+}

@@ -1,0 +1,81 @@
+import type { Counter } from "../decode/known-events.js";
+import type { CounterSummary, MarkSummary, Warning } from "./profile.js";
+
+const MAX_NAMES = 1000;
+
+/** Sums up marks, counters and warnings by name, since a program may write some every frame. */
+export class AppLog {
+  readonly #marks = new Map<string, MarkSummary>();
+  readonly #counters = new Map<string, CounterSummary>();
+  readonly #published = new Map<string, CounterSummary>();
+  readonly #warnings = new Map<string, number>();
+
+  addMark(name: string, ms: number): void {
+    if (this.#hasRoom(this.#marks, name, "mark")) {
+      const { count = 0, firstMs = ms } = this.#marks.get(name) ?? {};
+      this.#marks.set(name, { name, count: count + 1, firstMs, lastMs: ms });
+    }
+  }
+
+  addCounter(counter: Counter): void {
+    this.#addValue(this.#counters, counter.name, counter);
+  }
+
+  /** The app may give a counter the name of one of the runtime's, but never its unit. */
+  addPublishedCounter(counter: Counter): void {
+    this.#addValue(this.#published, `${counter.unit ?? ""} ${counter.name}`, counter);
+  }
+
+  addWarning({ message, count }: Warning): void {
+    if (count > 0) {
+      this.#warnings.set(message, (this.#warnings.get(message) ?? 0) + count);
+    }
+  }
+
+  marks(originMs: number): MarkSummary[] {
+    return [...this.#marks.values()].map((mark) => ({
+      ...mark,
+      firstMs: mark.firstMs - originMs,
+      lastMs: mark.lastMs - originMs,
+    }));
+  }
+
+  /** Every value of one of the app's counters says more than those that were published. */
+  counters(): CounterSummary[] {
+    const published = [...this.#published.values()].filter(
+      ({ name, unit }) => unit !== undefined || !this.#counters.has(name),
+    );
+    return [...published, ...this.#counters.values()];
+  }
+
+  warnings(): Warning[] {
+    return [...this.#warnings].map(([message, count]) => ({ message, count }));
+  }
+
+  #addValue(summaries: Map<string, CounterSummary>, key: string, counter: Counter): void {
+    const { value, ...identity } = counter;
+    // One NaN would spoil the whole summary, and JSON has no word for it or for infinity.
+    if (!Number.isFinite(value)) {
+      this.addWarning({ message: "a counter's value was not finite, and is left out", count: 1 });
+    } else if (this.#hasRoom(summaries, key, "counter")) {
+      const { count = 0, min = value, mean = value, max = value } = summaries.get(key) ?? {};
+      summaries.set(key, {
+        ...identity,
+        count: count + 1,
+        min: Math.min(min, value),
+        mean: mean + (value - mean) / (count + 1),
+        max: Math.max(max, value),
+        last: value,
+      });
+    }
+  }
+
+  #hasRoom(summaries: ReadonlyMap<string, unknown>, name: string, noun: string): boolean {
+    const hasRoom = summaries.size < MAX_NAMES || summaries.has(name);
+    if (!hasRoom) {
+      const message = `a ${noun} is not listed, as there are over ${MAX_NAMES} names`;
+      this.addWarning({ message, count: 1 });
+    }
+    return hasRoom;
+  }
+}

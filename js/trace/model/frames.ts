@@ -1,0 +1,118 @@
+import type { Method, MethodSource } from "../decode/known-events.js";
+import { groupBy } from "../../base/maps.js";
+import type { Frame, FrameKind, Location } from "./profile.js";
+
+const KIND_SCRIPT = 0;
+const OTHER_KINDS: Readonly<Record<number, FrameKind>> = {
+  1: "native",
+  2: "bracketed",
+  3: "scope",
+};
+
+export const IDLE = "[idle]";
+
+/** The names of chunks that have none but their text, so that any edit renames them. */
+export const HASHED_CHUNK = /^\[string \w+\]$/;
+
+const MIXED_SOURCES = "mixed";
+
+/** What tells one script function from another. */
+export type Definition = Pick<Frame, "functionName" | "chunk" | "definedLine" | "definedColumn">;
+
+/** A column of 0 is left out. */
+export function scriptFrameName(
+  functionName: string,
+  chunk: string,
+  line: number,
+  column = 0,
+): string {
+  return `${functionName} (${chunk}:${line}${column === 0 ? "" : `:${column}`})`;
+}
+
+function nameWithoutColumn({ functionName, chunk, definedLine }: Definition): string {
+  return chunk === null ? functionName : scriptFrameName(functionName, chunk, definedLine);
+}
+
+export function nameWithColumn(definition: Definition): string {
+  const { functionName, chunk, definedLine, definedColumn } = definition;
+  return chunk === null
+    ? functionName
+    : scriptFrameName(functionName, chunk, definedLine, definedColumn);
+}
+
+/** A way to name each of `definitions`, with a column only where two would read alike without. */
+export function namerOf(definitions: Iterable<Definition>): (definition: Definition) => string {
+  const twins = new Set<string>();
+  for (const [name, alike] of groupBy(definitions, nameWithoutColumn)) {
+    if (new Set(alike.map(({ definedColumn }) => definedColumn)).size > 1) {
+      twins.add(name);
+    }
+  }
+  return (definition) => {
+    const name = nameWithoutColumn(definition);
+    return twins.has(name) ? nameWithColumn(definition) : name;
+  };
+}
+
+/**
+ * The frame that a profile has for each method, given what each says of itself. A function has
+ * several methods if it ran in each tier, or was loaded again; those share one frame.
+ */
+export function mergeFrames(drafts: ReadonlyMap<Method, Frame>): Map<Method, Frame> {
+  const nameOf = namerOf(drafts.values());
+  const merged = new Map<Method, Frame>();
+  for (const [name, same] of groupBy(drafts, ([, draft]) => nameOf(draft))) {
+    const [, first] = same[0] as [Method, Frame];
+    const isOneText = same.every(([, { sourceHash }]) => sourceHash === first.sourceHash);
+    const frame = { ...first, name, sourceHash: isOneText ? first.sourceHash : MIXED_SOURCES };
+    same.forEach(([method]) => merged.set(method, frame));
+  }
+  return merged;
+}
+
+/** Names a method that a MethodSource event describes. */
+export function guestFrame(method: Method, source: MethodSource): Frame {
+  const { kind, definedLine, definedColumn, sourceHash } = source;
+  if (kind !== KIND_SCRIPT) {
+    return plainFrame(method.name, OTHER_KINDS[kind] ?? "native");
+  }
+  const chunk = method.namespace;
+  const place = `:${definedLine}:${definedColumn}`;
+  const functionName = method.name.endsWith(place)
+    ? method.name.slice(0, -place.length)
+    : method.name.replace(/:\d+$/, "");
+  const name = scriptFrameName(functionName, chunk, definedLine);
+  return { name, kind: "script", functionName, chunk, definedLine, definedColumn, sourceHash };
+}
+
+/** Names any other method as .NET's TraceEvent library does, so that the tools can be compared. */
+export function foreignFrame(method: Method, modulePath = "ManagedModule"): Frame {
+  const fileName = modulePath.split(/[/\\]/).at(-1) ?? "";
+  const module = fileName.replace(/\.dll$/i, "");
+  const parametersStart = method.signature.indexOf("(");
+  const parameters = parametersStart < 0 ? "" : method.signature.slice(parametersStart);
+  return plainFrame(`${module}!${method.namespace}.${method.name}${parameters}`, "foreign");
+}
+
+function plainFrame(name: string, kind: FrameKind): Frame {
+  return {
+    name,
+    kind,
+    functionName: name,
+    chunk: null,
+    definedLine: 0,
+    definedColumn: 0,
+    sourceHash: null,
+  };
+}
+
+/** The location of a frame that has no source. */
+export function wholeOf(frame: Frame): Location {
+  return { frame, line: 0, column: 0, tier: 0, sourceHash: null };
+}
+
+/** An address inside no method, spelled as TraceEvent spells it. */
+export const UNNAMED_FRAME = plainFrame("?!?", "foreign");
+
+/** Holds the time of samples that came without a stack. */
+export const NO_STACK_FRAME = plainFrame("[no stack]", "bracketed");

@@ -1,0 +1,64 @@
+import type { Label } from "../decode/known-events.js";
+import { getOrInsert, sumOf } from "../../base/maps.js";
+import type { LabelSummary } from "./profile.js";
+
+const MAX_KEYS = 256;
+const MAX_VALUES = 1000;
+
+/** The labels in force after `change`. The old list stays as it is, as an open sample holds it. */
+export function withLabel(labels: readonly Label[], change: Label): Label[] {
+  const others = labels.filter(({ slot }) => slot !== change.slot);
+  return change.key === "" ? others : [...others, change];
+}
+
+/** Time by label. A key may have a value for every frame of a game, so only the longest are kept. */
+export class LabelTally {
+  readonly #keys = new Map<string, ValueTally>();
+  /** Labels change far less often than samples come, so a run of samples is added at once. */
+  #run = { labels: [] as readonly Label[], ms: 0 };
+
+  add(labels: readonly Label[], ms: number): void {
+    if (labels !== this.#run.labels) {
+      this.#beginRun(labels);
+    }
+    this.#run.ms += ms;
+  }
+
+  summaries(): LabelSummary[] {
+    this.#beginRun([]);
+    return [...this.#keys].map(([key, tally]) => ({ key, ...tally.summary() }));
+  }
+
+  #beginRun(labels: readonly Label[]): void {
+    for (const { key, value } of this.#run.labels) {
+      if (this.#keys.size < MAX_KEYS || this.#keys.has(key)) {
+        getOrInsert(this.#keys, key, () => new ValueTally()).add(value, this.#run.ms);
+      }
+    }
+    this.#run = { labels, ms: 0 };
+  }
+}
+
+class ValueTally {
+  #msByValue = new Map<string, number>();
+  #otherMs = 0;
+
+  add(value: string, ms: number): void {
+    if (this.#msByValue.size >= 2 * MAX_VALUES && !this.#msByValue.has(value)) {
+      this.#keepLongest();
+    }
+    this.#msByValue.set(value, (this.#msByValue.get(value) ?? 0) + ms);
+  }
+
+  summary(): Omit<LabelSummary, "key"> {
+    this.#keepLongest();
+    const values = [...this.#msByValue].map(([value, ms]) => ({ value, ms }));
+    return { values, otherMs: this.#otherMs };
+  }
+
+  #keepLongest(): void {
+    const longestFirst = [...this.#msByValue].sort(([, a], [, b]) => b - a);
+    this.#msByValue = new Map(longestFirst.slice(0, MAX_VALUES));
+    this.#otherMs += sumOf(longestFirst.slice(MAX_VALUES), ([, ms]) => ms);
+  }
+}

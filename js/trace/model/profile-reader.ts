@@ -1,0 +1,182 @@
+import { AppLog } from "./app-log.js";
+import { CallTree } from "./call-tree.js";
+import type { CompilationLog } from "./compilation-log.js";
+import { EventReader, type RawEvent } from "../decode/event-reader.js";
+import { decodeFields } from "../decode/fields.js";
+import { FilterState, isEmptyFilter } from "../query/filter.js";
+import { ticksToMs, type TraceHeader } from "../decode/header.js";
+import { HeapLog } from "./heap-log.js";
+import {
+  decodeAllocation,
+  decodeCollection,
+  decodeCounter,
+  decodeLabel,
+  decodeMarkName,
+  decodeMethod,
+  decodeMethodSource,
+  decodeModule,
+  decodeSessionStatus,
+  decodeStackColumns,
+  decodeWarning,
+  publishedCounterOf,
+  type SessionStatus,
+} from "../decode/known-events.js";
+import type { Profile, TraceFilter } from "./profile.js";
+import { SampleWeigher, type SampleRules } from "./sample-weigher.js";
+import { StackResolver, SymbolTable } from "./symbols.js";
+
+const FOLDED_RECURSION =
+  "a stack is shown without its recursion, to save memory; times by function and line are exact";
+
+export interface ReadOptions {
+  readonly filter?: TraceFilter;
+  /** Whether to keep every sample, in `Profile.timeline`. */
+  readonly timeline?: boolean;
+  /** Whether to fill in `Location.column`. Stacks that differ only in it then take memory each. */
+  readonly columns?: boolean;
+  /** Takes the jiterpreter's events, which are otherwise skipped. */
+  readonly compilations?: CompilationLog;
+  /** Called for what is in the filter's range and is not a sample. `ms` is on the trace's clock. */
+  readonly onEvent?: (event: RawEvent, ms: number) => void;
+}
+
+/** Builds a profile from a stream. Memory grows with distinct stacks and methods, not samples. */
+export class ProfileReader {
+  readonly #options: ReadOptions;
+  readonly #events = new EventReader((event, header) => this.#addEvent(event, header));
+  readonly #tree = new CallTree();
+  readonly #symbols = new SymbolTable();
+  readonly #heap = new HeapLog();
+  readonly #app = new AppLog();
+  readonly #filter: FilterState;
+  readonly #weigher: SampleWeigher;
+  #status: SessionStatus | undefined;
+  #rules: SampleRules | undefined;
+
+  constructor(options: ReadOptions = {}) {
+    this.#options = options;
+    this.#filter = new FilterState(options.filter ?? {});
+    this.#weigher = new SampleWeigher(this.#tree, this.#filter, options.timeline ?? false);
+  }
+
+  /** Takes the next bytes of the file. Throws a TraceFormatError as soon as they prove wrong. */
+  push(chunk: Uint8Array): void {
+    this.#events.push(chunk);
+  }
+
+  /** Throws a TraceQueryError if the filter matched nothing. */
+  finish(): Profile {
+    const { header, events, lostEvents, truncated, unreadBytes } = this.#events.finish();
+    const { samples, weighedSamples, firstTicks } = this.#weigher;
+    this.#filter.requireMatch(weighedSamples > 0 || this.#heap.samples > 0);
+    this.#app.addWarning({ message: FOLDED_RECURSION, count: this.#tree.foldedStacks });
+
+    const { filter = {} } = this.#options;
+    const { ticksPerMs, intervalMs } = this.#rulesOf(header);
+    const resolver = new StackResolver(this.#tree, this.#symbols);
+    const originMs = samples > 0 ? ticksToMs(firstTicks, header) : 0;
+    return {
+      events,
+      samples: isEmptyFilter(filter) ? samples : weighedSamples,
+      lostEvents,
+      originMs,
+      intervalMs,
+      clockStepMs: this.#status?.clockStepMs ?? null,
+      callspec: this.#status?.callspec ?? "",
+      truncated,
+      unreadBytes,
+      interrupted: this.#status?.interrupted ?? false,
+      filter: isEmptyFilter(filter) ? null : filter,
+      frames: resolver.frames(),
+      ...this.#weigher.finish(resolver, ticksPerMs),
+      allocations: this.#heap.allocations(resolver, this.#status?.allocationInterval ?? 0),
+      collections: this.#heap.collections(),
+      marks: this.#app.marks(originMs),
+      counters: this.#app.counters(),
+      warnings: this.#app.warnings(),
+    };
+  }
+
+  #rulesOf(header: TraceHeader): SampleRules {
+    return (this.#rules ??= {
+      ticksPerMs: header.ticksPerSecond / 1000,
+      intervalMs: this.#status?.intervalMs ?? header.intervalNs / 1e6,
+      clockStepMs: this.#status?.clockStepMs ?? 0,
+      weighsStackless: this.#status === undefined,
+    });
+  }
+
+  #addEvent(event: RawEvent, header: TraceHeader): void {
+    if (event.type.role === "sample") {
+      this.#weigher.add(event, this.#rulesOf(header));
+      return;
+    }
+    const isInRange =
+      event.type.role === "mark"
+        ? this.#filter.addMark(decodeMarkName(event.payload), event.ticks)
+        : this.#filter.isInRange;
+    this.#addContext(event);
+    if (isInRange) {
+      this.#addOccurrence(event, ticksToMs(event.ticks, header));
+    }
+  }
+
+  /** What holds for the whole trace, whatever the filter. */
+  #addContext(event: RawEvent): void {
+    switch (event.type.role) {
+      case "method":
+        return this.#symbols.addMethod(decodeMethod(event.payload));
+      case "module":
+        return this.#symbols.addModule(decodeModule(event.payload));
+      case "methodSource":
+        return this.#symbols.addSource(decodeMethodSource(event.payload));
+      case "stackColumns":
+        return this.#addColumns(event);
+      case "label":
+        return this.#filter.addLabel(decodeLabel(event.payload));
+      case "warning":
+        return this.#app.addWarning(decodeWarning(event.payload));
+      case "sessionStatus":
+        this.#status = decodeSessionStatus(event.payload);
+        this.#rules = undefined;
+        return;
+      case undefined:
+        return this.#options.compilations?.add(event);
+    }
+  }
+
+  #addColumns({ payload }: RawEvent): void {
+    if (this.#options.columns) {
+      const { stackId, columnsId } = decodeStackColumns(payload);
+      this.#tree.setColumns(this.#events.stackOf(stackId), this.#events.stackOf(columnsId));
+    }
+  }
+
+  #addOccurrence(event: RawEvent, ms: number): void {
+    this.#options.onEvent?.(event, ms);
+    switch (event.type.role) {
+      case "allocation":
+        if (this.#filter.matchingLabels !== undefined) {
+          this.#heap.addAllocation(decodeAllocation(event.payload), this.#tree.nodeOf(event.stack));
+        }
+        return;
+      case "collection":
+        return this.#heap.addCollection(decodeCollection(event.payload));
+      case "mark":
+        return this.#app.addMark(decodeMarkName(event.payload), ms);
+      case "counter":
+        return this.#app.addCounter(decodeCounter(event.payload));
+      case "publishedCounter": {
+        const counter = publishedCounterOf(decodeFields(event.type, event.payload));
+        return counter && this.#app.addPublishedCounter(counter);
+      }
+    }
+  }
+}
+
+/** Reads a trace that is already in memory. Throws a TraceFormatError if it cannot. */
+export function readProfile(bytes: Uint8Array, options?: ReadOptions): Profile {
+  const reader = new ProfileReader(options);
+  reader.push(bytes);
+  return reader.finish();
+}

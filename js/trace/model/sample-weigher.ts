@@ -1,0 +1,144 @@
+import type { CallTree } from "./call-tree.js";
+import type { AddressStack, RawEvent } from "../decode/event-reader.js";
+import type { FilterState } from "../query/filter.js";
+import { IDLE } from "./frames.js";
+import type { Label } from "../decode/known-events.js";
+import { LabelTally } from "./labels.js";
+import { sumOf } from "../../base/maps.js";
+import type { Profile } from "./profile.js";
+import { LazyStack, type StackResolver } from "./symbols.js";
+import { TimelineLog } from "./timeline.js";
+
+/**
+ * A sample up to this long may be the work of chance, since the system takes the processor away for
+ * about as long. A longer one is timed work, and is known more exactly than its length suggests.
+ */
+const LONGEST_CHANCE_MS = 10;
+
+export interface SampleRules {
+  readonly ticksPerMs: number;
+  readonly intervalMs: number;
+  readonly clockStepMs: number;
+  /** In our traces a sample without a stack ends the recording or a segment, and has no weight. */
+  readonly weighsStackless: boolean;
+}
+
+interface Weight {
+  readonly node: number;
+  /** Among the profile's stacks. */
+  readonly index: number;
+  ticks: number;
+  longestTicks: number;
+  variance: number;
+}
+
+interface OpenSample {
+  ticks: number;
+  stack: AddressStack;
+  /** Undefined if the filter rejects them. */
+  labels: readonly Label[] | undefined;
+}
+
+type TimeProfile = Pick<Profile, "durationMs" | "longestGapMs" | "stacks" | "timeline" | "labels">;
+
+/** Totals time by stack. A sample weighs the gap to the next one on its thread. */
+export class SampleWeigher {
+  readonly #tree: CallTree;
+  readonly #filter: FilterState;
+  readonly #weightsByNode = new Map<number, Weight>();
+  readonly #openSamplesByThread = new Map<number, OpenSample>();
+  readonly #labels = new LabelTally();
+  readonly #timeline: TimelineLog | undefined;
+
+  samples = 0;
+  /** Those that passed the filter and took any time. */
+  weighedSamples = 0;
+  /** Infinity until there is a sample. */
+  firstTicks = Infinity;
+
+  constructor(tree: CallTree, filter: FilterState, keepsTimeline: boolean) {
+    this.#tree = tree;
+    this.#filter = filter;
+    this.#timeline = keepsTimeline ? new TimelineLog() : undefined;
+  }
+
+  add({ threadId, ticks, stack }: RawEvent, rules: SampleRules): void {
+    this.samples++;
+    const labels = this.#filter.matchingLabels;
+    const open = this.#openSamplesByThread.get(threadId);
+    if (open === undefined) {
+      this.firstTicks = Math.min(this.firstTicks, ticks);
+      this.#openSamplesByThread.set(threadId, { ticks, stack, labels });
+      return;
+    }
+    // A stamp that steps back counts as no time, so that no total can be negative.
+    if (ticks > open.ticks) {
+      this.#close(open, ticks, threadId, rules);
+      open.ticks = ticks;
+    }
+    open.stack = stack;
+    open.labels = labels;
+  }
+
+  finish(resolver: StackResolver, ticksPerMs: number): TimeProfile {
+    const weights = [...this.#weightsByNode.values()];
+    const stacks = weights.map(
+      ({ node, ticks, variance }) => new TimedStack(resolver, node, ticks / ticksPerMs, variance),
+    );
+    return {
+      durationMs: sumOf(weights, ({ ticks }) => ticks) / ticksPerMs,
+      longestGapMs: longestBusyGap(weights, resolver) / ticksPerMs,
+      stacks,
+      timeline: this.#timeline?.finish(stacks) ?? null,
+      labels: this.#labels.summaries(),
+    };
+  }
+
+  #close(sample: OpenSample, nextTicks: number, threadId: number, rules: SampleRules): void {
+    const { ticksPerMs, intervalMs, clockStepMs, weighsStackless } = rules;
+    const { start, end } = this.#filter.clip(sample.ticks, nextTicks, intervalMs * ticksPerMs);
+    const isEnding = sample.stack.length === 0 && !weighsStackless;
+    if (isEnding || sample.labels === undefined || end <= start) {
+      return;
+    }
+    const ticks = end - start;
+    const ms = ticks / ticksPerMs;
+    const weight = this.#weightOf(this.#tree.nodeOf(sample.stack));
+    weight.ticks += ticks;
+    weight.longestTicks = Math.max(weight.longestTicks, ticks);
+    weight.variance += ms * Math.min(ms, Math.max(LONGEST_CHANCE_MS, 2 * intervalMs, clockStepMs));
+    this.weighedSamples++;
+    this.#labels.add(sample.labels, ms);
+    this.#timeline?.add(threadId, weight.index, ms);
+  }
+
+  #weightOf(node: number): Weight {
+    let weight = this.#weightsByNode.get(node);
+    if (weight === undefined) {
+      weight = { node, index: this.#weightsByNode.size, ticks: 0, longestTicks: 0, variance: 0 };
+      this.#weightsByNode.set(node, weight);
+    }
+    return weight;
+  }
+}
+
+class TimedStack extends LazyStack {
+  constructor(
+    resolver: StackResolver,
+    node: number,
+    readonly ms: number,
+    readonly variance: number,
+  ) {
+    super(resolver, node);
+  }
+}
+
+function longestBusyGap(weights: readonly Weight[], resolver: StackResolver): number {
+  let longest = 0;
+  for (const { node, longestTicks } of weights) {
+    if (longestTicks > longest && resolver.resolve(node).at(-1)?.frame.name !== IDLE) {
+      longest = longestTicks;
+    }
+  }
+  return longest;
+}

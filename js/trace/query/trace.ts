@@ -1,0 +1,104 @@
+import { requireAllocations, summarizeAllocations } from "./allocation-summary.js";
+import { TraceQueryError } from "../decode/errors.js";
+import type { RawEvent } from "../decode/event-reader.js";
+import { decodeFields } from "../decode/fields.js";
+import { findFrame, framesNamed } from "./frame-lookup.js";
+import { recordingWarnings } from "./health.js";
+import type { EventType } from "../decode/metadata.js";
+import type { Profile } from "../model/profile.js";
+import type { ReadOptions } from "../model/profile-reader.js";
+import { quoted } from "../../base/text.js";
+import { functionCosts, functionDetails } from "./function-details.js";
+import type { Trace, TraceAllocations, TraceEvent, TraceOptions } from "./types.js";
+
+const OPTION_NAMES = ["labels", "from", "to", "events"];
+const LABEL_TYPES = ["string", "number", "boolean"];
+const RUNTIME_PROVIDERS = /^(Microsoft-(Windows-DotNETRuntime|DotNETCore-)|Samplepoint-)/;
+
+/** Joins the reader to the public `Trace`: read with `readOptions`, then call `finish`. */
+export class TraceQuery {
+  readonly readOptions: ReadOptions;
+  readonly #events: TraceEvent[] | undefined;
+
+  constructor(options: TraceOptions) {
+    // A misspelt filter would otherwise measure the whole trace, and a test could pass by it.
+    const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
+    if (unknown !== undefined) {
+      throw new TypeError(`${quoted(unknown)} is not one of: ${OPTION_NAMES.join(", ")}`);
+    }
+    const { events, ...filter } = options;
+    checkLabels(filter.labels);
+    this.#events = events ? [] : undefined;
+    this.readOptions = { filter, onEvent: (event, ms) => this.#keep(event, ms) };
+  }
+
+  finish(profile: Profile): Trace {
+    const { durationMs, samples, lostEvents, truncated, labels, marks, counters } = profile;
+    const functions = functionCosts(profile);
+    const timedNames = new Set(functions.map(({ name }) => name));
+    return {
+      durationMs,
+      samples,
+      lostEvents,
+      truncated,
+      warnings: [...(truncated ? ["the trace is cut short"] : []), ...recordingWarnings(profile)],
+      functions,
+      labels,
+      marks,
+      counters,
+      function: (name) => functionDetails(profile, findFrame(profile, name)),
+      has: (name) => framesNamed(profile, name).some((frame) => timedNames.has(frame.name)),
+      allocations: () => allocationsOf(profile),
+      events: (name) => this.#eventsNamed(name, profile.originMs),
+    };
+  }
+
+  #keep(event: RawEvent, timeMs: number): void {
+    const { type } = event;
+    if (this.#events !== undefined && isForTheApp(type)) {
+      const fields = decodeFields(type, event.payload);
+      this.#events.push({ provider: type.provider, name: type.name, timeMs, fields });
+    }
+  }
+
+  #eventsNamed(name: string | undefined, originMs: number): TraceEvent[] {
+    if (this.#events === undefined) {
+      throw new TraceQueryError("events were not kept; read the trace with { events: true }");
+    }
+    return this.#events
+      .filter((event) => name === undefined || event.name === name)
+      .map((event) => ({ ...event, timeMs: event.timeMs - originMs }))
+      .sort((a, b) => a.timeMs - b.timeMs);
+  }
+}
+
+/** A Map has no keys of its own, and so would filter nothing. */
+function checkLabels(labels: unknown = {}): void {
+  const isValue = (value: unknown): boolean => LABEL_TYPES.includes(typeof value);
+  const isChoice = (value: unknown): boolean =>
+    Array.isArray(value) ? value.length > 0 && value.every(isValue) : isValue(value);
+  const isPlain = Object.prototype.toString.call(labels) === "[object Object]";
+  if (!isPlain || !Object.values(labels as object).every(isChoice)) {
+    throw new TypeError('labels must be as in { level: "cave" } or { level: ["cave", "tower"] }');
+  }
+}
+
+function isForTheApp({ role, provider }: EventType): boolean {
+  const isOfOurs = role === "mark" || role === "counter" || role === "collection";
+  return isOfOurs || !RUNTIME_PROVIDERS.test(provider);
+}
+
+function allocationsOf(profile: Profile): TraceAllocations {
+  const allocations = requireAllocations(profile);
+  const { functions, types } = summarizeAllocations(allocations);
+  return {
+    bytes: allocations.bytes,
+    functions,
+    types,
+    collections: profile.collections,
+    function(shortName) {
+      const { name } = findFrame(profile, shortName);
+      return functions.find((row) => row.name === name) ?? { name, selfBytes: 0, totalBytes: 0 };
+    },
+  };
+}
