@@ -19,7 +19,7 @@ endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
   if(TARGET samplepoint_quickjs)
     include(cmake/quickjs_host.cmake)
-    add_executable(qjs src/wasi/qjs.c)
+    add_executable(qjs src/runtimes/quickjs/host/command_wasi.c)
     target_link_libraries(qjs PRIVATE samplepoint_quickjs_command)
     target_compile_options(qjs PRIVATE ${samplepoint_warnings})
     # SPQ_LARGE_STACK_LIMIT, and 1 MiB to spare.

@@ -2,68 +2,68 @@
 
 set(lua_patched "${PROJECT_BINARY_DIR}/lua")
 samplepoint_patch(TITLE "Lua 5.4.9" SOURCE "${SAMPLEPOINT_LUA_DIR}"
-  PATCH "${PROJECT_SOURCE_DIR}/src/lua/lua.patch" DESTINATION "${lua_patched}")
+  PATCH "${PROJECT_SOURCE_DIR}/src/runtimes/lua/lua.patch" DESTINATION "${lua_patched}")
 
 file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
 
 set(lua_adapter_sources
-  src/lua/app_module.c
-  src/lua/calendar.c
-  src/lua/functions.c
-  src/lua/libraries.c
-  src/lua/limiter.c
-  src/lua/metering.c
-  src/lua/names.c
-  src/lua/system.c
-  src/lua/tick.c
-  src/lua/jiterp/call_outs.c
-  src/lua/jiterp/code.c
-  src/lua/jiterp/compile.c
-  src/lua/jiterp/dispatch.c
-  src/lua/jiterp/emit.c
-  src/lua/jiterp/emit_builtins.c
-  src/lua/jiterp/emit_calls.c
-  src/lua/jiterp/emit_control.c
-  src/lua/jiterp/emit_heap.c
-  src/lua/jiterp/emit_instruction.c
-  src/lua/jiterp/emit_lookups.c
-  src/lua/jiterp/emit_loop_heads.c
-  src/lua/jiterp/emit_loops.c
-  src/lua/jiterp/emit_operators.c
-  src/lua/jiterp/emit_paths.c
-  src/lua/jiterp/emit_recursion.c
-  src/lua/jiterp/emit_sites.c
-  src/lua/jiterp/emit_tests.c
-  src/lua/jiterp/emit_values.c
-  src/lua/jiterp/feedback.c
-  src/lua/jiterp/flow.c
-  src/lua/jiterp/helpers_builtins.c
-  src/lua/jiterp/helpers_calls.c
-  src/lua/jiterp/helpers_frames.c
-  src/lua/jiterp/helpers_operators.c
-  src/lua/jiterp/helpers_tables.c
-  src/lua/jiterp/imports.c
-  src/lua/jiterp/intrinsics.c
-  src/lua/jiterp/liveness.c
-  src/lua/jiterp/module.c
-  src/lua/jiterp/plan.c
-  src/lua/jiterp/shortcuts.c
-  src/lua/jiterp/tiering.c
-  src/lua/jiterp/types.c
-  src/lua/jiterp/wasm.c
-  src/lua/pgo/guide.c
-  src/lua/pgo/hints.c
-  src/lua/pgo/schema.c)
+  src/runtimes/lua/adapter/app_module.c
+  src/runtimes/lua/adapter/calendar.c
+  src/runtimes/lua/adapter/functions.c
+  src/runtimes/lua/adapter/libraries.c
+  src/runtimes/lua/adapter/limiter.c
+  src/runtimes/lua/adapter/metering.c
+  src/runtimes/lua/adapter/names.c
+  src/runtimes/lua/adapter/system.c
+  src/runtimes/lua/adapter/tick.c
+  src/runtimes/lua/jit/call_outs.c
+  src/runtimes/lua/jit/code.c
+  src/runtimes/lua/jit/compile.c
+  src/runtimes/lua/jit/dispatch.c
+  src/runtimes/lua/jit/emit/emit.c
+  src/runtimes/lua/jit/emit/builtins.c
+  src/runtimes/lua/jit/emit/calls.c
+  src/runtimes/lua/jit/emit/control.c
+  src/runtimes/lua/jit/emit/heap.c
+  src/runtimes/lua/jit/emit/instruction.c
+  src/runtimes/lua/jit/emit/lookups.c
+  src/runtimes/lua/jit/emit/loop_heads.c
+  src/runtimes/lua/jit/emit/loops.c
+  src/runtimes/lua/jit/emit/operators.c
+  src/runtimes/lua/jit/emit/paths.c
+  src/runtimes/lua/jit/emit/recursion.c
+  src/runtimes/lua/jit/emit/sites.c
+  src/runtimes/lua/jit/emit/conditions.c
+  src/runtimes/lua/jit/emit/values.c
+  src/runtimes/lua/jit/feedback.c
+  src/runtimes/lua/jit/flow.c
+  src/runtimes/lua/jit/helpers/builtins.c
+  src/runtimes/lua/jit/helpers/calls.c
+  src/runtimes/lua/jit/helpers/frames.c
+  src/runtimes/lua/jit/helpers/operators.c
+  src/runtimes/lua/jit/helpers/tables.c
+  src/runtimes/lua/jit/imports.c
+  src/runtimes/lua/jit/intrinsics.c
+  src/runtimes/lua/jit/liveness.c
+  src/runtimes/lua/jit/module.c
+  src/runtimes/lua/jit/plan.c
+  src/runtimes/lua/jit/shortcuts.c
+  src/runtimes/lua/jit/tiering.c
+  src/runtimes/lua/jit/types.c
+  src/runtimes/lua/jit/emit/wasm.c
+  src/runtimes/lua/jit/pgo/guide.c
+  src/runtimes/lua/jit/pgo/hints.c
+  src/runtimes/lua/jit/pgo/schema.c)
 if(SAMPLEPOINT_PERF)
   set(lua_profiling_sources
-    src/lua/builtins.c
-    src/lua/frames.c
-    src/lua/jiterp/debug_info.c
-    src/lua/metrics.c
-    src/lua/pgo/blocks.c
-    src/lua/pgo/events.c
-    src/lua/registration.c)
+    src/runtimes/lua/adapter/builtins.c
+    src/runtimes/lua/adapter/frames.c
+    src/runtimes/lua/jit/debug_info.c
+    src/runtimes/lua/adapter/metrics.c
+    src/runtimes/lua/jit/pgo/blocks.c
+    src/runtimes/lua/jit/pgo/events.c
+    src/runtimes/lua/adapter/registration.c)
 endif()
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings}")
@@ -75,9 +75,9 @@ get_directory_property(inherited_options COMPILE_OPTIONS)
 set(js_exceptions "-fexceptions|NO_DISABLE_EXCEPTION_CATCHING|DISABLE_EXCEPTION_CATCHING=0")
 if(CMAKE_CXX_COMPILER_LOADED AND "${CMAKE_CXX_FLAGS} ${inherited_options}" MATCHES ${js_exceptions})
   set(lua_unwinding -fexceptions)
-  list(APPEND lua_sources src/platform/lua_exceptions.cpp)
+  list(APPEND lua_sources src/runtimes/lua/adapter/exceptions.cpp)
   set_source_files_properties("${lua_patched}/ldo.c" PROPERTIES
-    COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/src/platform/lua_exceptions.h")
+    COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/src/runtimes/lua/adapter/exceptions.h")
 else()
   set(lua_unwinding -sSUPPORT_LONGJMP=wasm)
 endif()
@@ -86,16 +86,16 @@ function(samplepoint_add_lua target)
   add_library(${target} STATIC ${ARGN} ${lua_sources} ${lua_adapter_sources}
               ${lua_profiling_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${lua_patched}")
-  target_include_directories(${target} PUBLIC src/lua)
+  target_include_directories(${target} PUBLIC src/runtimes/lua)
   target_compile_definitions(${target} PUBLIC LUA_COMPAT_5_3 LUA_USE_POSIX)
   target_link_libraries(${target} PUBLIC samplepoint_core)
   target_compile_options(${target} PUBLIC ${lua_unwinding})
   target_link_options(${target} PUBLIC
     ${lua_unwinding}
     -sALLOW_TABLE_GROWTH
-    "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
-    "--js-library=${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
-    "--js-library=${PROJECT_SOURCE_DIR}/src/lua/pgo/guide.js")
+    "--js-library=${PROJECT_SOURCE_DIR}/src/hosts/emscripten/platform.js"
+    "--js-library=${PROJECT_SOURCE_DIR}/src/runtimes/lua/jit/engine.js"
+    "--js-library=${PROJECT_SOURCE_DIR}/src/runtimes/lua/jit/pgo/guide.js")
 endfunction()
 
 samplepoint_add_lua(samplepoint_lua)

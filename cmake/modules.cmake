@@ -22,14 +22,14 @@ function(samplepoint_add_module name folder library)
     target_link_libraries(${name} PRIVATE samplepoint_internals)
   endif()
   set_property(TARGET ${name} PROPERTY LINK_DEPENDS
-    "${PROJECT_SOURCE_DIR}/src/js/output.js"
-    "${PROJECT_SOURCE_DIR}/src/js/profiler.js"
-    "${PROJECT_SOURCE_DIR}/src/lua/host/file_names.js"
-    "${PROJECT_SOURCE_DIR}/src/lua/host/imports.js"
-    "${PROJECT_SOURCE_DIR}/src/lua/jiterp/engine.js"
-    "${PROJECT_SOURCE_DIR}/src/lua/pgo/guide.js"
-    "${PROJECT_SOURCE_DIR}/src/platform/emscripten.js"
-    "${PROJECT_SOURCE_DIR}/src/quickjs/host/imports.js")
+    "${PROJECT_SOURCE_DIR}/src/hosts/emscripten/output.js"
+    "${PROJECT_SOURCE_DIR}/src/hosts/emscripten/profiler.js"
+    "${PROJECT_SOURCE_DIR}/src/runtimes/lua/host/file_names.js"
+    "${PROJECT_SOURCE_DIR}/src/runtimes/lua/host/imports.js"
+    "${PROJECT_SOURCE_DIR}/src/runtimes/lua/jit/engine.js"
+    "${PROJECT_SOURCE_DIR}/src/runtimes/lua/jit/pgo/guide.js"
+    "${PROJECT_SOURCE_DIR}/src/hosts/emscripten/platform.js"
+    "${PROJECT_SOURCE_DIR}/src/runtimes/quickjs/host/imports.js")
 endfunction()
 
 # Behind the JavaScript API. It holds no Node code, and its files live in memory.
@@ -37,9 +37,9 @@ function(samplepoint_link_for_api name language)
   set(exports malloc free ${ARGN})
   list(TRANSFORM exports PREPEND _)
   list(JOIN exports , exports)
-  target_sources(${name} PRIVATE src/js/build_name.c src/js/output.c)
+  target_sources(${name} PRIVATE src/hosts/emscripten/build_name.c src/hosts/emscripten/output.c)
   if(SAMPLEPOINT_PERF)
-    target_sources(${name} PRIVATE src/js/marshal.c)
+    target_sources(${name} PRIVATE src/hosts/emscripten/marshal.c)
   endif()
   target_compile_definitions(${name} PRIVATE BUILD_NAME="${name}")
   target_link_options(${name} PRIVATE
@@ -47,20 +47,20 @@ function(samplepoint_link_for_api name language)
     -sEXPORTED_FUNCTIONS=${exports}
     -sEXPORTED_RUNTIME_METHODS=HEAPU8
     -Wl,--wrap=__wasi_fd_write
-    "--js-library=${PROJECT_SOURCE_DIR}/src/js/output.js"
-    "--js-library=${PROJECT_SOURCE_DIR}/src/${language}/host/imports.js")
+    "--js-library=${PROJECT_SOURCE_DIR}/src/hosts/emscripten/output.js"
+    "--js-library=${PROJECT_SOURCE_DIR}/src/runtimes/${language}/host/imports.js")
 endfunction()
 
-set(lua_file_names "--post-js=${PROJECT_SOURCE_DIR}/src/lua/host/file_names.js")
+set(lua_file_names "--post-js=${PROJECT_SOURCE_DIR}/src/runtimes/lua/host/file_names.js")
 
 # Behind createLua.
 function(samplepoint_add_api_module name folder lua_library)
   samplepoint_add_module(${name} ${folder} ${lua_library} ${ARGN}
-    src/lua/host/arrays.c
-    src/lua/host/handles.c
-    src/lua/host/state.c
-    src/lua/host/values.c
-    src/lua/host/weak.c)
+    src/runtimes/lua/host/arrays.c
+    src/runtimes/lua/host/handles.c
+    src/runtimes/lua/host/state.c
+    src/runtimes/lua/host/values.c
+    src/runtimes/lua/host/weak.c)
   samplepoint_link_for_api(${name} lua
     lua_close lua_checkstack lua_gettop lua_settop lua_next lua_pushboolean lua_pushinteger
     lua_pushnil lua_pushvalue lua_rawgeti lua_rotate lua_tointegerx lua_tolstring lua_tonumberx
@@ -71,12 +71,12 @@ endfunction()
 # Behind createQuickJS.
 function(samplepoint_add_quickjs_api_module name folder quickjs_library)
   samplepoint_add_module(${name} ${folder} ${quickjs_library} ${ARGN} ${quickjs_host_sources}
-    src/quickjs/host/api_handles.c
-    src/quickjs/host/api_limits.c
-    src/quickjs/host/api_objects.c
-    src/quickjs/host/api_programs.c
-    src/quickjs/host/api_slots.c
-    src/quickjs/host/api_stack.c)
+    src/runtimes/quickjs/host/api_handles.c
+    src/runtimes/quickjs/host/api_limits.c
+    src/runtimes/quickjs/host/api_objects.c
+    src/runtimes/quickjs/host/api_programs.c
+    src/runtimes/quickjs/host/api_slots.c
+    src/runtimes/quickjs/host/api_stack.c)
   samplepoint_link_for_api(${name} quickjs)
 endfunction()
 
@@ -91,7 +91,7 @@ function(samplepoint_add_command_module name library)
 endfunction()
 
 function(samplepoint_add_lua_command name lua_library)
-  samplepoint_add_command_module(${name} ${lua_library} src/lua/host/command.c)
+  samplepoint_add_command_module(${name} ${lua_library} src/runtimes/lua/host/command.c)
   # So that native tools can name the interpreter's own functions.
   target_link_options(${name} PRIVATE --profiling-funcs)
   target_link_options(${name} PRIVATE ${lua_file_names})
@@ -107,10 +107,10 @@ add_custom_target(modules DEPENDS lua${flavour} lua-command${flavour})
 # The perf build with counters and branch records, from which profiles are made.
 if(SAMPLEPOINT_PERF)
   set(training_sources
-    src/lua/jiterp/emit_watching.c
-    src/lua/pgo/branch_records.c
-    src/lua/pgo/counters.c
-    src/lua/pgo/watched.c)
+    src/runtimes/lua/jit/emit/watching.c
+    src/runtimes/lua/jit/pgo/branch_records.c
+    src/runtimes/lua/jit/pgo/counters.c
+    src/runtimes/lua/jit/pgo/watched.c)
   set_source_files_properties(${training_sources} PROPERTIES
                               COMPILE_OPTIONS "${samplepoint_warnings}")
   samplepoint_add_lua(samplepoint_training_lua EXCLUDE_FROM_ALL ${training_sources})
@@ -124,9 +124,9 @@ if(TARGET samplepoint_quickjs)
   include(cmake/quickjs_host.cmake)
   samplepoint_add_quickjs_api_module(quickjs${flavour} modules samplepoint_quickjs)
   samplepoint_add_command_module(quickjs-command${flavour} samplepoint_quickjs_command
-    src/quickjs/host/command_emscripten.c)
+    src/runtimes/quickjs/host/command_emscripten.c)
   target_link_options(quickjs-command${flavour} PRIVATE
     -Wl,--wrap=nanosleep
-    "--js-library=${PROJECT_SOURCE_DIR}/src/quickjs/host/imports.js")
+    "--js-library=${PROJECT_SOURCE_DIR}/src/runtimes/quickjs/host/imports.js")
   add_dependencies(modules quickjs${flavour} quickjs-command${flavour})
 endif()

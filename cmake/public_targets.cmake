@@ -6,7 +6,7 @@ target_link_libraries(samplepoint::core INTERFACE samplepoint_core)
 target_include_directories(samplepoint::core INTERFACE "${PROJECT_SOURCE_DIR}/include")
 if(EMSCRIPTEN AND SAMPLEPOINT_PERF)
   target_link_options(samplepoint::core INTERFACE
-    "--js-library=${PROJECT_SOURCE_DIR}/src/js/crashes.js" -Wl,--undefined=sp_js_crashed)
+    "--js-library=${PROJECT_SOURCE_DIR}/src/hosts/emscripten/crashes.js" -Wl,--undefined=sp_js_crashed)
 endif()
 
 # Gives the library, the flags that it cannot work without, and of its headers only those listed.

@@ -2,7 +2,7 @@
 
 set(quickjs_patched "${PROJECT_BINARY_DIR}/quickjs")
 samplepoint_patch(TITLE "quickjs-ng 0.18.0" SOURCE "${SAMPLEPOINT_QUICKJS_DIR}"
-  PATCH "${PROJECT_SOURCE_DIR}/src/quickjs/quickjs-ng-0.18.0.patch"
+  PATCH "${PROJECT_SOURCE_DIR}/src/runtimes/quickjs/quickjs-ng-0.18.0.patch"
   DESTINATION "${quickjs_patched}")
 
 # engine.c includes quickjs.c.
@@ -15,12 +15,12 @@ if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
   # and is no faster.
   list(APPEND engine_options ${samplepoint_small_code})
 endif()
-set_source_files_properties(src/quickjs/engine.c PROPERTIES COMPILE_OPTIONS "${engine_options}")
+set_source_files_properties(src/runtimes/quickjs/engine.c PROPERTIES COMPILE_OPTIONS "${engine_options}")
 
 function(samplepoint_add_quickjs target)
-  add_library(${target} STATIC ${ARGN} src/quickjs/engine.c ${quickjs_sources})
+  add_library(${target} STATIC ${ARGN} src/runtimes/quickjs/engine.c ${quickjs_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${quickjs_patched}")
-  target_include_directories(${target} PUBLIC src/quickjs PRIVATE src)
+  target_include_directories(${target} PUBLIC src/runtimes/quickjs PRIVATE src)
   target_compile_definitions(${target} PRIVATE
     _GNU_SOURCE
     # QuickJS's name for "no threads, and a switch in place of computed gotos".
@@ -28,17 +28,17 @@ function(samplepoint_add_quickjs target)
   target_compile_options(${target} PRIVATE
     -fwrapv
     -funsigned-char
-    "SHELL:-include \"${PROJECT_SOURCE_DIR}/src/quickjs/hooks/hooks.h\"")
+    "SHELL:-include \"${PROJECT_SOURCE_DIR}/src/runtimes/quickjs/hooks/hooks.h\"")
   target_link_libraries(${target} PUBLIC samplepoint_core)
 
   # Limits need the clock, which only the perf build's core has.
   if(EMSCRIPTEN)
     target_link_options(${target} INTERFACE
-      "--js-library=${PROJECT_SOURCE_DIR}/src/platform/emscripten.js")
+      "--js-library=${PROJECT_SOURCE_DIR}/src/hosts/emscripten/platform.js")
   elseif(NOT SAMPLEPOINT_PERF AND CMAKE_SYSTEM_NAME STREQUAL "WASI")
-    target_sources(${target} PRIVATE src/platform/wasi.c)
+    target_sources(${target} PRIVATE src/hosts/wasi/platform.c)
   elseif(NOT SAMPLEPOINT_PERF)
-    target_sources(${target} PRIVATE src/platform/posix.c)
+    target_sources(${target} PRIVATE src/core/platform/posix.c)
   endif()
 endfunction()
 

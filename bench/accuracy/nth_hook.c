@@ -1,5 +1,5 @@
 /*
- * The baseline, linked in place of src/sampler/sampler.c: the rule of .NET's browser sampler.
+ * The baseline, linked in place of src/core/sampler/sampler.c: the rule of .NET's browser sampler.
  *
  * Every Nth hook of the interpreter takes a sample, which is stamped with the present. N then
  * becomes the mean of the count that would have met the interval and the last two counts.

@@ -8,7 +8,7 @@ import { type Runner, runScript } from "./script.js";
 
 const STDOUT = 1;
 
-/** What src/lua/host/command.c exports. */
+/** What src/runtimes/lua/host/command.c exports. */
 interface LuaCommandModule extends CommandModule, JitModule {
   _spl_command_run(argc: number, argv: number, environment: number, isTerminal: boolean): number;
   _spl_command_flush(): void;

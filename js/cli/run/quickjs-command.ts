@@ -3,7 +3,7 @@ import { sleep } from "../../runtimes/shared/blocking-files.js";
 import { type CommandModule, loadCommandModule } from "../../runtimes/shared/command-module.js";
 import { type Runner, runScript } from "./script.js";
 
-/** What src/quickjs/host/command_emscripten.c exports. */
+/** What src/runtimes/quickjs/host/command_emscripten.c exports. */
 interface QuickJSCommandModule extends CommandModule {
   _spq_command_run(argc: number, argv: number): number;
 }

@@ -1,6 +1,6 @@
 import type { ProfilerModule } from "../module/exports.js";
 
-/** What src/js/profiler.js calls; see src/diagnostics/server.h. None of it may throw. */
+/** What src/hosts/emscripten/profiler.js calls; see src/core/diagnostics/server.h. None of it may throw. */
 export interface ServerImports {
   poll(): void;
   send(connection: number, pointer: number, size: number, mayRefuse: boolean): boolean;
@@ -8,7 +8,7 @@ export interface ServerImports {
   resume(connection: number): void;
 }
 
-/** What src/js/diagnostics.c adds to every module that has the profiler. */
+/** What src/hosts/emscripten/diagnostics.c adds to every module that has the profiler. */
 export interface DiagnosticsModule extends ProfilerModule {
   _sp_js_set_polling(isWanted: boolean): void;
   _sp_js_connect(pid: number, cookie: number, commandLine: number): number;

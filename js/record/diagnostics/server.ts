@@ -17,7 +17,7 @@ interface OpenPort extends Entrance {
   port?: Port;
 }
 
-/** Serves .NET's tools for one module. The protocol itself is in src/diagnostics. */
+/** Serves .NET's tools for one module. The protocol itself is in src/core/diagnostics. */
 export class DiagnosticServer {
   readonly #module: DiagnosticsModule;
   readonly #identity = createIdentity();

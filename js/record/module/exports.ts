@@ -1,7 +1,7 @@
 import type { EmscriptenModule } from "./emscripten.js";
 import { allocateString } from "./memory.js";
 
-/** What src/js adds to a SAMPLEPOINT_PERF module. */
+/** What src/hosts/emscripten adds to a SAMPLEPOINT_PERF module. */
 export interface ProfilerModule {
   _sp_js_start(
     key: number,

@@ -16,7 +16,7 @@ import type { SessionOptions } from "./types.js";
 /** Takes all of `bytes`, a view that dies on return, or returns false. It must not throw. */
 export type RawSink = (bytes: Uint8Array, offset: number) => boolean;
 
-/** How a session is cut into the pieces of a ring buffer; see src/sampler/segments.h. */
+/** How a session is cut into the pieces of a ring buffer; see src/core/sampler/segments.h. */
 export interface SegmentRule {
   readonly longestMs: number;
   readonly largestBytes: number;

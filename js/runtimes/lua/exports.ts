@@ -8,7 +8,7 @@ export type Thread = number;
 export const LUA_OK = 0;
 export const LUA_MULTRET = -1;
 
-/** Mirrors `value_kind` in src/lua/host/values.c. */
+/** Mirrors `value_kind` in src/runtimes/lua/host/values.c. */
 export enum Kind {
   Nil,
   False,
@@ -22,7 +22,7 @@ export enum Kind {
   Other,
 }
 
-/** Mirrors `table_shape` in src/lua/host/values.c. */
+/** Mirrors `table_shape` in src/runtimes/lua/host/values.c. */
 export enum Shape {
   Record,
   RecordIfUtf8,
@@ -31,7 +31,7 @@ export enum Shape {
   Map,
 }
 
-/** What src/lua/host/imports.js calls. */
+/** What src/runtimes/lua/host/imports.js calls. */
 export interface LuaHost {
   /** Leaves the result on the stack and returns true, or leaves an error and returns false. */
   call(thread: Thread, handle: number): boolean;
@@ -39,7 +39,7 @@ export interface LuaHost {
   release(handle: number): void;
 }
 
-/** The parts of Lua's C API that cannot raise an error, and src/lua/host for those that can. */
+/** The parts of Lua's C API that cannot raise an error, and src/runtimes/lua/host for those that can. */
 export interface LuaModule extends EmscriptenModule, JitModule, MarshalModule {
   luaHost?: LuaHost;
 

@@ -12,7 +12,7 @@ export interface JitOptions {
   jitThreshold?: number;
 }
 
-/** What src/lua/jiterp/tiering.c exports. */
+/** What src/runtimes/lua/jit/tiering.c exports. */
 export interface JitModule extends GuidedModule, WatchingModule {
   _spl_jiterp_set_threshold(threshold: number): void;
 }

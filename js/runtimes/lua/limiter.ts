@@ -5,7 +5,7 @@ import type { LuaModule, Thread } from "./exports.js";
 /** Mirrors `sp_limit` in include/samplepoint/limits.h. */
 const PASSED: readonly (Limit | undefined)[] = [undefined, "time", "memory"];
 
-/** Makes all that one use of the API does, copying included, one call for src/lua/limiter.c. */
+/** Makes all that one use of the API does, copying included, one call for src/runtimes/lua/adapter/limiter.c. */
 export class Limiter {
   readonly #module: LuaModule;
   readonly #thread: Thread;

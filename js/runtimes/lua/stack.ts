@@ -4,7 +4,7 @@ import type { Marshal } from "../shared/marshal.js";
 import { LuaError } from "./errors.js";
 import { Kind, LUA_OK, type LuaModule, type Thread } from "./exports.js";
 
-/** What the helpers in src/lua/host use beyond their operands. */
+/** What the helpers in src/runtimes/lua/host use beyond their operands. */
 const SPARE_SLOTS = 16;
 
 const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });

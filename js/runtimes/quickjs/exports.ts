@@ -1,13 +1,13 @@
 import type { EmscriptenModule } from "../../record/module/emscripten.js";
 import type { MarshalModule } from "../shared/marshal.js";
 
-/** The number of a place on the stack of values that src/quickjs/host/api.h describes. */
+/** The number of a place on the stack of values that src/runtimes/quickjs/host/api.h describes. */
 export type Slot = number;
 
 /** Stands for the global scope where an object's slot is expected. */
 export const GLOBALS: Slot = -1;
 
-/** Mirrors `spq_kind` in src/quickjs/host/kinds.h. */
+/** Mirrors `spq_kind` in src/runtimes/quickjs/host/kinds.h. */
 export enum Kind {
   Undefined,
   Null,
@@ -32,7 +32,7 @@ export enum Kind {
   Other,
 }
 
-/** What src/quickjs/host/imports.js calls. */
+/** What src/runtimes/quickjs/host/imports.js calls. */
 export interface QuickJSHost {
   /** Pushes the result and returns true, or leaves an exception pending and returns false. */
   call(handle: number, firstArgument: Slot): boolean;
@@ -40,7 +40,7 @@ export interface QuickJSHost {
   release(handle: number): void;
 }
 
-/** What src/quickjs/host/api_*.c export. */
+/** What src/runtimes/quickjs/host/api_*.c export. */
 export interface QuickJSModule extends EmscriptenModule, MarshalModule {
   quickjsHost?: QuickJSHost;
   printErr(line: string): void;

@@ -31,7 +31,7 @@ export interface Guest<Module> {
   readonly finishOutput: () => void;
 }
 
-/** What makes Emscripten's streams ours: see src/js/output.c. */
+/** What makes Emscripten's streams ours: see src/hosts/emscripten/output.c. */
 function streamSettings(output: LineWriter, errors: LineWriter): Record<string, unknown> {
   return {
     output: (file: number, bytes: Uint8Array) => (file === STDOUT ? output : errors).write(bytes),

@@ -3,7 +3,7 @@ import type { Lifeline } from "../../record/module/lifeline.js";
 /** A string up to this size is copied in less time than it takes to read the clock twice. */
 const SHORT_STRING = 256;
 
-/** What src/js/marshal.c exports, in the perf builds. */
+/** What src/hosts/emscripten/marshal.c exports, in the perf builds. */
 export interface MarshalModule {
   readonly _sp_js_marshal_begin?: () => number;
   readonly _sp_js_marshal_end?: () => void;

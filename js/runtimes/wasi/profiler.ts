@@ -1,4 +1,4 @@
-/** The offsets in `spi_wasi_control`, in src/wasi/startup.c. */
+/** The offsets in `spi_wasi_control`, in src/hosts/wasi/startup.c. */
 const FINISH = 0;
 const MUST_RECORD = 4;
 

@@ -12,7 +12,7 @@ export function spellSourceHash(hash: bigint): string {
 }
 
 /**
- * The `sourceHash` that frames have if their chunk was this file. As in src/sampler/source_hash.c,
+ * The `sourceHash` that frames have if their chunk was this file. As in src/core/sampler/source_hash.c,
  * it ignores a BOM, the text of a first line that starts with #, and the kind of line end.
  */
 export function hashSource(bytes: Uint8Array): string {

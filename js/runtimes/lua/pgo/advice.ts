@@ -1,4 +1,4 @@
-/** What a function's counts mean for the compiler. src/lua/pgo/guide.c follows the advice. */
+/** What a function's counts mean for the compiler. src/runtimes/lua/jit/pgo/guide.c follows the advice. */
 import { HINT_WORDS, HINTS_VERSION } from "./hints.js";
 import { type CallCounts, type FunctionProfile, OPERAND_TYPES } from "./profile.js";
 

@@ -1,4 +1,4 @@
-/** Reads the structures of src/lua/pgo with no call into the module, which may have crashed. */
+/** Reads the structures of src/runtimes/lua/jit/pgo with no call into the module, which may have crashed. */
 import type { EmscriptenModule } from "../../../record/module/emscripten.js";
 import { readString } from "../../../record/module/memory.js";
 import { HINT_WORDS, HINTS_VERSION } from "./hints.js";

@@ -4,7 +4,7 @@ import { ADVICE_WORDS, advise, Temperature, temperatureOf } from "./advice.js";
 import { FunctionIndex } from "./matching.js";
 import { frameNamerOf, type FunctionProfile, type PgoProfile } from "./profile.js";
 
-/** As in src/lua/pgo/guide.c. */
+/** As in src/runtimes/lua/jit/pgo/guide.c. */
 enum Question {
   WhetherHot,
   ForAdvice,

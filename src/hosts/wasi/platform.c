@@ -1,0 +1,12 @@
+#include "platform/platform.h"
+
+#include <wasi/api.h>
+
+const char spi_platform_os[] = "WASI";
+const char spi_platform_architecture[] = "wasm32";
+
+double spi_platform_now_ms(void) {
+    __wasi_timestamp_t now_ns = 0;
+    __wasi_errno_t error = __wasi_clock_time_get(__WASI_CLOCKID_MONOTONIC, 1, &now_ns);
+    return error == __WASI_ERRNO_SUCCESS ? (double)now_ns / 1e6 : 0;
+}

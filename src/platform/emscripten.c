@@ -1,5 +1,0 @@
-/* spi_platform_now_ms is in emscripten.js. */
-#include "platform.h"
-
-const char spi_platform_os[] = "Emscripten";
-const char spi_platform_architecture[] = "wasm32";

@@ -1,0 +1,122 @@
+/* The slow path of both tiers' hooks. */
+#include "lprefix.h"
+
+#include "jit/dispatch.h"
+
+_Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in code bytes");
+
+static void limit_interpreter(lua_State *L, const Instruction *position) {
+    spl_note_time();
+    if (spl_is_stopping()) {
+        L->ci->u.l.savedpc = position;
+        spl_stop_if_passed(L);
+    }
+}
+
+#ifdef SAMPLEPOINT_PERF
+
+#define STEPS_PER_LOOK 256
+
+int32_t spl_steps_until_look;
+
+/* Steps of the golden ratio spread more evenly than random numbers do. */
+static uint32_t next_fraction(void) {
+    static uint32_t fraction;
+    fraction += 0x9E3779B9U;
+    return fraction;
+}
+
+static uint32_t choose_below(uint32_t limit) {
+    return (uint32_t)(((uint64_t)limit * next_fraction()) >> 32);
+}
+
+/* Any instruction of the run, in proportion to its cost. As Lua's do, it points just past it. */
+static const Instruction *position_in(const Instruction *start, const Instruction *end,
+                                      int32_t last_cost) {
+    ptrdiff_t chosen = (ptrdiff_t)choose_below((end - start) + last_cost / SPL_COST_INSTRUCTION);
+    return chosen < end - start ? start + chosen + 1 : end;
+}
+
+static const spl_site *site_in(const spl_site *last) {
+    int32_t chosen = (int32_t)choose_below((uint32_t)last->run_cost);
+    const spl_site *site = last;
+    while (site->previous != NULL && site->previous->run_cost > chosen) {
+        site = site->previous;
+    }
+    return site;
+}
+
+static void record(void) {
+    sp_record_sample();
+    SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_write_burst(next_fraction()));
+}
+
+static void record_at(lua_State *L, const void *position) {
+    sp_lmf here;
+    sp_lmf_push_guest(&here, &spl_runtime, L, L->ci, position);
+    record();
+    sp_lmf_pop(&here);
+}
+
+SPL_OUT_OF_LINE void spl_tick_in_c(void) {
+    if (sp_should_record_sample()) {
+        record();
+    }
+    spl_note_time();
+}
+
+void spl_look(void) {
+    spl_steps_until_look = STEPS_PER_LOOK;
+    spl_note_time();
+}
+
+void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
+    if (sp_should_record_sample()) {
+        L->ci->callstatus &= ~SPL_CIST_COMPILED; /* an inlinee may have returned to this frame */
+        record_at(L, position_in(start, end, last_cost));
+    }
+    limit_interpreter(L, end);
+}
+
+void spl_tick_in_run(lua_State *L, const spl_site *last) {
+    if (sp_should_record_sample()) {
+        record_at(L, spl_site_as_position(site_in(last)));
+    }
+    spl_note_time();
+}
+
+#else
+
+#define BASE_REFILL (1 << 18)
+#define REFILL_STRIDE 1021
+
+int32_t spl_fuel = BASE_REFILL;
+
+static void refill(void) {
+    /* A constant refill could run out at the same call of a loop every time, never at its jump. */
+    static int32_t extra;
+    extra = (extra + REFILL_STRIDE) % BASE_REFILL;
+    spl_fuel = BASE_REFILL + extra;
+}
+
+SPL_OUT_OF_LINE void spl_tick_in_c(void) {
+    refill();
+    spl_note_time();
+}
+
+void spl_look(void) {
+    spl_tick_in_c();
+}
+
+void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
+    (void)start, (void)last_cost;
+    refill();
+    limit_interpreter(L, end);
+}
+
+void spl_tick_in_run(lua_State *L, const spl_site *last) {
+    (void)L, (void)last;
+    spl_tick_in_c();
+}
+
+#endif

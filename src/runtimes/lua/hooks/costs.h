@@ -1,0 +1,54 @@
+/*
+ * What work costs in fuel, which is roughly nanoseconds of optimised wasm. The clock corrects these
+ * guesses for any stretch longer than a microsecond or so; they only divide up shorter ones.
+ */
+#ifndef SPL_COSTS_H
+#define SPL_COSTS_H
+
+enum {
+    /* An instruction's size in bytes, so that a run of them costs a pointer difference. */
+    SPL_COST_INSTRUCTION = 4,
+    SPL_COST_CALL = 16,
+    SPL_COST_RETURN = 4,
+    SPL_COST_COMPILED_STEP = 1,
+    SPL_COST_COMPILED_ACCESS = 2,
+    SPL_COST_COMPILED_DIVISION = 6,
+    SPL_COST_COMPILED_CALL = 14,
+    SPL_COST_SHORTCUT = 8,
+    SPL_COST_HELPER = 24,
+    SPL_COST_POWER = 32,
+    SPL_COST_FLOAT_MODULO = 40,
+    SPL_COST_CONCAT = 50,
+    SPL_COST_CHAIN_LINK = 12, /* of __index or __newindex */
+    SPL_COST_COLLATION = 24,
+
+    SPL_COST_OBJECT = 50,
+    SPL_COST_RESIZE = 50,
+    SPL_COST_REHASH = 40, /* for each node */
+    SPL_COST_ELEMENT = 6,
+    SPL_COST_BYTE = 2,
+
+    SPL_COST_BUILTIN = 16,
+    SPL_COST_ARGUMENT = 4,
+    /* src/hosts/emscripten/timed_io.c times the real reads and writes, so the buffered ones need no
+     * look. */
+    SPL_COST_BUFFERED_IO = 120,
+    SPL_COST_CALL_FROM_C = 48,
+    SPL_COST_UNWINDING = 2000,
+    SPL_COST_MATCH_STEP = 12,
+    SPL_COST_MATCH_BYTE = 6,
+    SPL_COST_REPLACEMENT = 80,
+    SPL_COST_SORT_ELEMENT = 200, /* with no function to compare by, which would pay for itself */
+    SPL_COST_TABLE_MOVE = 24,
+    SPL_COST_PRINT_INTEGER = 160,
+    SPL_COST_PRINT_FLOAT = 500,
+    SPL_COST_PARSE_FLOAT = 200,
+    SPL_COST_EXPONENT_STEP = 4,
+    SPL_COST_TOKEN = 100,
+
+    /* Work that is known to cost this much is timed: two looks at the clock add only a few %. */
+    SPL_COST_WORTH_TIMING = 4000,
+    SPL_BYTES_COPIED_PER_FUEL = 8
+};
+
+#endif

@@ -1,0 +1,92 @@
+/* The hooks that only the perf build has. */
+#ifndef SPL_HOOKS_PROFILING_H
+#define SPL_HOOKS_PROFILING_H
+
+#include "adapter/builtins.h"
+#include "adapter/metrics.h"
+#include "adapter/frames.h"
+#include "jit/debug_info.h"
+#include "adapter/registration.h"
+#include "samplepoint/labels.h"
+
+#define SPL_REPORT_CODE(code) (spl_count_code(code), spl_report_code(code))
+#define SPL_REPORT_MISS(code, site) spl_report_miss(code, site)
+
+/* ---- C functions ---- */
+
+#define SPL_NAME_BUILTIN(prefix, name, function) spl_register_builtin(prefix, name, function)
+#define SPL_CALL_C(L, function, arguments) spl_call_c(L, function, arguments)
+#define SPL_UNNAMED_BUILTIN(function) spl_register(function, SPL_NO_FRAME, SPL_COST_BUILTIN)
+#define SPL_HOST_TRAMPOLINE(function) spl_register(function, SPL_NAMED_BY_UPVALUE, SPL_IS_TIMED)
+#define SPL_HOST_PLUMBING(function) spl_register(function, SPL_NO_FRAME, SPL_IS_TIMED)
+#define SPL_FIELD_SET(L, table, key, value) spl_field_set(L, table, key, value)
+/* Scripts get here too, through rawset, so a table that they store is not searched. */
+#define SPL_KEY_SET(L, table, key, value)                       \
+    (spl_is_c_function(value) && ttisstring(key)                \
+         ? spl_field_set(L, table, getstr(tsvalue(key)), value) \
+         : (void)0)
+
+/* ---- LMF records ---- */
+
+/* Spending first keeps the caller's timed work from running on into the callee. */
+#define SPL_CALL_FROM_C(call, L, func, results)            \
+    do {                                                   \
+        if (l_unlikely(!sp_lmf_is_running(L))) {           \
+            spl_call_under_record(call, L, func, results); \
+            return;                                        \
+        }                                                  \
+        spl_spend(SPL_COST_CALL_FROM_C);                   \
+    } while (0)
+
+#define SPL_RESUME_BEGINS(L) \
+    sp_lmf spl_record;       \
+    sp_lmf_push_guest(&spl_record, &spl_runtime, L, &(L)->base_ci, NULL)
+
+#define SPL_TIMED_BEGINS(label) \
+    sp_lmf spl_record;          \
+    sp_lmf_push_timed(&spl_record, label)
+
+/* The sampler may put back fuel from before a limit was passed. */
+#define SPL_RECORD_ENDS() (sp_lmf_pop(&spl_record), SPL_IS_STOPPING ? spl_tick_soon() : (void)0)
+
+/* Lua has a hook of its own for a state that has just opened. */
+#define luai_userstateopen(L) sp_instance_opened(&spl_runtime, G(L))
+#define SPL_STATE_CLOSES(L) (spl_drop_records_of(L), sp_instance_closes(G(L)))
+
+/* Errors and yields longjmp past the pops. */
+#define SPL_JUMP_FIELDS sp_lmf *spl_head;
+#define SPL_TRY(jump) ((jump)->spl_head = sp_lmf_newest())
+
+/* With nowhere to jump to Lua panics, and a panic function may jump anywhere. */
+#define SPL_THROW(L, jump)                             \
+    do {                                               \
+        const struct lua_longjmp *spl_target = (jump); \
+        if (spl_target != NULL) {                      \
+            sp_lmf_unwind(spl_target->spl_head);       \
+        } else {                                       \
+            spl_drop_records_of(L);                    \
+        }                                              \
+    } while (0)
+
+/* ---- The heap. Only growth counts, so the bytes add up to what Lua itself counts. ---- */
+
+#define SPL_OBJECT_ALLOCATED(size, type) \
+    sp_allocated(size, (type) == LUA_TPROTO ? "bytecode" : ttypename(type))
+#define SPL_GROWN(old_size, new_size, type) \
+    ((new_size) > (old_size) ? sp_allocated((new_size) - (old_size), type) : (void)0)
+#define SPL_TABLE_BYTES(table, array_size) \
+    (allocsizenode(table) * sizeof(Node) + (array_size) * sizeof(TValue))
+#define SPL_COLLECTED(kind, global) (sp_collected(kind, gettotalbytes(global)), SPL_NOTE_TIME())
+
+/* ---- Labels, which a coroutine keeps from where it was made ---- */
+
+#define SPL_LABELS_CAPTURED(L) ((L)->spl_labels = sp_pinned_capture())
+#define SPL_LABELS_RELEASED(L) sp_pinned_release((L)->spl_labels)
+
+/* One that was made under none runs under those of its resumer. */
+#define SPL_LABELS_ENTERED(L)                            \
+    const bool spl_has_labels = (L)->spl_labels != NULL; \
+    sp_pinned *spl_outer_labels = spl_has_labels ? sp_pinned_enter((L)->spl_labels) : NULL
+#define SPL_LABELS_LEFT() (spl_has_labels ? sp_pinned_leave(spl_outer_labels) : (void)0)
+
+#endif

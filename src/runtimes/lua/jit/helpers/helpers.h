@@ -1,0 +1,104 @@
+/*
+ * What generated code calls to have an instruction done in full.
+ *
+ * It saves its registers and calls out with its site, and call_outs.c gives the inlinees real
+ * frames. The helper then saves its position in the frame and does the instruction, so an error, a
+ * yield or the debug library finds the stack just as the interpreter would have left it.
+ *
+ * Unless noted a helper returns the frame's `trap`. That is set when the stack has moved, a debug
+ * hook has appeared or a local was set, and sends the frame back to the interpreter.
+ */
+#ifndef SPL_HELPERS_H
+#define SPL_HELPERS_H
+
+#include "lopcodes.h"
+#include "lstate.h"
+#include "jit/sites.h"
+
+#define SPL_PLAIN_HELPERS(X)                                       \
+    X(get)                                                         \
+    X(set)                                                         \
+    X(new_table)                                                   \
+    X(set_list)                                                    \
+    X(arithmetic)                                                  \
+    X(unary)                                                       \
+    X(concat)                                                      \
+    X(compare) /* returns the condition, or SPL_COMPARE_TRAPPED */ \
+    X(closure)                                                     \
+    X(close)                                                       \
+    X(mark_to_close)                                               \
+    X(varargs)                                                     \
+    X(for_prepare) /* returns whether to skip the loop */          \
+    X(call_iterator)
+
+/* These end a run, and pay for it first. */
+#define SPL_PAYING_HELPERS(X)                                     \
+    X(call)                                                       \
+    X(call_builtin)      /* which the function is likely to be */ \
+    X(inlinee_tail_call) /* runs the callee to its end */         \
+    X(tail_call)         /* returns the function's spl_outcome */ \
+    X(return )           /* likewise, and in an inlinee 0 */
+
+#define SPL_CALL_OUTS(X)                                                  \
+    SPL_PLAIN_HELPERS(X)                                                  \
+    SPL_PAYING_HELPERS(X)                                                 \
+    X(pay)       /* for the run that ends at the site */                  \
+    X(miss)      /* a guard has failed; returns the function's outcome */ \
+    X(make_room) /* for the inlinees' registers; returns the same */
+
+/* `position` is just past the instruction. */
+#define SPL_DECLARE_HELPER(name) int spl_helper_##name(lua_State *L, const Instruction *position);
+SPL_PLAIN_HELPERS(SPL_DECLARE_HELPER)
+SPL_PAYING_HELPERS(SPL_DECLARE_HELPER)
+
+/*
+ * Generated code keeps the fuel to itself between calls out, and does not stop where that runs out.
+ * It only notes the run, as `due`, to which the next call out then gives the sample.
+ */
+#define SPL_DECLARE_CALL_OUT(name) \
+    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due);
+SPL_CALL_OUTS(SPL_DECLARE_CALL_OUT)
+
+#define SPL_COMPARE_TRAPPED 2
+
+/* ---- For the helpers themselves ---- */
+
+/* The current frame, with its position saved. */
+typedef struct spl_frame {
+    CallInfo *ci;
+    StkId base;
+    Instruction instruction;
+    StkId a; /* the register that the instruction's A names */
+} spl_frame;
+
+/* For an instruction that takes the stack's top from the one before. */
+static inline spl_frame spl_frame_keeping_top(lua_State *L, const Instruction *position) {
+    CallInfo *ci = L->ci;
+    ci->u.l.savedpc = position;
+    StkId base = ci->func.p + 1;
+    return (spl_frame){ci, base, position[-1], base + GETARG_A(position[-1])};
+}
+
+static inline spl_frame spl_frame_at(lua_State *L, const Instruction *position) {
+    L->top.p = L->ci->top.p;
+    return spl_frame_keeping_top(L, position);
+}
+
+/* After a call, which may also have yielded by returning. */
+static inline int spl_must_leave(const CallInfo *ci) {
+    return SPL_HAS_YIELDED || ci->u.l.trap;
+}
+
+static inline LClosure *spl_closure_of(const spl_frame *frame) {
+    return clLvalue(s2v(frame->base - 1));
+}
+
+static inline TValue *spl_register_of(const spl_frame *frame, int index) {
+    return s2v(frame->base + index);
+}
+
+static inline TValue *spl_constant_of(const spl_frame *frame, int index) {
+    return &spl_closure_of(frame)->p->k[index];
+}
+
+#endif
