@@ -26,7 +26,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "WASI")
     target_link_options(qjs PRIVATE -Wl,-z,stack-size=5242880)
   endif()
   add_subdirectory(examples/embed-interpreter EXCLUDE_FROM_ALL)
-  add_subdirectory(tests/wasi EXCLUDE_FROM_ALL)
+  add_subdirectory(tests/runtimes/wasi EXCLUDE_FROM_ALL)
 endif()
 
 if(SAMPLEPOINT_TESTS)

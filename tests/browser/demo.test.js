@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { profileOf } from "../support/profile.js";
-import { healthOf, namesIn } from "../viewer/support/page.js";
+import { healthOf, namesIn } from "../analysis/viewer/support/page.js";
 import { downloadDuring, inChromium, openPage } from "./support/chromium.js";
 import { startDemo } from "./support/demo.js";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gameWith, traceOf } from "../compare/support/runs.js";
+import { gameWith, traceOf } from "../analysis/compare/support/runs.js";
 import { assertOneLineError, folderWithTrace, TRACE } from "../trace/support/command.js";
 import { gameTrace, levelsTrace, TraceBuilder } from "../trace/support/trace-builder.js";
 

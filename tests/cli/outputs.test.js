@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { DEFINE_BUSY, project } from "../support/cli.js";
 import { assertOneLineError, CLI } from "../trace/support/command.js";
 import { gameTrace, wideTrace } from "../trace/support/trace-builder.js";
-import { wasiModule, withWasi } from "../wasi/support/modules.js";
+import { wasiModule, withWasi } from "../runtimes/wasi/support/modules.js";
 
 const GAME = gameTrace().stop();
 const BUSY = `${DEFINE_BUSY}busy()`;

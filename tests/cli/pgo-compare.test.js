@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { serializeProfile } from "../../dist/runtimes/lua/pgo/format.js";
-import { diamond, profileOf } from "../pgo/support/profiles.js";
+import { diamond, profileOf } from "../analysis/pgo/support/profiles.js";
 import { findGraphviz, skipUnless } from "../support/requirements.js";
 import { assertOneLineError, folderWithTrace, TRACE } from "../trace/support/command.js";
 import { gameTrace } from "../trace/support/trace-builder.js";

@@ -5,9 +5,9 @@ import { test } from "node:test";
 import { DEBUG_INFO_START, debugInfoRest } from "../../dist/cli/shared/debug-info-json.js";
 import { parseProfile } from "../../dist/runtimes/lua/pgo/format.js";
 import { CompilationLog, readProfile } from "../../dist/trace/index.js";
-import { assertConserved, countsOf } from "../pgo/support/flows.js";
-import { OTHER_SCHEMA } from "../pgo/support/profiles.js";
-import { CLAMP, JitTrace, SUM } from "../pgo/support/traces.js";
+import { assertConserved, countsOf } from "../analysis/pgo/support/flows.js";
+import { OTHER_SCHEMA } from "../analysis/pgo/support/profiles.js";
+import { CLAMP, JitTrace, SUM } from "../analysis/pgo/support/traces.js";
 import { assertOneLineError, folderWithTrace, TRACE } from "../trace/support/command.js";
 
 const WITH_DUMP = ["--precise-debug-info-file", "info.json"];

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { readProfileFile, writeProfileFile } from "../../dist/cli/shared/pgo-file.js";
 import { MAX_PROFILE_SIZE } from "../../dist/runtimes/lua/pgo/format.js";
-import { diamond, profileOf } from "../pgo/support/profiles.js";
+import { diamond, profileOf } from "../analysis/pgo/support/profiles.js";
 import { scratchFolder } from "../trace/support/scratch.js";
 
 const PROFILE = profileOf(diamond(1, 2));

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { readProfile } from "../../dist/trace/index.js";
 import { patiently, workshop } from "../support/background.js";
 import { gameTrace } from "../trace/support/trace-builder.js";
-import { wasiModule, withWasi } from "../wasi/support/modules.js";
+import { wasiModule, withWasi } from "../runtimes/wasi/support/modules.js";
 
 const MOST_LOST_MS = 50;
 const wasiProgram = await wasiModule("program");

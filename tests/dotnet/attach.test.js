@@ -5,7 +5,7 @@ import {
   runAttachable,
   SPINNING_JAVASCRIPT,
   SPINNING_LUA,
-} from "../diagnostics/support/scripts.js";
+} from "../record/diagnostics/support/scripts.js";
 import { patiently, workshop } from "../support/background.js";
 import { DEFINE_BUSY } from "../support/cli.js";
 import { findDotnetTool, skipUnless } from "../support/requirements.js";

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createGame } from "../profiler/support/game.js";
+import { createGame } from "../record/support/game.js";
 import { profileOf } from "../support/profile.js";
 import { findDotnetTrace, skipUnless } from "../support/requirements.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";

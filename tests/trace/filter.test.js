@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readProfile } from "../../dist/trace/index.js";
-import { createGame, DRAW, UPDATE } from "../profiler/support/game.js";
+import { createGame, DRAW, UPDATE } from "../record/support/game.js";
 import { profileOf } from "../support/profile.js";
 import { levelsTrace, TraceBuilder } from "./support/trace-builder.js";
 
