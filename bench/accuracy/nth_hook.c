@@ -76,3 +76,11 @@ void spi_sampler_end_own_work(void) {
 
 void spi_sampler_interrupt(void) {
 }
+
+bool spi_sampler_is_in_own_work(void) {
+    return false;
+}
+
+void spi_sampler_switch_labels(const sp_pinned *next) {
+    (void)next;
+}
