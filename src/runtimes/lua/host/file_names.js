@@ -1,4 +1,4 @@
-/* global FS, HEAPU8, SYSCALLS, fs:writable, Buffer, TextDecoder */
+/* global FS, HEAPU8, SYSCALLS, fs:writable */
 
 // A file's name is bytes, of which Emscripten would lose those that are not UTF-8. In such a name
 // each byte becomes a character that ends in it, and that no text has: a lone surrogate.
