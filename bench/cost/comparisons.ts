@@ -10,7 +10,7 @@ export interface Comparison {
   readonly meanFloor?: number;
   /** The most that any one program may be. */
   readonly programBound?: number;
-  /** The programs that the bounds are about, by kind or by name. Default all. */
+  /** The programs that the bounds are about, by kind or by name. Default each kind. */
   readonly judgedOn?: ProgramKind | readonly string[];
 }
 
@@ -70,7 +70,6 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
     timed: "plain",
     comparisons: [
       { subject: "branches", reference: "plain", meanBound: 1.1 },
-      { subject: "branches", reference: "plain", meanBound: 1.1, judgedOn: "workloads" },
       { subject: "no-jit-branches", reference: "no-jit", meanBound: 1.1, judgedOn: "workloads" },
     ],
   },
@@ -78,6 +77,7 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
     title: "Other runtimes (luajit with -joff; n/a where it cannot run the program)",
     timed: "plain",
     comparisons: [
+      { subject: "plain", reference: "other-build" },
       { subject: "plain", reference: "wasmoon" },
       { subject: "plain", reference: "lua5.4" },
       { subject: "plain", reference: "luajit" },
@@ -94,9 +94,9 @@ export const QUICKJS_COMPARISONS: readonly ComparisonGroup[] = [
       { subject: "perf", reference: "plain" },
       { subject: "attachable", reference: "plain" },
       { subject: "recording", reference: "plain", meanBound: 1.05 },
-      { subject: "recording", reference: "plain", meanBound: 1.05, judgedOn: "workloads" },
       ALLOCATIONS,
       { subject: "plain", reference: "no-liftoff" },
+      { subject: "plain", reference: "other-build" },
     ],
   },
   { title: "Limits of time and memory", timed: "embedded", comparisons: LIMITS },

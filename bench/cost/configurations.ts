@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { type CommandLine, costFile, samplepointRun, timedScript } from "./commands.js";
 import type { Program } from "./programs.js";
 
@@ -50,6 +50,15 @@ function native(executable: string, ...options: string[]): Configuration {
     executable,
     isReference: true,
     command: (program) => [executable, ...options, ...timedScript(program)],
+  };
+}
+
+/** The plain build of another checkout, such as one from before an engine's upgrade. */
+export function otherBuild(checkout: string): Configuration {
+  const run = [process.execPath, resolve(checkout, "dist/cli/main.js"), "run"] as const;
+  return {
+    name: "other-build",
+    command: (program) => [...run, "--no-perf", ...timedScript(program)],
   };
 }
 

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { isInstalled } from "./commands.js";
-import { BASELINE, type Configuration } from "./configurations.js";
+import { BASELINE, type Configuration, otherBuild } from "./configurations.js";
 import type { Plan } from "./rounds.js";
 import { type Runtime, RUNTIMES } from "./runtimes.js";
 
@@ -16,6 +16,7 @@ interface Options {
   readonly runtime?: string;
   readonly rounds: number;
   readonly only?: RegExp;
+  readonly against?: string;
   readonly configs: readonly string[];
 }
 
@@ -42,11 +43,12 @@ function isAvailable({ executable }: Configuration): boolean {
   return false;
 }
 
-function planFor(runtime: Runtime, { rounds, only, configs }: Options): RuntimePlan {
+function planFor(runtime: Runtime, { rounds, only, configs, against }: Options): RuntimePlan {
   const programs = runtime.programs().filter(({ name }) => only?.test(name) ?? true);
   const configurations = runtime.configurations
     .filter(({ name }) => name === BASELINE || configs.includes(name))
-    .filter(isAvailable);
+    .filter(isAvailable)
+    .concat(against === undefined ? [] : [otherBuild(against)]);
   return { runtime, rounds, programs, configurations };
 }
 
@@ -67,6 +69,7 @@ export function plansFromCommandLine(): RuntimePlan[] {
       parseConfigurations,
       CONFIGURATION_NAMES,
     )
+    .option("--against <checkout>", "also compare with the plain build of this built checkout")
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
     .parse()
     .opts<Options>();

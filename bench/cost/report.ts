@@ -10,7 +10,7 @@ interface Row {
   readonly programs: readonly Program[];
 }
 
-/** Each program, then the geometric mean of each kind, and of all if there are several kinds. */
+/** Each program, then the geometric mean of each kind. */
 function rowsFor(programs: readonly Program[]): Row[] {
   const kinds = [...new Set(programs.map(({ kind }) => kind))];
   return [
@@ -19,7 +19,6 @@ function rowsFor(programs: readonly Program[]): Row[] {
       label: `mean, ${kind}`,
       programs: programs.filter((program) => program.kind === kind),
     })),
-    ...(kinds.length > 1 ? [{ label: "mean, all", programs }] : []),
   ];
 }
 
@@ -55,9 +54,13 @@ export function ratioTable(
 export function verdictTable(findings: readonly Finding[]): string {
   const table = formatColumns(
     ["target", "measured", "verdict"],
-    findings.map(({ target, measured, verdict }) => [target, measured, verdict]),
+    findings.map(({ target, measured, verdict, isClose }) => [
+      target,
+      measured,
+      isClose ? `${verdict}, close` : verdict,
+    ]),
   );
-  return findings.some(({ verdict }) => verdict === "undecided")
-    ? `${table}\n\nUndecided: the 95% interval includes the bound. More rounds narrow it.`
+  return findings.some(({ isClose }) => isClose)
+    ? `${table}\n\nClose: the 95% interval includes the bound. More rounds narrow it.`
     : table;
 }

@@ -8,7 +8,11 @@ export interface Estimate {
   readonly high: number;
 }
 
-export type Verdict = "met" | "undecided" | "missed";
+export interface Judgement {
+  readonly verdict: "met" | "missed";
+  /** The interval includes the bound, so more rounds could turn the verdict. */
+  readonly isClose: boolean;
+}
 
 function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -70,15 +74,11 @@ export function estimateOverall(ratiosByProgram: readonly (readonly number[])[])
   return estimateRatio(rounds.map(geometricMean));
 }
 
-/** Noise alone must not fail a bound: it is missed only when the whole interval lies above it. */
-export function judge({ low, high }: Estimate, bound: number): Verdict {
-  if (low > bound) {
-    return "missed";
-  }
-  return high <= bound ? "met" : "undecided";
+export function judge({ ratio, low, high }: Estimate, bound: number): Judgement {
+  return { verdict: ratio <= bound ? "met" : "missed", isClose: low <= bound && bound < high };
 }
 
 /** The same rule for a ratio that must be at least `floor`. */
-export function judgeFloor({ ratio, low, high }: Estimate, floor: number): Verdict {
+export function judgeFloor({ ratio, low, high }: Estimate, floor: number): Judgement {
   return judge({ ratio: 1 / ratio, low: 1 / high, high: 1 / low }, 1 / floor);
 }

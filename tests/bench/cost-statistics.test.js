@@ -31,15 +31,15 @@ test("programs that differ from each other, but not between rounds, add no width
   assertNear(high, 4);
 });
 
-test("a bound is missed only when the whole interval lies above it", () => {
+test("a bound is met only when the mean is within it, and is close inside the interval", () => {
   const estimate = { ratio: 1.05, low: 1.02, high: 1.08 };
-  assert.equal(judge(estimate, 1.01), "missed");
-  assert.equal(judge(estimate, 1.02), "undecided");
-  assert.equal(judge(estimate, 1.07), "undecided");
-  assert.equal(judge(estimate, 1.08), "met");
+  assert.deepEqual(judge(estimate, 1.01), { verdict: "missed", isClose: false });
+  assert.deepEqual(judge(estimate, 1.04), { verdict: "missed", isClose: true });
+  assert.deepEqual(judge(estimate, 1.05), { verdict: "met", isClose: true });
+  assert.deepEqual(judge(estimate, 1.08), { verdict: "met", isClose: false });
 });
 
-test("a single round decides nothing", () => {
-  assert.equal(judge(estimateRatio([5]), 1.02), "undecided");
-  assert.equal(judge(estimateRatio([0.2]), 1.02), "undecided");
+test("a single round is always close", () => {
+  assert.equal(judge(estimateRatio([5]), 1.02).isClose, true);
+  assert.equal(judge(estimateRatio([0.2]), 1.02).isClose, true);
 });

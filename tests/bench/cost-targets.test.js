@@ -27,13 +27,22 @@ test("ratios pair the runs of one round", () => {
   assert.deepEqual(timings.ratios("sorting", COMPARISON), [1.5, 1.25, 1]);
 });
 
-test("a surely slow program is named ahead of a noisy one that looks slower", () => {
-  const timings = timingsWith({ quick: [1, 1, 1], noisy: [0.9, 1.3, 1.7], slow: [1.1, 1.1, 1.1] });
-  const programs = ["quick", "noisy", "slow"].map(compute);
-  const [mean, eachProgram] = judgeComparison(COMPARISON, programs, timings);
+test("the bound on each program names the slowest", () => {
+  const timings = timingsWith({ quick: [1, 1, 1], slow: [1.1, 1.1, 1.1] });
+  const [mean, eachProgram] = judgeComparison(COMPARISON, ["quick", "slow"].map(compute), timings);
   assert.equal(mean.verdict, "met");
   assert.equal(eachProgram.verdict, "missed");
   assert.equal(eachProgram.measured, "1.100 [1.100, 1.100] slow");
+});
+
+test("quick compute programs do not hide slow libraries", () => {
+  const timings = timingsWith({ sorting: [1, 1], library: [1.6, 1.6] });
+  const programs = [compute("sorting"), { name: "library", kind: "workloads" }];
+  const findings = judgeComparison({ ...COMPARISON, programBound: undefined }, programs, timings);
+  assert.deepEqual(
+    findings.map(({ verdict }) => verdict),
+    ["met", "missed"],
+  );
 });
 
 test("a floor is judged on its own kind of program", () => {
