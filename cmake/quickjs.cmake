@@ -20,7 +20,7 @@ set_source_files_properties(src/runtimes/quickjs/engine.c PROPERTIES COMPILE_OPT
 function(samplepoint_add_quickjs target)
   add_library(${target} STATIC ${ARGN} src/runtimes/quickjs/engine.c ${quickjs_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${quickjs_patched}")
-  target_include_directories(${target} PUBLIC src/runtimes/quickjs PRIVATE src)
+  target_include_directories(${target} PUBLIC src/runtimes/quickjs PRIVATE src/core)
   target_compile_definitions(${target} PRIVATE
     _GNU_SOURCE
     # QuickJS's name for "no threads, and a switch in place of computed gotos".
