@@ -86,7 +86,7 @@ function(samplepoint_add_lua target)
   add_library(${target} STATIC ${ARGN} ${lua_sources} ${lua_adapter_sources}
               ${lua_profiling_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${lua_patched}")
-  target_include_directories(${target} PUBLIC src/runtimes/lua)
+  target_include_directories(${target} PUBLIC src/runtimes/lua PRIVATE src/core)
   target_compile_definitions(${target} PUBLIC LUA_COMPAT_5_3 LUA_USE_POSIX)
   target_link_libraries(${target} PUBLIC samplepoint_core)
   target_compile_options(${target} PUBLIC ${lua_unwinding})
