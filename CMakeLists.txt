@@ -3,8 +3,6 @@ project(samplepoint LANGUAGES C)
 
 option(SAMPLEPOINT_PERF "Build the profiler in" OFF)
 option(SAMPLEPOINT_DOWNLOAD "Download third-party source that is not on this machine" ON)
-set(SAMPLEPOINT_LUA_DIR "" CACHE PATH "The release in cmake/releases/lua.json, unpacked")
-set(SAMPLEPOINT_QUICKJS_DIR "" CACHE PATH "The release in cmake/releases/quickjs.json, unpacked")
 set(SAMPLEPOINT_UTHASH_DIR "" CACHE PATH "The folder that holds uthash.h")
 
 set(CMAKE_C_STANDARD 11)
@@ -26,31 +24,15 @@ else()
 endif()
 
 include(cmake/third_party.cmake)
-include(cmake/patch.cmake)
 
-# Only uthash can be the system's, since the runtimes are patched. An installation takes all three.
+# Only uthash can be the system's, since the runtimes are patched. An installation takes them all.
 if(SAMPLEPOINT_PERF OR PROJECT_IS_TOP_LEVEL)
-  samplepoint_find_source(uthash /usr/local/include /usr/include /opt/homebrew/include)
-endif()
-foreach(runtime lua quickjs)
-  if(NOT samplepoint_FIND_COMPONENTS OR runtime IN_LIST samplepoint_FIND_COMPONENTS)
-    samplepoint_find_source(${runtime})
-  else()
-    set(samplepoint_${runtime}_missing "The first find_package(samplepoint) must list ${runtime}.")
-  endif()
-endforeach()
-if(NOT EMSCRIPTEN)
-  set(samplepoint_lua_missing "Our Lua builds only with Emscripten.")
+  samplepoint_find_source(uthash cmake/uthash.json
+                          /usr/local/include /usr/include /opt/homebrew/include)
 endif()
 
 include(cmake/core.cmake)
-if(NOT samplepoint_lua_missing)
-  include(cmake/lua.cmake)
-endif()
-if(NOT samplepoint_quickjs_missing)
-  include(cmake/quickjs.cmake)
-endif()
-include(cmake/public_targets.cmake)
+include(cmake/runtimes.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)

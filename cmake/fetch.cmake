@@ -1,17 +1,16 @@
-# Downloads, checks and unpacks a release of the folder releases/. The npm scripts run it too:
+# Downloads, checks and unpacks the release that a JSON file describes.
+# The npm scripts run it too:
 #
-#   cmake -Dname=lua -Ddestination=FOLDER [-Dtarball=FILE] -P fetch.cmake
+#   cmake -Drelease=FILE -Ddestination=FOLDER [-Dtarball=FILE] -P fetch.cmake
 
 include("${CMAKE_CURRENT_LIST_DIR}/cache.cmake")
-set(samplepoint_releases "${CMAKE_CURRENT_LIST_DIR}/releases")
 
-# Sets release_title, release_url and so on, and release_variable to the user's setting's name.
-macro(samplepoint_read_release name)
-  file(READ "${samplepoint_releases}/${name}.json" release)
+# Sets release_title, release_url and so on.
+macro(samplepoint_read_release path)
+  file(READ "${path}" description)
   foreach(field title cacheName landmark fileName url sha256)
-    string(JSON release_${field} GET "${release}" ${field})
+    string(JSON release_${field} GET "${description}" ${field})
   endforeach()
-  string(TOUPPER "SAMPLEPOINT_${name}_DIR" release_variable)
 endmacro()
 
 # Unpacks the release into `destination`, or else says why not. `tarball` may be empty.
@@ -50,7 +49,7 @@ endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE)
   set(SAMPLEPOINT_DOWNLOAD ON)
-  samplepoint_read_release(${name})
+  samplepoint_read_release("${release}")
   samplepoint_fetch_release("${tarball}" "${destination}" failure)
   if(failure)
     file(REMOVE_RECURSE "${destination}-scratch")

@@ -7,7 +7,7 @@ install(FILES CMakeLists.txt package.json LICENSE THIRD-PARTY-NOTICES.md
 install(DIRECTORY cmake include src DESTINATION ${package_folder})
 
 # With these beside it, the package needs neither the cache nor the network.
-foreach(name lua quickjs)
+foreach(name IN LISTS samplepoint_runtimes)
   string(TOUPPER "SAMPLEPOINT_${name}_DIR" variable)
   if(${variable})
     file(GLOB files "${${variable}}/*.[ch]" "${${variable}}/*.hpp" "${${variable}}/LICENSE")

@@ -1,4 +1,4 @@
-# Finds the source of the releases in the folder releases/.
+# Finds the source of the releases that we build on.
 
 include("${CMAKE_CURRENT_LIST_DIR}/fetch.cmake")
 
@@ -15,12 +15,13 @@ function(samplepoint_first_source result)
   set(${result} "" PARENT_SCOPE)
 endfunction()
 
-# samplepoint_find_source(lua [SYSTEM_FOLDER...])
+# samplepoint_find_source(lua RELEASE_FILE [SYSTEM_FOLDER...])
 #
 # Sets SAMPLEPOINT_LUA_DIR, in the caller's scope, to the folder of Lua's .c and .h files. If there
 # is none, it is empty and samplepoint_lua_missing tells the user what to do.
-function(samplepoint_find_source name)
-  samplepoint_read_release(${name})
+function(samplepoint_find_source name release)
+  samplepoint_read_release("${release}")
+  string(TOUPPER "SAMPLEPOINT_${name}_DIR" release_variable)
   set(chosen "${${release_variable}}")
   set(fetched "${PROJECT_BINARY_DIR}/third-party/${name}")
 

@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import {
+  RUNTIMES,
   ifPossible,
   obtainCmake,
   obtainCmocka,
@@ -41,19 +42,18 @@ async function configure(
   const folder = join(buildRoot(), name);
   const cmake = await obtainCmake();
   const generator = await obtainGenerator();
-  const [{ variables, env, launcher }, lua, quickjs, uthash] = await together(
+  const [{ variables, env, launcher }, ...sources] = await together(
     obtainToolchain(),
-    obtainSource("lua"),
-    obtainSource("quickjs"),
-    obtainSource("uthash"),
+    ...[...RUNTIMES, "uthash"].map(
+      async (source) =>
+        [`SAMPLEPOINT_${source.toUpperCase()}_DIR`, await obtainSource(source)] as const,
+    ),
   );
 
   const definitions = Object.entries({
     CMAKE_MAKE_PROGRAM: generator.program,
     CMAKE_EXPORT_COMPILE_COMMANDS: "ON",
-    SAMPLEPOINT_LUA_DIR: lua,
-    SAMPLEPOINT_QUICKJS_DIR: quickjs,
-    SAMPLEPOINT_UTHASH_DIR: uthash,
+    ...Object.fromEntries(sources),
     ...variables,
   }).map(([variable, value]) => `-D${variable}=${value}`);
   const cmakeArguments = ["-S", projectRoot, "-B", folder, "-G", generator.name, ...definitions];

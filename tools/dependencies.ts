@@ -53,7 +53,7 @@ export async function obtainGenerator(): Promise<{ name: string; program: string
   return { name: basename(program) === "make" ? "Unix Makefiles" : "Ninja", program };
 }
 
-/** A file of cmake/releases. */
+/** What a runtime's release.json holds, as does cmake/uthash.json. */
 export interface Release {
   title: string;
   cacheName: string;
@@ -63,16 +63,26 @@ export interface Release {
   debian: { name: string; suite: string };
 }
 
+const RUNTIMES_FOLDER = join(projectRoot, "src", "runtimes");
+export const RUNTIMES = JSON.parse(
+  readFileSync(join(RUNTIMES_FOLDER, "runtimes.json"), "utf8"),
+) as string[];
+
 /** The folder of a release, unpatched. CMake downloads, checks and unpacks it, as for its users. */
-export async function obtainSource(name: "lua" | "quickjs" | "uthash"): Promise<string> {
+export async function obtainSource(name: string): Promise<string> {
   const scripts = join(projectRoot, "cmake");
-  const release = JSON.parse(
-    readFileSync(join(scripts, "releases", `${name}.json`), "utf8"),
-  ) as Release;
+  const description = RUNTIMES.includes(name)
+    ? join(RUNTIMES_FOLDER, name, "release.json")
+    : join(scripts, `${name}.json`);
+  const release = JSON.parse(readFileSync(description, "utf8")) as Release;
   const supplied = join(cacheRoot(), "supplied", release.fileName);
 
   async function unpack(folder: string, tarball = ""): Promise<string> {
-    const variables = [`-Dname=${name}`, `-Ddestination=${folder}`, `-Dtarball=${tarball}`];
+    const variables = [
+      `-Drelease=${description}`,
+      `-Ddestination=${folder}`,
+      `-Dtarball=${tarball}`,
+    ];
     await run(await obtainCmake(), [...variables, "-P", join(scripts, "fetch.cmake")]);
     return folder;
   }

@@ -13,7 +13,7 @@ import { getOrInsert } from "../base/maps.js";
 import type { Addon } from "./addon.js";
 import { tagFunctionNames } from "./module-names.js";
 
-/** A module with a jiterpreter. src/runtimes/lua/jit/engine.js looks for this. */
+/** A module with a jiterpreter. src/runtimes/lua/jit/base/engine.js looks for this. */
 export interface WatchableModule {
   codeWatcher?: Pick<CodeWatcher, "compile" | "onReported">;
 }

@@ -187,7 +187,7 @@ test("missing source is downloaded once, and only if its hash is right", async (
 
   // The landmark keeps a system's own uthash from being taken.
   const publish = (hash) => {
-    const path = join(folder, "cmake/releases/uthash.json");
+    const path = join(folder, "cmake/uthash.json");
     const release = JSON.parse(readFileSync(path));
     const url = pathToFileURL(tarball);
     Object.assign(release, { url, sha256: hash, landmark: "landmark" });

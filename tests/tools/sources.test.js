@@ -40,7 +40,9 @@ test("when every source fails, one line gives each reason and the remedy", async
 
 test("a supplied tarball that is not the release is refused", async (t) => {
   const { cache } = sandbox(t);
-  const { fileName } = JSON.parse(fs.readFileSync(join(projectRoot, "cmake/releases/lua.json")));
+  const { fileName } = JSON.parse(
+    fs.readFileSync(join(projectRoot, "src/runtimes/lua/release.json")),
+  );
   fs.mkdirSync(join(cache, "supplied"), { recursive: true });
   fs.writeFileSync(join(cache, "supplied", fileName), "a login page");
 
@@ -66,11 +68,16 @@ test("a release is unpacked from its URL, or from where it was supplied", (t) =>
     url: pathToFileURL(tarball),
     sha256: sha256(fs.readFileSync(tarball)),
   };
-  fs.writeFileSync(join(folder, "cmake/releases/widget.json"), JSON.stringify(release));
+  fs.writeFileSync(join(folder, "widget.json"), JSON.stringify(release));
 
   function fetchHeader() {
     const destination = fs.mkdtempSync(join(folder, "unpacked-"));
-    const args = ["-Dname=widget", `-Ddestination=${destination}`, "-P", "cmake/fetch.cmake"];
+    const args = [
+      "-Drelease=widget.json",
+      `-Ddestination=${destination}`,
+      "-P",
+      "cmake/fetch.cmake",
+    ];
     const { status, stderr } = spawnSync(cmake, args, { cwd: folder, encoding: "utf8" });
     return status === 0 ? fs.readFileSync(join(destination, "widget.h"), "utf8") : stderr;
   }

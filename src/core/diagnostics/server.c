@@ -1,7 +1,7 @@
 #include "server.h"
 
 #include "eventpipe/session.h"
-#include "platform/platform.h"
+#include "samplepoint/private/platform.h"
 #include "tracing.h"
 
 #include <stdlib.h>

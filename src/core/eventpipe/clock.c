@@ -1,6 +1,6 @@
 #include "clock.h"
 
-#include "platform/platform.h"
+#include "samplepoint/private/platform.h"
 
 /* A clock that falls back by less than this is jittering, and is waited for. */
 #define JITTER_MS 2.0

@@ -1,4 +1,4 @@
-#include "platform.h"
+#include "samplepoint/private/platform.h"
 
 #include <time.h>
 

@@ -1,5 +1,5 @@
 /* Joins a session to the sampler: the two know each other only through this file. */
-#include "recording.h"
+#include "lifecycle.h"
 
 #include "eventpipe/clock.h"
 #include "eventpipe/event.h"

@@ -1,6 +1,6 @@
 #include "profile_events.h"
 
-#include "platform/platform.h"
+#include "samplepoint/private/platform.h"
 
 #define RUNTIME "Microsoft-Windows-DotNETRuntime"
 #define RUNDOWN "Microsoft-Windows-DotNETRuntimeRundown"

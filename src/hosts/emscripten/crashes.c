@@ -1,6 +1,6 @@
 /* What crashes.js calls around each entry into an app's module. */
 #include "sampler/lmf.h"
-#include "sampler/recording.h"
+#include "sampler/lifecycle.h"
 #include "sampler/sampler.h"
 
 #include <emscripten.h>

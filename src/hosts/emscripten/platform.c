@@ -1,5 +1,5 @@
-/* spi_platform_now_ms is in emscripten.js. */
-#include "platform/platform.h"
+/* spi_platform_now_ms is in platform.js. */
+#include "samplepoint/private/platform.h"
 
 const char spi_platform_os[] = "Emscripten";
 const char spi_platform_architecture[] = "wasm32";

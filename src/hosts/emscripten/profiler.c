@@ -2,7 +2,7 @@
 #include "abandoned.h"
 #include "eventpipe/clock.h"
 #include "sampler/recorder.h"
-#include "sampler/recording.h"
+#include "sampler/lifecycle.h"
 
 #include <emscripten.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "platform/platform.h"
+#include "samplepoint/private/platform.h"
 
 #include <wasi/api.h>
 

@@ -1,6 +1,6 @@
 /* Records a WASI module from start-up to exit, into the file that SAMPLEPOINT_OUTPUT names. */
 #include "sampler/recorder.h"
-#include "sampler/recording.h"
+#include "sampler/lifecycle.h"
 #include "settings.h"
 #include "trace_file.h"
 

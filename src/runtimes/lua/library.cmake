@@ -1,74 +1,33 @@
-# Lua 5.4.9 with our hooks. The patch is applied to a copy in the build folder.
+# Lua with our hooks, its adapter and the jiterpreter.
 
-set(lua_patched "${PROJECT_BINARY_DIR}/lua")
-samplepoint_patch(TITLE "Lua 5.4.9" SOURCE "${SAMPLEPOINT_LUA_DIR}"
-  PATCH "${PROJECT_SOURCE_DIR}/src/runtimes/lua/lua.patch" DESTINATION "${lua_patched}")
+if(NOT EMSCRIPTEN)
+  set(samplepoint_lua_missing "Our Lua builds only with Emscripten.")
+endif()
+if(samplepoint_lua_missing)
+  return()
+endif()
 
+set(lua_folder "${CMAKE_CURRENT_LIST_DIR}")
+samplepoint_patch(lua)
 file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
 
-set(lua_adapter_sources
-  src/runtimes/lua/adapter/app_module.c
-  src/runtimes/lua/adapter/calendar.c
-  src/runtimes/lua/adapter/functions.c
-  src/runtimes/lua/adapter/libraries.c
-  src/runtimes/lua/adapter/limiter.c
-  src/runtimes/lua/adapter/metering.c
-  src/runtimes/lua/adapter/names.c
-  src/runtimes/lua/adapter/system.c
-  src/runtimes/lua/adapter/tick.c
-  src/runtimes/lua/jit/call_outs.c
-  src/runtimes/lua/jit/code.c
-  src/runtimes/lua/jit/compile.c
-  src/runtimes/lua/jit/dispatch.c
-  src/runtimes/lua/jit/emit/emit.c
-  src/runtimes/lua/jit/emit/builtins.c
-  src/runtimes/lua/jit/emit/calls.c
-  src/runtimes/lua/jit/emit/control.c
-  src/runtimes/lua/jit/emit/heap.c
-  src/runtimes/lua/jit/emit/instruction.c
-  src/runtimes/lua/jit/emit/lookups.c
-  src/runtimes/lua/jit/emit/loop_heads.c
-  src/runtimes/lua/jit/emit/loops.c
-  src/runtimes/lua/jit/emit/operators.c
-  src/runtimes/lua/jit/emit/paths.c
-  src/runtimes/lua/jit/emit/recursion.c
-  src/runtimes/lua/jit/emit/sites.c
-  src/runtimes/lua/jit/emit/conditions.c
-  src/runtimes/lua/jit/emit/values.c
-  src/runtimes/lua/jit/feedback.c
-  src/runtimes/lua/jit/flow.c
-  src/runtimes/lua/jit/helpers/builtins.c
-  src/runtimes/lua/jit/helpers/calls.c
-  src/runtimes/lua/jit/helpers/frames.c
-  src/runtimes/lua/jit/helpers/operators.c
-  src/runtimes/lua/jit/helpers/tables.c
-  src/runtimes/lua/jit/imports.c
-  src/runtimes/lua/jit/intrinsics.c
-  src/runtimes/lua/jit/liveness.c
-  src/runtimes/lua/jit/module.c
-  src/runtimes/lua/jit/plan.c
-  src/runtimes/lua/jit/shortcuts.c
-  src/runtimes/lua/jit/tiering.c
-  src/runtimes/lua/jit/types.c
-  src/runtimes/lua/jit/emit/wasm.c
-  src/runtimes/lua/jit/pgo/guide.c
-  src/runtimes/lua/jit/pgo/hints.c
-  src/runtimes/lua/jit/pgo/schema.c)
-if(SAMPLEPOINT_PERF)
-  set(lua_profiling_sources
-    src/runtimes/lua/adapter/builtins.c
-    src/runtimes/lua/adapter/frames.c
-    src/runtimes/lua/jit/debug_info.c
-    src/runtimes/lua/adapter/metrics.c
-    src/runtimes/lua/jit/pgo/blocks.c
-    src/runtimes/lua/jit/pgo/events.c
-    src/runtimes/lua/adapter/registration.c)
-endif()
+set(lua_profiling_sources adapter/builtins.c adapter/frames.c adapter/metrics.c
+  adapter/registration.c jit/debug_info.c jit/pgo/blocks.c jit/pgo/events.c)
+set(lua_training_sources jit/emit/instrumenting.c jit/pgo/branch_records.c jit/pgo/counters.c
+  jit/pgo/instrumented.c)
+list(TRANSFORM lua_profiling_sources PREPEND "${lua_folder}/")
+list(TRANSFORM lua_training_sources PREPEND "${lua_folder}/")
+file(GLOB_RECURSE lua_adapter_sources CONFIGURE_DEPENDS
+  src/runtimes/lua/adapter/*.c src/runtimes/lua/jit/*.c)
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings}")
 set_source_files_properties(${lua_profiling_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings};${samplepoint_small_code}")
+list(REMOVE_ITEM lua_adapter_sources ${lua_training_sources})
+if(NOT SAMPLEPOINT_PERF)
+  list(REMOVE_ITEM lua_adapter_sources ${lua_profiling_sources})
+endif()
 
 # Lua's errors have to unwind in the same way as the program's C++ exceptions.
 get_directory_property(inherited_options COMPILE_OPTIONS)
@@ -77,14 +36,13 @@ if(CMAKE_CXX_COMPILER_LOADED AND "${CMAKE_CXX_FLAGS} ${inherited_options}" MATCH
   set(lua_unwinding -fexceptions)
   list(APPEND lua_sources src/runtimes/lua/adapter/exceptions.cpp)
   set_source_files_properties("${lua_patched}/ldo.c" PROPERTIES
-    COMPILE_OPTIONS "-include;${PROJECT_SOURCE_DIR}/src/runtimes/lua/adapter/exceptions.h")
+    COMPILE_OPTIONS "-include;${lua_folder}/adapter/exceptions.h")
 else()
   set(lua_unwinding -sSUPPORT_LONGJMP=wasm)
 endif()
 
 function(samplepoint_add_lua target)
-  add_library(${target} STATIC ${ARGN} ${lua_sources} ${lua_adapter_sources}
-              ${lua_profiling_sources})
+  add_library(${target} STATIC ${ARGN} ${lua_sources} ${lua_adapter_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${lua_patched}")
   target_include_directories(${target} PUBLIC src/runtimes/lua PRIVATE src/core)
   target_compile_definitions(${target} PUBLIC LUA_COMPAT_5_3 LUA_USE_POSIX)
@@ -94,8 +52,14 @@ function(samplepoint_add_lua target)
     ${lua_unwinding}
     -sALLOW_TABLE_GROWTH
     "--js-library=${PROJECT_SOURCE_DIR}/src/hosts/emscripten/platform.js"
-    "--js-library=${PROJECT_SOURCE_DIR}/src/runtimes/lua/jit/engine.js"
-    "--js-library=${PROJECT_SOURCE_DIR}/src/runtimes/lua/jit/pgo/guide.js")
+    "--js-library=${lua_folder}/jit/base/engine.js"
+    "--js-library=${lua_folder}/jit/pgo/guide.js")
 endfunction()
 
 samplepoint_add_lua(samplepoint_lua)
+
+set(lua_headers lua.h luaconf.h lualib.h lauxlib.h lua.hpp)
+list(TRANSFORM lua_headers PREPEND "${SAMPLEPOINT_LUA_DIR}/")
+samplepoint_publish_runtime(lua ${lua_headers})
+# One module cannot mix two ways to unwind.
+target_compile_options(samplepoint::lua INTERFACE ${lua_unwinding})

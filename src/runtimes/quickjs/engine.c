@@ -1,24 +1,21 @@
 /* QuickJS keeps its structures private to one file, so all that needs them is compiled with it. */
 #include <quickjs.c> // NOLINT(bugprone-suspicious-include)
 
-#include "globals.h"
-#include "jobs.h"
+#include "engine.h"
 #include "samplepoint/runtime.h"
-#include "stack.h"
-#include "stops.h"
 
 /* Its calls to the C library are paid for. */
-#include "local_time.h"
+#include "adapter/local_time_impl.h"
 
 #include "hooks/end_implicit_costs.h"
 
-#include "limiter.h"
-#include "paid_library.h"
+#include "adapter/limiter_impl.h"
+#include "adapter/paid_library_impl.h"
 
 #ifdef SAMPLEPOINT_PERF
-#include "adapter/calls.h"
-#include "adapter/heap.h"
-#include "adapter/metering.h"
+#include "adapter/calls_impl.h"
+#include "adapter/heap_impl.h"
+#include "adapter/metering_impl.h"
 #else
 #define spq_jobs_begin(record, rt) ((void)0)
 #endif

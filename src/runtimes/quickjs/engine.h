@@ -1,8 +1,24 @@
-/* What a host that reads values out of QuickJS needs beyond samplepoint/quickjs.h. */
-#ifndef SPQ_STOPS_H
-#define SPQ_STOPS_H
+/* What a host of ours needs from QuickJS beyond its API and samplepoint/quickjs.h. */
+#ifndef SPQ_ENGINE_H
+#define SPQ_ENGINE_H
 
 #include "quickjs.h"
+
+/* Globals as a script sees them. QuickJS's own API misses those made by let, const and class. */
+JSValue spq_get_global(JSContext *ctx, JSAtom name);
+
+/* Takes over `value`. Returns a negative number if it throws. */
+int spq_set_global(JSContext *ctx, JSAtom name, JSValue value);
+
+/*
+ * Repeats JS_ExecutePendingJob until no job is left or the call is stopped, and returns 0, or until
+ * one throws, and returns -1. The profiler then reads the clock around them all instead of around
+ * each.
+ */
+int spq_execute_pending_jobs(JSRuntime *rt, JSContext **job_context);
+
+/* If set, it is asked before a stack overflow is thrown, `excess` bytes past the limit. */
+extern bool (*spq_stack_can_grow)(size_t excess);
 
 /* Counts the host's own work towards the next check of the limits. Returns false if it throws. */
 bool spq_go_on_after(JSContext *ctx, size_t fuel);

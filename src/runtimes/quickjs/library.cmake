@@ -1,9 +1,10 @@
-# quickjs-ng 0.18.0 with our hooks. The patch is applied to a copy in the build folder.
+# quickjs-ng with our hooks and its adapter.
 
-set(quickjs_patched "${PROJECT_BINARY_DIR}/quickjs")
-samplepoint_patch(TITLE "quickjs-ng 0.18.0" SOURCE "${SAMPLEPOINT_QUICKJS_DIR}"
-  PATCH "${PROJECT_SOURCE_DIR}/src/runtimes/quickjs/quickjs-ng-0.18.0.patch"
-  DESTINATION "${quickjs_patched}")
+if(samplepoint_quickjs_missing)
+  return()
+endif()
+
+samplepoint_patch(quickjs)
 
 # engine.c includes quickjs.c.
 set(quickjs_sources dtoa.c libregexp.c libunicode.c)
@@ -20,7 +21,7 @@ set_source_files_properties(src/runtimes/quickjs/engine.c PROPERTIES COMPILE_OPT
 function(samplepoint_add_quickjs target)
   add_library(${target} STATIC ${ARGN} src/runtimes/quickjs/engine.c ${quickjs_sources})
   target_include_directories(${target} SYSTEM PUBLIC "${quickjs_patched}")
-  target_include_directories(${target} PUBLIC src/runtimes/quickjs PRIVATE src/core)
+  target_include_directories(${target} PUBLIC src/runtimes/quickjs)
   target_compile_definitions(${target} PRIVATE
     _GNU_SOURCE
     # QuickJS's name for "no threads, and a switch in place of computed gotos".
@@ -43,3 +44,10 @@ function(samplepoint_add_quickjs target)
 endfunction()
 
 samplepoint_add_quickjs(samplepoint_quickjs)
+
+samplepoint_publish_runtime(quickjs "${quickjs_patched}/quickjs.h")
+target_link_libraries(samplepoint::quickjs INTERFACE m)
+if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  # No limit until the user sets one, since QuickJS's 1 MiB says nothing about their stack.
+  target_compile_definitions(samplepoint_quickjs PRIVATE JS_DEFAULT_STACK_SIZE=0)
+endif()

@@ -2,7 +2,7 @@
 
 #include "diagnostics/message.h"
 #include "eventpipe/session.h"
-#include "platform/platform.h"
+#include "samplepoint/private/platform.h"
 #include "support/tool.h"
 
 static tool *attach(const char *arguments) {

@@ -1,7 +1,7 @@
 #include "support/testing.h"
 
 #include "eventpipe/session.h"
-#include "sampler/recording.h"
+#include "sampler/lifecycle.h"
 
 static jmp_buf trap;
 

@@ -1,6 +1,6 @@
 #include "clock.h"
 
-#include "platform/platform.h"
+#include "samplepoint/private/platform.h"
 
 #include <math.h>
 

@@ -6,7 +6,7 @@ add_executable(unprofiled program.c)
 target_include_directories(unprofiled PRIVATE "${PROJECT_SOURCE_DIR}/include")
 
 if(TARGET samplepoint_quickjs)
-  add_executable(quickjs_user ../embedding/quickjs_user.c)
+  add_executable(quickjs_user ../../embedding/quickjs_user.c)
   target_link_libraries(quickjs_user PRIVATE samplepoint::quickjs)
   target_link_options(quickjs_user PRIVATE -Wl,-z,stack-size=65536)
 endif()

@@ -1,7 +1,7 @@
 /** What a profile for the jiterpreter holds. docs/pgo-format.md describes the file. */
 import { type Definition, namerOf, scriptFrameName } from "../../../trace/model/frames.js";
 
-/** In the order of the bits in src/runtimes/lua/jit/types.h. */
+/** In the order of the bits in src/runtimes/lua/jit/base/types.h. */
 export const OPERAND_TYPES = [
   "nil",
   "false",

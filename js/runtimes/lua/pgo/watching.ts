@@ -1,4 +1,4 @@
-/** What src/runtimes/lua/jit/pgo/watched.c exports, in the training build. */
+/** What src/runtimes/lua/jit/pgo/instrumented.c exports, in the training build. */
 export interface WatchingModule {
   _spl_pgo_watch?(ways: number, mostBytes: number): number;
 }
@@ -9,7 +9,7 @@ export interface WatchingOptions {
   readonly mostBytes?: number;
 }
 
-/** As in src/runtimes/lua/hooks/watching.h. */
+/** As in src/runtimes/lua/hooks/instrumenting.h. */
 const WATCH_COUNTS = 1;
 const WATCH_BRANCHES = 2;
 

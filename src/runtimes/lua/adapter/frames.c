@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "jit/code.h"
-#include "jit/dispatch.h"
-#include "jit/intrinsics.h"
+#include "jit/base/code.h"
+#include "jit/base/dispatch.h"
+#include "jit/base/intrinsics.h"
 #include "ldebug.h"
 #include "lstate.h"
 

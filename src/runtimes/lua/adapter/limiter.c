@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "platform/platform.h"
+#include "samplepoint/private/platform.h"
 #include "ldebug.h"
 #include "ldo.h"
 #include "lgc.h"

@@ -1,6 +1,6 @@
 #include "lprefix.h"
 
-#include "jit/code.h"
+#include "jit/base/code.h"
 #include "lstate.h"
 
 size_t spl_heap_size(const void *instance) {

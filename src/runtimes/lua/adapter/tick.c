@@ -1,7 +1,7 @@
 /* The slow path of both tiers' hooks. */
 #include "lprefix.h"
 
-#include "jit/dispatch.h"
+#include "jit/base/dispatch.h"
 
 _Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in code bytes");
 

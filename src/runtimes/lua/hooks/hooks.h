@@ -15,7 +15,7 @@
 #include "naming.h"
 #include "native.h"
 #include "tiers.h"
-#include "watching.h"
+#include "instrumenting.h"
 
 #ifdef SAMPLEPOINT_PERF
 #include "profiling.h"

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #include "jit/emit/emit.h"
-#include "engine.h"
-#include "module.h"
+#include "jit/base/engine.h"
+#include "jit/emit/module.h"
 
 #define MAX_SYMBOL 160
 

@@ -2,7 +2,7 @@
 #ifndef SPL_COMPILE_H
 #define SPL_COMPILE_H
 
-#include "code.h"
+#include "jit/base/code.h"
 
 #define SPL_MAX_BATCH 16
 

@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "code.h"
-#include "decode.h"
+#include "jit/base/code.h"
+#include "jit/base/decode.h"
 #include "ldebug.h"
 #include "jit/pgo/events.h"
-#include "provider.h"
+#include "jit/base/provider.h"
 
 enum {
     SITES_PER_EVENT = 200,

@@ -9,10 +9,10 @@
 #include <emscripten.h>
 
 #include "compile.h"
-#include "dispatch.h"
+#include "jit/base/dispatch.h"
 #include "jit/pgo/guide.h"
-#include "engine.h"
-#include "plan.h"
+#include "jit/base/engine.h"
+#include "jit/emit/plan.h"
 
 #define DEFAULT_THRESHOLD 20000
 #define NEVER INT32_MAX

@@ -2,7 +2,7 @@
 #ifndef SPQ_ADAPTER_CALLS_H
 #define SPQ_ADAPTER_CALLS_H
 
-#include "frames.h"
+#include "frames_impl.h"
 
 /* ---- From the host ---- */
 

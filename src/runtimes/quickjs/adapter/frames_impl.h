@@ -6,8 +6,8 @@
 #ifndef SPQ_ADAPTER_FRAMES_H
 #define SPQ_ADAPTER_FRAMES_H
 
-#include "lines.h"
-#include "names.h"
+#include "lines_impl.h"
+#include "names_impl.h"
 
 static const char spq_job_name[] = "<promise job>";
 

@@ -2,7 +2,7 @@
 #ifndef SPQ_ADAPTER_HEAP_H
 #define SPQ_ADAPTER_HEAP_H
 
-#include "frames.h"
+#include "frames_impl.h"
 
 #define SPQ_OTHER_TYPE "internal"
 

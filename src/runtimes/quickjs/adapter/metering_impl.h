@@ -2,7 +2,7 @@
 #ifndef SPQ_ADAPTER_METERING_H
 #define SPQ_ADAPTER_METERING_H
 
-#include "frames.h"
+#include "frames_impl.h"
 
 /* Just past any byte of the run, in proportion to its cost. */
 static const uint8_t *spq_position_in(const uint8_t *start, const uint8_t *end,

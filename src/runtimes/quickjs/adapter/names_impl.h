@@ -2,8 +2,8 @@
 #ifndef SPQ_ADAPTER_NAMES_H
 #define SPQ_ADAPTER_NAMES_H
 
-#include "builtins.h"
-#include "text.h"
+#include "builtins_impl.h"
+#include "text_impl.h"
 
 static bool spq_is_path_character(uint8_t byte) {
     return isalnum(byte) || byte >= 0x80 || byte == '_' || byte == '$' || byte == '#' ||

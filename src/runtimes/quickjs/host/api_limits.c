@@ -1,7 +1,7 @@
 /* Limits, for js/runtimes/quickjs/limiter.ts. */
 #include "api.h"
 #include "samplepoint/quickjs.h"
-#include "stops.h"
+#include "engine.h"
 
 EMSCRIPTEN_KEEPALIVE void spq_host_set_limits(double time_ms, double memory_bytes) {
     sp_quickjs_set_limits(JS_GetRuntime(spq_host_context),

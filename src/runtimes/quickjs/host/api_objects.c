@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "api.h"
-#include "globals.h"
+#include "engine.h"
 
 /* JS_ATOM_NULL stands for an exception. */
 static JSAtom pop_key(void) {

@@ -1,7 +1,7 @@
 /* The slots, and simple values in and out of them. */
 #include "api.h"
 #include "kinds.h"
-#include "stops.h"
+#include "engine.h"
 
 /* Roughly what the host spends on a value that it reads or writes. */
 #define FUEL_PER_VALUE 100

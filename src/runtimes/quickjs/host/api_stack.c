@@ -5,7 +5,7 @@
  * room.
  */
 #include "api.h"
-#include "stack.h"
+#include "engine.h"
 
 #define WORST_RATIO 8
 #define STEP ((size_t)8 * 1024)

@@ -1,7 +1,7 @@
 #include "microtasks.h"
 
 #include "inspect.h"
-#include "jobs.h"
+#include "engine.h"
 #include "samplepoint/quickjs.h"
 
 /* The rejected promises that have no handler, oldest first, as properties named by address. */

@@ -2,7 +2,9 @@
 #ifndef SPL_ENGINE_H
 #define SPL_ENGINE_H
 
-#include "imports.h"
+#include "lobject.h"
+
+typedef void (*spl_any_function)(void);
 
 /*
  * Instantiates a module from module.h on our memory and `imports`, which never change, and makes

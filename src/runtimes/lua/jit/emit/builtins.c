@@ -3,7 +3,7 @@
 
 #include "emit.h"
 
-#include "jit/intrinsics.h"
+#include "jit/base/intrinsics.h"
 
 #define MAX_ASSERT_ARGUMENTS 3
 #define TWO_TO_THE_63 9223372036854775808.0

@@ -9,9 +9,9 @@
 
 #include <stddef.h>
 
-#include "jit/decode.h"
-#include "jit/imports.h"
-#include "jit/plan.h"
+#include "jit/base/decode.h"
+#include "imports.h"
+#include "plan.h"
 #include "wasm.h"
 
 /* The parameters, then the i32 locals, an i64 and an f64. Those for Lua's registers follow. */

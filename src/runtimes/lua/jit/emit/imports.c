@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-#include "dispatch.h"
+#include "jit/base/dispatch.h"
 #include "jit/pgo/counters.h"
-#include "shortcuts.h"
+#include "jit/base/shortcuts.h"
 
 #define CALL_OUT_FUNCTION(name) (spl_any_function) spl_call_out_##name,
 #define CALL_OUT_SIGNATURE(name) SIGNATURE_4_TO_I32,

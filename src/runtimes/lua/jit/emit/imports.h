@@ -2,6 +2,7 @@
 #ifndef SPL_IMPORTS_H
 #define SPL_IMPORTS_H
 
+#include "jit/base/engine.h"
 #include "jit/helpers/helpers.h"
 #include "module.h"
 
@@ -36,8 +37,6 @@
 typedef enum spl_import {
     SPL_CALL_OUTS(SPL_NUMBER_CALL_OUT) SPL_OTHER_IMPORTS(SPL_NUMBER_OTHER) IMPORT_COUNT
 } spl_import;
-
-typedef void (*spl_any_function)(void);
 
 extern const spl_any_function spl_import_functions[IMPORT_COUNT];
 extern const uint8_t spl_import_signatures[IMPORT_COUNT];

@@ -3,7 +3,7 @@
 
 #include "emit.h"
 
-#include "jit/intrinsics.h"
+#include "jit/base/intrinsics.h"
 
 static void emit_above_a(spl_emitter *emitter, int above, spl_types type) {
     emit_payload(emitter, spl_above_a(emitter, above), type);

@@ -5,7 +5,7 @@
 #ifndef SPL_MODULE_H
 #define SPL_MODULE_H
 
-#include "jit/emit/wasm.h"
+#include "wasm.h"
 
 /* Parameters are i32 unless named. */
 typedef enum spl_signature {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "decode.h"
+#include "jit/base/decode.h"
 #include "jit/pgo/guide.h"
 
 #define MAX_INLINEE_INSTRUCTIONS 80

@@ -2,9 +2,9 @@
 #ifndef SPL_PLAN_H
 #define SPL_PLAN_H
 
-#include "code.h"
-#include "flow.h"
-#include "liveness.h"
+#include "jit/base/code.h"
+#include "jit/base/flow.h"
+#include "jit/base/liveness.h"
 
 /* Lua's 255 registers, and room for the results of an intrinsic that is called from the last. */
 #define SPL_MAX_SLOTS 260

@@ -3,7 +3,7 @@
 
 #include "emit.h"
 
-#include "jit/dispatch.h"
+#include "jit/base/dispatch.h"
 
 bool spl_is_plain_recursion(const spl_emitter *emitter) {
     const spl_observation *seen = emitter->at.seen;

@@ -4,12 +4,12 @@
 
 #include "helpers.h"
 
-#include "jit/intrinsics.h"
+#include "jit/base/intrinsics.h"
 #include "ldo.h"
 #include "lgc.h"
 #include "lstring.h"
 #include "ltable.h"
-#include "jit/shortcuts.h"
+#include "jit/base/shortcuts.h"
 
 /* Each of these returns how many results are on top of the stack, or SPL_DECLINED. */
 

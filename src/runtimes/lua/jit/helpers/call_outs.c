@@ -1,9 +1,9 @@
 /* The way from generated code to a helper: it settles the fuel, and makes inlined frames real. */
 #include "lprefix.h"
 
-#include "jit/helpers/helpers.h"
+#include "helpers.h"
 
-#include "dispatch.h"
+#include "jit/base/dispatch.h"
 #include "ldo.h"
 
 /* Running out of memory starts the collector, which must keep every inlinee's registers. */

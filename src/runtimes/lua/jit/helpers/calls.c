@@ -2,8 +2,8 @@
 
 #include "helpers.h"
 
-#include "jit/decode.h"
-#include "jit/dispatch.h"
+#include "jit/base/decode.h"
+#include "jit/base/dispatch.h"
 #include "ldo.h"
 #include "lfunc.h"
 

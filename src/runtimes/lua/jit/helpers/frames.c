@@ -3,7 +3,7 @@
 
 #include "helpers.h"
 
-#include "jit/decode.h"
+#include "jit/base/decode.h"
 #include "ldebug.h"
 #include "lfunc.h"
 #include "lgc.h"

@@ -13,7 +13,7 @@
 
 #include "lopcodes.h"
 #include "lstate.h"
-#include "jit/sites.h"
+#include "jit/base/sites.h"
 
 #define SPL_PLAIN_HELPERS(X)                                       \
     X(get)                                                         \

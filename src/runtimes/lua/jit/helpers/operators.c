@@ -2,7 +2,7 @@
 
 #include "helpers.h"
 
-#include "jit/decode.h"
+#include "jit/base/decode.h"
 #include "ldebug.h"
 #include "lgc.h"
 #include "ltm.h"

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "jit/flow.h"
+#include "jit/base/flow.h"
 #include "ldebug.h"
 #include "lopcodes.h"
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "jit/code.h"
-#include "jit/decode.h"
+#include "jit/base/code.h"
+#include "jit/base/decode.h"
 #include "ldebug.h"
 
 #define MAX_TARGET_NAME 64

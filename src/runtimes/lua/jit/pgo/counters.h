@@ -7,7 +7,7 @@
 #define SPL_COUNTERS_H
 
 #include "hints.h"
-#include "watched.h"
+#include "instrumented.h"
 
 #define SPL_TYPE_COUNT 14
 #define SPL_MOST_TARGETS 4

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "jit/provider.h"
+#include "jit/base/provider.h"
 
 #define BLOCKS_PER_EVENT 150
 #define MAX_BLOCK_TEXT sizeof " 4294967295,4294967295,1,-2147483648"

@@ -3,7 +3,7 @@
 #define SPL_PGO_EVENTS_H
 
 #include "samplepoint/event.h"
-#include "watched.h"
+#include "instrumented.h"
 
 void spl_write_flow_graph(const Proto *proto);
 void spl_write_watched(const spl_watched *function);

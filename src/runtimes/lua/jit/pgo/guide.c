@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "hints.h"
-#include "jit/flow.h"
+#include "jit/base/flow.h"
 #include "schema.h"
 
 /* js/runtimes/lua/pgo/guide.ts has the same enumerations and the same layout. */

@@ -5,7 +5,7 @@
 #ifndef SPL_GUIDE_H
 #define SPL_GUIDE_H
 
-#include "jit/code.h"
+#include "jit/base/code.h"
 
 typedef struct spl_guide spl_guide;
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "jit/intrinsics.h"
+#include "jit/base/intrinsics.h"
 
 #define MOST_FAILURES 3
 

@@ -3,7 +3,7 @@
 #ifndef SPL_HINTS_H
 #define SPL_HINTS_H
 
-#include "jit/feedback.h"
+#include "jit/base/feedback.h"
 
 /* With any change to these words, or to the numbers in them, raise the version in
  * js/runtimes/lua/pgo/hints.ts.

@@ -1,6 +1,6 @@
 #include "lprefix.h"
 
-#include "watched.h"
+#include "instrumented.h"
 
 #include <emscripten.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* All that the core needs from its host, beyond the C library. */
+/* All that the core and the runtimes need from their host, beyond the C library. */
 #ifndef SPI_PLATFORM_H
 #define SPI_PLATFORM_H
 

@@ -1,13 +1,10 @@
-# What other projects link. The targets are imported, so that a project can export a library that
-# uses them, and so that its warnings spare our headers.
+# The runtimes that src/runtimes/runtimes.json lists. The folder of each has:
+#
+#   release.json    the engine's release, which NAME.patch is applied to
+#   library.cmake   makes and publishes samplepoint_NAME, or says why not in samplepoint_NAME_missing
+#   programs.cmake  our own modules and commands, which only a checkout builds
 
-add_library(samplepoint::core INTERFACE IMPORTED GLOBAL)
-target_link_libraries(samplepoint::core INTERFACE samplepoint_core)
-target_include_directories(samplepoint::core INTERFACE "${PROJECT_SOURCE_DIR}/include")
-if(EMSCRIPTEN AND SAMPLEPOINT_PERF)
-  target_link_options(samplepoint::core INTERFACE
-    "--js-library=${PROJECT_SOURCE_DIR}/src/hosts/emscripten/crashes.js" -Wl,--undefined=sp_js_crashed)
-endif()
+include("${CMAKE_CURRENT_LIST_DIR}/patch.cmake")
 
 # Gives the library, the flags that it cannot work without, and of its headers only those listed.
 function(samplepoint_publish_runtime name)
@@ -38,23 +35,22 @@ function(samplepoint_publish_missing_runtime name)
                         SAMPLEPOINT_PROBLEM "${samplepoint_${name}_missing}")
 endfunction()
 
-if(TARGET samplepoint_lua)
-  set(lua_headers lua.h luaconf.h lualib.h lauxlib.h lua.hpp)
-  list(TRANSFORM lua_headers PREPEND "${SAMPLEPOINT_LUA_DIR}/")
-  samplepoint_publish_runtime(lua ${lua_headers})
-  # One module cannot mix two ways to unwind.
-  target_compile_options(samplepoint::lua INTERFACE ${lua_unwinding})
-else()
-  samplepoint_publish_missing_runtime(lua)
-endif()
+file(READ src/runtimes/runtimes.json runtimes)
+string(REGEX MATCHALL "[a-z0-9]+" samplepoint_runtimes "${runtimes}")
+set_property(GLOBAL PROPERTY SAMPLEPOINT_RUNTIMES ${samplepoint_runtimes})
 
-if(TARGET samplepoint_quickjs)
-  samplepoint_publish_runtime(quickjs "${PROJECT_BINARY_DIR}/quickjs/quickjs.h")
-  target_link_libraries(samplepoint::quickjs INTERFACE m)
-  if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
-    # No limit until the user sets one, since QuickJS's 1 MiB says nothing about their stack.
-    target_compile_definitions(samplepoint_quickjs PRIVATE JS_DEFAULT_STACK_SIZE=0)
+foreach(runtime IN LISTS samplepoint_runtimes)
+  set(release "src/runtimes/${runtime}/release.json")
+  string(TOUPPER "SAMPLEPOINT_${runtime}_DIR" setting)
+  set(${setting} "" CACHE PATH "The release in ${release}, unpacked")
+  if(NOT samplepoint_FIND_COMPONENTS OR runtime IN_LIST samplepoint_FIND_COMPONENTS)
+    samplepoint_find_source(${runtime} ${release})
+  else()
+    set(samplepoint_${runtime}_missing "The first find_package(samplepoint) must list ${runtime}.")
   endif()
-else()
-  samplepoint_publish_missing_runtime(quickjs)
-endif()
+
+  include(src/runtimes/${runtime}/library.cmake)
+  if(samplepoint_${runtime}_missing)
+    samplepoint_publish_missing_runtime(${runtime})
+  endif()
+endforeach()
