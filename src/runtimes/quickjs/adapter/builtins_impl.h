@@ -8,8 +8,14 @@ typedef struct spq_library {
     size_t count;
 } spq_library;
 
+/* Limits need to know a builtin, but only a profile needs its name. */
+#ifdef SAMPLEPOINT_PERF
 #define SPQ_LIBRARY(owner, entries) \
     { owner, entries, countof(entries) }
+#else
+#define SPQ_LIBRARY(owner, entries) \
+    { NULL, entries, countof(entries) }
+#endif
 
 static const spq_library spq_libraries[] = {
     {NULL, NULL, 0},
