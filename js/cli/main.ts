@@ -6,7 +6,7 @@ import { addCheckCommand } from "./compare/check.js";
 import { addCollectCommand } from "./attach/collect.js";
 import { addConvertCommand } from "./view/convert.js";
 import { addDiffCommand } from "./compare/diff.js";
-import { CliError } from "../base/errors.js";
+import { CliError } from "../base/node/errors.js";
 import { ExitCode } from "./shared/exit-codes.js";
 import { addLinuxPerfCommand } from "./linux-perf/linux-perf.js";
 import { forgiving, inform, writeOutput } from "./shared/output.js";

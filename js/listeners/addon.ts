@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CliError, describeSystemError, isSystemError } from "../base/errors.js";
+import { CliError, describeSystemError, isSystemError } from "../base/node/errors.js";
 import { cacheRoot } from "./cache.js";
 import { findIntelApi, findNodeHeaders, type IntelApi } from "./prerequisites.js";
 

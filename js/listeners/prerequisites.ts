@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { CliError } from "../base/errors.js";
+import { CliError } from "../base/node/errors.js";
 
 export interface IntelApi {
   readonly headers: string;

@@ -1,4 +1,4 @@
-import { openDiagnostics } from "./diagnostics/open.js";
+import { openDiagnostics } from "./open-diagnostics.js";
 import { DiagnosticServer } from "./diagnostics/server.js";
 import type { Lifeline } from "./module/lifeline.js";
 import { type Destination, memoryDestination, sinkDestination } from "./sessions/destinations.js";
@@ -21,7 +21,7 @@ import {
   type Recording,
   type RecordingOptions,
   type RecordingTotals,
-} from "./sessions/recorder.js";
+} from "./sessions/core-sessions.js";
 import { RingBuffer } from "./sessions/ring-buffer.js";
 import type {
   CollectOptions,

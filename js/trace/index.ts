@@ -10,7 +10,7 @@ export { TraceFormatError, TraceQueryError } from "./decode/errors.js";
 export { EventReader, type RawEvent } from "./decode/event-reader.js";
 export { readEvents, type TraceEvent } from "./decode/events.js";
 export { readProfileFile } from "./model/file.js";
-export { describeFilter } from "./query/filter.js";
+export { describeFilter } from "./model/filter.js";
 export { recordingWarnings } from "./query/health.js";
 export {
   summarizeJit,

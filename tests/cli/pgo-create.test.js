@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { DEBUG_INFO_START, debugInfoRest } from "../../dist/cli/shared/debug-info-json.js";
+import { DEBUG_INFO_START, debugInfoRest } from "../../dist/analysis/pgo/debug-info-json.js";
 import { parseProfile } from "../../dist/runtimes/lua/pgo/format.js";
 import { CompilationLog, readProfile } from "../../dist/trace/index.js";
 import { assertConserved, countsOf } from "../analysis/pgo/support/flows.js";

@@ -1,7 +1,7 @@
 // The parts of the page that are plain text: the trace's health, and the small tables.
 
 import { summarizeAllocations } from "../../trace/query/allocation-summary.js";
-import { describeFilter } from "../../trace/query/filter.js";
+import { describeFilter } from "../../trace/model/filter.js";
 import { recordingWarnings } from "../../trace/query/health.js";
 import type { Profile } from "../../trace/model/profile.js";
 import { printable } from "../../base/text.js";

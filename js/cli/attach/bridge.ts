@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { relay } from "../../attach/bridge/relay.js";
 import { listenPrivately, processSocketPath } from "../../record/diagnostics/node/socket-file.js";
 import { printable } from "../../base/text.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 

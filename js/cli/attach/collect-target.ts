@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
 import type { Connect } from "../../attach/collect/remote-session.js";
 import { MAX_PID } from "../../record/diagnostics/identity.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { wholeNumber } from "../shared/option-values.js";
 import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 

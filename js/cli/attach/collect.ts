@@ -6,9 +6,9 @@ import {
   MAX_DURATION_SECONDS,
 } from "../../base/options.js";
 import { JITERPRETER_PROVIDER } from "../../trace/decode/jiterpreter-events.js";
-import { recordRemotely } from "./collect-recording.js";
+import { recordRemotely } from "./collect-session.js";
 import { addTargetOptions, openTarget, type TargetOptions } from "./collect-target.js";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 import { numberOf, parseInterval } from "../shared/option-values.js";
 import { checkOutput, TRACE } from "../shared/output-rules.js";
 

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { normalOrigin } from "../../attach/bridge/origins.js";
 import type { TabServer } from "../../attach/bridge/tab-server.js";
 import { printable } from "../../base/text.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { parsePort } from "../shared/option-values.js";
 import { warn } from "../shared/output.js";
 

@@ -5,7 +5,7 @@ import type { Measure } from "../../analysis/compare/measured.js";
 import { printable, type Profile, type TraceFilter } from "../../trace/index.js";
 import { parseAmountBudget, parseGrowthBudget } from "./budget-options.js";
 import { adviceOn, formatResults } from "./check-text.js";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { addFilterOptions, filterOf, type FilterOptions } from "../shared/filter-options.js";
 import { formatJson } from "../shared/json.js";

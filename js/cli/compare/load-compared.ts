@@ -2,7 +2,7 @@
 
 import { measureBusyMs } from "../../analysis/compare/measured.js";
 import { printable, recordingWarnings, type Profile, type TraceFilter } from "../../trace/index.js";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { warn } from "../shared/output.js";
 

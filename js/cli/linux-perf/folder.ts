@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join, resolve } from "node:path";
 import { OutputFile } from "../shared/output-file.js";
 import { cannotWrite, PERF_DATA } from "../shared/output-rules.js";
-import { piecesOfFile } from "../shared/whole-files.js";
+import { piecesOfFile } from "../../base/node/whole-files.js";
 
 const WRITABLE_BY_OTHERS = 0o022;
 const RECORDING = /^recording-(\d+)-\w+$/;

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { MAX_JIT_THRESHOLD } from "../../runtimes/lua/jit.js";
 import { printable } from "../../base/text.js";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
-import { runLua } from "../run/lua-command.js";
+import { runLua } from "../../runtimes/lua/command.js";
 import { checkOutput, PERF_DATA } from "../shared/output-rules.js";
 import { PerfFolder } from "./folder.js";
 import {
@@ -13,7 +13,7 @@ import {
   checkPerfIsInstalled,
   injectGeneratedCode,
   PerfRecording,
-} from "./tool.js";
+} from "../../listeners/perf.js";
 import { wholeNumber } from "../shared/option-values.js";
 import { inputsOf } from "../run/outputs.js";
 import { checkScript, languageOf } from "../run/run.js";

@@ -10,7 +10,7 @@ import {
 import { flowGraphDot, type GraphedFunction } from "../../analysis/pgo/dot.js";
 import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
 import { printable } from "../../trace/index.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { formatJson } from "../shared/json.js";
 import { OutputFile } from "../shared/output-file.js";
 import { FLOW_GRAPH, type OtherFiles } from "../shared/output-rules.js";

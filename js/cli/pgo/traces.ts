@@ -17,7 +17,7 @@ import { decodeBranchBurst } from "../../trace/decode/flow-events.js";
 import { CompilationLog, printable, type Profile, type RawEvent } from "../../trace/index.js";
 import { JITERPRETER_PROVIDER, JiterpreterEventId } from "../../trace/decode/jiterpreter-events.js";
 import { decodeModule } from "../../trace/decode/known-events.js";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { warn } from "../shared/output.js";
 import { countOf, formatMs, formatPercent } from "../shared/report-parts.js";

@@ -1,6 +1,6 @@
-import type { Recorder, Recording } from "../../record/sessions/recorder.js";
+import type { Recorder, Recording } from "../../record/sessions/core-sessions.js";
 import { CompilationLog, EventReader, JITERPRETER_PROVIDER, printable } from "../../trace/index.js";
-import { DEBUG_INFO_START, debugInfoRest } from "../shared/debug-info-json.js";
+import { DEBUG_INFO_START, debugInfoRest } from "../../analysis/pgo/debug-info-json.js";
 import { OutputFile } from "../shared/output-file.js";
 import { DEBUG_INFO } from "../shared/output-rules.js";
 import { inform, succeeds, warn } from "../shared/output.js";

@@ -1,11 +1,11 @@
 import { writeSync } from "node:fs";
-import { openDiagnostics } from "../../record/diagnostics/open.js";
+import { openDiagnostics } from "../../record/open-diagnostics.js";
 import { DiagnosticServer } from "../../record/diagnostics/server.js";
 import type { Lifeline } from "../../record/module/lifeline.js";
 import type { ProfilerModule } from "../../record/module/exports.js";
 import { printable } from "../../base/text.js";
 import type { DiagnosticPort } from "../shared/diagnostic-port.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 
 const STDERR = 2;
 

@@ -2,7 +2,7 @@
 // enlarged once Node has started. A Worker's can, and Ctrl-C reaches it in the same way.
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 import { forgiving } from "../shared/output.js";
 import type { Runner } from "./script.js";
 

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError } from "commander";
 import type { Addon } from "../../listeners/addon.js";
-import type { WatchableModule } from "../../listeners/code-watcher.js";
-import type { Recorder } from "../../record/sessions/recorder.js";
+import type { WatchableModule } from "../../listeners/code-listener.js";
+import type { Recorder } from "../../record/sessions/core-sessions.js";
 import { printable } from "../../base/text.js";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 import { warn } from "../shared/output.js";
 import type { RunOutput } from "./outputs.js";
 
@@ -69,7 +69,7 @@ export async function startListeners(
     return [];
   }
 
-  const { CodeWatcher } = await import("../../listeners/code-watcher.js");
+  const { CodeWatcher } = await import("../../listeners/code-listener.js");
   const watcher = new CodeWatcher(addon, recorder, (error) => {
     warn(`the listeners get no more Lua lines: ${printable(String(error))}`);
   });

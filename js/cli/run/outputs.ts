@@ -1,7 +1,7 @@
 import { parse } from "node:path";
-import type { Recorder } from "../../record/sessions/recorder.js";
+import type { Recorder } from "../../record/sessions/core-sessions.js";
 import { DebugInfoDump } from "./debug-info-dump.js";
-import { FileRecording } from "./file-recording.js";
+import { FileRecording } from "./file-session.js";
 import {
   checkOutput,
   DEBUG_INFO,

@@ -8,9 +8,9 @@ import {
   MIN_ALLOCATION_INTERVAL,
 } from "../../base/options.js";
 import { parseDiagnosticPort } from "../shared/diagnostic-port.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { onLargeStack } from "./large-stack.js";
-import { runLua } from "./lua-command.js";
+import { runLua } from "../../runtimes/lua/command.js";
 import { parseInterval, wholeNumber } from "../shared/option-values.js";
 import { warn } from "../shared/output.js";
 import { LISTENERS, parseListeners } from "./listeners.js";
@@ -28,8 +28,8 @@ const LANGUAGES: Readonly<Record<string, Language>> = {
 
 const RUNNERS: Readonly<Record<Language, Runner>> = {
   Lua: runLua,
-  JavaScript: onLargeStack("./quickjs-command.js", "runQuickJS"),
-  WebAssembly: onLargeStack("./wasi-command.js", "runWasiModule"),
+  JavaScript: onLargeStack("../../runtimes/quickjs/command.js", "runQuickJS"),
+  WebAssembly: onLargeStack("../../runtimes/wasi/command.js", "runWasiModule"),
 };
 
 export function languageOf(script: string): Language {

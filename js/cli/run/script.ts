@@ -1,7 +1,7 @@
 import { Lifeline } from "../../record/module/lifeline.js";
 import type { JitOptions } from "../../runtimes/lua/jit.js";
 import type { ProfilerModule } from "../../record/module/exports.js";
-import { Recorder } from "../../record/sessions/recorder.js";
+import { Recorder } from "../../record/sessions/core-sessions.js";
 import { doWhileWaiting } from "../../runtimes/shared/blocking-files.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { type DiagnosticsFlags, openPorts } from "./diagnostics.js";

@@ -6,7 +6,7 @@ import {
   type Profile,
   type ReadOptions,
 } from "../../trace/index.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { warn } from "./output.js";
 import { ProgressLine } from "./progress.js";
 

@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { removeAfterDeath } from "../../record/diagnostics/node/janitor.js";
 import { sleep } from "../../runtimes/shared/blocking-files.js";
-import { isSystemError } from "../../base/errors.js";
+import { isSystemError } from "../../base/node/errors.js";
 import { cannotWrite, checkOutput, type OtherFiles, type OutputKind } from "./output-rules.js";
-import { piecesOfFile } from "./whole-files.js";
+import { piecesOfFile } from "../../base/node/whole-files.js";
 
 const DEFAULT_MODE = 0o666;
 const OWNER_ONLY = 0o600;

@@ -5,8 +5,8 @@ import * as fs from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, sep } from "node:path";
 import { beginsAsProfile } from "../../runtimes/lua/pgo/format.js";
 import { SCRIPT_EXTENSIONS } from "../../analysis/viewer/sources.js";
-import { DEBUG_INFO_FORMAT } from "./debug-info-json.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { DEBUG_INFO_FORMAT } from "../../analysis/pgo/debug-info-json.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 
 /** Room for the deepest first stack of a folded file. */
 const HEAD_BYTES = 256 * 1024;

@@ -1,7 +1,7 @@
 import { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { printable } from "../../base/text.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 
 /**
  * Keeps a failed write from crashing the process; its callback gets the error too. Not done for all

@@ -7,10 +7,10 @@ import {
   serializeProfile,
 } from "../../runtimes/lua/pgo/format.js";
 import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { OutputFile } from "./output-file.js";
 import { PGO_PROFILE } from "./output-rules.js";
-import { readAtMost } from "./whole-files.js";
+import { readAtMost } from "../../base/node/whole-files.js";
 
 export function readProfileFile(path: string): PgoProfile {
   try {

@@ -8,10 +8,10 @@ import {
   type Profile,
   type Stack,
 } from "../../trace/index.js";
-import { isSystemError } from "../../base/errors.js";
+import { isSystemError } from "../../base/node/errors.js";
 import type { OutputFile } from "./output-file.js";
 import { inform, succeeds, warn } from "./output.js";
-import { readAtMost } from "./whole-files.js";
+import { readAtMost } from "../../base/node/whole-files.js";
 
 /** A program that never got past loading leaves far less. */
 const MOST_BYTES_WITHOUT_WORK = 256 * 1024;

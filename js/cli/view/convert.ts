@@ -5,7 +5,7 @@ import { foldedAllocations, foldedTime } from "../../analysis/export/folded.js";
 import { pprofAllocations, pprofTime } from "../../analysis/export/pprof.js";
 import { speedscopeAllocations, speedscopeTime } from "../../analysis/export/speedscope.js";
 import type { Profile } from "../../trace/model/profile.js";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 import { addFilterOptions } from "../shared/filter-options.js";
 import { OutputFile } from "../shared/output-file.js";
 import { checkOutput, EXPORT } from "../shared/output-rules.js";

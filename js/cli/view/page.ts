@@ -16,7 +16,7 @@ import {
   SCRIPT_EXTENSIONS,
   type SourceSearch,
 } from "../../analysis/viewer/sources.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { filterOf, type FilterOptions } from "../shared/filter-options.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { inform, warn } from "../shared/output.js";

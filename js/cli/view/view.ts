@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Command } from "commander";
 import { servePage } from "../../analysis/viewer/server.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { addFilterOptions } from "../shared/filter-options.js";
 import { parsePort } from "../shared/option-values.js";

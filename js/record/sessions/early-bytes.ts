@@ -1,4 +1,4 @@
-import type { RawSink } from "./recorder.js";
+import type { RawSink } from "./core-sessions.js";
 
 /**
  * Holds what a session writes while it starts, which is a description of all existing code. The

@@ -1,5 +1,5 @@
 import type { Destination } from "./destinations.js";
-import type { SegmentRule } from "./recorder.js";
+import type { SegmentRule } from "./core-sessions.js";
 
 /** What ends a .nettrace stream. */
 const END_TAG = 1;

@@ -1,5 +1,5 @@
 import type { GuidedModule } from "./pgo/guide.js";
-import type { WatchingModule } from "./pgo/watching.js";
+import type { WatchingModule } from "./pgo/instrumenting.js";
 import { checkNumber, checkOptional } from "../../base/options.js";
 
 export const MAX_JIT_THRESHOLD = 1_000_000_000;

@@ -5,7 +5,7 @@ import type { RunOptions } from "../shared/types.js";
 import { parseProfile } from "./pgo/format.js";
 import { Guide, type PgoFunctionStatus } from "./pgo/guide.js";
 import type { PgoProfile } from "./pgo/profile.js";
-import { startWatching } from "./pgo/watching.js";
+import { startWatching } from "./pgo/instrumenting.js";
 import { checkOptional, checkOptionNames } from "../../base/options.js";
 import { ModuleProfiler } from "../../record/profiler.js";
 import { Bridge } from "./bridge.js";

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { WASI_PREVIEW_1 } from "./imports.js";
 
 const MAGIC = "\0asm";

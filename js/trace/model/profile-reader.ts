@@ -3,7 +3,7 @@ import { CallTree } from "./call-tree.js";
 import type { CompilationLog } from "./compilation-log.js";
 import { EventReader, type RawEvent } from "../decode/event-reader.js";
 import { decodeFields } from "../decode/fields.js";
-import { FilterState, isEmptyFilter } from "../query/filter.js";
+import { FilterState, isEmptyFilter } from "./filter.js";
 import { ticksToMs, type TraceHeader } from "../decode/header.js";
 import { HeapLog } from "./heap-log.js";
 import {

@@ -1,6 +1,6 @@
 import type { CallTree } from "./call-tree.js";
 import type { AddressStack, RawEvent } from "../decode/event-reader.js";
-import type { FilterState } from "../query/filter.js";
+import type { FilterState } from "./filter.js";
 import { IDLE } from "./frames.js";
 import type { Label } from "../decode/known-events.js";
 import { LabelTally } from "./labels.js";

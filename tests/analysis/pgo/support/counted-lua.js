@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createLua } from "../../../../dist/lua/index.js";
 import { openLua } from "../../../../dist/runtimes/lua/state.js";
 import { readCounts } from "../../../../dist/runtimes/lua/pgo/counters.js";
-import { startWatching } from "../../../../dist/runtimes/lua/pgo/watching.js";
+import { startWatching } from "../../../../dist/runtimes/lua/pgo/instrumenting.js";
 import factory from "../../../../dist/wasm/lua-training.mjs";
 
 const wasmUrl = new URL("../../../../dist/wasm/lua-training.wasm", import.meta.url);

@@ -1,7 +1,7 @@
 import { TraceQueryError } from "../decode/errors.js";
 import type { Label } from "../decode/known-events.js";
-import { LabelTally, withLabel } from "../model/labels.js";
-import type { TraceFilter } from "../model/profile.js";
+import { LabelTally, withLabel } from "./labels.js";
+import type { TraceFilter } from "./profile.js";
 import { listSome, printable, quoted } from "../../base/text.js";
 
 /** The writer's deadlines are at most this many intervals apart. */

@@ -1,19 +1,14 @@
 // Reads what debug-info-json.ts writes, or the same from a trace, since a page makes no dump.
 
-import {
-  debugInfoIn,
-  type DebugInfo,
-  type GeneratedCode,
-  type InlineNode,
-} from "../../analysis/pgo/debug-info.js";
+import { debugInfoIn, type DebugInfo, type GeneratedCode, type InlineNode } from "./debug-info.js";
 import { isObject } from "../../runtimes/lua/pgo/format-functions.js";
 import type { FunctionId } from "../../runtimes/lua/pgo/matching.js";
 import { MAGIC } from "../../trace/decode/block-reader.js";
 import type { FlowBlock } from "../../trace/decode/flow-events.js";
 import { CompilationLog, readProfile, TraceFormatError } from "../../trace/index.js";
-import { DEBUG_INFO_FORMAT, DEBUG_INFO_VERSION } from "../shared/debug-info-json.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/errors.js";
-import { readAtMost } from "../shared/whole-files.js";
+import { DEBUG_INFO_FORMAT, DEBUG_INFO_VERSION } from "./debug-info-json.js";
+import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
+import { readAtMost } from "../../base/node/whole-files.js";
 
 const MAX_MEBIBYTES = 256;
 

@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import type { Duplex } from "node:stream";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../base/node/errors.js";
 
 export type CallGraph = "fp" | "dwarf";
 

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { isatty } from "node:tty";
 import { allocateStrings } from "../../record/module/memory.js";
-import { configureJit, type JitModule } from "../../runtimes/lua/jit.js";
-import { type CommandModule, loadCommandModule } from "../../runtimes/shared/command-module.js";
-import { startPgo } from "./pgo.js";
-import { type Runner, runScript } from "./script.js";
+import { configureJit, type JitModule } from "./jit.js";
+import { type CommandModule, loadCommandModule } from "../shared/command.js";
+import { startPgo } from "../../cli/run/pgo.js";
+import { type Runner, runScript } from "../../cli/run/script.js";
 
 const STDOUT = 1;
 

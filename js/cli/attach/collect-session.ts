@@ -3,7 +3,7 @@ import { CommandError, type Provider } from "../../attach/collect/commands.js";
 import { type RemoteSession, startRemoteSession } from "../../attach/collect/remote-session.js";
 import { EventReader, TraceFormatError } from "../../trace/index.js";
 import type { Target } from "./collect-target.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { OutputFile } from "../shared/output-file.js";
 import { TRACE } from "../shared/output-rules.js";

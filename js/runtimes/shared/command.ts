@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { type Build, type EmscriptenModule, instantiate } from "../../record/module/emscripten.js";
 import { type FileSystemModule, makeFilesBlocking } from "./blocking-files.js";
-import { CliError } from "../../base/errors.js";
+import { CliError } from "../../base/node/errors.js";
 
 export interface CommandModule extends EmscriptenModule, FileSystemModule {}
 

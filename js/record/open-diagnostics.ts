@@ -1,9 +1,9 @@
-import { checkOptional, checkOptionNames, checkType } from "../../base/options.js";
-import type { Diagnostics, DiagnosticsOptions } from "../sessions/types.js";
-import { nodeProcessId } from "./identity.js";
-import type { DiagnosticServer } from "./server.js";
-import type { Transport } from "./transport.js";
-import { isUrl, isWebSocketUrl, webSocketTransport } from "./websocket.js";
+import { checkOptional, checkOptionNames, checkType } from "../base/options.js";
+import type { Diagnostics, DiagnosticsOptions } from "./sessions/types.js";
+import { nodeProcessId } from "./diagnostics/identity.js";
+import type { DiagnosticServer } from "./diagnostics/server.js";
+import type { Transport } from "./diagnostics/transport.js";
+import { isUrl, isWebSocketUrl, webSocketTransport } from "./diagnostics/websocket.js";
 
 function checkAddress(name: "listen" | "connect", address: string): void {
   if (address === "") {
@@ -42,10 +42,10 @@ function transportFor(options: DiagnosticsOptions): Transport {
       throw new Error('a page has no sockets, so it needs diagnostics: { connect: "ws://..." }');
     }
     // Through a variable, so that a bundler for the browser does not try to follow it.
-    const specifier = "./node/port.js";
+    const specifier = "./diagnostics/node/port.js";
     const { openSocketPort } = (await import(
       /* @vite-ignore */ /* webpackIgnore: true */ specifier
-    )) as typeof import("./node/port.js");
+    )) as typeof import("./diagnostics/node/port.js");
     return openSocketPort(options, host);
   };
 }

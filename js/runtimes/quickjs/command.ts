@@ -1,7 +1,7 @@
 import { allocateStrings } from "../../record/module/memory.js";
-import { sleep } from "../../runtimes/shared/blocking-files.js";
-import { type CommandModule, loadCommandModule } from "../../runtimes/shared/command-module.js";
-import { type Runner, runScript } from "./script.js";
+import { sleep } from "../shared/blocking-files.js";
+import { type CommandModule, loadCommandModule } from "../shared/command.js";
+import { type Runner, runScript } from "../../cli/run/script.js";
 
 /** What src/runtimes/quickjs/host/command_emscripten.c exports. */
 interface QuickJSCommandModule extends CommandModule {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Recorder, Recording } from "../record/sessions/recorder.js";
+import type { Recorder, Recording } from "../record/sessions/core-sessions.js";
 import { scriptFrameName } from "../trace/model/frames.js";
 import {
   CompilationLog,

@@ -1,6 +1,6 @@
-import type { Recorder, Recording } from "../../record/sessions/recorder.js";
+import type { Recorder, Recording } from "../../record/sessions/core-sessions.js";
 import type { SessionOptions } from "../../record/sessions/types.js";
-import { CliError, describeSystemError } from "../../base/errors.js";
+import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { OutputFile } from "../shared/output-file.js";
 import { TRACE } from "../shared/output-rules.js";
 import { inform, warn } from "../shared/output.js";
