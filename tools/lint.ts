@@ -117,6 +117,7 @@ async function runClangFormat(options: string[]): Promise<boolean> {
 const CHECKS: Tools = {
   "clang-format": () => runClangFormat(["--dry-run", "--Werror"]),
   "clang-tidy": runClangTidy,
+  "dependency-cruiser": () => runNodeTool("depcruise", ["js"]),
   eslint: () => runNodeTool("eslint", ["--max-warnings=0", "."]),
   prettier: () => runNodeTool("prettier", ["--check", "--log-level=warn", "."]),
   tsc: () => runNodeTool("tsc", ["--project", "tsconfig.json"]),

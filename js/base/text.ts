@@ -35,3 +35,10 @@ export function listSome(texts: readonly string[]): string {
   const listed = texts.slice(0, MOST_LISTED).map(printable).join(", ");
   return texts.length > MOST_LISTED ? `${listed} and more` : listed;
 }
+
+/** As in "a, b or c". */
+export function listAll(texts: readonly string[], conjunction: "and" | "or"): string {
+  return [texts.slice(0, -1).join(", "), ...texts.slice(-1)]
+    .filter(Boolean)
+    .join(` ${conjunction} `);
+}

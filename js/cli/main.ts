@@ -1,19 +1,21 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
+import { UserError } from "../base/node/errors.js";
+import { listAll } from "../base/text.js";
+import { kindOf, RUNTIMES } from "../runtimes/table.js";
 import { addBridgeCommand } from "./attach/bridge.js";
-import { addCheckCommand } from "./compare/check.js";
 import { addCollectCommand } from "./attach/collect.js";
-import { addConvertCommand } from "./view/convert.js";
+import { addCheckCommand } from "./compare/check.js";
 import { addDiffCommand } from "./compare/diff.js";
-import { CliError } from "../base/node/errors.js";
-import { ExitCode } from "./shared/exit-codes.js";
 import { addLinuxPerfCommand } from "./linux-perf/linux-perf.js";
-import { forgiving, inform, writeOutput } from "./shared/output.js";
 import { addPgoCommand } from "./pgo/pgo.js";
 import { addReportCommand } from "./report/report.js";
 import { addRunCommand } from "./run/run.js";
 import { prepareToExit } from "./safe-exit.js";
+import { ExitCode } from "./shared/exit-codes.js";
+import { forgiving, inform, writeOutput } from "./shared/output.js";
+import { addConvertCommand } from "./view/convert.js";
 import { addViewCommand } from "./view/view.js";
 
 function packageVersion(): string {
@@ -22,8 +24,9 @@ function packageVersion(): string {
 }
 
 function createProgram(help: string[]): Command {
+  const kinds = listAll(RUNTIMES.map(kindOf), "and");
   const program = new Command("samplepoint")
-    .description("A sampling profiler for Lua, JavaScript and WASI programs in WebAssembly.")
+    .description(`A sampling profiler for ${kinds} programs in WebAssembly.`)
     .version(packageVersion())
     .enablePositionalOptions()
     .exitOverride()
@@ -68,7 +71,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : ExitCode.ourError;
-  } else if (error instanceof CliError) {
+  } else if (error instanceof UserError) {
     inform(error.message);
     process.exitCode = ExitCode.ourError;
   } else {

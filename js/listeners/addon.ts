@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CliError, describeSystemError, isSystemError } from "../base/node/errors.js";
+import { UserError, describeSystemError, isSystemError } from "../base/node/errors.js";
 import { cacheRoot } from "./cache.js";
 import { findIntelApi, findNodeHeaders, type IntelApi } from "./prerequisites.js";
 
@@ -55,7 +55,7 @@ function runCompiler(variable: "CC" | "CXX", args: string[], folder: string): vo
     maxBuffer: Infinity,
   });
   if (error !== undefined) {
-    throw new CliError(
+    throw new UserError(
       `cannot run ${program}: ${describeSystemError(error)}. Install C and C++ compilers ` +
         "(on Debian, build-essential), or name them in CC and CXX",
     );
@@ -66,7 +66,7 @@ function runCompiler(variable: "CC" | "CXX", args: string[], folder: string): vo
     const advice = /No space left|quota exceeded/i.test(stderr)
       ? `Free some space in ${dirname(folder)}`
       : `Name a newer compiler in ${variable}`;
-    throw new CliError(`${program} cannot build the addon: ${cause}. ${advice}`);
+    throw new UserError(`${program} cannot build the addon: ${cause}. ${advice}`);
   }
 }
 
@@ -99,7 +99,7 @@ function build(path: string, intel: IntelApi | undefined): void {
     if (!isSystemError(error)) {
       throw error;
     }
-    throw new CliError(
+    throw new UserError(
       `cannot build the addon in ${dirname(path)}: ${describeSystemError(error)}. ` +
         "Set SAMPLEPOINT_CACHE to a folder of yours that has room",
     );
@@ -120,7 +120,7 @@ function load(path: string): Addon {
     }
     process.dlopen(module, path);
   } catch (error) {
-    throw new CliError(
+    throw new UserError(
       `cannot load ${path}: ${describeSystemError(error)}. ` +
         "Delete it, or set SAMPLEPOINT_CACHE to a folder of yours that is not mounted noexec",
     );
@@ -130,10 +130,10 @@ function load(path: string): Addon {
 
 let loaded: Addon | undefined;
 
-/** Throws a CliError that says what to do, if there can be no addon. */
+/** Throws a UserError that says what to do, if there can be no addon. */
 export function loadAddon({ wantsIntelApi = false } = {}): Addon {
   if (process.platform !== "linux" || process.arch !== "x64") {
-    throw new CliError(
+    throw new UserError(
       `listeners need Linux on x64, and this is ${process.platform} on ${process.arch}. ` +
         "Here, use samplepoint's own traces, or node --cpu-prof",
     );

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { scriptFrameName } from "../base/frame-names.js";
+import { getOrInsert } from "../base/maps.js";
+import { printable } from "../base/text.js";
 import type { Recorder, Recording } from "../record/sessions/core-sessions.js";
-import { scriptFrameName } from "../trace/model/frames.js";
 import {
   CompilationLog,
   type CompiledFunction,
   EventReader,
   JITERPRETER_PROVIDER,
-  printable,
 } from "../trace/index.js";
-import { getOrInsert } from "../base/maps.js";
 import type { Addon } from "./addon.js";
 import { tagFunctionNames } from "./module-names.js";
 

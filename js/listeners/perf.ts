@@ -2,7 +2,7 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import type { Duplex } from "node:stream";
-import { CliError, describeSystemError } from "../base/node/errors.js";
+import { UserError, describeSystemError } from "../base/node/errors.js";
 
 export type CallGraph = "fp" | "dwarf";
 
@@ -16,8 +16,8 @@ const CONTROL_DESCRIPTOR = 3;
 
 const INSTALL_PERF = "Install perf 5.10 or later (on Debian, linux-perf)";
 
-function cannotRun(error: unknown): CliError {
-  return new CliError(`cannot run perf: ${describeSystemError(error)}. ${INSTALL_PERF}`);
+function cannotRun(error: unknown): UserError {
+  return new UserError(`cannot run perf: ${describeSystemError(error)}. ${INSTALL_PERF}`);
 }
 
 /** One line, from all that perf has printed. */
@@ -81,7 +81,7 @@ export class PerfRecording {
     return recording;
   }
 
-  /** Throws a CliError unless the file is whole. */
+  /** Throws a UserError unless the file is whole. */
   async stop(): Promise<void> {
     this.#perf.kill("SIGINT");
     await this.#closed;
@@ -91,8 +91,8 @@ export class PerfRecording {
     }
   }
 
-  #failure(): CliError {
-    return new CliError(`perf cannot record: ${explain(this.#stderr, this.#perf.signalCode)}`);
+  #failure(): UserError {
+    return new UserError(`perf cannot record: ${explain(this.#stderr, this.#perf.signalCode)}`);
   }
 }
 
@@ -108,6 +108,6 @@ export function injectGeneratedCode(input: string, output: string, cacheFolder: 
     throw cannotRun(error);
   }
   if (status !== 0) {
-    throw new CliError(`perf cannot add the generated code: ${explain(stderr, signal)}`);
+    throw new UserError(`perf cannot add the generated code: ${explain(stderr, signal)}`);
   }
 }

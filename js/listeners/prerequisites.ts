@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { CliError } from "../base/node/errors.js";
+import { UserError } from "../base/node/errors.js";
 
 export interface IntelApi {
   readonly headers: string;
@@ -26,7 +26,7 @@ export function findNodeHeaders(): string {
     .map((prefix) => resolve(prefix, "include", "node"))
     .find(isOfThisNode);
   if (found === undefined) {
-    throw new CliError(
+    throw new UserError(
       `the headers of Node ${process.versions.node} were not found. ` +
         "Install them (on Debian, libnode-dev), or run: npx node-gyp install",
     );

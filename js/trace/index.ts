@@ -37,4 +37,3 @@ export {
   type TierTimes,
   type Times,
 } from "./query/summaries.js";
-export { printable } from "../base/text.js";

@@ -32,7 +32,7 @@ test("a profile that cannot be written leaves the old one", (t) => {
 test("each failure names the file and the cause", (t) => {
   const folder = scratchFolder(t);
   const path = join(folder, "game.pgo");
-  const fails = (action, message) => assert.throws(action, { name: "CliError", message });
+  const fails = (action, message) => assert.throws(action, { name: "UserError", message });
 
   fails(() => readProfileFile(path), /cannot read .*game\.pgo: no such file/);
   fails(() => readProfileFile(folder), /it is a directory/);

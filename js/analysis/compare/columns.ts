@@ -1,7 +1,7 @@
 // A trace without columns has one row for all the functions of a name on a line. To set that beside
 // just one of them would show a change where there is none, so the other trace's are joined too.
 
-import { nameWithColumn } from "../../trace/model/frames.js";
+import { nameWithColumn } from "../../base/frame-names.js";
 import { getOrInsert } from "../../base/maps.js";
 import type { Frame, Profile } from "../../trace/model/profile.js";
 

@@ -1,6 +1,6 @@
 // Finds each function of one run in another, after edits have moved it.
 
-import { HASHED_CHUNK } from "../../trace/model/frames.js";
+import { HASHED_CHUNK } from "../../base/frame-names.js";
 import { groupBy, similarity, sumOf } from "../../base/maps.js";
 import type { MeasuredFunction, MeasuredRun } from "./measured.js";
 import { type Functions, matchInChunk } from "./namesakes.js";

@@ -1,11 +1,11 @@
 // Finds the function, inlined or not, that a branch record or a sampled stack was in.
 
-import type { BranchRecord } from "../../trace/decode/flow-events.js";
-import { scriptFrameName } from "../../trace/model/frames.js";
+import { scriptFrameName } from "../../base/frame-names.js";
 import { getOrInsert } from "../../base/maps.js";
+import { frameNameOf } from "../../runtimes/lua/pgo/profile.js";
+import type { BranchRecord } from "../../trace/decode/flow-events.js";
 import type { Frame, Location } from "../../trace/model/profile.js";
 import type { DebugInfo, InlineNode } from "./debug-info.js";
-import { frameNameOf } from "../../runtimes/lua/pgo/profile.js";
 import type { Evidence, FunctionEvidence } from "./evidence.js";
 import { blockAt, type GraphBlock } from "./flow-graph.js";
 

@@ -7,7 +7,7 @@ import { MAGIC } from "../../trace/decode/block-reader.js";
 import type { FlowBlock } from "../../trace/decode/flow-events.js";
 import { CompilationLog, readProfile, TraceFormatError } from "../../trace/index.js";
 import { DEBUG_INFO_FORMAT, DEBUG_INFO_VERSION } from "./debug-info-json.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { readAtMost } from "../../base/node/whole-files.js";
 
 const MAX_MEBIBYTES = 256;
@@ -30,7 +30,7 @@ export function readDebugInfoFile(path: string): DebugInfo {
       error instanceof TraceFormatError ||
       isSystemError(error)
     ) {
-      throw new CliError(`cannot read ${path}: ${describeSystemError(error)}`);
+      throw new UserError(`cannot read ${path}: ${describeSystemError(error)}`);
     }
     throw error;
   }

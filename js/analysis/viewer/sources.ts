@@ -5,7 +5,6 @@ import { readFile, realpath, stat } from "node:fs/promises";
 import { extname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { hashSource } from "../../trace/model/source-hash.js";
 
-export const SCRIPT_EXTENSIONS = [".lua", ".js", ".mjs", ".cjs"];
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 const MAX_TOTAL_BYTES = 16 * 1024 * 1024;
 const MAX_TAIL_NAMES = 16;

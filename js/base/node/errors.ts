@@ -1,8 +1,8 @@
 import { getSystemErrorMap } from "node:util";
 
 /** A problem the user can fix. The command prints its message on one line and exits with 2. */
-export class CliError extends Error {
-  override readonly name = "CliError";
+export class UserError extends Error {
+  override readonly name = "UserError";
 }
 
 /** Whether a system call failed, as opposed to our own code. */

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { relay } from "../../attach/bridge/relay.js";
 import { listenPrivately, processSocketPath } from "../../record/diagnostics/node/socket-file.js";
 import { printable } from "../../base/text.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 
@@ -44,7 +44,7 @@ function beforeEnding(cleanUp: () => void): void {
 
 async function bridge(options: BridgeOptions): Promise<void> {
   if (options.socket === "") {
-    throw new CliError("--socket must not be empty");
+    throw new UserError("--socket must not be empty");
   }
   const pages = await openTabServer(options);
   const tools = createServer((tool) => void relay(tool, pages.tabs));
@@ -52,7 +52,7 @@ async function bridge(options: BridgeOptions): Promise<void> {
     beforeEnding(await listenPrivately(tools, options.socket ?? processSocketPath()));
   } catch (error) {
     pages.close();
-    throw new CliError(describeSystemError(error));
+    throw new UserError(describeSystemError(error));
   }
 
   const address =

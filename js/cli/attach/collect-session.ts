@@ -3,7 +3,7 @@ import { CommandError, type Provider } from "../../attach/collect/commands.js";
 import { type RemoteSession, startRemoteSession } from "../../attach/collect/remote-session.js";
 import { EventReader, TraceFormatError } from "../../trace/index.js";
 import type { Target } from "./collect-target.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { OutputFile } from "../shared/output-file.js";
 import { TRACE } from "../shared/output-rules.js";
@@ -135,9 +135,9 @@ export async function recordRemotely(
   } catch (error) {
     const isRemote =
       error instanceof CommandError || error instanceof TraceFormatError || isSystemError(error);
-    if (error instanceof CliError || !recording.wasInterrupted) {
+    if (error instanceof UserError || !recording.wasInterrupted) {
       const reason = describeSystemError(error);
-      throw isRemote ? new CliError(`cannot record ${target.name}: ${reason}`) : error;
+      throw isRemote ? new UserError(`cannot record ${target.name}: ${reason}`) : error;
     }
   } finally {
     recording.drop();

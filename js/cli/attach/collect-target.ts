@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
 import type { Connect } from "../../attach/collect/remote-session.js";
 import { MAX_PID } from "../../record/diagnostics/identity.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError } from "../../base/node/errors.js";
 import { wholeNumber } from "../shared/option-values.js";
 import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 
@@ -62,7 +62,7 @@ function findProcessSocket(pid: number): string | undefined {
     const names = readdirSync(tmpdir()).filter((name) => pattern.test(name));
     return names.map((name) => join(tmpdir(), name)).sort((a, b) => timeOf(b) - timeOf(a))[0];
   } catch (error) {
-    throw new CliError(`cannot look for sockets in ${tmpdir()}: ${describeSystemError(error)}`);
+    throw new UserError(`cannot look for sockets in ${tmpdir()}: ${describeSystemError(error)}`);
   }
 }
 
@@ -81,12 +81,12 @@ async function processTarget(pid: number): Promise<Target> {
       return socketTarget(`process ${pid}`, path);
     }
     if (!isRunning(pid)) {
-      throw new CliError(`there is no process ${pid}`);
+      throw new UserError(`there is no process ${pid}`);
     }
     await sleep(LOOK_AGAIN_MS);
   }
   const hint = "start it with --diagnostics, and use the id that it prints";
-  throw new CliError(`process ${pid} has no diagnostics socket in ${tmpdir()}; ${hint}`);
+  throw new UserError(`process ${pid} has no diagnostics socket in ${tmpdir()}; ${hint}`);
 }
 
 async function tabTarget(options: TabOptions): Promise<Target> {
@@ -109,5 +109,5 @@ export async function openTarget(options: TargetOptions): Promise<Target> {
   if (options.tab) {
     return tabTarget(options);
   }
-  throw new CliError("say what to record, with -p PID, --socket PATH or --tab");
+  throw new UserError("say what to record, with -p PID, --socket PATH or --tab");
 }

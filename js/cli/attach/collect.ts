@@ -8,7 +8,7 @@ import {
 import { JITERPRETER_PROVIDER } from "../../trace/decode/jiterpreter-events.js";
 import { recordRemotely } from "./collect-session.js";
 import { addTargetOptions, openTarget, type TargetOptions } from "./collect-target.js";
-import { CliError } from "../../base/node/errors.js";
+import { UserError } from "../../base/node/errors.js";
 import { numberOf, parseInterval } from "../shared/option-values.js";
 import { checkOutput, TRACE } from "../shared/output-rules.js";
 
@@ -54,7 +54,7 @@ function providersOf(options: CollectOptions): Provider[] {
 
 async function collect(options: CollectOptions): Promise<void> {
   if (options.output === "-") {
-    throw new CliError("the trace cannot go to standard output; name a file");
+    throw new UserError("the trace cannot go to standard output; name a file");
   }
   checkOutput(options.output, TRACE); // before any waiting
   const target = await openTarget(options);

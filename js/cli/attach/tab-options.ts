@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { normalOrigin } from "../../attach/bridge/origins.js";
 import type { TabServer } from "../../attach/bridge/tab-server.js";
 import { printable } from "../../base/text.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError } from "../../base/node/errors.js";
 import { parsePort } from "../shared/option-values.js";
 import { warn } from "../shared/output.js";
 
@@ -55,6 +55,6 @@ export async function openTabServer(options: TabOptions): Promise<TabServer> {
     onArrival: (origin) => console.error(`samplepoint: a page connected from ${printable(origin)}`),
     onDeparture: (origin) => console.error(`samplepoint: a page from ${printable(origin)} left`),
   }).catch((error: unknown) => {
-    throw new CliError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
+    throw new UserError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
   });
 }

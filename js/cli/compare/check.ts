@@ -1,17 +1,18 @@
 import type { Command } from "commander";
-import { checkBudgets, type Budget } from "../../analysis/compare/budgets.js";
+import { type Budget, checkBudgets } from "../../analysis/compare/budgets.js";
 import { Growth } from "../../analysis/compare/growth.js";
 import type { Measure } from "../../analysis/compare/measured.js";
-import { printable, type Profile, type TraceFilter } from "../../trace/index.js";
-import { parseAmountBudget, parseGrowthBudget } from "./budget-options.js";
-import { adviceOn, formatResults } from "./check-text.js";
-import { CliError } from "../../base/node/errors.js";
+import { UserError } from "../../base/node/errors.js";
+import { printable } from "../../base/text.js";
+import type { Profile, TraceFilter } from "../../trace/index.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { addFilterOptions, filterOf, type FilterOptions } from "../shared/filter-options.js";
 import { formatJson } from "../shared/json.js";
-import { loadSampledProfile, warnIfUnlike } from "./load-compared.js";
 import { ask } from "../shared/load-profile.js";
 import { inform, writeOutput } from "../shared/output.js";
+import { parseAmountBudget, parseGrowthBudget } from "./budget-options.js";
+import { adviceOn, formatResults } from "./check-text.js";
+import { loadSampledProfile, warnIfUnlike } from "./load-compared.js";
 
 const HELP_FOOTER = `
 A name is "update", "update (game.lua)" or "update (game.lua:12)". A limit is a
@@ -92,13 +93,13 @@ async function check(tracePath: string, budgets: Budget[], options: CheckOptions
 function requireCoherent(budgets: readonly Budget[], { baseline, byShare }: CheckOptions): void {
   const limitsGrowth = budgets.some(({ unit }) => unit === "growth");
   if (!limitsGrowth && (baseline !== undefined || byShare)) {
-    throw new CliError("--baseline and --by-share need a budget such as --max-growth update=10%");
+    throw new UserError("--baseline and --by-share need a budget such as --max-growth update=10%");
   }
   if (budgets.length === 0) {
-    throw new CliError("check needs a budget, such as --max-total update=30%");
+    throw new UserError("check needs a budget, such as --max-total update=30%");
   }
   if (limitsGrowth && baseline === undefined) {
-    throw new CliError("a budget on growth needs --baseline");
+    throw new UserError("a budget on growth needs --baseline");
   }
 }
 
@@ -107,7 +108,7 @@ async function loadWholeProfile(path: string, filter: TraceFilter): Promise<Prof
   const profile = await loadSampledProfile(path, filter);
   const flaw = flawOf(profile);
   if (flaw !== undefined) {
-    throw new CliError(`cannot check budgets by ${printable(path)}, since it ${flaw}`);
+    throw new UserError(`cannot check budgets by ${printable(path)}, since it ${flaw}`);
   }
   return profile;
 }

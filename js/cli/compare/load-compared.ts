@@ -1,15 +1,16 @@
 // What `diff` and `check` ask of a trace before they judge by it.
 
 import { measureBusyMs } from "../../analysis/compare/measured.js";
-import { printable, recordingWarnings, type Profile, type TraceFilter } from "../../trace/index.js";
-import { CliError } from "../../base/node/errors.js";
+import { UserError } from "../../base/node/errors.js";
+import { printable } from "../../base/text.js";
+import { type Profile, recordingWarnings, type TraceFilter } from "../../trace/index.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { warn } from "../shared/output.js";
 
 export async function loadSampledProfile(path: string, filter: TraceFilter): Promise<Profile> {
   const profile = await loadProfile(path, { filter });
   if (measureBusyMs(profile) === 0) {
-    throw new CliError(`${printable(path)} has no sampled work to judge by`);
+    throw new UserError(`${printable(path)} has no sampled work to judge by`);
   }
   for (const warning of recordingWarnings(profile)) {
     warn(`${printable(path)}: ${warning}`);

@@ -1,23 +1,24 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
-import { MAX_JIT_THRESHOLD } from "../../runtimes/lua/jit.js";
+import { UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
-import { CliError } from "../../base/node/errors.js";
-import { ExitCode } from "../shared/exit-codes.js";
-import { runLua } from "../../runtimes/lua/command.js";
-import { checkOutput, PERF_DATA } from "../shared/output-rules.js";
-import { PerfFolder } from "./folder.js";
 import {
   type CallGraph,
   checkPerfIsInstalled,
   injectGeneratedCode,
   PerfRecording,
 } from "../../listeners/perf.js";
-import { wholeNumber } from "../shared/option-values.js";
+import { MAX_JIT_THRESHOLD } from "../../runtimes/lua/jit.js";
+import { requireOptions, runtimeOf } from "../../runtimes/table.js";
 import { inputsOf } from "../run/outputs.js";
-import { checkScript, languageOf } from "../run/run.js";
+import { checkScript } from "../run/run.js";
+import { runScript } from "../run/script.js";
+import { ExitCode } from "../shared/exit-codes.js";
+import { wholeNumber } from "../shared/option-values.js";
+import { checkOutput, PERF_DATA } from "../shared/output-rules.js";
 import { asShellWord } from "../shared/trace-file.js";
+import { PerfFolder } from "./folder.js";
 
 interface LinuxPerfOptions {
   readonly output: string;
@@ -26,16 +27,13 @@ interface LinuxPerfOptions {
 }
 
 function checkArguments(script: string, args: string[], { output }: LinuxPerfOptions): void {
-  const language = languageOf(script);
-  if (language !== "Lua") {
-    throw new CliError(`linux-perf is only for Lua, since ${language} has no jiterpreter`);
-  }
+  requireOptions(runtimeOf(script), "jiterpreter", "linux-perf");
   checkScript(script);
   if (output === "-" || output === "") {
-    throw new CliError("perf's data must go to a file, since standard output is the script's");
+    throw new UserError("perf's data must go to a file, since standard output is the script's");
   }
   if (checkOutput(output, PERF_DATA, inputsOf(script, args)).type !== "file") {
-    throw new CliError(`cannot write ${output}: it is not a regular file`);
+    throw new UserError(`cannot write ${output}: it is not a regular file`);
   }
 }
 
@@ -49,7 +47,7 @@ async function record(
   const recorded = join(folder.scratch, "recorded.data");
   const injected = join(folder.scratch, "injected.data");
   const recording = await PerfRecording.start(recorded, callGraph);
-  const exitCode = await runLua(script, args, {
+  const exitCode = await runScript(script, args, {
     perf: true,
     record: false,
     interval: 1,
@@ -68,7 +66,7 @@ async function record(
     rmSync(recorded); // to make room for the copy
     folder.publish(injected);
   } catch (error) {
-    if (!(error instanceof CliError)) {
+    if (!(error instanceof UserError)) {
       throw error;
     }
     console.error(`samplepoint: ${printable(error.message)}`);

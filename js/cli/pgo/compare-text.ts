@@ -4,8 +4,8 @@ import type {
   Presence,
   Scores,
 } from "../../analysis/pgo/comparison.js";
-import { printable } from "../../trace/index.js";
 import { sumOf } from "../../base/maps.js";
+import { printable } from "../../base/text.js";
 import {
   countOf,
   formatPercent,

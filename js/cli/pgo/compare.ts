@@ -8,16 +8,16 @@ import {
   type PgoComparison,
 } from "../../analysis/pgo/comparison.js";
 import { flowGraphDot, type GraphedFunction } from "../../analysis/pgo/dot.js";
+import { UserError, describeSystemError } from "../../base/node/errors.js";
+import { printable } from "../../base/text.js";
 import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
-import { printable } from "../../trace/index.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
 import { formatJson } from "../shared/json.js";
 import { OutputFile } from "../shared/output-file.js";
 import { FLOW_GRAPH, type OtherFiles } from "../shared/output-rules.js";
 import { warn, writeOutput } from "../shared/output.js";
-import { formatPgoComparison } from "./compare-text.js";
 import { readProfileFile } from "../shared/pgo-file.js";
 import { countOf, topOption } from "../shared/report-parts.js";
+import { formatPgoComparison } from "./compare-text.js";
 
 const LONGEST_FILE_STEM = 80;
 
@@ -76,7 +76,7 @@ async function compare(pathA: string, pathB: string, options: CompareOptions): P
 function readCountedProfile(path: string): PgoProfile {
   const profile = readProfileFile(path);
   if (countedFunctions(profile).length === 0) {
-    throw new CliError(`${path} has no counts to compare`);
+    throw new UserError(`${path} has no counts to compare`);
   }
   return profile;
 }
@@ -104,7 +104,7 @@ async function writeGraphs(
   inputs: OtherFiles,
 ): Promise<void> {
   await mkdir(folder, { recursive: true }).catch((error: unknown) => {
-    throw new CliError(`cannot make the folder ${folder}: ${describeSystemError(error)}`);
+    throw new UserError(`cannot make the folder ${folder}: ${describeSystemError(error)}`);
   });
   for (const [index, compared] of worst.entries()) {
     const rank = String(index + 1).padStart(Math.max(2, String(worst.length).length), "0");

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
+import { readDebugInfoFile } from "../../analysis/pgo/debug-info-file.js";
 import { estimateProfile } from "../../analysis/pgo/estimates.js";
 import { Evidence } from "../../analysis/pgo/evidence.js";
+import { UserError } from "../../base/node/errors.js";
+import { printable } from "../../base/text.js";
 import { serializeProfile } from "../../runtimes/lua/pgo/format.js";
-import { printable } from "../../trace/index.js";
-import { readDebugInfoFile } from "../../analysis/pgo/debug-info-file.js";
-import { CliError } from "../../base/node/errors.js";
 import { checkOutput, PGO_PROFILE } from "../shared/output-rules.js";
 import { inform, warn, writeOutput } from "../shared/output.js";
 import { writeProfileFile } from "../shared/pgo-file.js";
-import { correlateTrace, type TraceOutcome } from "./traces.js";
 import { countOf } from "../shared/report-parts.js";
+import { correlateTrace, type TraceOutcome } from "./traces.js";
 
 const STANDARD_OUTPUT = "-";
 
@@ -81,10 +81,10 @@ async function create(paths: string[], options: CreateOptions): Promise<void> {
   inform(`wrote ${countOf(profile.functions.length, "function")} to ${target}`);
 }
 
-function nothingAttributed(outcomes: readonly TraceOutcome[]): CliError {
+function nothingAttributed(outcomes: readonly TraceOutcome[]): UserError {
   const { path, isUsed, summary } = outcomes[0] as TraceOutcome;
   const cause = isUsed ? "it shows too little of any function; record a longer run" : summary;
-  return new CliError(
+  return new UserError(
     outcomes.length === 1
       ? `cannot make a profile from ${path}: ${cause}`
       : `cannot make a profile from any of the traces, such as ${path}: ${cause}`,

@@ -2,22 +2,23 @@
 
 import { CodeMap } from "../../analysis/pgo/code-map.js";
 import {
+  type Attribution,
   PendingBranches,
   SampleCorrelator,
-  type Attribution,
 } from "../../analysis/pgo/correlator.js";
 import {
   combineDebugInfo,
+  type DebugInfo,
   debugInfoIn,
   findDisagreement,
-  type DebugInfo,
 } from "../../analysis/pgo/debug-info.js";
 import type { Evidence } from "../../analysis/pgo/evidence.js";
+import { UserError } from "../../base/node/errors.js";
+import { printable } from "../../base/text.js";
 import { decodeBranchBurst } from "../../trace/decode/flow-events.js";
-import { CompilationLog, printable, type Profile, type RawEvent } from "../../trace/index.js";
 import { JITERPRETER_PROVIDER, JiterpreterEventId } from "../../trace/decode/jiterpreter-events.js";
 import { decodeModule } from "../../trace/decode/known-events.js";
-import { CliError } from "../../base/node/errors.js";
+import { CompilationLog, type Profile, type RawEvent } from "../../trace/index.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { warn } from "../shared/output.js";
 import { countOf, formatMs, formatPercent } from "../shared/report-parts.js";
@@ -104,7 +105,7 @@ function debugInfoFor(path: string, log: CompilationLog, { dump }: CorrelationOp
   }
   const disagreement = findDisagreement(own, dump.info);
   if (disagreement !== undefined) {
-    throw new CliError(`${dump.path} is from another run than ${path}: ${disagreement}`);
+    throw new UserError(`${dump.path} is from another run than ${path}: ${disagreement}`);
   }
   return combineDebugInfo(own, dump.info);
 }

@@ -1,10 +1,10 @@
+import { printable } from "../../base/text.js";
 import {
-  printable,
-  requireAllocations,
-  summarizeAllocations,
   type Bytes,
   type CollectionSummary,
   type Profile,
+  requireAllocations,
+  summarizeAllocations,
   type TypeSummary,
 } from "../../trace/index.js";
 import {

@@ -1,13 +1,8 @@
-import {
-  printable,
-  type CounterSummary,
-  type LabelSummary,
-  type MarkSummary,
-  type Profile,
-} from "../../trace/index.js";
 import { significant, toDecimals } from "../../analysis/viewer/format.js";
+import { printable } from "../../base/text.js";
+import type { CounterSummary, LabelSummary, MarkSummary, Profile } from "../../trace/index.js";
 import { formatBytes, formatMs } from "../shared/report-parts.js";
-import { formatTable, type Column } from "../shared/table.js";
+import { type Column, formatTable } from "../shared/table.js";
 
 const MOST_LINES = 8;
 const MOST_VALUES = 5;

@@ -1,13 +1,13 @@
-import {
-  printable,
-  type CompiledRow,
-  type FailedGuardRow,
-  type GivenUpRow,
-  type InlinedRow,
-  type JitRow,
-  type JitSummary,
-} from "../../trace/index.js";
 import { toDecimals } from "../../analysis/viewer/format.js";
+import { printable } from "../../base/text.js";
+import type {
+  CompiledRow,
+  FailedGuardRow,
+  GivenUpRow,
+  InlinedRow,
+  JitRow,
+  JitSummary,
+} from "../../trace/index.js";
 import { countOf, FUNCTION_COLUMN, TIER_COLUMNS, topTable } from "../shared/report-parts.js";
 import type { Column } from "../shared/table.js";
 

@@ -1,19 +1,16 @@
+import { toDecimals } from "../../analysis/viewer/format.js";
+import { printable } from "../../base/text.js";
 import {
   describeFilter,
-  printable,
-  recordingWarnings,
-  summarizeFunctions,
-  summarizeLines,
   type FunctionSummary,
   type JitSummary,
   type LineSummary,
   type Profile,
+  recordingWarnings,
+  summarizeFunctions,
+  summarizeLines,
   type Times,
 } from "../../trace/index.js";
-import { toDecimals } from "../../analysis/viewer/format.js";
-import { allocationParagraphs } from "./allocations.js";
-import { describeAppData, runtimeCounterTable } from "./app.js";
-import { jitParagraphs } from "./jit.js";
 import {
   countOf,
   formatPercent,
@@ -24,6 +21,9 @@ import {
   topTable,
 } from "../shared/report-parts.js";
 import type { Column } from "../shared/table.js";
+import { allocationParagraphs } from "./allocations.js";
+import { describeAppData, runtimeCounterTable } from "./app.js";
+import { jitParagraphs } from "./jit.js";
 
 export interface TextReportOptions {
   /** How many rows each table shows. */

@@ -1,6 +1,7 @@
-import type { Recorder, Recording } from "../../record/sessions/core-sessions.js";
-import { CompilationLog, EventReader, JITERPRETER_PROVIDER, printable } from "../../trace/index.js";
 import { DEBUG_INFO_START, debugInfoRest } from "../../analysis/pgo/debug-info-json.js";
+import { printable } from "../../base/text.js";
+import type { Recorder, Recording } from "../../record/sessions/core-sessions.js";
+import { CompilationLog, EventReader, JITERPRETER_PROVIDER } from "../../trace/index.js";
 import { OutputFile } from "../shared/output-file.js";
 import { DEBUG_INFO } from "../shared/output-rules.js";
 import { inform, succeeds, warn } from "../shared/output.js";
@@ -12,7 +13,7 @@ export class DebugInfoDump {
   /** Read only at the end, and kept by offset, since Ctrl-C can cut a sink short and repeat it. */
   readonly #piecesByOffset = new Map<number, Uint8Array>();
 
-  /** Throws a CliError unless the file can be written. */
+  /** Throws a UserError unless the file can be written. */
   constructor(recorder: Recorder, path: string) {
     this.#file = new OutputFile(path, DEBUG_INFO);
     try {

@@ -5,7 +5,7 @@ import type { Lifeline } from "../../record/module/lifeline.js";
 import type { ProfilerModule } from "../../record/module/exports.js";
 import { printable } from "../../base/text.js";
 import type { DiagnosticPort } from "../shared/diagnostic-port.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError } from "../../base/node/errors.js";
 
 const STDERR = 2;
 
@@ -55,7 +55,7 @@ export async function openPorts(
   try {
     await openAll(server, flags);
   } catch (error) {
-    throw new CliError(describeSystemError(error));
+    throw new UserError(describeSystemError(error));
   }
   return server;
 }

@@ -1,6 +1,6 @@
 import type { Recorder, Recording } from "../../record/sessions/core-sessions.js";
 import type { SessionOptions } from "../../record/sessions/types.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError } from "../../base/node/errors.js";
 import { OutputFile } from "../shared/output-file.js";
 import { TRACE } from "../shared/output-rules.js";
 import { inform, warn } from "../shared/output.js";
@@ -23,7 +23,7 @@ export class FileRecording {
   #showsNextWrite = false;
   #writtenAtMs = 0;
 
-  /** Throws a CliError, and leaves an existing file alone, unless it can record. */
+  /** Throws a UserError, and leaves an existing file alone, unless it can record. */
   constructor(recorder: Recorder, options: FileRecordingOptions) {
     this.#file = new OutputFile(options.path, TRACE);
     try {
@@ -39,7 +39,7 @@ export class FileRecording {
       }
     } catch (error) {
       this.#file.discard();
-      throw new CliError(describeSystemError(error));
+      throw new UserError(describeSystemError(error));
     }
     if (this.#file.hasOlder) {
       this.#showsNextWrite = true;

@@ -4,7 +4,7 @@ import type { Addon } from "../../listeners/addon.js";
 import type { WatchableModule } from "../../listeners/code-listener.js";
 import type { Recorder } from "../../record/sessions/core-sessions.js";
 import { printable } from "../../base/text.js";
-import { CliError } from "../../base/node/errors.js";
+import { UserError } from "../../base/node/errors.js";
 import { warn } from "../shared/output.js";
 import type { RunOutput } from "./outputs.js";
 
@@ -47,7 +47,7 @@ async function startAddon(
       ? addon
       : undefined;
   } catch (error) {
-    if (!(error instanceof CliError)) {
+    if (!(error instanceof UserError)) {
       throw error;
     }
     warn(`the listeners are off: ${printable(error.message)}`);
@@ -64,7 +64,7 @@ export async function startListeners(
   const addon = options.listeners && (await startAddon(options.listeners, options));
   if (addon === undefined) {
     if (options.needsListeners) {
-      throw new CliError("the script was not run, since perf could not name its functions");
+      throw new UserError("the script was not run, since perf could not name its functions");
     }
     return [];
   }

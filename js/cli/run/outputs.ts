@@ -52,7 +52,7 @@ export function inputsOf(script: string, args: readonly string[]): OtherFiles {
   ];
 }
 
-/** Throws a CliError unless every file of the run can be written, and harms no other. */
+/** Throws a UserError unless every file of the run can be written, and harms no other. */
 export function checkOutputs(
   script: string,
   args: readonly string[],

@@ -5,7 +5,7 @@ import { mergeProfiles } from "../../analysis/pgo/merge.js";
 import { frameNameOf, type PgoProfile } from "../../runtimes/lua/pgo/profile.js";
 import { startWatching, type WatchingModule } from "../../runtimes/lua/pgo/instrumenting.js";
 import { listSome, printable } from "../../base/text.js";
-import { CliError } from "../../base/node/errors.js";
+import { UserError } from "../../base/node/errors.js";
 import { succeeds, warn } from "../shared/output.js";
 import { hasContent, readProfileFile, writeProfileFile } from "../shared/pgo-file.js";
 import { countOf } from "../shared/report-parts.js";
@@ -44,11 +44,11 @@ function useProfile(module: GuidedModule, path: string): RunOutput {
   };
 }
 
-/** Throws a CliError unless the file is new or an instrumented profile. */
+/** Throws a UserError unless the file is new or an instrumented profile. */
 function readEarlierCounts(path: string): PgoProfile {
   const earlier = hasContent(path) ? readProfileFile(path) : undefined;
   if (earlier !== undefined && earlier.source !== "instrumented") {
-    throw new CliError(`cannot add counts to ${path}: it was made from ${earlier.source}`);
+    throw new UserError(`cannot add counts to ${path}: it was made from ${earlier.source}`);
   }
   return earlier ?? { source: "instrumented", functions: [] };
 }
@@ -71,13 +71,13 @@ function writeCounts(module: GuidedModule, list: number, path: string): void {
 
 function instrument(module: GuidedModule, list: number, path: string): RunOutput {
   if (path === "-") {
-    throw new CliError("the profile cannot go to standard output, which is the script's");
+    throw new UserError("the profile cannot go to standard output, which is the script's");
   }
   readEarlierCounts(path);
   return { finish: () => succeeds(() => writeCounts(module, list, path)) };
 }
 
-/** Must come before any Lua is loaded. */
+/** Must come before any Lua is loaded. With none of these options, any module will do. */
 export function startPgo(module: GuidedModule & WatchingModule, options: PgoOptions): RunOutput[] {
   const outputs = options.pgo === undefined ? [] : [useProfile(module, options.pgo)];
   if (options.instrument === undefined && !options.branchRecords) {

@@ -1,40 +1,30 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { extname } from "node:path";
 import type { Command } from "commander";
-import { MAX_JIT_THRESHOLD } from "../../runtimes/lua/jit.js";
+import { describeSystemError, UserError } from "../../base/node/errors.js";
 import {
   DEFAULT_ALLOCATION_INTERVAL,
   MAX_ALLOCATION_INTERVAL,
   MIN_ALLOCATION_INTERVAL,
 } from "../../base/options.js";
+import { listAll } from "../../base/text.js";
+import { MAX_JIT_THRESHOLD } from "../../runtimes/lua/jit.js";
+import {
+  DEFAULT_RUNTIME,
+  kindOf,
+  type OptionGroup,
+  requireOptions,
+  type Runtime,
+  runtimeOf,
+  RUNTIMES,
+  SCRIPT_RUNTIMES,
+} from "../../runtimes/table.js";
 import { parseDiagnosticPort } from "../shared/diagnostic-port.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
-import { onLargeStack } from "./large-stack.js";
-import { runLua } from "../../runtimes/lua/command.js";
 import { parseInterval, wholeNumber } from "../shared/option-values.js";
 import { warn } from "../shared/output.js";
+import { runOnLargeStack } from "./large-stack.js";
 import { LISTENERS, parseListeners } from "./listeners.js";
 import { checkOutputs, STANDARD_INPUT } from "./outputs.js";
-import type { Runner, RunOptions } from "./script.js";
-
-type Language = "Lua" | "JavaScript" | "WebAssembly";
-
-const LANGUAGES: Readonly<Record<string, Language>> = {
-  ".js": "JavaScript",
-  ".mjs": "JavaScript",
-  ".cjs": "JavaScript",
-  ".wasm": "WebAssembly",
-};
-
-const RUNNERS: Readonly<Record<Language, Runner>> = {
-  Lua: runLua,
-  JavaScript: onLargeStack("../../runtimes/quickjs/command.js", "runQuickJS"),
-  WebAssembly: onLargeStack("../../runtimes/wasi/command.js", "runWasiModule"),
-};
-
-export function languageOf(script: string): Language {
-  return LANGUAGES[extname(script).toLowerCase()] ?? "Lua";
-}
+import { type RunOptions, runScript } from "./script.js";
 
 export function checkScript(script: string): void {
   if (script === STANDARD_INPUT) {
@@ -46,49 +36,48 @@ export function checkScript(script: string): void {
     }
     accessSync(script, constants.R_OK);
   } catch (error) {
-    throw new CliError(`cannot read ${script}: ${describeSystemError(error)}`);
+    throw new UserError(`cannot read ${script}: ${describeSystemError(error)}`);
   }
 }
 
-function refuseJitOption(flag: string, value: unknown, language: Language): void {
-  if (value !== undefined && language !== "Lua") {
-    throw new CliError(`${flag} is only for Lua, since ${language} has no jiterpreter`);
-  }
+/** An option that not every runtime or build takes. */
+interface SpecialOption {
+  readonly flag: string;
+  readonly key: keyof RunOptions;
+  readonly group: OptionGroup;
+  readonly needsPerf?: boolean;
 }
 
-function refuseInPlainBuild(flag: string, value: unknown, { perf }: RunOptions): void {
-  if (value !== undefined && !perf) {
-    throw new CliError(`${flag} needs the perf build: use --no-record, not --no-perf`);
-  }
-}
+const SPECIAL_OPTIONS: readonly SpecialOption[] = [
+  { flag: "--jit-threshold", key: "jitThreshold", group: "jiterpreter" },
+  {
+    flag: "--dump-precise-debug-info",
+    key: "dumpPreciseDebugInfo",
+    group: "jiterpreter",
+    needsPerf: true,
+  },
+  { flag: "--pgo", key: "pgo", group: "jiterpreter" },
+  { flag: "--instrument", key: "instrument", group: "jiterpreter", needsPerf: true },
+  { flag: "--branch-records", key: "branchRecords", group: "jiterpreter" },
+  { flag: "--listeners", key: "listeners", group: "jiterpreter" },
+  { flag: "--diagnostics", key: "diagnostics", group: "diagnostics", needsPerf: true },
+  { flag: "--diagnostic-port", key: "diagnosticPort", group: "diagnostics", needsPerf: true },
+];
 
-function checkDiagnosticsOptions(options: RunOptions, language: Language): void {
-  const flag = options.diagnostics ? "--diagnostics" : "--diagnostic-port";
-  const value = options.diagnostics ?? options.diagnosticPort;
-  if (value !== undefined && language === "WebAssembly") {
-    throw new CliError(
-      `${flag} is only for Lua and JavaScript: tools cannot attach to WASI modules`,
-    );
+function checkOptions(options: RunOptions, runtime: Runtime): void {
+  const given = SPECIAL_OPTIONS.filter(({ key }) => options[key] !== undefined);
+  for (const { flag, group, needsPerf } of given) {
+    requireOptions(runtime, group, flag);
+    if (needsPerf && !options.perf) {
+      throw new UserError(`${flag} needs the perf build: use --no-record, not --no-perf`);
+    }
   }
-  refuseInPlainBuild(flag, value, options);
-}
-
-function checkOptions(options: RunOptions, language: Language): void {
-  refuseJitOption("--jit-threshold", options.jitThreshold, language);
-  refuseJitOption("--dump-precise-debug-info", options.dumpPreciseDebugInfo, language);
-  refuseJitOption("--pgo", options.pgo, language);
-  refuseJitOption("--instrument", options.instrument, language);
-  refuseJitOption("--branch-records", options.branchRecords, language);
-  refuseInPlainBuild("--dump-precise-debug-info", options.dumpPreciseDebugInfo, options);
-  refuseInPlainBuild("--instrument", options.instrument, options);
-  refuseJitOption("--listeners", options.listeners, language);
-  checkDiagnosticsOptions(options, language);
   if (options.output === "-") {
-    throw new CliError("the trace cannot go to standard output, which is the script's");
+    throw new UserError("the trace cannot go to standard output, which is the script's");
   }
   const isRecording = options.perf && options.record;
   if (!isRecording && options.branchRecords) {
-    throw new CliError("--branch-records needs a trace, so neither --no-record nor --no-perf");
+    throw new UserError("--branch-records needs a trace, so neither --no-record nor --no-perf");
   }
   const { output, callspec, allocations, allocationInterval } = options;
   if (!isRecording && (output ?? callspec ?? allocations ?? allocationInterval) !== undefined) {
@@ -97,22 +86,31 @@ function checkOptions(options: RunOptions, language: Language): void {
 }
 
 async function run(script: string, args: string[], options: RunOptions): Promise<void> {
-  const language = languageOf(script);
-  checkOptions(options, language);
+  const runtime = runtimeOf(script);
+  checkOptions(options, runtime);
   checkScript(script);
   checkOutputs(script, args, { ...options, record: options.perf && options.record });
-  process.exitCode = await RUNNERS[language](script, args, options);
+  const runWithStack = runtime.needsLargeStack ? runOnLargeStack : runScript;
+  process.exitCode = await runWithStack(script, args, options);
 }
 
 export function addRunCommand(program: Command): void {
+  const languages = listAll(SCRIPT_RUNTIMES.map(kindOf), "or");
+  const extensions = listAll(
+    RUNTIMES.flatMap((runtime) => runtime.extensions),
+    "or",
+  );
   program
     .command("run")
     .summary("run a script and record where its time goes")
     .description(
-      "Run a Lua or JavaScript program in WebAssembly, and record a .nettrace.\n" +
+      `Run a ${languages} program in WebAssembly, and record a .nettrace.\n` +
         "Standard output and the exit code are the script's.",
     )
-    .argument("<script>", "a .lua, .js, .mjs or .wasm file, or - for Lua on standard input")
+    .argument(
+      "<script>",
+      `a ${extensions} file, or - for ${DEFAULT_RUNTIME.language} on standard input`,
+    )
     .argument("[args...]", "the script's own arguments")
     .option("-o, --output <file>", "the trace (default: NAME.nettrace in the current folder)")
     .option("--interval <ms>", "mean time between samples", parseInterval, 1)

@@ -1,35 +1,23 @@
-import { Lifeline } from "../../record/module/lifeline.js";
-import type { JitOptions } from "../../runtimes/lua/jit.js";
 import type { ProfilerModule } from "../../record/module/exports.js";
+import { Lifeline } from "../../record/module/lifeline.js";
 import { Recorder } from "../../record/sessions/core-sessions.js";
+import type { JitModule, JitOptions } from "../../runtimes/lua/jit.js";
 import { doWhileWaiting } from "../../runtimes/shared/blocking-files.js";
+import type { HostedProgram } from "../../runtimes/shared/command.js";
+import { type Runtime, runtimeOf } from "../../runtimes/table.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { type DiagnosticsFlags, openPorts } from "./diagnostics.js";
 import { exitCodeAfter, interruptibly } from "./endings.js";
 import { type ListenerOptions, startListeners } from "./listeners.js";
-import { type OutputOptions, type RunOutput, startOutputs } from "./outputs.js";
+import { type OutputOptions, startOutputs, tracePathOf } from "./outputs.js";
+import { startPgo } from "./pgo.js";
+import { runStandalone } from "./standalone.js";
 
 export interface RunOptions extends OutputOptions, JitOptions, ListenerOptions, DiagnosticsFlags {
   readonly perf: boolean;
 }
 
-/** Runs one kind of program, and returns its exit code. */
-export type Runner = (script: string, args: string[], options: RunOptions) => Promise<number>;
-
-/** A language's command, loaded and given its arguments. */
-export interface Interpreter {
-  /** How viewers label the process. */
-  readonly name: string;
-  readonly module: object;
-  /** Runs the script and returns its exit code. */
-  readonly main: () => number;
-  /** Writes out what the script left in buffers. */
-  readonly flush?: () => void;
-  /** Its own, which are finished last. */
-  readonly outputs?: readonly RunOutput[];
-}
-
-function flushOutput({ flush }: Interpreter): void {
+function flushOutput({ flush }: HostedProgram): void {
   try {
     flush?.();
   } catch {
@@ -38,44 +26,63 @@ function flushOutput({ flush }: Interpreter): void {
 }
 
 /** Returns the exit code, however the script ends. */
-function runToEnd(interpreter: Interpreter, lifeline: Lifeline): number {
+function runToEnd(program: HostedProgram, lifeline: Lifeline): number {
   try {
-    return lifeline.enter(() => interruptibly(interpreter.main));
+    return lifeline.enter(() => interruptibly(program.main));
   } catch (error) {
-    flushOutput(interpreter); // ahead of our own message
+    flushOutput(program); // ahead of our own message
     return exitCodeAfter(error);
   } finally {
-    flushOutput(interpreter);
+    flushOutput(program);
   }
 }
 
-/** Runs the script with the recordings that `options` ask for, and returns the exit code. */
-export async function runScript(
+async function runHosted(
   script: string,
   options: RunOptions,
-  interpreter: Interpreter,
+  program: HostedProgram,
 ): Promise<number> {
+  const pgoOutputs = startPgo(program.module as JitModule, options);
   const lifeline = new Lifeline();
-  const module = interpreter.module as ProfilerModule;
+  const module = program.module as ProfilerModule;
   const recorder = options.perf ? new Recorder(module, lifeline) : undefined;
   // First, so that the trace does not hold the wait for a tool.
   const server = options.perf
-    ? await openPorts(module, lifeline, `${interpreter.name} ${script}`, options)
+    ? await openPorts(module, lifeline, `${program.name} ${script}`, options)
     : undefined;
-  const outputs = await startListeners(interpreter.module, recorder, options);
+  const outputs = await startListeners(program.module, recorder, options);
   if (recorder !== undefined) {
-    outputs.unshift(...startOutputs(recorder, interpreter.name, script, options));
+    outputs.unshift(...startOutputs(recorder, program.name, script, options));
   }
-  outputs.push(...(interpreter.outputs ?? []));
-  // Lua's only waits are reads, which a chore would slow down.
-  if (server !== undefined || interpreter.name !== "lua") {
+  outputs.push(...pgoOutputs);
+  if (server !== undefined || program.hasTimers) {
     doWhileWaiting(() => {
       server?.poll();
       outputs.forEach((output) => output.whileWaiting?.());
     });
   }
-  const exitCode = runToEnd(interpreter, lifeline);
+  const exitCode = runToEnd(program, lifeline);
   const unwritten = outputs.filter((output) => !output.finish(exitCode !== 0));
   server?.close();
   return exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;
+}
+
+function buildFor({ builds }: Runtime, options: RunOptions): string | undefined {
+  const trains = options.instrument !== undefined || options.branchRecords === true;
+  return builds?.[options.perf ? (trains ? "training" : "perf") : "plain"];
+}
+
+/** Runs the script on this thread, with the sessions that `options` ask for. Returns its exit code. */
+export async function runScript(
+  script: string,
+  args: string[],
+  options: RunOptions,
+): Promise<number> {
+  const runtime = runtimeOf(script);
+  const { loadProgram } = await runtime.importCommand();
+  const build = buildFor(runtime, options) ?? "";
+  const program = await loadProgram(script, args, { ...options, build });
+  return "module" in program
+    ? runHosted(script, options, program)
+    : runStandalone(script, program, options.perf ? tracePathOf(script, options) : undefined);
 }

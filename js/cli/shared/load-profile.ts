@@ -1,12 +1,12 @@
+import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
+import { printable } from "../../base/text.js";
 import {
-  printable,
+  type Profile,
+  type ReadOptions,
   readProfileFile,
   TraceFormatError,
   TraceQueryError,
-  type Profile,
-  type ReadOptions,
 } from "../../trace/index.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { warn } from "./output.js";
 import { ProgressLine } from "./progress.js";
 
@@ -41,13 +41,13 @@ async function readWithProgress(path: string, options: ReadOptions): Promise<Pro
 
 function explained(error: unknown, path: string): unknown {
   if (error instanceof TraceQueryError) {
-    return new CliError(`${printable(path)}: ${error.message}`);
+    return new UserError(`${printable(path)}: ${error.message}`);
   }
   if (error instanceof TraceFormatError) {
-    return new CliError(`cannot read ${printable(path)}: ${error.message}`);
+    return new UserError(`cannot read ${printable(path)}: ${error.message}`);
   }
   if (isSystemError(error)) {
-    return new CliError(`cannot read ${printable(path)}: ${describeSystemError(error)}`);
+    return new UserError(`cannot read ${printable(path)}: ${describeSystemError(error)}`);
   }
   return error;
 }

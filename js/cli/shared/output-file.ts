@@ -109,7 +109,7 @@ function inheritAccess(descriptor: number, { mode, uid, gid }: fs.Stats): void {
 /**
  * A file that a command writes. An older file of its name is lost only by `keep`. A device, a FIFO
  * or a descriptor is simply written to. All is synchronous, as nothing else runs beside a script.
- * Every failure is a CliError.
+ * Every failure is a UserError.
  */
 export class OutputFile {
   /** As the user gave it. */

@@ -3,16 +3,16 @@
 
 import * as fs from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, sep } from "node:path";
-import { beginsAsProfile } from "../../runtimes/lua/pgo/format.js";
-import { SCRIPT_EXTENSIONS } from "../../analysis/viewer/sources.js";
 import { DEBUG_INFO_FORMAT } from "../../analysis/pgo/debug-info-json.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
+import { describeSystemError, UserError } from "../../base/node/errors.js";
+import { beginsAsProfile } from "../../runtimes/lua/pgo/format.js";
+import { RUNTIMES, SCRIPT_EXTENSIONS } from "../../runtimes/table.js";
 
 /** Room for the deepest first stack of a folded file. */
 const HEAD_BYTES = 256 * 1024;
-const PROGRAM_EXTENSIONS = [...SCRIPT_EXTENSIONS, ".luac", ".wasm"];
-/** A script with #!, WebAssembly, and compiled Lua. */
-const PROGRAM_STARTS = ["#!", "\0asm", "\x1bLua"];
+const COMPILED = RUNTIMES.flatMap(({ compiled }) => compiled ?? []);
+const PROGRAM_EXTENSIONS = [...SCRIPT_EXTENSIONS, ...COMPILED.map(({ extension }) => extension)];
+const PROGRAM_STARTS = ["#!", ...COMPILED.map(({ start }) => start)];
 /** No script does anything without one of these. */
 const CODE_OR_BINARY = /[=({["'`\0]|\b(return|while|repeat|goto|throw)\b/;
 const DESCRIPTOR_PATH = new RegExp(`^/(?:dev|proc/${process.pid}(?:/task/\\d+)?)/fd/(\\d+)$`);
@@ -84,11 +84,11 @@ export type Destination =
   | { readonly type: "stream" }
   | { readonly type: "file"; readonly realPath: string; readonly older: fs.Stats | undefined };
 
-export function cannotWrite(path: string, cause: unknown): CliError {
-  return new CliError(`cannot write ${path}: ${describeSystemError(cause)}`);
+export function cannotWrite(path: string, cause: unknown): UserError {
+  return new UserError(`cannot write ${path}: ${describeSystemError(cause)}`);
 }
 
-/** Throws a CliError unless an output of this kind may go to `path`. Changes nothing. */
+/** Throws a UserError unless an output of this kind may go to `path`. Changes nothing. */
 export function checkOutput(path: string, kind: OutputKind, others: OtherFiles = []): Destination {
   try {
     const destination = destinationOf(path);

@@ -1,7 +1,7 @@
 import { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { printable } from "../../base/text.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 
 /**
  * Keeps a failed write from crashing the process; its callback gets the error too. Not done for all
@@ -34,7 +34,7 @@ export async function writeOutput(pieces: Iterable<string | Uint8Array>): Promis
     }
     // A reader such as `head` has seen all it wants.
     if (error.code !== "EPIPE") {
-      throw new CliError(`cannot write to standard output: ${describeSystemError(error)}`);
+      throw new UserError(`cannot write to standard output: ${describeSystemError(error)}`);
     }
   }
 }
@@ -53,7 +53,7 @@ export function succeeds(work: () => void): boolean {
     work();
     return true;
   } catch (error) {
-    if (!(error instanceof CliError)) {
+    if (!(error instanceof UserError)) {
       throw error;
     }
     inform(error.message);

@@ -7,7 +7,7 @@ import {
   serializeProfile,
 } from "../../runtimes/lua/pgo/format.js";
 import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
-import { CliError, describeSystemError, isSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { OutputFile } from "./output-file.js";
 import { PGO_PROFILE } from "./output-rules.js";
 import { readAtMost } from "../../base/node/whole-files.js";
@@ -46,6 +46,6 @@ export function writeProfileFile(path: string, profile: PgoProfile): void {
 
 function explained(error: unknown, failure: string): unknown {
   return error instanceof ProfileFormatError || isSystemError(error)
-    ? new CliError(`${failure}: ${describeSystemError(error)}`)
+    ? new UserError(`${failure}: ${describeSystemError(error)}`)
     : error;
 }

@@ -1,9 +1,10 @@
 // What the tables of the text reports have in common.
 import { InvalidArgumentError, Option } from "commander";
-import { printable, type TierTimes } from "../../trace/index.js";
-import type { LinePlace } from "../../trace/query/tally.js";
 import { toDecimals } from "../../analysis/viewer/format.js";
-import { formatTable, type Column } from "./table.js";
+import { printable } from "../../base/text.js";
+import type { TierTimes } from "../../trace/index.js";
+import type { LinePlace } from "../../trace/query/tally.js";
+import { type Column, formatTable } from "./table.js";
 
 const DEFAULT_TOP = 20;
 

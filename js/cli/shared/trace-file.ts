@@ -1,17 +1,12 @@
 // The file of a recording, for `run` and `collect`: when it replaces an older trace, and what is said.
 
-import { stillClockWarning } from "../../trace/query/health.js";
-import {
-  printable,
-  readProfile,
-  TraceFormatError,
-  type Profile,
-  type Stack,
-} from "../../trace/index.js";
 import { isSystemError } from "../../base/node/errors.js";
+import { readAtMost } from "../../base/node/whole-files.js";
+import { printable } from "../../base/text.js";
+import { type Profile, readProfile, type Stack, TraceFormatError } from "../../trace/index.js";
+import { stillClockWarning } from "../../trace/query/health.js";
 import type { OutputFile } from "./output-file.js";
 import { inform, succeeds, warn } from "./output.js";
-import { readAtMost } from "../../base/node/whole-files.js";
 
 /** A program that never got past loading leaves far less. */
 const MOST_BYTES_WITHOUT_WORK = 256 * 1024;

@@ -5,7 +5,7 @@ import { foldedAllocations, foldedTime } from "../../analysis/export/folded.js";
 import { pprofAllocations, pprofTime } from "../../analysis/export/pprof.js";
 import { speedscopeAllocations, speedscopeTime } from "../../analysis/export/speedscope.js";
 import type { Profile } from "../../trace/model/profile.js";
-import { CliError } from "../../base/node/errors.js";
+import { UserError } from "../../base/node/errors.js";
 import { addFilterOptions } from "../shared/filter-options.js";
 import { OutputFile } from "../shared/output-file.js";
 import { checkOutput, EXPORT } from "../shared/output-rules.js";
@@ -74,16 +74,16 @@ function checkedFormat(options: ConvertOptions): Format {
   const { format } = options;
   // Checked here because commander's message for a missing option does not list the choices.
   if (format === undefined) {
-    throw new CliError(`convert needs --format; the formats are: ${FORMATS.join(", ")}`);
+    throw new UserError(`convert needs --format; the formats are: ${FORMATS.join(", ")}`);
   }
   if (format === "pprof" && options.output === undefined && process.stdout.isTTY) {
-    throw new CliError("pprof is binary, and is not written to a terminal; name a file with -o");
+    throw new UserError("pprof is binary, and is not written to a terminal; name a file with -o");
   }
   if (format === "cpuprofile" && options.allocations) {
-    throw new CliError("cpuprofile holds only time; any other format can hold --allocations");
+    throw new UserError("cpuprofile holds only time; any other format can hold --allocations");
   }
   if (format !== "html" && (seeksSources(options) || options.sources)) {
-    throw new CliError(`${format} holds no sources; only html does`);
+    throw new UserError(`${format} holds no sources; only html does`);
   }
   return format;
 }

@@ -3,20 +3,20 @@
 import { readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import type { Command } from "commander";
-import { recordingWarnings } from "../../trace/query/health.js";
-import { getOrInsert } from "../../base/maps.js";
-import type { Allocations, Profile } from "../../trace/model/profile.js";
-import type { ReadOptions } from "../../trace/model/profile-reader.js";
-import { listSome, printable } from "../../base/text.js";
 import { viewerPage } from "../../analysis/viewer/html.js";
 import {
   type ChunkVersions,
   findSources,
   type FoundSources,
-  SCRIPT_EXTENSIONS,
   type SourceSearch,
 } from "../../analysis/viewer/sources.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
+import { getOrInsert } from "../../base/maps.js";
+import { describeSystemError, UserError } from "../../base/node/errors.js";
+import { listSome, printable } from "../../base/text.js";
+import { SCRIPT_EXTENSIONS } from "../../runtimes/table.js";
+import type { ReadOptions } from "../../trace/model/profile-reader.js";
+import type { Allocations, Profile } from "../../trace/model/profile.js";
+import { recordingWarnings } from "../../trace/query/health.js";
 import { filterOf, type FilterOptions } from "../shared/filter-options.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { inform, warn } from "../shared/output.js";
@@ -63,7 +63,7 @@ export async function loadAndWarn(
 
 export function requireAllocations({ allocations }: Profile, tracePath: string): Allocations {
   if (allocations === null) {
-    throw new CliError(
+    throw new UserError(
       `${printable(tracePath)} has no allocation samples; record it with --allocations`,
     );
   }
@@ -79,7 +79,7 @@ export async function makePage(
     requireAllocations(profile, tracePath);
   }
   if (seeksSources(options) && options.sources === false) {
-    throw new CliError("--no-sources cannot be used with --source-root or --source-extension");
+    throw new UserError("--no-sources cannot be used with --source-root or --source-extension");
   }
   if (seeksSources(options) && options.sources === undefined) {
     warn("the page holds no sources without --sources");
@@ -142,8 +142,8 @@ async function sourceSearch(tracePath: string, options: PageOptions): Promise<So
 }
 
 async function realFolder(path: string): Promise<string> {
-  const failure = (cause: string): CliError =>
-    new CliError(`cannot look for sources in ${printable(path)}: ${cause}`);
+  const failure = (cause: string): UserError =>
+    new UserError(`cannot look for sources in ${printable(path)}: ${cause}`);
   const real = await realpath(path).catch((error: unknown) => {
     throw failure(describeSystemError(error));
   });

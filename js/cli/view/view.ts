@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Command } from "commander";
 import { servePage } from "../../analysis/viewer/server.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
+import { UserError, describeSystemError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { addFilterOptions } from "../shared/filter-options.js";
 import { parsePort } from "../shared/option-values.js";
@@ -45,7 +45,7 @@ async function view(tracePath: string, options: ViewOptions): Promise<void> {
     ...options,
   });
   const url = await servePage(html, port).catch((error: unknown) => {
-    throw new CliError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
+    throw new UserError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
   });
   process.once("SIGINT", () => process.exit(ExitCode.interrupted));
   console.log(url);

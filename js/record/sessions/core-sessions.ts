@@ -1,7 +1,3 @@
-import type { Lifeline } from "../module/lifeline.js";
-import { readString } from "../module/memory.js";
-import { EarlyBytes } from "./early-bytes.js";
-import { memoryOf, type ProfilerModule, withCStrings } from "../module/exports.js";
 import {
   checkNumber,
   checkOptional,
@@ -11,6 +7,9 @@ import {
   MIN_ALLOCATION_INTERVAL,
   MIN_INTERVAL_MS,
 } from "../../base/options.js";
+import { memoryOf, type ProfilerModule, withCStrings } from "../module/exports.js";
+import type { Lifeline } from "../module/lifeline.js";
+import { readString } from "../module/memory.js";
 import type { SessionOptions } from "./types.js";
 
 /** Takes all of `bytes`, a view that dies on return, or returns false. It must not throw. */
@@ -226,5 +225,33 @@ export class Recorder {
       samples: this.#module._sp_js_sample_count(session),
       lostEvents: this.#module._sp_js_lost_events(session),
     };
+  }
+}
+
+/**
+ * Holds what a session writes while it starts, which is a description of all existing code. The
+ * real sink may not run yet, and the core could not keep so much for one that refuses.
+ */
+class EarlyBytes {
+  readonly #pieces: { readonly bytes: Uint8Array; readonly offset: number }[] = [];
+
+  readonly keep: RawSink = (bytes, offset) => {
+    try {
+      this.#pieces.push({ bytes: bytes.slice(), offset });
+      return true;
+    } catch {
+      return false; // out of memory: the core counts what it cannot keep
+    }
+  };
+
+  /** Returns whether `sink` has now taken every piece. */
+  deliverTo(sink: RawSink): boolean {
+    for (let piece = this.#pieces[0]; piece !== undefined; piece = this.#pieces[0]) {
+      if (!sink(piece.bytes, piece.offset)) {
+        return false;
+      }
+      this.#pieces.shift();
+    }
+    return true;
   }
 }

@@ -1,10 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { isatty } from "node:tty";
 import { allocateStrings } from "../../record/module/memory.js";
-import { configureJit, type JitModule } from "./jit.js";
-import { type CommandModule, loadCommandModule } from "../shared/command.js";
-import { startPgo } from "../../cli/run/pgo.js";
-import { type Runner, runScript } from "../../cli/run/script.js";
+import {
+  type CommandModule,
+  type CommandOptions,
+  type HostedProgram,
+  loadCommandModule,
+} from "../shared/command.js";
+import { configureJit, type JitModule, type JitOptions } from "./jit.js";
 
 const STDOUT = 1;
 
@@ -38,28 +41,26 @@ function environmentBytes(): (Buffer | string)[] {
 }
 
 /** The `lua` command, with this process's environment. */
-export const runLua: Runner = async (script, args, options) => {
-  const trains = options.instrument !== undefined || options.branchRecords === true;
-  const profiling = trains ? "training" : "perf";
-  const module = await loadCommandModule<LuaCommandModule>(
-    "lua",
-    options.perf ? profiling : "plain",
-  );
+export async function loadProgram(
+  script: string,
+  args: readonly string[],
+  options: CommandOptions & JitOptions,
+): Promise<HostedProgram> {
+  const module = await loadCommandModule<LuaCommandModule>(options.build);
   configureJit(module, options);
-  const outputs = startPgo(module, options);
 
   const looksLikeOption = script.startsWith("-") && script !== "-";
   const words = ["lua", looksLikeOption ? `./${script}` : script, ...argumentBytes(args)];
   const argv = allocateStrings(module, words);
   const environment = allocateStrings(module, environmentBytes());
 
-  return runScript(script, options, {
+  return {
     name: "lua",
     module,
-    outputs,
+    hasTimers: false,
     main: () => module._spl_command_run(words.length, argv, environment, isatty(STDOUT)),
     flush: () => {
       module._spl_command_flush();
     },
-  });
-};
+  };
+}

@@ -1,36 +1,35 @@
-import type { Guest } from "../shared/guest.js";
-import { Handles } from "../shared/handles.js";
-import { type Builtins, captureBuiltins } from "./builtins.js";
-import { ErrorCopies } from "./error-copies.js";
-import type { QuickJSModule } from "./exports.js";
-import { Methods } from "./methods.js";
-import { Promises } from "./promises.js";
-import { type GuestCall, References } from "./references.js";
-import { Slots } from "./slots.js";
-import { ToGuest } from "./to-guest.js";
-import { ToHost } from "./to-host.js";
+import type { Handles } from "../shared/handles.js";
+import type { Builtins } from "./builtins.js";
+import type { ErrorCopies } from "./error-copies.js";
+import type { Kind, Slot } from "./exports.js";
+import type { GuestFunction, References } from "./references.js";
+import type { Slots } from "./slots.js";
 
-/** The parts that convert values, which need one another. */
-export class Border {
+/** The copy of one of the script's objects. */
+export interface Copy {
+  /** Holds the original until the conversion is over, so that its address is not used again. */
+  readonly slot: Slot;
+  readonly kind: Kind;
+  readonly value: object;
+  /** Whether a property of its own holds a function of the script's. */
+  hasOwnMethod?: boolean;
+}
+
+/** What the parts that convert values ask of one another, since any value can hold any other. */
+export interface Border {
   readonly slots: Slots;
   readonly builtins: Builtins;
   readonly references: References;
   readonly errors: ErrorCopies;
-  readonly promises: Promises;
-  readonly methods: Methods;
-  readonly handles = new Handles();
-  readonly toGuest: ToGuest = new ToGuest(this);
-  readonly toHost: ToHost = new ToHost(this);
-
-  /** `call` is what a function does that stands for one of the script's. */
-  constructor(guest: Guest<QuickJSModule>, call: (call: GuestCall) => unknown) {
-    const { module, status, marshal, limits } = guest;
-    const heap = { size: () => module._spq_host_heap_size(), limit: limits.memoryBytes };
-    this.slots = new Slots(module, status.lifeline, marshal);
-    this.builtins = captureBuiltins(this.slots);
-    this.references = new References(this.slots, heap, call);
-    this.errors = new ErrorCopies(this.slots, this.builtins);
-    this.promises = new Promises(this, status);
-    this.methods = new Methods(this);
-  }
+  readonly handles: Handles;
+  readonly promises: {
+    push(promise: Promise<unknown>): Slot;
+    follow(slot: Slot): Promise<unknown>;
+  };
+  readonly methods: {
+    addTo(copies: readonly Copy[]): void;
+    originalIfUnchanged(value: object, unchanged: Set<unknown>): object | undefined;
+  };
+  readonly toGuest: { push(value: unknown): Slot; pushAll(values: readonly unknown[]): void };
+  readonly toHost: { value(slot: Slot): unknown; functionAt(slot: Slot): GuestFunction };
 }

@@ -1,18 +1,49 @@
 import type { Guest } from "../shared/guest.js";
+import { Handles } from "../shared/handles.js";
 import type { GuestStatus } from "../shared/status.js";
-import { Border } from "./border.js";
+import type { Border } from "./border.js";
+import { type Builtins, captureBuiltins } from "./builtins.js";
+import { ErrorCopies } from "./error-copies.js";
 import { QuickJSError } from "./errors.js";
 import type { QuickJSHost, QuickJSModule, Slot } from "./exports.js";
 import { Limiter } from "./limiter.js";
-import type { GuestCall } from "./references.js";
-import { PENDING_EXCEPTION } from "./slots.js";
+import { Methods } from "./methods.js";
+import { Promises } from "./promises.js";
+import { type GuestCall, References } from "./references.js";
+import { PENDING_EXCEPTION, Slots } from "./slots.js";
+import { ToGuest } from "./to-guest.js";
+import { ToHost } from "./to-host.js";
 
 /** Each copy has a slot, and freeing more than this many is a part of copying worth timing. */
 const MOST_SLOTS_UNTIMED = 32;
 
+export class BorderParts implements Border {
+  readonly slots: Slots;
+  readonly builtins: Builtins;
+  readonly references: References;
+  readonly errors: ErrorCopies;
+  readonly promises: Promises;
+  readonly methods: Methods;
+  readonly handles = new Handles();
+  readonly toGuest: ToGuest = new ToGuest(this);
+  readonly toHost: ToHost = new ToHost(this);
+
+  /** `call` is what a function does that stands for one of the script's. */
+  constructor(guest: Guest<QuickJSModule>, call: (call: GuestCall) => unknown) {
+    const { module, status, marshal, limits } = guest;
+    const heap = { size: () => module._spq_host_heap_size(), limit: limits.memoryBytes };
+    this.slots = new Slots(module, status.lifeline, marshal);
+    this.builtins = captureBuiltins(this.slots);
+    this.references = new References(this.slots, heap, call);
+    this.errors = new ErrorCopies(this.slots, this.builtins);
+    this.promises = new Promises(this, status);
+    this.methods = new Methods(this);
+  }
+}
+
 /** Calls and exceptions across the border, in both directions. */
 export class Bridge implements QuickJSHost {
-  readonly border: Border;
+  readonly border: BorderParts;
   /** Only a state with limits has one. */
   readonly #limiter: Limiter | undefined;
   readonly #module: QuickJSModule;
@@ -27,7 +58,7 @@ export class Bridge implements QuickJSHost {
     }
     this.#module = module;
     this.#status = status;
-    this.border = new Border(guest, (call) => this.use(() => this.#callStandIn(call)));
+    this.border = new BorderParts(guest, (call) => this.use(() => this.#callStandIn(call)));
     module.quickjsHost = this;
     if (Object.values(guest.limits).some(Boolean)) {
       this.#limiter = new Limiter(guest, this.border.promises);
@@ -35,12 +66,12 @@ export class Bridge implements QuickJSHost {
   }
 
   /** Runs `work`, and frees the slots that it pushes. */
-  use<Result>(work: (border: Border) => Result): Result {
+  use<Result>(work: (border: BorderParts) => Result): Result {
     this.#status.checkUsable();
     return this.#limiter ? this.#limiter.call(() => this.#useSlots(work)) : this.#useSlots(work);
   }
 
-  #useSlots<Result>(work: (border: Border) => Result): Result {
+  #useSlots<Result>(work: (border: BorderParts) => Result): Result {
     const start = this.border.slots.size;
     this.#depth++;
     try {

@@ -1,4 +1,4 @@
-import type { Border } from "./border.js";
+import type { Border, Copy } from "./border.js";
 import { Kind, type Slot } from "./exports.js";
 import { Snapshots } from "./snapshots.js";
 
@@ -7,16 +7,6 @@ const STANDARD_CLASSES = ["Object", "Array", "Map", "Set"];
 const KINDS_WITH_METHODS = [Kind.Record, Kind.Array, Kind.Map, Kind.Set];
 /** A proxy can make up a chain of prototypes that never ends. */
 const MAX_PROTOTYPES = 100;
-
-/** The copy of one of the script's objects. */
-export interface Copy {
-  /** Holds the original until the conversion is over, so that its address is not used again. */
-  readonly slot: Slot;
-  readonly kind: Kind;
-  readonly value: object;
-  /** Whether a property of its own holds a function of the script's. */
-  hasOwnMethod?: boolean;
-}
 
 type Inherited = Map<string, PropertyDescriptor>;
 

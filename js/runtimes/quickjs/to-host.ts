@@ -1,8 +1,7 @@
 import { setOwn } from "../shared/objects.js";
-import type { Border } from "./border.js";
+import type { Border, Copy } from "./border.js";
 import { TYPED_ARRAYS } from "./builtins.js";
 import { Kind, type Slot } from "./exports.js";
-import type { Copy } from "./methods.js";
 import type { GuestFunction } from "./references.js";
 
 /** What one conversion has met, by address. It is also a queue, as in to-guest.ts. */

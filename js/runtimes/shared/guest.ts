@@ -45,7 +45,7 @@ function streamSettings(output: LineWriter, errors: LineWriter): Record<string, 
 
 /** `settings` are passed on to the Emscripten module. */
 export async function loadGuest<Module extends EmscriptenModule & MarshalModule>(
-  language: "Lua" | "QuickJS",
+  language: string,
   build: Build,
   options: GuestOptions,
   settings: Record<string, unknown>,

@@ -1,26 +1,79 @@
-import { realpathSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import type { WASI } from "node:wasi";
+import { describeSystemError, UserError } from "../../base/node/errors.js";
 import { DEFAULT_ALLOCATION_INTERVAL } from "../../base/options.js";
-import { printable } from "../../base/text.js";
-import { CliError, describeSystemError } from "../../base/node/errors.js";
-import { ExitCode } from "../../cli/shared/exit-codes.js";
-import { OutputFile } from "../../cli/shared/output-file.js";
-import { cannotWrite, TRACE } from "../../cli/shared/output-rules.js";
-import { succeeds, warn } from "../../cli/shared/output.js";
-import { exitCodeAfter, interruptibly } from "../../cli/run/endings.js";
-import { tracePathOf } from "../../cli/run/outputs.js";
-import type { RunOptions } from "../../cli/run/script.js";
-import { abandonTrace, settleTrace } from "../../cli/shared/trace-file.js";
+import type { CommandOptions, LoadProgram } from "../shared/command.js";
 import { preopensFor, traceInModule } from "./folders.js";
-import { importsOf } from "./imports.js";
-import { compileWasiCommand, instantiateWasiCommand } from "./module.js";
-import { hasWasiProfiler, WasiProfiler } from "./profiler.js";
+import { importsOf, WASI_PREVIEW_1 } from "./imports.js";
 
-/** What qjs.wasm may use, given the stack of large-stack.ts. */
+const MAGIC = "\0asm";
+
+/** Why `module` is no WASI command, if it is not. */
+function findFault(module: WebAssembly.Module): string | undefined {
+  const foreign = WebAssembly.Module.imports(module).find(
+    (wanted) => wanted.module !== WASI_PREVIEW_1,
+  );
+  if (foreign !== undefined) {
+    return (
+      `it imports ${foreign.module}.${foreign.name}, which is not part of WASI preview 1; ` +
+      "profile an Emscripten module with attach()"
+    );
+  }
+  const exported = WebAssembly.Module.exports(module).map(({ name }) => name);
+  const missing = ["_start", "memory"].find((name) => !exported.includes(name));
+  return missing && `it exports no ${missing}, so it is not a WASI command`;
+}
+
+async function compile(path: string): Promise<WebAssembly.Module> {
+  const bytes = await readFile(path);
+  if (bytes.toString("latin1", 0, MAGIC.length) !== MAGIC) {
+    throw new Error("it is not a WebAssembly module");
+  }
+  const module = await WebAssembly.compile(bytes);
+  const fault = findFault(module);
+  if (fault !== undefined) {
+    throw new Error(fault);
+  }
+  return module;
+}
+
+function explained<Result>(path: string, loading: Promise<Result>): Promise<Result> {
+  return loading.catch((error: unknown) => {
+    throw new UserError(`cannot run ${path}: ${describeSystemError(error)}`);
+  });
+}
+
+/** The offsets in `spi_wasi_control`, in src/hosts/wasi/startup.c. */
+const FINISH = 0;
+const MUST_RECORD = 4;
+
+interface ProfilerExports {
+  readonly memory: WebAssembly.Memory;
+  readonly spi_wasi_control: WebAssembly.Global;
+  readonly __indirect_function_table: WebAssembly.Table;
+}
+
+function hasWasiProfiler(module: WebAssembly.Module): boolean {
+  return WebAssembly.Module.exports(module).some(({ name }) => name === "spi_wasi_control");
+}
+
+function controlOf(instance: WebAssembly.Instance): DataView {
+  const { memory, spi_wasi_control: address } = instance.exports as unknown as ProfilerExports;
+  return new DataView(memory.buffer, (address.value as number) >>> 0);
+}
+
+function finishTrace(instance: WebAssembly.Instance): number | undefined {
+  const table = (instance.exports as unknown as ProfilerExports).__indirect_function_table;
+  const finish = table.get(controlOf(instance).getUint32(FINISH, true)) as () => number;
+  const samples = finish();
+  return samples < 0 ? undefined : samples;
+}
+
+/** What qjs.wasm may use, given the large stack that the table of runtimes asks for. */
 const QJS_STACK_KB = "4096";
 
 /** The options decide what is recorded, whatever variables this process has. */
-function environmentFor(options: RunOptions, trace: string | undefined): NodeJS.ProcessEnv {
+function environmentFor(options: CommandOptions, trace: string | undefined): NodeJS.ProcessEnv {
   const { allocations, allocationInterval } = options;
   const allocationBytes = allocationInterval ?? (allocations && DEFAULT_ALLOCATION_INTERVAL);
   return {
@@ -33,7 +86,7 @@ function environmentFor(options: RunOptions, trace: string | undefined): NodeJS.
   };
 }
 
-async function createWasi(argv: string[], options: RunOptions, trace?: string): Promise<WASI> {
+async function createWasi(argv: string[], options: CommandOptions, trace?: string): Promise<WASI> {
   // Node would tell the user that WASI is experimental, as it is imported.
   process.removeAllListeners("warning");
   const { WASI } = await import("node:wasi");
@@ -46,90 +99,23 @@ async function createWasi(argv: string[], options: RunOptions, trace?: string): 
       returnOnExit: true,
     });
   } catch (error) {
-    throw new CliError(`cannot open the module's folders: ${describeSystemError(error)}`);
+    throw new UserError(`cannot open the module's folders: ${describeSystemError(error)}`);
   }
 }
 
-function runToEnd(wasi: WASI, instance: WebAssembly.Instance): number {
-  try {
-    return interruptibly(() => wasi.start(instance));
-  } catch (error) {
-    return exitCodeAfter(error);
-  }
-}
-
-/** Returns whether the file is whole. */
-function finishTrace(profiler: WasiProfiler, file: OutputFile, hasFailed: boolean): boolean {
-  let samples: number | undefined;
-  try {
-    samples = profiler.finish();
-  } catch {
-    warn(`the module is too broken to end ${printable(file.path)}, which is cut short`);
-    succeeds(() => file.keep());
-    return false;
-  }
-  if (samples === undefined) {
-    abandonTrace(file, "the new trace is incomplete");
-    return false;
-  }
-  return settleTrace(file, { samples, hasFailed });
-}
-
-/** The module opens the file by itself, and can follow no link out of its folders. */
-function pathForModule(file: OutputFile): string {
-  try {
-    return file.currentPath ?? realpathSync(file.path);
-  } catch (error) {
-    throw cannotWrite(file.path, error);
-  }
-}
-
-/** The module's first write at an offset is the trace's header, after which the file can move. */
-function showOnceBegun(file: OutputFile): () => void {
-  let isShown = false;
-  return () => {
-    if (!isShown) {
-      file.showUnfinished();
-      isShown = true;
-    }
+export const loadProgram: LoadProgram = async (path, args, options) => {
+  const module = await explained(path, compile(path));
+  return {
+    hasProfiler: hasWasiProfiler(module),
+    async instantiate(trace) {
+      const wasi = await createWasi([path, ...args], options, trace?.path);
+      const imports = importsOf(wasi, trace?.onBegun);
+      const instance = await explained(path, WebAssembly.instantiate(module, imports));
+      if (trace !== undefined) {
+        // It then exits with 2, before its own code runs, if it cannot record.
+        controlOf(instance).setUint32(MUST_RECORD, 1, true);
+      }
+      return { main: () => wasi.start(instance), finishTrace: () => finishTrace(instance) };
+    },
   };
-}
-
-/** Runs a WASI command, which writes its own trace, and returns the exit code. */
-export async function runWasiModule(
-  path: string,
-  args: string[],
-  options: RunOptions,
-): Promise<number> {
-  const module = await compileWasiCommand(path);
-  let trace = options.perf ? tracePathOf(path, options) : undefined;
-  if (trace !== undefined && !hasWasiProfiler(module)) {
-    const cause = "it does not link samplepoint::core with SAMPLEPOINT_PERF on";
-    warn(`${printable(path)} has no profiler in it, so nothing is recorded: ${cause}`);
-    trace = undefined;
-  }
-
-  const file = trace === undefined ? undefined : new OutputFile(trace, TRACE);
-  let wasi: WASI;
-  let instance: WebAssembly.Instance;
-  try {
-    wasi = await createWasi([path, ...args], options, file && pathForModule(file));
-    instance = await instantiateWasiCommand(
-      path,
-      module,
-      importsOf(wasi, file && showOnceBegun(file)),
-    );
-  } catch (error) {
-    file?.discard();
-    throw error;
-  }
-  if (file === undefined) {
-    return runToEnd(wasi, instance);
-  }
-  const profiler = new WasiProfiler(instance);
-  profiler.insistOnRecording();
-  const exitCode = runToEnd(wasi, instance);
-  return finishTrace(profiler, file, exitCode !== 0) || exitCode !== 0
-    ? exitCode
-    : ExitCode.ourError;
-}
+};

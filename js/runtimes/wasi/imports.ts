@@ -36,15 +36,16 @@ function mend(name: string, call: SystemCall): SystemCall {
   return TRANSFERS.includes(name) ? blocking(call) : (...args) => call(...args);
 }
 
-/** `onPositionedWrite` is called after each `pwrite` that succeeds. */
-export function importsOf(wasi: WASI, onPositionedWrite?: () => void): WebAssembly.Imports {
+/** `onTraceBegun` is called after the first `pwrite` that succeeds, which is the trace's header. */
+export function importsOf(wasi: WASI, onTraceBegun?: () => void): WebAssembly.Imports {
   const calls = Object.entries(wasi.wasiImport as Record<string, SystemCall>);
   const mended = Object.fromEntries(calls.map(([name, call]) => [name, mend(name, call)]));
   const pwrite = mended.fd_pwrite as SystemCall;
   mended.fd_pwrite = (...args) => {
     const errno = pwrite(...args);
     if (errno === Errno.none) {
-      onPositionedWrite?.();
+      onTraceBegun?.();
+      onTraceBegun = undefined;
     }
     return errno;
   };

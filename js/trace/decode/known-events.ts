@@ -3,9 +3,6 @@
 
 import { ByteCursor } from "./byte-cursor.js";
 import { damagedTrace, unsupported } from "./errors.js";
-import type { FieldValue } from "./fields.js";
-import type { Warning } from "../model/profile.js";
-import { spellSourceHash } from "../model/source-hash.js";
 
 const FORMAT_VERSION = 1;
 const NS_PER_MS = 1e6;
@@ -103,6 +100,11 @@ export interface MethodSource {
   readonly sourceHash: string | null;
 }
 
+/** How a frame spells a hash: 16 hex digits. */
+export function spellSourceHash(hash: bigint): string {
+  return hash.toString(16).padStart(16, "0");
+}
+
 export function decodeMethodSource(payload: Uint8Array): MethodSource {
   const cursor = new ByteCursor(payload, "a MethodSource event");
   const methodId = cursor.u64();
@@ -148,6 +150,11 @@ export function decodeSessionStatus(payload: Uint8Array): SessionStatus {
     callspec: cursor.wideString(),
     allocationInterval: cursor.remaining > 0 ? Number(cursor.u64()) : 0,
   };
+}
+
+export interface Warning {
+  readonly message: string;
+  readonly count: number;
 }
 
 export function decodeWarning(payload: Uint8Array): Warning {
@@ -210,7 +217,7 @@ export function decodeCounter(payload: Uint8Array): Counter {
 }
 
 /** These go by name, since .NET's come in several layouts. Undefined for one with no value. */
-export function publishedCounterOf(fields: Record<string, FieldValue>): Counter | undefined {
+export function publishedCounterOf(fields: Record<string, unknown>): Counter | undefined {
   const { Name: name, DisplayUnits: unit, Mean: mean, Increment: value = mean } = fields;
   if (typeof name !== "string" || typeof value !== "number") {
     return undefined;

@@ -1,5 +1,5 @@
-import type { Counter } from "../decode/known-events.js";
-import type { CounterSummary, MarkSummary, Warning } from "./profile.js";
+import type { Counter, Warning } from "../decode/known-events.js";
+import type { CounterSummary, MarkSummary } from "./profile.js";
 
 const MAX_NAMES = 1000;
 

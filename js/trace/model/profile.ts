@@ -1,3 +1,5 @@
+import type { Warning } from "../decode/known-events.js";
+
 /**
  * `scope` is a stretch of the app's C code that it named itself. `foreign` is a frame that no
  * MethodSource event describes, as in a trace of .NET itself.
@@ -106,11 +108,6 @@ export interface CounterSummary {
   readonly mean: number;
   readonly max: number;
   readonly last: number;
-}
-
-export interface Warning {
-  readonly message: string;
-  readonly count: number;
 }
 
 /** Which part of a trace to read. */

@@ -1,3 +1,5 @@
+import { spellSourceHash } from "../decode/known-events.js";
+
 const BOM = [0xef, 0xbb, 0xbf];
 const NUMBER_SIGN = 0x23;
 const LINE_FEED = 0x0a;
@@ -5,11 +7,6 @@ const CARRIAGE_RETURN = 0x0d;
 
 /** The 64-bit FNV prime is 2^40 plus this. */
 const PRIME_LOW = 0x1b3;
-
-/** How a frame spells a hash: 16 hex digits. */
-export function spellSourceHash(hash: bigint): string {
-  return hash.toString(16).padStart(16, "0");
-}
 
 /**
  * The `sourceHash` that frames have if their chunk was this file. As in src/core/sampler/source_hash.c,

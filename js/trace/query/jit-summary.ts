@@ -1,7 +1,7 @@
-import type { CompilationLog } from "../model/compilation-log.js";
-import { type Definition, namerOf, nameWithColumn } from "../model/frames.js";
-import type { HotFunction } from "../decode/jiterpreter-events.js";
+import { type Definition, namerOf, nameWithColumn } from "../../base/frame-names.js";
 import { getOrInsert } from "../../base/maps.js";
+import type { HotFunction } from "../decode/jiterpreter-events.js";
+import type { CompilationLog } from "../model/compilation-log.js";
 import type { Profile } from "../model/profile.js";
 import { summarizeFunctions, type TierTimes } from "./summaries.js";
 

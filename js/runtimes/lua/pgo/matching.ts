@@ -1,6 +1,6 @@
 // Finds a function's record, though its path may differ and an edit may have moved it.
 
-import { HASHED_CHUNK } from "../../../trace/model/frames.js";
+import { HASHED_CHUNK } from "../../../base/frame-names.js";
 import { getOrInsert, groupBy, indexAtOrBelow } from "../../../base/maps.js";
 import type { FunctionProfile, Place } from "./profile.js";
 

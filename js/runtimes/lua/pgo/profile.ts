@@ -1,5 +1,5 @@
 /** What a profile for the jiterpreter holds. docs/pgo-format.md describes the file. */
-import { type Definition, namerOf, scriptFrameName } from "../../../trace/model/frames.js";
+import { type Definition, namerOf, scriptFrameName } from "../../../base/frame-names.js";
 
 /** In the order of the bits in src/runtimes/lua/jit/base/types.h. */
 export const OPERAND_TYPES = [
