@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, relative } from "node:path";
+import { checkCLayers } from "./c-layers.js";
 import { withBuildLock } from "./cache.js";
 import { buildTarget, configureNative, configureWasi, configureWasm } from "./cmake.js";
 import { obtainProgram } from "./dependencies.js";
@@ -115,6 +116,7 @@ async function runClangFormat(options: string[]): Promise<boolean> {
 }
 
 const CHECKS: Tools = {
+  "c-layers": () => Promise.resolve(checkCLayers()),
   "clang-format": () => runClangFormat(["--dry-run", "--Werror"]),
   "clang-tidy": runClangTidy,
   "dependency-cruiser": () => runNodeTool("depcruise", ["js"]),
