@@ -8,7 +8,7 @@ import { comparePgoProfiles } from "../../../dist/analysis/pgo/comparison.js";
 import { parseProfile } from "../../../dist/runtimes/lua/pgo/format.js";
 import { readEvents, readProfile } from "../../../dist/trace/index.js";
 import { folderWithTrace, TRACE } from "../../trace/support/command.js";
-import { countsOf, functionNamed } from "./support/counted-lua.js";
+import { countsOf, functionNamed } from "../../runtimes/lua/pgo/support/counted-lua.js";
 
 const LIBRARY = `
 local function clamp(n)

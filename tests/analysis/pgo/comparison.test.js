@@ -3,7 +3,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { comparePgoProfiles } from "../../../dist/analysis/pgo/comparison.js";
 import { rankCorrelation } from "../../../dist/analysis/pgo/overlap.js";
-import { diamond, OTHER_SCHEMA, profileOf } from "./support/profiles.js";
+import { diamond, OTHER_SCHEMA, profileOf } from "../../runtimes/lua/pgo/support/profiles.js";
 
 const compare = (a, b) => comparePgoProfiles(profileOf(...a), profileOf(...b));
 

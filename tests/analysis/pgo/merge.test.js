@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { mergeProfiles } from "../../../dist/analysis/pgo/merge.js";
-import { diamond, FULL_FUNCTION, OTHER_SCHEMA, profileOf } from "./support/profiles.js";
+import {
+  diamond,
+  FULL_FUNCTION,
+  OTHER_SCHEMA,
+  profileOf,
+} from "../../runtimes/lua/pgo/support/profiles.js";
 
 const merge = (old, fresh) => mergeProfiles(profileOf(...old), profileOf(...fresh));
 
