@@ -74,7 +74,7 @@ test("a fresh CoreCLR trace reads as dotnet-trace reads it", needsDotnet, (t) =>
   assert.equal(samplepoint("check", TRACE, "--max-total", "Game.Spin=1ms").status, 1);
 });
 
-// These are other people's files, so they are not kept here. docs/trace-format.md has the layout.
+// These are other people's files, so they are not kept here. docs/building.md has the layout.
 const references =
   process.env.SAMPLEPOINT_REFERENCE_TRACES ||
   [join(projectRoot, "../shared/nettrace")].find(existsSync);

@@ -1,4 +1,4 @@
-// docs/debug-info.md describes this format.
+// docs/formats.md describes this format.
 import type { CompilationLog, CompiledFunction } from "../../trace/index.js";
 import { printableJson } from "../../base/text.js";
 

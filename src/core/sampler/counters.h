@@ -1,4 +1,4 @@
-/* Counters, published at a steady interval as .NET's EventCounters. See docs/counters.md. */
+/* Counters, published at a steady interval as .NET's EventCounters. See docs/attach.md. */
 #ifndef SPI_COUNTERS_H
 #define SPI_COUNTERS_H
 

@@ -1,4 +1,4 @@
-/* The events of a profile: .NET's own, which its tools need, and ours. See docs/trace-format.md. */
+/* The events of a profile: .NET's own, which its tools need, and ours. See docs/formats.md. */
 #ifndef SPI_PROFILE_EVENTS_H
 #define SPI_PROFILE_EVENTS_H
 

@@ -1,4 +1,4 @@
-// The text of a profile. docs/pgo-format.md describes it.
+// The text of a profile. docs/formats.md describes it.
 
 import { printableJson, quoted } from "../../../base/text.js";
 import { DamagedField, decodeFunction, encodeFunction, isObject } from "./format-functions.js";

@@ -1,4 +1,4 @@
-/** What a profile for the jiterpreter holds. docs/pgo-format.md describes the file. */
+/** What a profile for the jiterpreter holds. docs/formats.md describes the file. */
 import { type Definition, namerOf, scriptFrameName } from "../../../base/frame-names.js";
 
 /** In the order of the bits in src/runtimes/lua/jit/base/types.h. */

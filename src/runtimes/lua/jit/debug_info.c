@@ -1,4 +1,4 @@
-/* docs/trace-format.md describes these events. */
+/* docs/formats.md describes these events. */
 #include "lprefix.h"
 
 #include <stdio.h>

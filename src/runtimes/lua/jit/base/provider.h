@@ -1,4 +1,4 @@
-/* The jiterpreter's event provider. docs/trace-format.md describes its events. */
+/* The jiterpreter's event provider. docs/formats.md describes its events. */
 #ifndef SPL_PROVIDER_H
 #define SPL_PROVIDER_H
 

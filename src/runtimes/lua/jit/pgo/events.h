@@ -1,4 +1,4 @@
-/* What a trace needs to become a profile. docs/trace-format.md describes these events. */
+/* What a trace needs to become a profile. docs/formats.md describes these events. */
 #ifndef SPL_PGO_EVENTS_H
 #define SPL_PGO_EVENTS_H
 
