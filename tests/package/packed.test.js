@@ -94,6 +94,7 @@ test("the package holds the wasm and the licences, and no test modules or set-up
   const modules = builds.flatMap((build) => [`lua${build}`, `quickjs${build}`]);
   const shipped = [
     ...modules.map((name) => `dist/wasm/${name}.wasm`),
+    "CHANGELOG.md",
     "LICENSE",
     "THIRD-PARTY-NOTICES.md",
   ];
