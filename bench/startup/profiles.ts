@@ -29,10 +29,10 @@ export function train(folder: string, program: Program): void {
 /** In a fresh process, as at a page's start. */
 export function millisecondsToParse(path: string): number {
   const script = `
-    const { parseProfile } = await import("./dist/runtimes/lua/pgo/format.js");
+    const { parsePgoProfile } = await import("./dist/runtimes/lua/pgo/format.js");
     const text = (await import("node:fs")).readFileSync(process.argv[1], "utf8");
     const started = performance.now();
-    parseProfile(text);
+    parsePgoProfile(text);
     console.log(String(performance.now() - started));`;
   return Number(outputOf([process.execPath, "--input-type=module", "--eval", script, path]));
 }

@@ -13,7 +13,7 @@ export interface Addon {
   /** Takes each listener's name and then its folder. Returns whether any has started. */
   start(namesAndFolders: string[]): boolean;
   /** The module's code is reported as freed once V8 has collected it. */
-  watch(moduleId: number, module: WebAssembly.Module): void;
+  listenFor(moduleId: number, module: WebAssembly.Module): void;
   describe(
     moduleId: number,
     functionIndex: number,

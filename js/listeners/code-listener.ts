@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { scriptFrameName } from "../base/frame-names.js";
 import { getOrInsert } from "../base/maps.js";
 import { printable } from "../base/text.js";
-import type { Recorder, Recording } from "../record/sessions/core-sessions.js";
+import type { CoreSessions, CoreSession } from "../record/sessions/core-sessions.js";
 import {
   CompilationLog,
   type CompiledFunction,
@@ -14,8 +14,8 @@ import type { Addon } from "./addon.js";
 import { tagFunctionNames } from "./module-names.js";
 
 /** A module with a jiterpreter. src/runtimes/lua/jit/base/engine.js looks for this. */
-export interface WatchableModule {
-  codeWatcher?: Pick<CodeWatcher, "compile" | "onReported">;
+export interface ListenedModule {
+  codeListener?: Pick<CodeListener, "compile" | "onReported">;
 }
 
 function idOf(moduleName: string): number {
@@ -23,20 +23,24 @@ function idOf(moduleName: string): number {
 }
 
 /** Tells the addon of each generated function, before it runs and so before V8 compiles it. */
-export class CodeWatcher {
+export class CodeListener {
   readonly #addon: Addon;
   readonly #onFailure: (error: unknown) => void;
-  readonly #recording: Recording | undefined;
+  readonly #session: CoreSession | undefined;
   readonly #filesByChunk = new Map<string, string>();
   readonly #reader = new EventReader((event) => this.#log.add(event));
   #log = new CompilationLog({ keepsSites: true });
   #isActive = true;
 
-  /** With no recorder there is no debug info, and the tools get names alone. */
-  constructor(addon: Addon, recorder: Recorder | undefined, onFailure: (error: unknown) => void) {
+  /** In the plain build there is no debug info, and the tools get names alone. */
+  constructor(
+    addon: Addon,
+    sessions: CoreSessions | undefined,
+    onFailure: (error: unknown) => void,
+  ) {
     this.#addon = addon;
     this.#onFailure = onFailure;
-    this.#recording = recorder?.start({ onlyProvider: JITERPRETER_PROVIDER }, "", (bytes) => {
+    this.#session = sessions?.start({ onlyProvider: JITERPRETER_PROVIDER }, "", (bytes) => {
       this.#guarded(() => this.#reader.push(bytes.slice()));
       return true;
     });
@@ -46,7 +50,7 @@ export class CodeWatcher {
     const tagged = this.#guarded(() => tagFunctionNames(bytes));
     const module = new WebAssembly.Module(tagged?.bytes ?? bytes);
     if (tagged !== undefined) {
-      this.#addon.watch(idOf(tagged.name), module);
+      this.#addon.listenFor(idOf(tagged.name), module);
     }
     return module;
   }
@@ -54,7 +58,7 @@ export class CodeWatcher {
   /** The session has been given the debug info of a module's functions. */
   onReported(): void {
     this.#guarded(() => {
-      this.#recording?.flush();
+      this.#session?.flush();
       this.#log.compiled.forEach((code) => this.#describe(code));
       this.#log = new CompilationLog({ keepsSites: true });
     });
@@ -62,7 +66,7 @@ export class CodeWatcher {
 
   stop(): void {
     this.#isActive = false; // after Ctrl-C, the session may repeat bytes
-    this.#recording?.stop();
+    this.#session?.stop();
   }
 
   /** We run inside the jiterpreter, which no exception may reach. */

@@ -50,7 +50,7 @@ export function checkPerfIsInstalled(): void {
  * `perf record`, attached to this process. Were the script perf's child, perf would kill it when
  * the disk is full.
  */
-export class PerfRecording {
+export class PerfSession {
   readonly #perf: ChildProcess;
   readonly #closed: Promise<unknown>;
   #stderr = "";
@@ -70,15 +70,15 @@ export class PerfRecording {
   }
 
   /** Returns once samples are being taken. */
-  static async start(path: string, callGraph: CallGraph): Promise<PerfRecording> {
-    const recording = new PerfRecording(path, callGraph);
-    const control = recording.#perf.stdio[CONTROL_DESCRIPTOR] as Duplex;
+  static async start(path: string, callGraph: CallGraph): Promise<PerfSession> {
+    const session = new PerfSession(path, callGraph);
+    const control = session.#perf.stdio[CONTROL_DESCRIPTOR] as Duplex;
     control.on("error", () => undefined).write("enable\n"); // perf's own message says more
     const isAcknowledged = new Promise((resolve) => control.once("data", () => resolve(true)));
-    if (!(await Promise.race([isAcknowledged, recording.#closed.then(() => false)]))) {
-      throw recording.#failure();
+    if (!(await Promise.race([isAcknowledged, session.#closed.then(() => false)]))) {
+      throw session.#failure();
     }
-    return recording;
+    return session;
   }
 
   /** Throws a UserError unless the file is whole. */

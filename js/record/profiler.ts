@@ -17,10 +17,10 @@ import {
 } from "../base/options.js";
 import { withPinnedLabels } from "./sessions/pinned-labels.js";
 import {
-  Recorder,
-  type Recording,
-  type RecordingOptions,
-  type RecordingTotals,
+  CoreSessions,
+  type CoreSession,
+  type CoreSessionOptions,
+  type SessionTotals,
 } from "./sessions/core-sessions.js";
 import { RingBuffer } from "./sessions/ring-buffer.js";
 import type {
@@ -61,7 +61,7 @@ const METRICS_OPTIONS = ["intervalSeconds", "bufferMB", ...DOWNLOAD_OPTIONS];
 export interface ProfiledRuntime {
   readonly module: object;
   readonly lifeline: Lifeline;
-  /** How viewers label the process. */
+  /** What viewers call the process. */
   readonly name: string;
   /** How a user asks for the build that has the profiler. */
   readonly perfHint: string;
@@ -71,20 +71,20 @@ export interface ProfiledRuntime {
 
 interface StartedSession<Result> {
   readonly session: Session<Result>;
-  readonly recording: Recording;
+  readonly coreSession: CoreSession;
 }
 
 /** The profiler API over any module, whichever language runs in it. */
 export class ModuleProfiler implements Profiler {
   readonly #runtime: ProfiledRuntime;
-  readonly #recorder: Recorder | undefined;
+  readonly #sessions: CoreSessions | undefined;
   readonly #running = new Set<Session<unknown>>();
   #server: DiagnosticServer | undefined;
 
   constructor(runtime: ProfiledRuntime) {
     const { module, lifeline } = runtime;
     this.#runtime = runtime;
-    this.#recorder = hasProfiler(module) ? new Recorder(module, lifeline) : undefined;
+    this.#sessions = hasProfiler(module) ? new CoreSessions(module, lifeline) : undefined;
     lifeline.onDeath(() => {
       ModuleProfiler.stopAll(this);
     });
@@ -167,7 +167,7 @@ export class ModuleProfiler implements Profiler {
   }
 
   async #collect(
-    options: CollectOptions & RecordingOptions,
+    options: CollectOptions & CoreSessionOptions,
     defaultFileName: string,
   ): Promise<Uint8Array<ArrayBuffer>> {
     const { durationSeconds = 60, skipDownload = false } = options;
@@ -229,10 +229,10 @@ export class ModuleProfiler implements Profiler {
     checkNumber("bufferMB", bufferMB, MIN_RING_MB, MAX_BUFFER_MB);
 
     const ring = new RingBuffer(keepSeconds * 1000, bufferMB * BYTES_PER_MB);
-    const { session, recording } = this.#start({ ...options, segments: ring.rule }, ring);
+    const { session, coreSession } = this.#start({ ...options, segments: ring.rule }, ring);
     const isRunning = (): boolean => this.#running.has(session) && !this.#runtime.lifeline.isDead;
     const snapshot = (): Uint8Array<ArrayBuffer> => {
-      recording.endSegment();
+      coreSession.endSegment();
       return isRunning() ? ring.snapshot() : session.stop();
     };
     const watched = { isRunning, snapshot, setLabel: this.setLabel.bind(this) };
@@ -243,15 +243,15 @@ export class ModuleProfiler implements Profiler {
   }
 
   #start<Result>(
-    options: RecordingOptions,
+    options: CoreSessionOptions,
     destination: Destination<Result>,
     onStop?: () => void,
   ): StartedSession<Result> {
-    if (this.#recorder === undefined) {
+    if (this.#sessions === undefined) {
       throw this.#lackOfProfiler();
     }
     this.#runtime.checkOpen();
-    const recording = this.#recorder.start(options, this.#runtime.name, (bytes) =>
+    const coreSession = this.#sessions.start(options, this.#runtime.name, (bytes) =>
       destination.write(bytes),
     );
 
@@ -259,7 +259,7 @@ export class ModuleProfiler implements Profiler {
     const flushEveryMs = Math.min(IDLE_FLUSH_MS, counterIntervalMs / FLUSHES_PER_COUNTER_INTERVAL);
     // An idle guest takes no samples, which would leave its last ones waiting.
     const flusher = setInterval(() => {
-      recording.flush();
+      coreSession.flush();
     }, flushEveryMs);
     (flusher as { unref?: () => void }).unref?.();
 
@@ -267,18 +267,18 @@ export class ModuleProfiler implements Profiler {
       stop: () => {
         if (this.#running.delete(session)) {
           destination.prepareToEnd();
-          recording.stop(warnOfLosses);
+          coreSession.stop(warnOfLosses);
           clearInterval(flusher);
           onStop?.();
         }
         return destination.result();
       },
       get lostEvents() {
-        return recording.totals().lostEvents;
+        return coreSession.totals().lostEvents;
       },
     };
     this.#running.add(session);
-    return { session, recording };
+    return { session, coreSession };
   }
 }
 
@@ -286,7 +286,7 @@ function memoryFor({ bufferMB = 256 }: MemorySessionOptions): Destination<Uint8A
   return memoryDestination(checkNumber("bufferMB", bufferMB, 0, MAX_BUFFER_MB) * BYTES_PER_MB);
 }
 
-function warnOfLosses({ lostEvents }: RecordingTotals): void {
+function warnOfLosses({ lostEvents }: SessionTotals): void {
   if (lostEvents > 0) {
     console.warn(`samplepoint: ${String(lostEvents)} events were lost`);
   }

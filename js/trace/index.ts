@@ -11,7 +11,7 @@ export { EventReader, type RawEvent } from "./decode/event-reader.js";
 export { readEvents, type TraceEvent } from "./decode/events.js";
 export { readProfileFile } from "./model/file.js";
 export { describeFilter } from "./model/filter.js";
-export { recordingWarnings } from "./query/health.js";
+export { traceWarnings } from "./query/health.js";
 export {
   summarizeJit,
   type CompiledRow,

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { parseProfile } from "../../dist/runtimes/lua/pgo/format.js";
+import { parsePgoProfile } from "../../dist/runtimes/lua/pgo/format.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";
 
 const trace = readFileSync(new URL("branches-fixture.nettrace", import.meta.url));
@@ -21,7 +21,7 @@ test("its branch records give the shares that the program has", (t) => {
   const { stdout, stderr } = samplepoint("pgo", "create", TRACE, "-o", "-");
   assert.match(stderr, /attributed 100.0% of the branches/);
 
-  const clamp = parseProfile(stdout).functions.find(({ name }) => name === "clamp");
+  const clamp = parsePgoProfile(stdout).functions.find(({ name }) => name === "clamp");
   const unclamped = clamp.blocks.find(({ line }) => line === 3).count / clamp.entries;
   assert.ok(Math.abs(unclamped - 7 / 11) < 0.03, String(unclamped));
 });

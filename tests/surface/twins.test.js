@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { parseProfile } from "../../dist/runtimes/lua/pgo/format.js";
+import { parsePgoProfile } from "../../dist/runtimes/lua/pgo/format.js";
 import { readProfile } from "../../dist/trace/index.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";
 import { trimmedTo } from "./support/trimmed.js";
@@ -30,6 +30,6 @@ for (const [name, { report, folded }] of Object.entries(expected.traces)) {
 }
 
 test("twins.pgo gives the recorded counts", () => {
-  const profile = parseProfile(read("twins.pgo").toString());
+  const profile = parsePgoProfile(read("twins.pgo").toString());
   assert.deepEqual(trimmedTo(expected.profile, profile), expected.profile);
 });

@@ -8,7 +8,7 @@ import { alarmThreshold } from "./statistics.js";
 
 /** Sums of doubles may pass a limit that they only meet. */
 const ROUNDING = 1e-9;
-/** No recording can catch twice a limit of 0%, so it must catch this much instead. */
+/** No trace can catch twice a limit of 0%, so it must catch this much instead. */
 const GROWTH_CAUGHT_AT_ZERO = 0.05;
 /** The error is itself an estimate, and advice that only just suffices would fail half the time. */
 const ADVICE_ALLOWANCE = 1.5;
@@ -32,7 +32,7 @@ export interface BudgetResult extends Budget {
    * growth whose error is so large that twice the limit could have passed for noise.
    */
   readonly verdict: "kept" | "noise" | "undecided" | "broken";
-  /** If undecided, how long a recording would decide it. */
+  /** If undecided, how long a trace would decide it. */
   readonly neededMs?: number;
 }
 

@@ -37,7 +37,7 @@ export class Growth {
     this.#scale = byShare ? this.#after.busyMs / this.#before.busyMs : 1;
   }
 
-  /** The duration of the longer recording. */
+  /** The duration of the longer trace. */
   get longerMs(): number {
     return Math.max(this.#baseline.durationMs, this.#profile.durationMs);
   }

@@ -58,7 +58,7 @@ export class CodeMap {
       }
     };
 
-    info.watched.forEach((id, functionId) => addNode(-functionId, 0, id));
+    info.instrumented.forEach((id, functionId) => addNode(-functionId, 0, id));
     for (const [codeId, { nodes, sites }] of info.codes) {
       nodes.forEach((node, number) => addNode(codeId, number, node));
       for (const { node, bytecodeOffset, line } of sites) {

@@ -2,11 +2,7 @@ import { sumOf } from "../../base/maps.js";
 import { FunctionIndex, haveSameGraph, pairFunctions } from "../../runtimes/lua/pgo/matching.js";
 import { foldRepeats } from "./merge.js";
 import { overlap, rankCorrelation, shares } from "./overlap.js";
-import {
-  frameNamerOf,
-  type FunctionProfile,
-  type PgoProfile,
-} from "../../runtimes/lua/pgo/profile.js";
+import { frameNamerOf, type PgoFunction, type PgoProfile } from "../../runtimes/lua/pgo/profile.js";
 
 export interface Scores {
   readonly blockOverlap: number;
@@ -14,20 +10,20 @@ export interface Scores {
   readonly spearman: number;
 }
 
-/** A `changed` function has other code in each profile, and so has a row for each. */
+/** A `changed` function has other code in each PGO profile, and so has a row for each. */
 export type Presence = "both" | "only A" | "only B" | "changed";
 
 export interface FunctionComparison extends Scores {
   /** As its frame reads. */
   readonly name: string;
   readonly presence: Presence;
-  /** Its part of each profile's block counts. */
+  /** Its part of each PGO profile's block counts. */
   readonly shareA: number;
   readonly shareB: number;
   /** The mean of those. */
   readonly weight: number;
-  readonly a: FunctionProfile | undefined;
-  readonly b: FunctionProfile | undefined;
+  readonly a: PgoFunction | undefined;
+  readonly b: PgoFunction | undefined;
 }
 
 export interface PgoComparison extends Scores {
@@ -46,7 +42,7 @@ export function countsOf(parts: readonly { readonly count: number }[] = []): num
 }
 
 /** Those that ran, each once. */
-export function countedFunctions({ functions }: PgoProfile): FunctionProfile[] {
+export function countedFunctions({ functions }: PgoProfile): PgoFunction[] {
   return foldRepeats(functions).filter(({ blocks }) => blocks.some(({ count }) => count > 0));
 }
 
@@ -83,13 +79,13 @@ function lostOverlap({ weight, blockOverlap }: FunctionComparison): number {
   return weight * (1 - blockOverlap);
 }
 
-function pairUp(inA: readonly FunctionProfile[], inB: readonly FunctionProfile[]): Pair[] {
+function pairUp(inA: readonly PgoFunction[], inB: readonly PgoFunction[]): Pair[] {
   const partners = [...pairFunctions(inA, inB)].filter(([a, b]) => haveSameGraph(a, b));
   const paired = new Set(partners.flat());
   const restOfA = inA.filter((each) => !paired.has(each));
   const restOfB = inB.filter((each) => !paired.has(each));
   const [indexOfA, indexOfB] = [new FunctionIndex(restOfA), new FunctionIndex(restOfB)];
-  const hasChanged = (each: FunctionProfile, others: FunctionIndex): boolean =>
+  const hasChanged = (each: PgoFunction, others: FunctionIndex): boolean =>
     (others.find(each) ?? others.outdatedBy(each)) !== undefined;
   return [
     ...partners.map(([a, b]): Pair => ({ a, b, presence: "both" })),
@@ -106,8 +102,8 @@ function pairUp(inA: readonly FunctionProfile[], inB: readonly FunctionProfile[]
   ];
 }
 
-function eitherOf({ a, b }: Pair): FunctionProfile {
-  return (a ?? b) as FunctionProfile;
+function eitherOf({ a, b }: Pair): PgoFunction {
+  return (a ?? b) as PgoFunction;
 }
 
 function compareFunction(
@@ -125,7 +121,7 @@ function compareFunction(
   };
 }
 
-function scoresOf(a: FunctionProfile, b: FunctionProfile): Scores {
+function scoresOf(a: PgoFunction, b: PgoFunction): Scores {
   return {
     blockOverlap: rounded(overlap(countsOf(a.blocks), countsOf(b.blocks))),
     edgeOverlap: rounded(overlap(countsOf(a.edges), countsOf(b.edges))),

@@ -69,7 +69,7 @@ function decodeDump(dump: Fields): DebugInfo {
     codes: new Map(
       objects(dump, "functions").map((code) => [whole(code, "codeId"), decodeCode(code)]),
     ),
-    watched: new Map(
+    instrumented: new Map(
       objects(dump, "watchedFunctions").map((each) => [whole(each, "functionId"), decodeId(each)]),
     ),
     graphs: new Map(

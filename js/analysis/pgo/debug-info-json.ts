@@ -13,9 +13,9 @@ export function* debugInfoRest(log: CompilationLog, lostEvents: number): Generat
   yield `"lostEvents":${lostEvents},`;
   yield* list("functions", log.compiled.values(), (code) => describe(code, log));
   yield ",";
-  yield* list("watchedFunctions", log.watched.values(), (watched) => ({
-    functionId: watched.codeId,
-    ...identityOf(watched),
+  yield* list("watchedFunctions", log.instrumented.values(), (instrumented) => ({
+    functionId: instrumented.codeId,
+    ...identityOf(instrumented),
   }));
   yield ",";
   yield* list("flowGraphs", log.flowGraphs(), ([schema, blocks]) => ({ schema, blocks }));

@@ -26,7 +26,7 @@ export interface DebugInfo {
   /** By code id. */
   readonly codes: ReadonlyMap<number, GeneratedCode>;
   /** By function id. */
-  readonly watched: ReadonlyMap<number, FunctionId>;
+  readonly instrumented: ReadonlyMap<number, FunctionId>;
   /** By schema. */
   readonly graphs: ReadonlyMap<string, readonly FlowBlock[]>;
 }
@@ -41,7 +41,7 @@ export function debugInfoIn(log: CompilationLog): DebugInfo {
       codes.set(codeId, { nodes, sites: log.sitesOf(codeId) });
     }
   }
-  return { codes, watched: log.watched, graphs: log.flowGraphs() };
+  return { codes, instrumented: log.instrumented, graphs: log.flowGraphs() };
 }
 
 function inlineTree(root: InlineNode, log: CompilationLog, codeId: number): GeneratedCode["nodes"] {
@@ -60,7 +60,7 @@ function inlineTree(root: InlineNode, log: CompilationLog, codeId: number): Gene
 export function combineDebugInfo(trace: DebugInfo, dump: DebugInfo): DebugInfo {
   return {
     codes: new Map([...trace.codes, ...dump.codes]),
-    watched: new Map([...trace.watched, ...dump.watched]),
+    instrumented: new Map([...trace.instrumented, ...dump.instrumented]),
     graphs: new Map([...trace.graphs, ...dump.graphs]),
   };
 }
@@ -82,10 +82,10 @@ export function findDisagreement(trace: DebugInfo, dump: DebugInfo): string | un
   return sharesNothing ? "it has none of the trace's functions" : undefined;
 }
 
-function functionsByPlace({ codes, watched }: DebugInfo): Map<string, FunctionId> {
+function functionsByPlace({ codes, instrumented }: DebugInfo): Map<string, FunctionId> {
   const compiled = [...codes].flatMap(([codeId, { nodes }]) =>
     [...nodes].map(([number, node]) => [`code ${codeId} node ${number}`, node] as const),
   );
-  const interpreted = [...watched].map(([id, each]) => [`function ${id}`, each] as const);
+  const interpreted = [...instrumented].map(([id, each]) => [`function ${id}`, each] as const);
   return new Map<string, FunctionId>([...compiled, ...interpreted]);
 }

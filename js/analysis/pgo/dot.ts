@@ -1,9 +1,9 @@
-// One function's flow graph under two profiles, in Graphviz's language.
+// One function's flow graph under two PGO profiles, in Graphviz's language.
 
 import { printable } from "../../base/text.js";
 import { countsOf, type FunctionComparison } from "./comparison.js";
 import { shares } from "./overlap.js";
-import type { FunctionProfile } from "../../runtimes/lua/pgo/profile.js";
+import type { PgoFunction } from "../../runtimes/lua/pgo/profile.js";
 
 const LONGEST_NAME = 120;
 const HUE_OF_A = 0.6;
@@ -17,8 +17,8 @@ interface Weights {
 }
 
 export interface GraphedFunction extends FunctionComparison {
-  readonly a: FunctionProfile;
-  readonly b: FunctionProfile;
+  readonly a: PgoFunction;
+  readonly b: PgoFunction;
 }
 
 /** `names` says what A and B are. */

@@ -1,4 +1,4 @@
-// From evidence to a profile's counts.
+// From evidence to a PGO profile's counts.
 
 import { getOrInsert, indexAtOrBelow, sumOf } from "../../base/maps.js";
 import { Tally, type Evidence, type FunctionEvidence } from "./evidence.js";
@@ -9,7 +9,7 @@ import {
   type FlowGraph,
   type GraphBlock,
 } from "./flow-graph.js";
-import type { FunctionProfile, PgoProfile } from "../../runtimes/lua/pgo/profile.js";
+import type { PgoFunction, PgoProfile } from "../../runtimes/lua/pgo/profile.js";
 import { smoothFlow, type Flow, type Measurement } from "./smoothing.js";
 
 /** At 3 ns each. */
@@ -19,7 +19,7 @@ const ROUNDS = 3;
 const LIKELY_LOOP_ROUNDS = 16;
 const DEEPEST_GUESSED_LOOP = 8;
 
-export function estimateProfile(evidence: Evidence): PgoProfile {
+export function estimatePgoProfile(evidence: Evidence): PgoProfile {
   const functions = evidence.functions();
   return {
     source: functions.some(({ hasSamples }) => hasSamples) ? "samples" : "branch records",
@@ -29,7 +29,7 @@ export function estimateProfile(evidence: Evidence): PgoProfile {
   };
 }
 
-function estimateFunction(evidence: FunctionEvidence): FunctionProfile {
+function estimateFunction(evidence: FunctionEvidence): PgoFunction {
   const { id, graph } = evidence;
   // Both come only from different traces, and a sum of flows is a flow.
   const flows = [

@@ -3,7 +3,7 @@ import { indexAtOrBelow } from "../../base/maps.js";
 import { MAX_POSITION } from "../../runtimes/lua/pgo/format-functions.js";
 
 export interface GraphEdge {
-  /** Among the graph's edges, which are in the order of a profile's. */
+  /** Among the graph's edges, which are in the order of a PGO profile's. */
   readonly index: number;
   readonly from: GraphBlock;
   readonly to: GraphBlock;

@@ -8,9 +8,9 @@ import {
 } from "../../runtimes/lua/pgo/matching.js";
 import {
   OPERAND_TYPES,
-  PROFILE_SOURCES,
+  PGO_SOURCES,
   type CallCounts,
-  type FunctionProfile,
+  type PgoFunction,
   type OperandCounts,
   type PgoProfile,
 } from "../../runtimes/lua/pgo/profile.js";
@@ -18,14 +18,14 @@ import {
 /** So that merging run after run does not let a call's list grow without end. */
 const MOST_CALL_TARGETS = 8;
 
-export interface MergedProfile {
-  readonly profile: PgoProfile;
+export interface MergedPgoProfile {
+  readonly pgoProfile: PgoProfile;
   /** The old records that were dropped, because their function has changed. */
-  readonly stale: FunctionProfile[];
+  readonly stale: PgoFunction[];
 }
 
 /** Adds the counts of a new run to those of earlier ones. */
-export function mergeProfiles(old: PgoProfile, fresh: PgoProfile): MergedProfile {
+export function mergePgoProfiles(old: PgoProfile, fresh: PgoProfile): MergedPgoProfile {
   const oldFunctions = foldRepeats(old.functions);
   const freshFunctions = foldRepeats(fresh.functions);
   const oldIndex = new FunctionIndex(oldFunctions);
@@ -34,7 +34,7 @@ export function mergeProfiles(old: PgoProfile, fresh: PgoProfile): MergedProfile
   const shiftedChunks = chunksThatShifted(partners);
 
   const kept = new Set(oldFunctions);
-  const stale: FunctionProfile[] = [];
+  const stale: PgoFunction[] = [];
   const updated = freshFunctions.map((each) => {
     const partner = partners.get(each);
     if (partner !== undefined && haveSameGraph(partner, each)) {
@@ -50,12 +50,12 @@ export function mergeProfiles(old: PgoProfile, fresh: PgoProfile): MergedProfile
   });
 
   const sources = oldFunctions.length > stale.length ? [old.source, fresh.source] : [fresh.source];
-  const source = PROFILE_SOURCES.findLast((each) => sources.includes(each)) ?? fresh.source;
-  return { profile: { source, functions: [...updated, ...kept] }, stale };
+  const source = PGO_SOURCES.findLast((each) => sources.includes(each)) ?? fresh.source;
+  return { pgoProfile: { source, functions: [...updated, ...kept] }, stale };
 }
 
 /** Anonymous twins are no sign of it, since each run may have called another of them. */
-function chunksThatShifted(partners: ReadonlyMap<FunctionProfile, FunctionProfile>): Set<string> {
+function chunksThatShifted(partners: ReadonlyMap<PgoFunction, PgoFunction>): Set<string> {
   const moved = [...partners].filter(
     ([fresh, old]) => fresh.name !== ANONYMOUS && fresh.definedLine !== old.definedLine,
   );
@@ -63,14 +63,14 @@ function chunksThatShifted(partners: ReadonlyMap<FunctionProfile, FunctionProfil
 }
 
 /** One record for each function, though its chunk may have been loaded many times. */
-export function foldRepeats(functions: readonly FunctionProfile[]): FunctionProfile[] {
+export function foldRepeats(functions: readonly PgoFunction[]): PgoFunction[] {
   const repeats = groupBy(functions, keyOf);
   return [...repeats.values()].map((records) =>
     records.reduce((sum, each) => (haveSameGraph(sum, each) ? addCounts(sum, each) : each)),
   );
 }
 
-function addCounts(old: FunctionProfile, fresh: FunctionProfile): FunctionProfile {
+function addCounts(old: PgoFunction, fresh: PgoFunction): PgoFunction {
   const hints = fresh.hints ?? old.hints;
   return {
     ...fresh,

@@ -2,7 +2,7 @@
 
 import { summarizeAllocations } from "../../trace/query/allocation-summary.js";
 import { describeFilter } from "../../trace/model/filter.js";
-import { recordingWarnings } from "../../trace/query/health.js";
+import { traceWarnings } from "../../trace/query/health.js";
 import type { Profile } from "../../trace/model/profile.js";
 import { printable } from "../../base/text.js";
 import { formatBytes, formatMs, formatNumber, formatShare } from "./format.js";
@@ -34,7 +34,7 @@ export function warningsOf(profile: Profile): string[] {
   return [
     ...(profile.truncated ? ["the trace is truncated; it was read to its last whole block"] : []),
     ...(profile.interrupted ? ["the program was interrupted"] : []),
-    ...recordingWarnings(profile),
+    ...traceWarnings(profile),
   ];
 }
 

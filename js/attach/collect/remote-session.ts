@@ -4,7 +4,7 @@ import { exchange, type Provider, resumeRuntime, startTracing, stopTracing } fro
 /** Makes the connection for one command. */
 export type Connect = (signal: AbortSignal) => Promise<Duplex>;
 
-/** A recording in another process or a tab. */
+/** A session in another process or a tab. */
 export interface RemoteSession {
   /** Ends after `stop`, or when the other side goes away. */
   readonly trace: Readable;

@@ -14,7 +14,7 @@ import { settleTrace } from "../shared/trace-file.js";
 const PATIENCE_MS = 3000;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export interface RecordingPlan {
+export interface CollectPlan {
   readonly path: string;
   /** Undefined for no limit. */
   readonly seconds: number | undefined;
@@ -63,7 +63,7 @@ async function save(trace: Readable, path: string): Promise<boolean> {
 }
 
 /** One run of `collect`. The first Ctrl-C asks for the end of the trace, and the second gives up. */
-class RemoteRecording {
+class CollectRun {
   readonly #target: Target;
   readonly #abort = new AbortController();
   #running: RemoteSession | undefined;
@@ -84,7 +84,7 @@ class RemoteRecording {
   };
 
   /** Returns whether the trace is whole. */
-  async record(providers: readonly Provider[], { path, seconds }: RecordingPlan): Promise<boolean> {
+  async record(providers: readonly Provider[], { path, seconds }: CollectPlan): Promise<boolean> {
     const { name, connect } = this.#target;
     this.#unlessAnswered("is still being waited for");
     const session = await startRemoteSession(connect, providers, this.#abort.signal);
@@ -125,25 +125,25 @@ class RemoteRecording {
 export async function recordRemotely(
   target: Target,
   providers: readonly Provider[],
-  plan: RecordingPlan,
+  plan: CollectPlan,
 ): Promise<number> {
-  const recording = new RemoteRecording(target);
-  STOP_SIGNALS.forEach((signal) => process.on(signal, recording.interrupt));
+  const run = new CollectRun(target);
+  STOP_SIGNALS.forEach((signal) => process.on(signal, run.interrupt));
   let isWhole = false;
   try {
-    isWhole = await recording.record(providers, plan);
+    isWhole = await run.record(providers, plan);
   } catch (error) {
     const isRemote =
       error instanceof CommandError || error instanceof TraceFormatError || isSystemError(error);
-    if (error instanceof UserError || !recording.wasInterrupted) {
+    if (error instanceof UserError || !run.wasInterrupted) {
       const reason = describeSystemError(error);
       throw isRemote ? new UserError(`cannot record ${target.name}: ${reason}`) : error;
     }
   } finally {
-    recording.drop();
-    STOP_SIGNALS.forEach((signal) => process.off(signal, recording.interrupt));
+    run.drop();
+    STOP_SIGNALS.forEach((signal) => process.off(signal, run.interrupt));
   }
-  if (recording.wasInterrupted) {
+  if (run.wasInterrupted) {
     return ExitCode.interrupted;
   }
   return isWhole ? 0 : ExitCode.ourError;

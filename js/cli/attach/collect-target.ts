@@ -13,7 +13,7 @@ import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js"
 
 /** For a process that has only just been started. */
 const SOCKET_PATIENCE_MS = 5000;
-const LOOK_AGAIN_MS = 50;
+const RETRY_AFTER_MS = 50;
 
 export interface TargetOptions extends TabOptions {
   readonly processId?: number;
@@ -75,7 +75,7 @@ function isRunning(pid: number): boolean {
 }
 
 async function processTarget(pid: number): Promise<Target> {
-  for (let waitedMs = 0; waitedMs < SOCKET_PATIENCE_MS; waitedMs += LOOK_AGAIN_MS) {
+  for (let waitedMs = 0; waitedMs < SOCKET_PATIENCE_MS; waitedMs += RETRY_AFTER_MS) {
     const path = findProcessSocket(pid);
     if (path !== undefined) {
       return socketTarget(`process ${pid}`, path);
@@ -83,7 +83,7 @@ async function processTarget(pid: number): Promise<Target> {
     if (!isRunning(pid)) {
       throw new UserError(`there is no process ${pid}`);
     }
-    await sleep(LOOK_AGAIN_MS);
+    await sleep(RETRY_AFTER_MS);
   }
   const hint = "start it with --diagnostics, and use the id that it prints";
   throw new UserError(`process ${pid} has no diagnostics socket in ${tmpdir()}; ${hint}`);

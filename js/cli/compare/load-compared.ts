@@ -3,7 +3,7 @@
 import { measureBusyMs } from "../../analysis/compare/measured.js";
 import { UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
-import { type Profile, recordingWarnings, type TraceFilter } from "../../trace/index.js";
+import { type Profile, traceWarnings, type TraceFilter } from "../../trace/index.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { warn } from "../shared/output.js";
 
@@ -12,7 +12,7 @@ export async function loadSampledProfile(path: string, filter: TraceFilter): Pro
   if (measureBusyMs(profile) === 0) {
     throw new UserError(`${printable(path)} has no sampled work to judge by`);
   }
-  for (const warning of recordingWarnings(profile)) {
+  for (const warning of traceWarnings(profile)) {
     warn(`${printable(path)}: ${warning}`);
   }
   if (profile.interrupted) {

@@ -5,14 +5,14 @@ import { cannotWrite, PERF_DATA } from "../shared/output-rules.js";
 import { piecesOfFile } from "../../base/node/whole-files.js";
 
 const WRITABLE_BY_OTHERS = 0o022;
-const RECORDING = /^recording-(\d+)-\w+$/;
+const SESSION_FOLDER = /^recording-(\d+)-\w+$/;
 
 function isOtherLiveProcess(pid: number): boolean {
   return pid !== process.pid && fs.existsSync(`/proc/${pid}`);
 }
 
 /**
- * A recording's own folder in FILE.jit, where perf puts an ELF file for each generated function.
+ * A session's own folder in FILE.jit, where perf puts an ELF file for each generated function.
  * FILE names those by their paths, and is replaced only once its successor is whole.
  */
 export class PerfFolder {
@@ -46,7 +46,7 @@ export class PerfFolder {
   /** Leaves the functions of FILE, whether that is this run's or an earlier one's. */
   tidy(): void {
     const unwanted = this.#isPublished
-      ? [this.scratch, join(this.path, `jit-${process.pid}.dump`), ...this.#endedRecordings()]
+      ? [this.scratch, join(this.path, `jit-${process.pid}.dump`), ...this.#endedFolders()]
       : [this.path];
     unwanted.forEach((path) => fs.rmSync(path, { recursive: true, force: true }));
     if (fs.readdirSync(this.#parent).length === 0) {
@@ -55,9 +55,9 @@ export class PerfFolder {
   }
 
   /** That of the earlier FILE, and those of runs that were killed. */
-  #endedRecordings(): string[] {
+  #endedFolders(): string[] {
     return fs.readdirSync(this.#parent).flatMap((name) => {
-      const pid = RECORDING.exec(name)?.[1];
+      const pid = SESSION_FOLDER.exec(name)?.[1];
       const path = join(this.#parent, name);
       return pid === undefined || path === this.path || isOtherLiveProcess(Number(pid)) ? [] : path;
     });

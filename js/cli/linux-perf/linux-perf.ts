@@ -7,7 +7,7 @@ import {
   type CallGraph,
   checkPerfIsInstalled,
   injectGeneratedCode,
-  PerfRecording,
+  PerfSession,
 } from "../../listeners/perf.js";
 import { MAX_JIT_THRESHOLD } from "../../runtimes/lua/jit.js";
 import { requireOptions, runtimeOf } from "../../runtimes/table.js";
@@ -37,7 +37,7 @@ function checkArguments(script: string, args: string[], { output }: LinuxPerfOpt
   }
 }
 
-/** Returns the script's exit code, unless it succeeded and the recording did not. */
+/** Returns the script's exit code, unless it succeeded and perf did not. */
 async function record(
   script: string,
   args: string[],
@@ -46,7 +46,7 @@ async function record(
 ): Promise<number> {
   const recorded = join(folder.scratch, "recorded.data");
   const injected = join(folder.scratch, "injected.data");
-  const recording = await PerfRecording.start(recorded, callGraph);
+  const session = await PerfSession.start(recorded, callGraph);
   const exitCode = await runScript(script, args, {
     perf: true,
     record: false,
@@ -56,12 +56,12 @@ async function record(
     jitdumpFolder: folder.path,
     needsListeners: true,
   }).catch(async (error: unknown) => {
-    await recording.stop();
+    await session.stop();
     throw error;
   });
 
   try {
-    await recording.stop();
+    await session.stop();
     injectGeneratedCode(recorded, injected, join(folder.scratch, "build-ids"));
     rmSync(recorded); // to make room for the copy
     folder.publish(injected);

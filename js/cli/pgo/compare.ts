@@ -15,7 +15,7 @@ import { formatJson } from "../shared/json.js";
 import { OutputFile } from "../shared/output-file.js";
 import { FLOW_GRAPH, type OtherFiles } from "../shared/output-rules.js";
 import { warn, writeOutput } from "../shared/output.js";
-import { readProfileFile } from "../shared/pgo-file.js";
+import { readPgoProfileFile } from "../shared/pgo-file.js";
 import { countOf, topOption } from "../shared/report-parts.js";
 import { formatPgoComparison } from "./compare-text.js";
 
@@ -50,7 +50,7 @@ export function addPgoCompareCommand(pgo: Command): void {
 }
 
 async function compare(pathA: string, pathB: string, options: CompareOptions): Promise<void> {
-  const [a, b] = [readCountedProfile(pathA), readCountedProfile(pathB)];
+  const [a, b] = [readCountedPgoProfile(pathA), readCountedPgoProfile(pathB)];
   const comparison = comparePgoProfiles(a, b);
   if (!comparison.functions.some(isInBoth)) {
     warn("the profiles have no function in common; are they of the same program?");
@@ -73,12 +73,12 @@ async function compare(pathA: string, pathB: string, options: CompareOptions): P
   ]);
 }
 
-function readCountedProfile(path: string): PgoProfile {
-  const profile = readProfileFile(path);
-  if (countedFunctions(profile).length === 0) {
+function readCountedPgoProfile(path: string): PgoProfile {
+  const pgoProfile = readPgoProfileFile(path);
+  if (countedFunctions(pgoProfile).length === 0) {
     throw new UserError(`${path} has no counts to compare`);
   }
-  return profile;
+  return pgoProfile;
 }
 
 function isInBoth(compared: FunctionComparison): compared is GraphedFunction {

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { readDebugInfoFile } from "../../analysis/pgo/debug-info-file.js";
-import { estimateProfile } from "../../analysis/pgo/estimates.js";
+import { estimatePgoProfile } from "../../analysis/pgo/estimates.js";
 import { Evidence } from "../../analysis/pgo/evidence.js";
 import { UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
-import { serializeProfile } from "../../runtimes/lua/pgo/format.js";
+import { serializePgoProfile } from "../../runtimes/lua/pgo/format.js";
 import { checkOutput, PGO_PROFILE } from "../shared/output-rules.js";
 import { inform, warn, writeOutput } from "../shared/output.js";
-import { writeProfileFile } from "../shared/pgo-file.js";
+import { writePgoProfileFile } from "../shared/pgo-file.js";
 import { countOf } from "../shared/report-parts.js";
 import { correlateTrace, type TraceOutcome } from "./traces.js";
 
@@ -60,15 +60,15 @@ async function create(paths: string[], options: CreateOptions): Promise<void> {
   for (const path of paths) {
     outcomes.push(await correlateTrace(path, evidence, { ...options, dump }));
   }
-  const profile = estimateProfile(evidence);
-  if (profile.functions.length === 0) {
+  const pgoProfile = estimatePgoProfile(evidence);
+  if (pgoProfile.functions.length === 0) {
     throw nothingAttributed(outcomes);
   }
 
   if (output === STANDARD_OUTPUT) {
-    await writeOutput([serializeProfile(profile)]);
+    await writeOutput([serializePgoProfile(pgoProfile)]);
   } else {
-    writeProfileFile(output, profile);
+    writePgoProfileFile(output, pgoProfile);
   }
   for (const { path, isUsed, summary } of outcomes) {
     if (isUsed) {
@@ -78,7 +78,7 @@ async function create(paths: string[], options: CreateOptions): Promise<void> {
     }
   }
   const target = output === STANDARD_OUTPUT ? "standard output" : output;
-  inform(`wrote ${countOf(profile.functions.length, "function")} to ${target}`);
+  inform(`wrote ${countOf(pgoProfile.functions.length, "function")} to ${target}`);
 }
 
 function nothingAttributed(outcomes: readonly TraceOutcome[]): UserError {

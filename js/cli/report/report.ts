@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { CompilationLog, recordingWarnings, summarizeJit } from "../../trace/index.js";
+import { CompilationLog, traceWarnings, summarizeJit } from "../../trace/index.js";
 import { addFilterOptions, filterOf, type FilterOptions } from "../shared/filter-options.js";
 import { ask, loadProfile } from "../shared/load-profile.js";
 import { warn, writeOutput } from "../shared/output.js";
@@ -47,7 +47,7 @@ async function report(tracePath: string, options: ReportOptions): Promise<void> 
   const format = options.json ? formatJsonReport : formatTextReport;
   const output = ask(tracePath, () => format(profile, options, jit));
   if (options.json) {
-    recordingWarnings(profile).forEach(warn);
+    traceWarnings(profile).forEach(warn);
   }
   await writeOutput([output]);
 }

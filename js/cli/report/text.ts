@@ -6,7 +6,7 @@ import {
   type JitSummary,
   type LineSummary,
   type Profile,
-  recordingWarnings,
+  traceWarnings,
   summarizeFunctions,
   summarizeLines,
   type Times,
@@ -38,8 +38,8 @@ export function formatTextReport(
   options: TextReportOptions,
   jit?: JitSummary,
 ): string {
-  const warnings = recordingWarnings(profile).map((warning) => `Warning: ${warning}.`);
-  const paragraphs = [[...describeRecording(profile), ...warnings]];
+  const warnings = traceWarnings(profile).map((warning) => `Warning: ${warning}.`);
+  const paragraphs = [[...describeTrace(profile), ...warnings]];
   if (options.allocations) {
     paragraphs.push(...allocationParagraphs(profile, options));
   } else if (profile.durationMs > 0) {
@@ -54,7 +54,7 @@ export function formatTextReport(
   return joinParagraphs([...paragraphs, runtimeCounterTable(profile), describeAppData(profile)]);
 }
 
-function describeRecording(profile: Profile): string[] {
+function describeTrace(profile: Profile): string[] {
   const facts = [
     `Duration ${toDecimals(profile.durationMs, 1)} ms`,
     countOf(profile.samples, "sample"),

@@ -1,4 +1,4 @@
-import type { Recorder, Recording } from "../../record/sessions/core-sessions.js";
+import type { CoreSessions, CoreSession } from "../../record/sessions/core-sessions.js";
 import type { SessionOptions } from "../../record/sessions/types.js";
 import { UserError, describeSystemError } from "../../base/node/errors.js";
 import { OutputFile } from "../shared/output-file.js";
@@ -9,31 +9,31 @@ import { abandonTrace, settleTrace } from "../shared/trace-file.js";
 /** No handler can run during a wasm loop, so a signal that kills costs what is not yet written. */
 const FLUSH_INTERVAL_MS = 20;
 
-export interface FileRecordingOptions extends SessionOptions {
+export interface FileSessionOptions extends SessionOptions {
   readonly path: string;
   readonly commandLine: string;
 }
 
 /** A session that streams into a file. */
-export class FileRecording {
+export class FileSession {
   readonly #file: OutputFile;
-  readonly #recording: Recording;
+  readonly #session: CoreSession;
   #writeError: unknown;
   /** An older trace gives way only to samples, and not to a bare header. */
   #showsNextWrite = false;
   #writtenAtMs = 0;
 
   /** Throws a UserError, and leaves an existing file alone, unless it can record. */
-  constructor(recorder: Recorder, options: FileRecordingOptions) {
+  constructor(sessions: CoreSessions, options: FileSessionOptions) {
     this.#file = new OutputFile(options.path, TRACE);
     try {
-      this.#recording = recorder.start(
+      this.#session = sessions.start(
         { ...options, flushIntervalMs: FLUSH_INTERVAL_MS },
         options.commandLine,
         (bytes, offset) => this.#write(bytes, offset),
       );
       // Writing the header now finds a full disk before the script has run.
-      this.#recording.flush();
+      this.#session.flush();
       if (this.#writeError !== undefined) {
         throw this.#writeError as Error;
       }
@@ -51,15 +51,15 @@ export class FileRecording {
   /** A script that waits takes no samples, which would leave its last ones unwritten. */
   whileWaiting(): void {
     if (performance.now() - this.#writtenAtMs >= FLUSH_INTERVAL_MS) {
-      this.#recording.flush();
+      this.#session.flush();
     }
   }
 
   /** Ends the trace and says what came of it. Returns whether the file is whole. */
   finish(hasFailed: boolean): boolean {
     this.#showsNextWrite = false;
-    this.#recording.stop();
-    const { samples, lostEvents } = this.#recording.totals();
+    this.#session.stop();
+    const { samples, lostEvents } = this.#session.totals();
     if (this.#writeError !== undefined) {
       inform(describeSystemError(this.#writeError));
       abandonTrace(this.#file, "the new trace is incomplete");

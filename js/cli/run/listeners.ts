@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError } from "commander";
 import type { Addon } from "../../listeners/addon.js";
-import type { WatchableModule } from "../../listeners/code-listener.js";
-import type { Recorder } from "../../record/sessions/core-sessions.js";
+import type { ListenedModule } from "../../listeners/code-listener.js";
+import type { CoreSessions } from "../../record/sessions/core-sessions.js";
 import { printable } from "../../base/text.js";
 import { UserError } from "../../base/node/errors.js";
 import { warn } from "../shared/output.js";
@@ -57,8 +57,8 @@ async function startAddon(
 
 /** Starts the listeners that `options` ask for, if any. The script runs even if they cannot. */
 export async function startListeners(
-  module: WatchableModule,
-  recorder: Recorder | undefined,
+  module: ListenedModule,
+  sessions: CoreSessions | undefined,
   options: ListenerOptions,
 ): Promise<RunOutput[]> {
   const addon = options.listeners && (await startAddon(options.listeners, options));
@@ -69,13 +69,13 @@ export async function startListeners(
     return [];
   }
 
-  const { CodeWatcher } = await import("../../listeners/code-listener.js");
-  const watcher = new CodeWatcher(addon, recorder, (error) => {
+  const { CodeListener } = await import("../../listeners/code-listener.js");
+  const listener = new CodeListener(addon, sessions, (error) => {
     warn(`the listeners get no more Lua lines: ${printable(String(error))}`);
   });
-  module.codeWatcher = watcher;
+  module.codeListener = listener;
   const finish = (): boolean => {
-    watcher.stop();
+    listener.stop();
     return addon.stop() || !options.needsListeners;
   };
   return [{ finish }];

@@ -1,7 +1,7 @@
 import { parse } from "node:path";
-import type { Recorder } from "../../record/sessions/core-sessions.js";
+import type { CoreSessions } from "../../record/sessions/core-sessions.js";
 import { DebugInfoDump } from "./debug-info-dump.js";
-import { FileRecording } from "./file-session.js";
+import { FileSession } from "./file-session.js";
 import {
   checkOutput,
   DEBUG_INFO,
@@ -75,7 +75,7 @@ export function checkOutputs(
 
 /** Starts the sessions that `options` ask for, in the order in which to finish them. */
 export function startOutputs(
-  recorder: Recorder,
+  sessions: CoreSessions,
   commandName: string,
   script: string,
   options: OutputOptions,
@@ -83,12 +83,12 @@ export function startOutputs(
   const tracePath = tracePathOf(script, options);
   const dumpPath = options.dumpPreciseDebugInfo;
   // The trace is innermost, so that it does not count the dump's work as idle time.
-  const dumps = dumpPath === undefined ? [] : [new DebugInfoDump(recorder, dumpPath)];
+  const dumps = dumpPath === undefined ? [] : [new DebugInfoDump(sessions, dumpPath)];
   if (tracePath === undefined) {
     return dumps;
   }
   try {
-    const trace = new FileRecording(recorder, {
+    const trace = new FileSession(sessions, {
       path: tracePath,
       intervalMs: options.interval,
       callspec: options.callspec,

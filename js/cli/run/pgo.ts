@@ -1,13 +1,16 @@
 /** `run --instrument`, `--branch-records` and `--pgo`. */
 import { readCounts } from "../../runtimes/lua/pgo/counters.js";
 import { Guide, type GuidedModule, type PgoFunctionStatus } from "../../runtimes/lua/pgo/guide.js";
-import { mergeProfiles } from "../../analysis/pgo/merge.js";
+import { mergePgoProfiles } from "../../analysis/pgo/merge.js";
 import { frameNameOf, type PgoProfile } from "../../runtimes/lua/pgo/profile.js";
-import { startWatching, type WatchingModule } from "../../runtimes/lua/pgo/instrumenting.js";
+import {
+  startInstrumenting,
+  type InstrumentingModule,
+} from "../../runtimes/lua/pgo/instrumenting.js";
 import { listSome, printable } from "../../base/text.js";
 import { UserError } from "../../base/node/errors.js";
 import { succeeds, warn } from "../shared/output.js";
-import { hasContent, readProfileFile, writeProfileFile } from "../shared/pgo-file.js";
+import { hasContent, readPgoProfileFile, writePgoProfileFile } from "../shared/pgo-file.js";
 import { countOf } from "../shared/report-parts.js";
 import type { PgoOptions, RunOutput } from "./outputs.js";
 
@@ -26,8 +29,8 @@ function warnOfDropped(path: string, problem: Problem, names: readonly string[])
   }
 }
 
-function useProfile(module: GuidedModule, path: string): RunOutput {
-  const guide = new Guide(module, readProfileFile(path));
+function usePgoProfile(module: GuidedModule, path: string): RunOutput {
+  const guide = new Guide(module, readPgoProfileFile(path));
   return {
     finish: () => {
       const status = guide.status();
@@ -44,9 +47,9 @@ function useProfile(module: GuidedModule, path: string): RunOutput {
   };
 }
 
-/** Throws a UserError unless the file is new or an instrumented profile. */
+/** Throws a UserError unless the file is new or an instrumented PGO profile. */
 function readEarlierCounts(path: string): PgoProfile {
-  const earlier = hasContent(path) ? readProfileFile(path) : undefined;
+  const earlier = hasContent(path) ? readPgoProfileFile(path) : undefined;
   if (earlier !== undefined && earlier.source !== "instrumented") {
     throw new UserError(`cannot add counts to ${path}: it was made from ${earlier.source}`);
   }
@@ -54,16 +57,16 @@ function readEarlierCounts(path: string): PgoProfile {
 }
 
 function writeCounts(module: GuidedModule, list: number, path: string): void {
-  const { profile: fresh, uncounted } = readCounts(module, list);
+  const { pgoProfile: fresh, uncounted } = readCounts(module, list);
   if (uncounted > 0) {
     const lacking = countOf(uncounted, "function");
     warn(`${printable(path)} lacks ${lacking}: there was no memory for the counters`);
   }
   // Read again, since another run may have added to the file meanwhile.
   const earlier = readEarlierCounts(path);
-  const { profile, stale } = mergeProfiles(earlier, fresh);
+  const { pgoProfile, stale } = mergePgoProfiles(earlier, fresh);
   warnOfDropped(path, "stale", stale.map(frameNameOf));
-  writeProfileFile(path, profile);
+  writePgoProfileFile(path, pgoProfile);
   const verb = earlier.functions.length > 0 ? "added" : "wrote";
   const count = countOf(fresh.functions.length, "function");
   console.error(`samplepoint: ${verb} the counts of ${count} to ${printable(path)}`);
@@ -78,12 +81,15 @@ function instrument(module: GuidedModule, list: number, path: string): RunOutput
 }
 
 /** Must come before any Lua is loaded. With none of these options, any module will do. */
-export function startPgo(module: GuidedModule & WatchingModule, options: PgoOptions): RunOutput[] {
-  const outputs = options.pgo === undefined ? [] : [useProfile(module, options.pgo)];
+export function startPgo(
+  module: GuidedModule & InstrumentingModule,
+  options: PgoOptions,
+): RunOutput[] {
+  const outputs = options.pgo === undefined ? [] : [usePgoProfile(module, options.pgo)];
   if (options.instrument === undefined && !options.branchRecords) {
     return outputs;
   }
   const counts = options.instrument !== undefined;
-  const list = startWatching(module, { counts, branches: options.branchRecords });
+  const list = startInstrumenting(module, { counts, branches: options.branchRecords });
   return counts ? [...outputs, instrument(module, list, options.instrument)] : outputs;
 }

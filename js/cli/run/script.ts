@@ -1,6 +1,6 @@
 import type { ProfilerModule } from "../../record/module/exports.js";
 import { Lifeline } from "../../record/module/lifeline.js";
-import { Recorder } from "../../record/sessions/core-sessions.js";
+import { CoreSessions } from "../../record/sessions/core-sessions.js";
 import type { JitModule, JitOptions } from "../../runtimes/lua/jit.js";
 import { doWhileWaiting } from "../../runtimes/shared/blocking-files.js";
 import type { HostedProgram } from "../../runtimes/shared/command.js";
@@ -45,14 +45,14 @@ async function runHosted(
   const pgoOutputs = startPgo(program.module as JitModule, options);
   const lifeline = new Lifeline();
   const module = program.module as ProfilerModule;
-  const recorder = options.perf ? new Recorder(module, lifeline) : undefined;
+  const sessions = options.perf ? new CoreSessions(module, lifeline) : undefined;
   // First, so that the trace does not hold the wait for a tool.
   const server = options.perf
     ? await openPorts(module, lifeline, `${program.name} ${script}`, options)
     : undefined;
-  const outputs = await startListeners(program.module, recorder, options);
-  if (recorder !== undefined) {
-    outputs.unshift(...startOutputs(recorder, program.name, script, options));
+  const outputs = await startListeners(program.module, sessions, options);
+  if (sessions !== undefined) {
+    outputs.unshift(...startOutputs(sessions, program.name, script, options));
   }
   outputs.push(...pgoOutputs);
   if (server !== undefined || program.hasTimers) {

@@ -5,7 +5,7 @@ import * as fs from "node:fs";
 import { basename, dirname, extname, isAbsolute, join, sep } from "node:path";
 import { DEBUG_INFO_FORMAT } from "../../analysis/pgo/debug-info-json.js";
 import { describeSystemError, UserError } from "../../base/node/errors.js";
-import { beginsAsProfile } from "../../runtimes/lua/pgo/format.js";
+import { beginsAsPgoProfile } from "../../runtimes/lua/pgo/format.js";
 import { RUNTIMES, SCRIPT_EXTENSIONS } from "../../runtimes/table.js";
 
 /** Room for the deepest first stack of a folded file. */
@@ -56,7 +56,7 @@ export const DEBUG_INFO: OutputKind = {
 
 export const PGO_PROFILE: OutputKind = {
   noun: "a profile",
-  begins: beginsAsProfile,
+  begins: beginsAsPgoProfile,
   extensions: [],
   replacesNoOther: true,
 };

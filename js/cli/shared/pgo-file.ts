@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import {
-  MAX_PROFILE_SIZE,
-  oversizedProfile,
-  parseProfile,
-  ProfileFormatError,
-  serializeProfile,
+  MAX_PGO_PROFILE_SIZE,
+  oversizedPgoProfile,
+  parsePgoProfile,
+  PgoFormatError,
+  serializePgoProfile,
 } from "../../runtimes/lua/pgo/format.js";
 import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
 import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
@@ -12,13 +12,13 @@ import { OutputFile } from "./output-file.js";
 import { PGO_PROFILE } from "./output-rules.js";
 import { readAtMost } from "../../base/node/whole-files.js";
 
-export function readProfileFile(path: string): PgoProfile {
+export function readPgoProfileFile(path: string): PgoProfile {
   try {
-    const bytes = readAtMost(path, MAX_PROFILE_SIZE);
+    const bytes = readAtMost(path, MAX_PGO_PROFILE_SIZE);
     if (bytes === undefined) {
-      throw oversizedProfile();
+      throw oversizedPgoProfile();
     }
-    return parseProfile(bytes.toString("utf8"));
+    return parsePgoProfile(bytes.toString("utf8"));
   } catch (error) {
     throw explained(error, `cannot read ${path}`);
   }
@@ -35,9 +35,9 @@ export function hasContent(path: string): boolean {
 }
 
 /** If this fails, the file is as it was. */
-export function writeProfileFile(path: string, profile: PgoProfile): void {
+export function writePgoProfileFile(path: string, pgoProfile: PgoProfile): void {
   try {
-    const text = serializeProfile(profile);
+    const text = serializePgoProfile(pgoProfile);
     new OutputFile(path, PGO_PROFILE).finishWith([text]);
   } catch (error) {
     throw explained(error, `cannot write ${path}`);
@@ -45,7 +45,7 @@ export function writeProfileFile(path: string, profile: PgoProfile): void {
 }
 
 function explained(error: unknown, failure: string): unknown {
-  return error instanceof ProfileFormatError || isSystemError(error)
+  return error instanceof PgoFormatError || isSystemError(error)
     ? new UserError(`${failure}: ${describeSystemError(error)}`)
     : error;
 }

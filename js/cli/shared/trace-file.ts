@@ -1,4 +1,4 @@
-// The file of a recording, for `run` and `collect`: when it replaces an older trace, and what is said.
+// The file of a trace, for `run` and `collect`: when it replaces an older trace, and what is said.
 
 import { isSystemError } from "../../base/node/errors.js";
 import { readAtMost } from "../../base/node/whole-files.js";

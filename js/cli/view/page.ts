@@ -16,7 +16,7 @@ import { listSome, printable } from "../../base/text.js";
 import { SCRIPT_EXTENSIONS } from "../../runtimes/table.js";
 import type { ReadOptions } from "../../trace/model/profile-reader.js";
 import type { Allocations, Profile } from "../../trace/model/profile.js";
-import { recordingWarnings } from "../../trace/query/health.js";
+import { traceWarnings } from "../../trace/query/health.js";
 import { filterOf, type FilterOptions } from "../shared/filter-options.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { inform, warn } from "../shared/output.js";
@@ -57,7 +57,7 @@ export async function loadAndWarn(
   details: ReadOptions = {},
 ): Promise<Profile> {
   const profile = await loadProfile(tracePath, { ...details, filter: filterOf(options) });
-  recordingWarnings(profile).forEach(warn);
+  traceWarnings(profile).forEach(warn);
   return profile;
 }
 

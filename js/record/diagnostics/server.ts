@@ -26,7 +26,7 @@ export class DiagnosticServer {
   #flusher: ReturnType<typeof setInterval> | undefined;
   #nextFlush = 0;
 
-  /** `commandLine` is how tools label the process. */
+  /** `commandLine` is what tools call the process. */
   constructor(module: ProfilerModule, lifeline: Lifeline, commandLine: string) {
     this.#module = module as DiagnosticsModule;
     this.#clients = new Clients(this.#module, lifeline, this.#identity, commandLine, this.poll);

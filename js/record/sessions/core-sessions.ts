@@ -23,7 +23,7 @@ export interface SegmentRule {
   readonly onEnd: (timeMs: number) => void;
 }
 
-export interface RecordingOptions extends SessionOptions {
+export interface CoreSessionOptions extends SessionOptions {
   /** Takes this provider's events and nothing else, not even samples. */
   readonly onlyProvider?: string;
   /** How often to publish counters. Default never. */
@@ -33,19 +33,19 @@ export interface RecordingOptions extends SessionOptions {
   readonly segments?: SegmentRule;
 }
 
-export interface RecordingTotals {
+export interface SessionTotals {
   readonly samples: number;
   readonly lostEvents: number;
 }
 
 /** One session of the C core. */
-export interface Recording {
+export interface CoreSession {
   flush(): void;
   /** Brings a segmented session up to date, and ends its open segment. */
   endSegment(): void;
   /** `onEnd` runs once the totals are final, which is later if the session's sink is running. */
-  stop(onEnd?: (totals: RecordingTotals) => void): void;
-  totals(): RecordingTotals;
+  stop(onEnd?: (totals: SessionTotals) => void): void;
+  totals(): SessionTotals;
 }
 
 function allocationIntervalOf({ allocations, allocationIntervalBytes }: SessionOptions): number {
@@ -60,7 +60,7 @@ function allocationIntervalOf({ allocations, allocationIntervalBytes }: SessionO
 }
 
 /** Starts the sessions of one module, routes their bytes, and ends them if the module dies. */
-export class Recorder {
+export class CoreSessions {
   readonly #module: ProfilerModule;
   readonly #lifeline: Lifeline;
   readonly #sinks = new Map<number, RawSink>();
@@ -81,7 +81,7 @@ export class Recorder {
   }
 
   /** Unless the session is segmented, the sink is first called after this has returned. */
-  start(options: RecordingOptions, commandLine: string, sink: RawSink): Recording {
+  start(options: CoreSessionOptions, commandLine: string, sink: RawSink): CoreSession {
     const key = ++this.#lastKey;
     const earlyBytes = new EarlyBytes();
     if (options.segments === undefined) {
@@ -106,7 +106,7 @@ export class Recorder {
       return isTaken;
     });
 
-    let finalTotals: RecordingTotals | undefined;
+    let finalTotals: SessionTotals | undefined;
     let isStopping = false;
     const whileRunning = (call: () => void) => (): void => {
       if (!isStopping && !this.#lifeline.isDead) {
@@ -144,7 +144,7 @@ export class Recorder {
     };
   }
 
-  #startSession(key: number, options: RecordingOptions, commandLine: string): number {
+  #startSession(key: number, options: CoreSessionOptions, commandLine: string): number {
     const { intervalMs = 1, callspec, onlyProvider, segments } = options;
     const { counterIntervalMs = 0, flushIntervalMs = 0 } = options;
     checkNumber("intervalMs", intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
@@ -199,7 +199,7 @@ export class Recorder {
     this.#segmentRules.delete(key);
   }
 
-  #releaseSession(session: number): RecordingTotals {
+  #releaseSession(session: number): SessionTotals {
     const totals = this.#totalsOf(session);
     if (!this.#lifeline.isDead) {
       this.#module._sp_js_release(session);
@@ -220,7 +220,7 @@ export class Recorder {
     });
   }
 
-  #totalsOf(session: number): RecordingTotals {
+  #totalsOf(session: number): SessionTotals {
     return {
       samples: this.#module._sp_js_sample_count(session),
       lostEvents: this.#module._sp_js_lost_events(session),

@@ -53,7 +53,7 @@ export interface MetricsOptions extends Pick<CollectOptions, "durationSeconds" |
 }
 
 export interface Session<Result = Uint8Array<ArrayBuffer>> {
-  /** Ends the recording. Calling it again returns the same. It works even after a wasm trap. */
+  /** Ends the session. Calling it again returns the same. It works even after a wasm trap. */
   stop(): Result;
   /** How many events were dropped, or were still refused by the sink at the stop. */
   readonly lostEvents: number;
@@ -79,7 +79,7 @@ export interface FrameWatchOptions {
 export type FrameRunner = <Result>(work: () => Result) => Result;
 
 export interface RingSession extends Session {
-  /** A whole .nettrace of the last seconds. Recording goes on. After the stop it is `stop()`. */
+  /** A whole .nettrace of the last seconds. The session goes on. After the stop it is `stop()`. */
   snapshot(): Uint8Array<ArrayBuffer>;
   /** Takes a snapshot whenever a frame runs over its budget. */
   watchFrames(options: FrameWatchOptions): FrameRunner;

@@ -1,5 +1,5 @@
 import type { GuidedModule } from "./pgo/guide.js";
-import type { WatchingModule } from "./pgo/instrumenting.js";
+import type { InstrumentingModule } from "./pgo/instrumenting.js";
 import { checkNumber, checkOptional } from "../../base/options.js";
 
 export const MAX_JIT_THRESHOLD = 1_000_000_000;
@@ -13,7 +13,7 @@ export interface JitOptions {
 }
 
 /** What src/runtimes/lua/jit/tiering.c exports. */
-export interface JitModule extends GuidedModule, WatchingModule {
+export interface JitModule extends GuidedModule, InstrumentingModule {
   _spl_jiterp_set_threshold(threshold: number): void;
 }
 

@@ -2,10 +2,10 @@ import { checkModule, checkName, isSource } from "../shared/arguments.js";
 import type { Build } from "../../record/module/emscripten.js";
 import { type Guest, loadGuest, openDiagnosticsIfAsked } from "../shared/guest.js";
 import type { RunOptions } from "../shared/types.js";
-import { parseProfile } from "./pgo/format.js";
+import { parsePgoProfile } from "./pgo/format.js";
 import { Guide, type PgoFunctionStatus } from "./pgo/guide.js";
 import type { PgoProfile } from "./pgo/profile.js";
-import { startWatching } from "./pgo/instrumenting.js";
+import { startInstrumenting } from "./pgo/instrumenting.js";
 import { checkOptional, checkOptionNames } from "../../base/options.js";
 import { ModuleProfiler } from "../../record/profiler.js";
 import { Bridge } from "./bridge.js";
@@ -24,7 +24,7 @@ function readProfile(file: unknown): PgoProfile {
   if (!isSource(file)) {
     throw new TypeError(`pgo must be a profile's text or bytes, not ${typeof file}`);
   }
-  return parseProfile(typeof file === "string" ? file : new TextDecoder().decode(file));
+  return parsePgoProfile(typeof file === "string" ? file : new TextDecoder().decode(file));
 }
 
 class LuaState implements Lua {
@@ -157,14 +157,14 @@ export async function openLua(
 ): Promise<Lua> {
   checkOptional("branchRecords", options.branchRecords, "boolean");
   const libraries = libraryFlags(options.libraries ?? (options.limits ? "safe" : "all"));
-  const profile = options.pgo === undefined ? undefined : readProfile(options.pgo);
+  const pgoProfile = options.pgo === undefined ? undefined : readProfile(options.pgo);
   const guest = await loadGuest<LuaModule>("Lua", build, options, settings);
   configureJit(guest.module, options);
   if (options.branchRecords) {
-    startWatching(guest.module, { branches: true });
+    startInstrumenting(guest.module, { branches: true });
   }
 
-  const lua = new LuaState(guest, libraries, profile && new Guide(guest.module, profile));
+  const lua = new LuaState(guest, libraries, pgoProfile && new Guide(guest.module, pgoProfile));
   for (const [name, source] of Object.entries(options.modules ?? {})) {
     lua.addModule(name, source);
   }

@@ -22,9 +22,9 @@ export interface LuaOptions extends GuestOptions, JitOptions {
    * whole libraries by name.
    */
   libraries?: LuaLibraries;
-  /** The text or bytes of a profile, which tells the jiterpreter what to compile at once. */
+  /** The text or bytes of a PGO profile, which tells the jiterpreter what to compile at once. */
   pgo?: string | Uint8Array;
-  /** Add branches to every recording, for `samplepoint pgo create`. Needs `perf: true`. */
+  /** Add branches to every trace, for `samplepoint pgo create`. Needs `perf: true`. */
   branchRecords?: boolean;
 }
 

@@ -12,7 +12,7 @@ export const JiterpreterEventId = {
   functionInlined: 4,
   guardFailed: 5,
   flowGraph: 6,
-  functionWatched: 7,
+  functionInstrumented: 7,
   branchBurst: 8,
 } as const;
 
@@ -41,7 +41,7 @@ export interface CompiledFunction extends HotFunction {
 }
 
 /** One whose branches the interpreter records. Its `codeId` is the id in those records. */
-export interface WatchedFunction extends HotFunction {
+export interface InstrumentedFunction extends HotFunction {
   readonly schema: string;
 }
 
@@ -114,7 +114,7 @@ export function decodeFunctionCompiled(payload: Uint8Array): CompiledFunction {
   };
 }
 
-export function decodeFunctionWatched(payload: Uint8Array): WatchedFunction {
+export function decodeInstrumentedFunction(payload: Uint8Array): InstrumentedFunction {
   const cursor = new ByteCursor(payload, "a FunctionWatched event");
   return {
     ...readHotFunction(cursor),

@@ -5,7 +5,7 @@ import {
   decodeFunctionCompiled,
   decodeFunctionGivenUp,
   decodeFunctionInlined,
-  decodeFunctionWatched,
+  decodeInstrumentedFunction,
   decodeGuardFailed,
   JITERPRETER_PROVIDER,
   JiterpreterEventId,
@@ -14,7 +14,7 @@ import {
   type FailedGuard,
   type GivenUpFunction,
   type InlinedFunction,
-  type WatchedFunction,
+  type InstrumentedFunction,
 } from "../decode/jiterpreter-events.js";
 import { getOrInsert, sumOf } from "../../base/maps.js";
 
@@ -26,7 +26,7 @@ export class CompilationLog {
   /** The latest count of each. */
   readonly failedGuards = new Map<string, FailedGuard>();
   /** By the id that the interpreter's branch records use. */
-  readonly watched = new Map<number, WatchedFunction>();
+  readonly instrumented = new Map<number, InstrumentedFunction>();
   readonly #inlinees = new Map<number, Map<number, InlinedFunction>>();
   readonly #keepsSites: boolean;
   readonly #sites = new Map<number, CodeSite[]>();
@@ -63,9 +63,9 @@ export class CompilationLog {
     } else if (type.id === JiterpreterEventId.flowGraph && this.#keepsSites) {
       const { schema, firstBlock, blocks } = decodeFlowGraph(payload);
       getOrInsert(this.#graphPieces, schema, () => new Map()).set(firstBlock, blocks);
-    } else if (type.id === JiterpreterEventId.functionWatched) {
-      const watched = decodeFunctionWatched(payload);
-      this.watched.set(watched.codeId, watched);
+    } else if (type.id === JiterpreterEventId.functionInstrumented) {
+      const instrumented = decodeInstrumentedFunction(payload);
+      this.instrumented.set(instrumented.codeId, instrumented);
     }
   }
 
@@ -82,7 +82,7 @@ export class CompilationLog {
   /** By schema. One that lost events have left incomplete is not among them. */
   flowGraphs(): Map<string, FlowBlock[]> {
     const inlinees = [...this.#inlinees.values()].flatMap((byNode) => [...byNode.values()]);
-    const functions = [...this.compiled.values(), ...inlinees, ...this.watched.values()];
+    const functions = [...this.compiled.values(), ...inlinees, ...this.instrumented.values()];
     const sizes = new Map(functions.map(({ schema, instructions }) => [schema, instructions]));
     return new Map(
       [...this.#graphPieces]

@@ -19,7 +19,7 @@ export interface SampleRules {
   readonly ticksPerMs: number;
   readonly intervalMs: number;
   readonly clockStepMs: number;
-  /** In our traces a sample without a stack ends the recording or a segment, and has no weight. */
+  /** In our traces a sample without a stack ends the session or a segment, and has no weight. */
   readonly weighsStackless: boolean;
 }
 

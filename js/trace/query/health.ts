@@ -4,8 +4,8 @@ import { printable } from "../../base/text.js";
 // A 1 ms clock that counts in floating point can show a step a hair over 1 ms.
 const CLOCK_STEP_TOLERANCE = 1.01;
 
-/** Reasons to doubt the recording, one sentence each. A cut file is `profile.truncated`. */
-export function recordingWarnings(profile: Profile): string[] {
+/** Reasons to doubt the trace, one sentence each. A cut file is `profile.truncated`. */
+export function traceWarnings(profile: Profile): string[] {
   const { lostEvents, unreadBytes, clockStepMs, intervalMs } = profile;
   const warnings: string[] = [];
 

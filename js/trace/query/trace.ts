@@ -3,7 +3,7 @@ import { TraceQueryError } from "../decode/errors.js";
 import type { RawEvent } from "../decode/event-reader.js";
 import { decodeFields } from "../decode/fields.js";
 import { findFrame, framesNamed } from "./frame-lookup.js";
-import { recordingWarnings } from "./health.js";
+import { traceWarnings } from "./health.js";
 import type { EventType } from "../decode/metadata.js";
 import type { Profile } from "../model/profile.js";
 import type { ReadOptions } from "../model/profile-reader.js";
@@ -41,7 +41,7 @@ export class TraceQuery {
       samples,
       lostEvents,
       truncated,
-      warnings: [...(truncated ? ["the trace is cut short"] : []), ...recordingWarnings(profile)],
+      warnings: [...(truncated ? ["the trace is cut short"] : []), ...traceWarnings(profile)],
       functions,
       labels,
       marks,

@@ -68,7 +68,7 @@ export interface TraceEvent {
   readonly fields: Readonly<Record<string, number | bigint | string>>;
 }
 
-/** A recording, or the part of it that a filter let through. Moments count from its first sample. */
+/** A trace, or the part of it that a filter let through. Moments count from its first sample. */
 export interface Trace {
   readonly durationMs: number;
   readonly samples: number;

@@ -232,7 +232,7 @@ void start(const Arguments &arguments) {
     arguments.GetReturnValue().Set(started > 0);
 }
 
-void watch(const Arguments &arguments) {
+void listen_for(const Arguments &arguments) {
     uint32_t id = number_of(arguments[0]);
     std::lock_guard<std::mutex> guard(lock);
     Module &module = modules[id];
@@ -265,7 +265,7 @@ void stop(const Arguments &arguments) {
 
 NODE_MODULE_INIT() {
     NODE_SET_METHOD(exports, "start", start);
-    NODE_SET_METHOD(exports, "watch", watch);
+    NODE_SET_METHOD(exports, "listenFor", listen_for);
     NODE_SET_METHOD(exports, "describe", describe);
     NODE_SET_METHOD(exports, "stop", stop);
 }

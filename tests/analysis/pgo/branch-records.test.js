@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { createLua } from "../../../dist/lua/index.js";
 import { comparePgoProfiles } from "../../../dist/analysis/pgo/comparison.js";
-import { parseProfile } from "../../../dist/runtimes/lua/pgo/format.js";
+import { parsePgoProfile } from "../../../dist/runtimes/lua/pgo/format.js";
 import { readEvents, readProfile } from "../../../dist/trace/index.js";
 import { folderWithTrace, TRACE } from "../../trace/support/command.js";
 import { countsOf, functionNamed } from "../../runtimes/lua/pgo/support/counted-lua.js";
@@ -57,7 +57,7 @@ function profileFrom(t, trace, debugInfo = undefined) {
   const { stdout, stderr } = samplepoint("pgo", "create", TRACE, "-o", "-", ...options);
   assert.match(stderr, /attributed 100.0% of the branches/);
   const inlinedPercent = Number(/([\d.]+)% in inlined code/.exec(stderr)[1]);
-  return { profile: parseProfile(stdout), text: stdout, inlinedPercent };
+  return { profile: parsePgoProfile(stdout), text: stdout, inlinedPercent };
 }
 
 function assertNearlyExact(profile) {

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { serializeProfile } from "../../../dist/runtimes/lua/pgo/format.js";
+import { serializePgoProfile } from "../../../dist/runtimes/lua/pgo/format.js";
 import { diamond, profileOf } from "../../runtimes/lua/pgo/support/profiles.js";
 import { findGraphviz, skipUnless } from "../../support/requirements.js";
 import { assertOneLineError, folderWithTrace, TRACE } from "../../trace/support/command.js";
@@ -14,8 +14,8 @@ const DUMP = ["--dump-worst-overlap-graphs-to", "out/graphs"];
 
 function folderWithProfiles(t, a, b) {
   const { folder, samplepoint } = folderWithTrace(t, gameTrace().stop());
-  writeFileSync(join(folder, "a.pgo"), serializeProfile(profileOf(...a)));
-  writeFileSync(join(folder, "b.pgo"), serializeProfile({ source: "samples", functions: b }));
+  writeFileSync(join(folder, "a.pgo"), serializePgoProfile(profileOf(...a)));
+  writeFileSync(join(folder, "b.pgo"), serializePgoProfile({ source: "samples", functions: b }));
   return {
     samplepoint,
     graphs: join(folder, DUMP[1]),

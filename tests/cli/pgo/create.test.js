@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DEBUG_INFO_START, debugInfoRest } from "../../../dist/analysis/pgo/debug-info-json.js";
-import { parseProfile } from "../../../dist/runtimes/lua/pgo/format.js";
+import { parsePgoProfile } from "../../../dist/runtimes/lua/pgo/format.js";
 import { CompilationLog, readProfile } from "../../../dist/trace/index.js";
 import { assertConserved, countsOf } from "../../analysis/pgo/support/flows.js";
 import { OTHER_SCHEMA } from "../../runtimes/lua/pgo/support/profiles.js";
@@ -19,7 +19,9 @@ function create(t, bytes, options = [], files = {}) {
   const result = samplepoint("pgo", "create", TRACE, "-o", "game.pgo", ...options);
   const path = join(folder, "game.pgo");
   assert.equal(existsSync(path), result.status === 0, result.stderr);
-  const profile = existsSync(path) ? parseProfile(readFileSync(path, "utf8")) : { functions: [] };
+  const profile = existsSync(path)
+    ? parsePgoProfile(readFileSync(path, "utf8"))
+    : { functions: [] };
   profile.functions.forEach(assertConserved);
   const counts = Object.fromEntries(profile.functions.map((each) => [each.name, countsOf(each)]));
   return { ...result, profile, counts };
@@ -197,7 +199,7 @@ test("the profile can go to standard output, and never over a trace that is bein
   const { samplepoint } = folderWithTrace(t, sampledTrace().stop());
   assertOneLineError(samplepoint("pgo", "create", TRACE, "-o", `./${TRACE}`), /being read/);
   const { stdout } = samplepoint("pgo", "create", TRACE, "-o", "-");
-  assert.equal(parseProfile(stdout).functions.length, 2);
+  assert.equal(parsePgoProfile(stdout).functions.length, 2);
 });
 
 test("it replaces a profile, even a damaged one, but no other file", (t) => {
@@ -211,6 +213,6 @@ test("it replaces a profile, even a damaged one, but no other file", (t) => {
   assertOneLineError(refused, /cannot write old: it exists and is not a profile/);
   assert.equal(refused.content, "print(1)");
   for (const content of ["", `\ufeff{\n  "format": "samplepoint-pgo", "vers`]) {
-    assert.equal(parseProfile(createOver(content).content).functions.length, 2);
+    assert.equal(parsePgoProfile(createOver(content).content).functions.length, 2);
   }
 });

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { luaWorkloads } from "../../../bench/cost/programs.js";
-import { parseProfile, serializeProfile } from "../../../dist/runtimes/lua/pgo/format.js";
+import { parsePgoProfile, serializePgoProfile } from "../../../dist/runtimes/lua/pgo/format.js";
 import { project } from "../../support/cli.js";
 import { findLuaLibraries, skipUnless } from "../../support/requirements.js";
 import { assertOneLineError } from "../../trace/support/command.js";
@@ -19,7 +19,7 @@ print(sum)
 const INSTRUMENT = ["--no-record", "--instrument", "p.json"];
 
 function profileIn({ read }, path = "p.json") {
-  return parseProfile(String(read(path)));
+  return parsePgoProfile(String(read(path)));
 }
 
 test("a second instrumented run adds its counts, and replaces those of an edited function", (t) => {
@@ -72,7 +72,7 @@ for (const [ending, status] of [
 }
 
 test("bad options and files are refused before the script runs, and no file is lost", (t) => {
-  const sampled = serializeProfile({ source: "samples", functions: [] });
+  const sampled = serializePgoProfile({ source: "samples", functions: [] });
   const files = { "main.lua": MAIN, "app.js": "", "notes.txt": "mine", "sampled.json": sampled };
   const folder = project(t, files);
   const refuse = (args, cause) => assertOneLineError(folder.run([...args, "main.lua"]), cause);

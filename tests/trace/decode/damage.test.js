@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { ProfileReader, readProfile, recordingWarnings } from "../../../dist/trace/index.js";
+import { ProfileReader, readProfile, traceWarnings } from "../../../dist/trace/index.js";
 import { join, record, recordBlock, u16, u32, u64, u8, wstr } from "../support/encoding.js";
 import { gameTrace, METHOD_LOAD, SAMPLE, TraceBuilder } from "../support/trace-builder.js";
 
@@ -99,11 +99,8 @@ test("what follows the end of a trace is counted, in however many pieces it come
   reader.push(Buffer.concat([bytes, bytes.subarray(0, 10)]));
   reader.push(bytes.subarray(10));
 
-  assert.match(
-    recordingWarnings(reader.finish())[0],
-    new RegExp(`^${bytes.length} bytes were not`),
-  );
-  assert.deepEqual(recordingWarnings(readProfile(bytes)), []);
+  assert.match(traceWarnings(reader.finish())[0], new RegExp(`^${bytes.length} bytes were not`));
+  assert.deepEqual(traceWarnings(readProfile(bytes)), []);
 });
 
 test("a compressed trace is named as one", () => {

@@ -1,6 +1,6 @@
 /** What a function's counts mean for the compiler. src/runtimes/lua/jit/pgo/guide.c follows the advice. */
 import { HINT_WORDS, HINTS_VERSION } from "./hints.js";
-import { type CallCounts, type FunctionProfile, OPERAND_TYPES } from "./profile.js";
+import { type CallCounts, type PgoFunction, OPERAND_TYPES } from "./profile.js";
 
 export enum Temperature {
   Unknown,
@@ -13,7 +13,7 @@ export enum Temperature {
 const Advice = { temperature: 0, hasManyCallees: 1, operandTypes: 2, hint: 4 };
 export const ADVICE_WORDS = Advice.hint + HINT_WORDS;
 
-/** Compiling, by us and then twice by the engine, is repaid after about this many instructions. */
+/** Compiling, by us and then twice by the engine, is made up for after about this many instructions. */
 const COST_OF_A_FUNCTION = 400_000;
 const COST_OF_AN_INSTRUCTION = 8_000;
 
@@ -23,47 +23,47 @@ const OFTEN = 200;
 const SELDOM = 20;
 const COLD_RATIO = 10_000;
 
-/** The limits above are for one run, however many the profile adds up. */
-function perRun(count: number, { runs = 1 }: FunctionProfile): number {
+/** The limits above are for one run, however many the PGO profile adds up. */
+function perRun(count: number, { runs = 1 }: PgoFunction): number {
   return count / runs;
 }
 
-function isOften(count: number, profile: FunctionProfile): boolean {
-  return perRun(count, profile) >= OFTEN;
+function isOften(count: number, pgoFunction: PgoFunction): boolean {
+  return perRun(count, pgoFunction) >= OFTEN;
 }
 
-function endOfBlock({ blocks, instructions }: FunctionProfile, index: number): number {
+function endOfBlock({ blocks, instructions }: PgoFunction, index: number): number {
   return blocks[index + 1]?.offset ?? instructions;
 }
 
-export function temperatureOf(profile: FunctionProfile): Temperature {
+export function temperatureOf(pgoFunction: PgoFunction): Temperature {
   let executed = 0;
-  profile.blocks.forEach(({ offset, count }, index) => {
-    executed += count * (endOfBlock(profile, index) - offset);
+  pgoFunction.blocks.forEach(({ offset, count }, index) => {
+    executed += count * (endOfBlock(pgoFunction, index) - offset);
   });
-  const cost = COST_OF_A_FUNCTION + COST_OF_AN_INSTRUCTION * profile.instructions;
-  return perRun(executed, profile) >= cost ? Temperature.Hot : Temperature.Warm;
+  const cost = COST_OF_A_FUNCTION + COST_OF_AN_INSTRUCTION * pgoFunction.instructions;
+  return perRun(executed, pgoFunction) >= cost ? Temperature.Hot : Temperature.Warm;
 }
 
-function adviseOnBlocks(advice: Uint32Array, profile: FunctionProfile, isExact: boolean): void {
-  const hottest = profile.blocks.reduce((most, { count }) => Math.max(most, count), 0);
-  profile.blocks.forEach(({ offset, count }, index) => {
+function adviseOnBlocks(advice: Uint32Array, pgoFunction: PgoFunction, isExact: boolean): void {
+  const hottest = pgoFunction.blocks.reduce((most, { count }) => Math.max(most, count), 0);
+  pgoFunction.blocks.forEach(({ offset, count }, index) => {
     // That no sample fell in a block says little.
-    const isCold = isExact && perRun(count, profile) <= SELDOM && count * COLD_RATIO <= hottest;
+    const isCold = isExact && perRun(count, pgoFunction) <= SELDOM && count * COLD_RATIO <= hottest;
     const warmOrCold = isCold ? Temperature.Cold : Temperature.Warm;
-    for (let pc = offset; pc < endOfBlock(profile, index); pc++) {
-      advice[pc * ADVICE_WORDS + Advice.temperature] = isOften(count, profile)
+    for (let pc = offset; pc < endOfBlock(pgoFunction, index); pc++) {
+      advice[pc * ADVICE_WORDS + Advice.temperature] = isOften(count, pgoFunction)
         ? Temperature.Hot
         : warmOrCold;
     }
   });
 }
 
-function adviseOnOperands(advice: Uint32Array, profile: FunctionProfile): void {
-  for (const { offset, operand, counts } of profile.operands) {
+function adviseOnOperands(advice: Uint32Array, pgoFunction: PgoFunction): void {
+  for (const { offset, operand, counts } of pgoFunction.operands) {
     let common = 0;
     OPERAND_TYPES.forEach((type, bit) => {
-      common |= isOften(counts[type] ?? 0, profile) ? 1 << bit : 0;
+      common |= isOften(counts[type] ?? 0, pgoFunction) ? 1 << bit : 0;
     });
     advice[offset * ADVICE_WORDS + Advice.operandTypes + operand] = common;
   }
@@ -75,7 +75,7 @@ function callsOfRarerTargets({ targets, others }: CallCounts): number {
   return all - Math.max(0, ...counts);
 }
 
-function adviseFromHints(advice: Uint32Array, { hints, instructions }: FunctionProfile): void {
+function adviseFromHints(advice: Uint32Array, { hints, instructions }: PgoFunction): void {
   if (hints?.version !== HINTS_VERSION || hints.words.length !== instructions * HINT_WORDS) {
     return;
   }
@@ -86,12 +86,12 @@ function adviseFromHints(advice: Uint32Array, { hints, instructions }: FunctionP
 }
 
 /** Fills in `advice`, which is zeroed and has ADVICE_WORDS for each instruction. */
-export function advise(advice: Uint32Array, profile: FunctionProfile, isExact: boolean): void {
-  adviseOnBlocks(advice, profile, isExact);
-  adviseOnOperands(advice, profile);
-  for (const call of profile.calls) {
-    const hasMany = isOften(callsOfRarerTargets(call), profile);
+export function advise(advice: Uint32Array, pgoFunction: PgoFunction, isExact: boolean): void {
+  adviseOnBlocks(advice, pgoFunction, isExact);
+  adviseOnOperands(advice, pgoFunction);
+  for (const call of pgoFunction.calls) {
+    const hasMany = isOften(callsOfRarerTargets(call), pgoFunction);
     advice[call.offset * ADVICE_WORDS + Advice.hasManyCallees] = Number(hasMany);
   }
-  adviseFromHints(advice, profile);
+  adviseFromHints(advice, pgoFunction);
 }

@@ -6,7 +6,7 @@ import {
   type CallCounts,
   type Edge,
   frameNamerOf,
-  type FunctionProfile,
+  type PgoFunction,
   OPERAND_TYPES,
   type OperandCounts,
   type PgoProfile,
@@ -39,7 +39,7 @@ const ROLE_OF_CALLEE = 2;
 const MOST_TARGETS = 4;
 
 export interface Counts {
-  readonly profile: PgoProfile;
+  readonly pgoProfile: PgoProfile;
   /** How many functions there was no memory to count. */
   readonly uncounted: number;
 }
@@ -90,7 +90,7 @@ class CounterReader {
     const nameOf = frameNamerOf(addresses.map((each) => this.#place(each)));
     const functions = addresses.map((each) => this.#function(each, nameOf));
     return {
-      profile: { source: "instrumented", functions: functions.reverse() },
+      pgoProfile: { source: "instrumented", functions: functions.reverse() },
       uncounted: this.#word(address + List.unwatchedCount),
     };
   }
@@ -104,7 +104,7 @@ class CounterReader {
     });
   }
 
-  #function(address: number, nameOf: (place: Place) => string): FunctionProfile {
+  #function(address: number, nameOf: (place: Place) => string): PgoFunction {
     const field = (name: keyof typeof Watched): number => this.#word(address + Watched[name]);
     const blocks = addressesFrom(field("blocks"), field("blockCount"), Block.size).map((block) =>
       this.#block(block, field("definedLine")),
@@ -185,7 +185,7 @@ class CounterReader {
   }
 }
 
-/** `list` is what `startWatching` returned. */
+/** `list` is what `startInstrumenting` returned. */
 export function readCounts(module: EmscriptenModule, list: number): Counts {
   return new CounterReader(module).list(list);
 }

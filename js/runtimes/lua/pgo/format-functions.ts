@@ -1,11 +1,11 @@
-// One function's line of a profile. A page decodes these in cold code, so the loops are plain.
+// One function's line of a PGO profile. A page decodes these in cold code, so the loops are plain.
 
 import {
   OPERAND_TYPES,
   type Block,
   type CallCounts,
   type Edge,
-  type FunctionProfile,
+  type PgoFunction,
   type Hints,
   type OperandCounts,
   type OperandType,
@@ -31,19 +31,19 @@ export function isSchema(value: unknown): value is string {
   return typeof value === "string" && SCHEMA.test(value);
 }
 
-export function encodeFunction(profile: FunctionProfile): object {
-  const { name, chunk, definedLine, schema, instructions, operands, calls, hints } = profile;
+export function encodeFunction(pgoFunction: PgoFunction): object {
+  const { name, chunk, definedLine, schema, instructions, operands, calls, hints } = pgoFunction;
   return {
     name,
     chunk,
     definedLine,
-    definedColumn: profile.definedColumn,
+    definedColumn: pgoFunction.definedColumn,
     schema,
     instructions,
-    runs: profile.runs && capped(profile.runs),
-    entries: capped(profile.entries),
-    blocks: profile.blocks.flatMap(({ offset, line, count }) => [offset, line, capped(count)]),
-    edges: profile.edges.flatMap(({ from, to, count }) => [from, to, capped(count)]),
+    runs: pgoFunction.runs && capped(pgoFunction.runs),
+    entries: capped(pgoFunction.entries),
+    blocks: pgoFunction.blocks.flatMap(({ offset, line, count }) => [offset, line, capped(count)]),
+    edges: pgoFunction.edges.flatMap(({ from, to, count }) => [from, to, capped(count)]),
     operands: operands.length > 0 ? operands.flatMap(encodeOperand) : undefined,
     calls: calls.length > 0 ? calls.map(encodeCall) : undefined,
     hints: hints && [hints.version, ...hints.words.map((word) => word >>> 0)],
@@ -66,7 +66,7 @@ function encodeCall({ offset, others, targets }: CallCounts): unknown[] {
 }
 
 /** Throws a DamagedField. */
-export function decodeFunction(record: Record<string, unknown>): FunctionProfile {
+export function decodeFunction(record: Record<string, unknown>): PgoFunction {
   if (!isSchema(record.schema)) {
     throw new DamagedField("schema", "is not 16 hex digits");
   }

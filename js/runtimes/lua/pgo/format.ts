@@ -1,49 +1,49 @@
-// The text of a profile. docs/formats.md describes it.
+// The text of a PGO profile. docs/formats.md describes it.
 
 import { printableJson, quoted } from "../../../base/text.js";
 import { DamagedField, decodeFunction, encodeFunction, isObject } from "./format-functions.js";
-import { PROFILE_SOURCES, type FunctionProfile, type PgoProfile } from "./profile.js";
+import { PGO_SOURCES, type PgoFunction, type PgoProfile } from "./profile.js";
 
 const FORMAT = "samplepoint-pgo";
 const VERSION = 1;
 const BYTE_ORDER_MARK = "\ufeff";
 const TRACE_START = "Nettrace";
-const PROFILE_START = new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${FORMAT}"`);
+const PGO_PROFILE_START = new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${FORMAT}"`);
 const LONGEST_QUOTED_NAME = 100;
 
 /** In bytes for a file, and in characters for a text. */
-export const MAX_PROFILE_SIZE = 32 * 1024 * 1024;
+export const MAX_PGO_PROFILE_SIZE = 32 * 1024 * 1024;
 
-/** The text is not a profile that this release can use. The message names the cause in one line. */
-export class ProfileFormatError extends Error {
-  override readonly name = "ProfileFormatError";
+/** The text is not a PGO profile that this release can use. The message names the cause in one line. */
+export class PgoFormatError extends Error {
+  override readonly name = "PgoFormatError";
 }
 
-export function oversizedProfile(): ProfileFormatError {
-  return new ProfileFormatError(`a profile may be at most ${MAX_PROFILE_SIZE / 2 ** 20} MiB long`);
+export function oversizedPgoProfile(): PgoFormatError {
+  return new PgoFormatError(`a profile may be at most ${MAX_PGO_PROFILE_SIZE / 2 ** 20} MiB long`);
 }
 
-/** Also true of a profile that is damaged further on, or of a later version. */
-export function beginsAsProfile(text: string): boolean {
-  return PROFILE_START.test(text);
+/** Also true of a PGO profile that is damaged further on, or of a later version. */
+export function beginsAsPgoProfile(text: string): boolean {
+  return PGO_PROFILE_START.test(text);
 }
 
-export function parseProfile(text: string): PgoProfile {
+export function parsePgoProfile(text: string): PgoProfile {
   const file = parseJson(text);
   if (!isObject(file) || file.format !== FORMAT) {
-    throw new ProfileFormatError(`it is not a profile: its "format" is not "${FORMAT}"`);
+    throw new PgoFormatError(`it is not a profile: its "format" is not "${FORMAT}"`);
   }
   if (typeof file.version === "number" && file.version > VERSION) {
-    throw new ProfileFormatError(
+    throw new PgoFormatError(
       `profile version ${file.version} is not supported (this release reads version ${VERSION})`,
     );
   }
   if (file.version !== VERSION) {
     throw damaged(`"version" is not a version`);
   }
-  const source = PROFILE_SOURCES.find((known) => known === file.source);
+  const source = PGO_SOURCES.find((known) => known === file.source);
   if (source === undefined) {
-    throw damaged(`"source" is none of ${PROFILE_SOURCES.map(quoted).join(", ")}`);
+    throw damaged(`"source" is none of ${PGO_SOURCES.map(quoted).join(", ")}`);
   }
   if (!Array.isArray(file.functions)) {
     throw damaged(`"functions" is not a list`);
@@ -51,20 +51,20 @@ export function parseProfile(text: string): PgoProfile {
   return { source, functions: file.functions.map(parseFunction) };
 }
 
-/** Throws a ProfileFormatError rather than make a text that is too long to be read back. */
-export function serializeProfile({ source, functions }: PgoProfile): string {
+/** Throws a PgoFormatError rather than make a text that is too long to be read back. */
+export function serializePgoProfile({ source, functions }: PgoProfile): string {
   const head = `{"format":"${FORMAT}","version":${VERSION},"source":"${source}","functions":[`;
   const lines = functions.map((each) => `\n${printableJson(JSON.stringify(encodeFunction(each)))}`);
   const text = `${head}${lines.join(",")}\n]}\n`;
-  if (new TextEncoder().encode(text).length > MAX_PROFILE_SIZE) {
-    throw oversizedProfile();
+  if (new TextEncoder().encode(text).length > MAX_PGO_PROFILE_SIZE) {
+    throw oversizedPgoProfile();
   }
   return text;
 }
 
 function parseJson(text: string): unknown {
-  if (text.length > MAX_PROFILE_SIZE) {
-    throw oversizedProfile();
+  if (text.length > MAX_PGO_PROFILE_SIZE) {
+    throw oversizedPgoProfile();
   }
   try {
     return JSON.parse(text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text);
@@ -73,21 +73,21 @@ function parseJson(text: string): unknown {
   }
 }
 
-function whyNotJson(text: string): ProfileFormatError {
+function whyNotJson(text: string): PgoFormatError {
   if (text === "") {
-    return new ProfileFormatError("it is not a profile: it is empty");
+    return new PgoFormatError("it is not a profile: it is empty");
   }
   if (text.startsWith(TRACE_START)) {
-    return new ProfileFormatError(
+    return new PgoFormatError(
       `it is a trace, not a profile; "samplepoint pgo create" makes a profile from it`,
     );
   }
-  return beginsAsProfile(text)
+  return beginsAsPgoProfile(text)
     ? damaged("it is not valid JSON, and may have been cut short")
-    : new ProfileFormatError("it is not a profile: it is not JSON");
+    : new PgoFormatError("it is not a profile: it is not JSON");
 }
 
-function parseFunction(record: unknown, index: number): FunctionProfile {
+function parseFunction(record: unknown, index: number): PgoFunction {
   if (!isObject(record)) {
     throw damaged(`function ${index + 1} is not an object`);
   }
@@ -104,6 +104,6 @@ function parseFunction(record: unknown, index: number): FunctionProfile {
   }
 }
 
-function damaged(cause: string): ProfileFormatError {
-  return new ProfileFormatError(`the profile is damaged: ${cause}`);
+function damaged(cause: string): PgoFormatError {
+  return new PgoFormatError(`the profile is damaged: ${cause}`);
 }

@@ -2,7 +2,7 @@ import type { EmscriptenModule } from "../../../record/module/emscripten.js";
 import { readString } from "../../../record/module/memory.js";
 import { ADVICE_WORDS, advise, Temperature, temperatureOf } from "./advice.js";
 import { FunctionIndex } from "./matching.js";
-import { frameNamerOf, type FunctionProfile, type PgoProfile } from "./profile.js";
+import { frameNamerOf, type PgoFunction, type PgoProfile } from "./profile.js";
 
 /** As in src/runtimes/lua/jit/pgo/guide.c. */
 enum Question {
@@ -38,18 +38,18 @@ export interface PgoFunctionStatus {
   readonly state: "used" | "stale" | "mismatched" | "no memory";
 }
 
-/** Answers the jiterpreter's questions from a profile. */
+/** Answers the jiterpreter's questions from a PGO profile. */
 export class Guide {
   readonly #module: GuidedModule;
   readonly #index: FunctionIndex;
   readonly #isExact: boolean;
-  readonly #states = new Map<FunctionProfile, PgoFunctionStatus["state"]>();
+  readonly #states = new Map<PgoFunction, PgoFunctionStatus["state"]>();
 
   /** Must come before any Lua is loaded. */
-  constructor(module: GuidedModule, profile: PgoProfile) {
+  constructor(module: GuidedModule, pgoProfile: PgoProfile) {
     this.#module = module;
-    this.#index = new FunctionIndex(profile.functions);
-    this.#isExact = profile.source === "instrumented";
+    this.#index = new FunctionIndex(pgoProfile.functions);
+    this.#isExact = pgoProfile.source === "instrumented";
     module.samplepointAskProfile = (question, advice, ...subject) => {
       try {
         return this.#answer(question, subject, advice);
@@ -63,25 +63,28 @@ export class Guide {
   /** Only of functions that have been called. */
   status(): PgoFunctionStatus[] {
     const nameOf = frameNamerOf([...this.#states.keys()]);
-    return Array.from(this.#states, ([profile, state]) => ({ name: nameOf(profile), state }));
+    return Array.from(this.#states, ([pgoFunction, state]) => ({
+      name: nameOf(pgoFunction),
+      state,
+    }));
   }
 
   #answer(question: Question, subject: Subject, advice: number): Temperature {
-    const profile = this.#lookUp(...subject);
-    if (profile === undefined) {
+    const pgoFunction = this.#lookUp(...subject);
+    if (pgoFunction === undefined) {
       return Temperature.Unknown;
     }
-    this.#states.set(profile, question === Question.TellOfNoMemory ? "no memory" : "used");
+    this.#states.set(pgoFunction, question === Question.TellOfNoMemory ? "no memory" : "used");
     if (question === Question.ForAdvice) {
-      const size = profile.instructions * ADVICE_WORDS;
-      advise(new Uint32Array(this.#module.HEAPU8.buffer, advice, size), profile, this.#isExact);
+      const size = pgoFunction.instructions * ADVICE_WORDS;
+      advise(new Uint32Array(this.#module.HEAPU8.buffer, advice, size), pgoFunction, this.#isExact);
     }
-    return temperatureOf(profile);
+    return temperatureOf(pgoFunction);
   }
 
   #lookUp(
     ...[schema, name, chunk, definedLine, definedColumn, instructions]: Subject
-  ): FunctionProfile | undefined {
+  ): PgoFunction | undefined {
     const identity = {
       schema: readString(this.#module, schema),
       name: readString(this.#module, name),

@@ -1,29 +1,33 @@
 /** What src/runtimes/lua/jit/pgo/instrumented.c exports, in the training build. */
-export interface WatchingModule {
+export interface InstrumentingModule {
   _spl_pgo_watch?(ways: number, mostBytes: number): number;
 }
 
-export interface WatchingOptions {
+export interface InstrumentingOptions {
   readonly counts?: boolean;
   readonly branches?: boolean;
   readonly mostBytes?: number;
 }
 
 /** As in src/runtimes/lua/hooks/instrumenting.h. */
-const WATCH_COUNTS = 1;
-const WATCH_BRANCHES = 2;
+const INSTRUMENT_COUNTS = 1;
+const INSTRUMENT_BRANCHES = 2;
 
 const MOST_BYTES = 1 << 30;
 
-/** Must come before any Lua is loaded. Returns the address of the list of watched functions. */
-export function startWatching(module: WatchingModule, options: WatchingOptions): number {
+/** Must come before any Lua is loaded. Returns the address of the instrumented functions' list. */
+export function startInstrumenting(
+  module: InstrumentingModule,
+  options: InstrumentingOptions,
+): number {
   if (module._spl_pgo_watch === undefined) {
     throw new Error("branchRecords needs the perf build: use createLua({ perf: true })");
   }
-  const ways = (options.counts ? WATCH_COUNTS : 0) | (options.branches ? WATCH_BRANCHES : 0);
+  const ways =
+    (options.counts ? INSTRUMENT_COUNTS : 0) | (options.branches ? INSTRUMENT_BRANCHES : 0);
   const list = module._spl_pgo_watch(ways, options.mostBytes ?? MOST_BYTES);
   if (list === 0) {
-    throw new RangeError("not enough memory to watch branches");
+    throw new RangeError("not enough memory to record branches");
   }
   return list;
 }

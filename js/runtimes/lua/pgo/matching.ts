@@ -2,16 +2,16 @@
 
 import { HASHED_CHUNK } from "../../../base/frame-names.js";
 import { getOrInsert, groupBy, indexAtOrBelow } from "../../../base/maps.js";
-import type { FunctionProfile, Place } from "./profile.js";
+import type { PgoFunction, Place } from "./profile.js";
 
-export type FunctionId = Place & Pick<FunctionProfile, "schema">;
+export type FunctionId = Place & Pick<PgoFunction, "schema">;
 
 /** Equal for the records of one function. */
 export function keyOf({ name, chunk, definedLine, definedColumn = 0, schema }: FunctionId): string {
   return JSON.stringify([name, chunk, definedLine, definedColumn, schema]);
 }
 
-type Functions = readonly FunctionProfile[];
+type Functions = readonly PgoFunction[];
 
 export const ANONYMOUS = "<anonymous>";
 /** Every package has an init.lua, so only its folder tells it from the others. */
@@ -19,7 +19,7 @@ const PACKAGE_FILE = "init.lua";
 const COLUMNS_PER_LINE = 2 ** 32;
 
 export class FunctionIndex {
-  readonly #byName: Map<string, FunctionProfile[]>;
+  readonly #byName: Map<string, PgoFunction[]>;
   // Both are filled as they are asked for, since this runs while a page starts.
   readonly #namesakes = new Map<string, Places>();
   readonly #twinsByName = new Map<string, Map<string, Places>>();
@@ -29,7 +29,7 @@ export class FunctionIndex {
   }
 
   /** A record of the same name and schema: in the same chunk if possible, else in any. */
-  find(id: FunctionId): FunctionProfile | undefined {
+  find(id: FunctionId): PgoFunction | undefined {
     const namesakes = this.#byName.get(id.name);
     if (namesakes === undefined || namesakes.length === 1) {
       return namesakes?.find(({ schema }) => schema === id.schema);
@@ -45,7 +45,7 @@ export class FunctionIndex {
    * A namesake on another line is more likely a function that this run did not call, unless the
    * name is unique or other functions of the file are known to have moved.
    */
-  outdatedBy(id: FunctionId, { hasFileShifted = false } = {}): FunctionProfile | undefined {
+  outdatedBy(id: FunctionId, { hasFileShifted = false } = {}): PgoFunction | undefined {
     const namesakes = this.#byName.get(id.name);
     if (namesakes === undefined || HASHED_CHUNK.test(id.chunk) || this.find(id) !== undefined) {
       return undefined;
@@ -83,14 +83,14 @@ function positionOf({ definedLine, definedColumn = 0 }: Place): number {
   return definedLine + definedColumn / COLUMNS_PER_LINE;
 }
 
-function nearest(sorted: Functions, id: FunctionId): FunctionProfile | undefined {
+function nearest(sorted: Functions, id: FunctionId): PgoFunction | undefined {
   const index = indexAtOrBelow(sorted, positionOf(id), positionOf);
   const distanceTo = (at: number): number =>
     Math.abs(positionOf(sorted[at] ?? { ...id, definedLine: Infinity }) - positionOf(id));
   return sorted[distanceTo(index) <= distanceTo(index + 1) ? index : index + 1];
 }
 
-function aloneOnLine(sorted: Functions, { definedLine }: FunctionId): FunctionProfile | undefined {
+function aloneOnLine(sorted: Functions, { definedLine }: FunctionId): PgoFunction | undefined {
   const index = indexAtOrBelow(sorted, definedLine, (each) => each.definedLine);
   const isOnLine = (at: number): boolean => sorted[at]?.definedLine === definedLine;
   return isOnLine(index) && !isOnLine(index - 1) ? sorted[index] : undefined;
@@ -118,11 +118,8 @@ const PLACES: readonly ((id: FunctionId) => unknown)[] = [
  * For each function of `left`, the one in `right` with its name and schema. Unlike `find`, this
  * uses no record twice: twins in one file are paired in the order of their lines.
  */
-export function pairFunctions(
-  left: Functions,
-  right: Functions,
-): Map<FunctionProfile, FunctionProfile> {
-  const pairs = new Map<FunctionProfile, FunctionProfile>();
+export function pairFunctions(left: Functions, right: Functions): Map<PgoFunction, PgoFunction> {
+  const pairs = new Map<PgoFunction, PgoFunction>();
   const unpairedLeft = new Set(byLine(left));
   const unpairedRight = new Set(byLine(right).toReversed());
   for (const placeOf of PLACES) {
@@ -141,7 +138,7 @@ export function pairFunctions(
 }
 
 /** Equal schemas promise this, unless a file was tampered with or two hashes collide. */
-export function haveSameGraph(a: FunctionProfile, b: FunctionProfile): boolean {
+export function haveSameGraph(a: PgoFunction, b: PgoFunction): boolean {
   return (
     a.instructions === b.instructions &&
     a.blocks.length === b.blocks.length &&

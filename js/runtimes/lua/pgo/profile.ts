@@ -1,4 +1,4 @@
-/** What a profile for the jiterpreter holds. docs/formats.md describes the file. */
+/** What a PGO profile holds. docs/formats.md describes the file. */
 import { type Definition, namerOf, scriptFrameName } from "../../../base/frame-names.js";
 
 /** In the order of the bits in src/runtimes/lua/jit/base/types.h. */
@@ -22,9 +22,9 @@ export const OPERAND_TYPES = [
 export type OperandType = (typeof OPERAND_TYPES)[number];
 
 /** The best first. Only `instrumented` counts are exact, and those from `samples` follow time. */
-export const PROFILE_SOURCES = ["instrumented", "branch records", "samples"] as const;
+export const PGO_SOURCES = ["instrumented", "branch records", "samples"] as const;
 
-export type ProfileSource = (typeof PROFILE_SOURCES)[number];
+export type PgoSource = (typeof PGO_SOURCES)[number];
 
 /** It runs up to the next block, or to the function's end. */
 export interface Block {
@@ -61,7 +61,7 @@ export interface Hints {
   readonly words: readonly number[];
 }
 
-export interface FunctionProfile {
+export interface PgoFunction {
   readonly name: string;
   readonly chunk: string;
   readonly definedLine: number;
@@ -84,11 +84,11 @@ export interface FunctionProfile {
 }
 
 export interface PgoProfile {
-  readonly source: ProfileSource;
-  readonly functions: readonly FunctionProfile[];
+  readonly source: PgoSource;
+  readonly functions: readonly PgoFunction[];
 }
 
-export type Place = Pick<FunctionProfile, "name" | "chunk" | "definedLine" | "definedColumn">;
+export type Place = Pick<PgoFunction, "name" | "chunk" | "definedLine" | "definedColumn">;
 
 /** Only the fields that say which function it is. A column of 0 is unknown. */
 export function placeOf({ name, chunk, definedLine, definedColumn = 0 }: Place): Place {

@@ -84,7 +84,7 @@ test("a function that is only ever inlined is counted", async (t) => {
   lua.run(CLASSIFY.replace("1000", "100000"), { name: "main.lua" });
 
   assert.ok(compiledNames(engine).includes("total"));
-  assert.equal(functionNamed(counts().profile, "classify").entries, 200000);
+  assert.equal(functionNamed(counts().pgoProfile, "classify").entries, 200000);
 });
 
 test("a call of more than four functions counts the rest together", async () => {
@@ -109,7 +109,7 @@ test("a chunk that is loaded again and collected adds to the same counters", asy
 test("without memory for counters, the program runs and the lack is counted", async () => {
   const { lua, counts } = await createCountedLua({ jitThreshold: 20 }, 8000);
   assert.equal(lua.run(CLASSIFY.replace("total(1000)", "return total(1000)")), 1375);
-  const { profile, uncounted } = counts();
+  const { pgoProfile: profile, uncounted } = counts();
   assert.ok(uncounted > 0);
   assert.equal(profile.functions.length + uncounted, 3);
 });
@@ -126,7 +126,7 @@ for (const generate of [generateProgram, generateDriftingProgram]) {
       const transcripts = runners.map(({ lua }) => lua.call("run_program", generate(seed)));
       assert.equal(new Set(transcripts).size, 1, `seed ${seed}`);
     }
-    const [interpreted, ...compiled] = runners.map(({ counts }) => comparable(counts().profile));
+    const [interpreted, ...compiled] = runners.map(({ counts }) => comparable(counts().pgoProfile));
     assert.ok(interpreted.length > SEED_COUNT);
     for (const functions of compiled) {
       assert.equal(functions.length, interpreted.length);

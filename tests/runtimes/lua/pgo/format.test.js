@@ -3,18 +3,18 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import fc from "fast-check";
 import {
-  MAX_PROFILE_SIZE,
-  parseProfile,
-  ProfileFormatError,
-  serializeProfile,
+  MAX_PGO_PROFILE_SIZE,
+  parsePgoProfile,
+  PgoFormatError,
+  serializePgoProfile,
 } from "../../../../dist/runtimes/lua/pgo/format.js";
 import { diamond, FULL_FUNCTION, profileOf } from "./support/profiles.js";
 
 const PROFILE = profileOf(diamond(1, 2), FULL_FUNCTION);
-const TEXT = serializeProfile(PROFILE);
+const TEXT = serializePgoProfile(PROFILE);
 
 function assertRefused(text, message) {
-  assert.throws(() => parseProfile(text), { name: "ProfileFormatError", message });
+  assert.throws(() => parsePgoProfile(text), { name: "PgoFormatError", message });
 }
 
 function withSecondFunction(fields) {
@@ -25,7 +25,7 @@ function withSecondFunction(fields) {
 
 test("the profile that version 1 wrote, and that is never written again, still opens", () => {
   const text = readFileSync(new URL("version-1.pgo", import.meta.url), "utf8");
-  assert.deepEqual(parseProfile(text), PROFILE);
+  assert.deepEqual(parsePgoProfile(text), PROFILE);
 });
 
 test("any names and counts come back as they were, one function to a line", () => {
@@ -34,22 +34,24 @@ test("any names and counts come back as they were, one function to a line", () =
   fc.assert(
     fc.property(text, text, count, count, (name, chunk, taken, onward) => {
       const profile = profileOf(diamond(taken, onward, { name, chunk }), FULL_FUNCTION);
-      const written = serializeProfile(profile);
-      assert.deepEqual(parseProfile(written), profile);
+      const written = serializePgoProfile(profile);
+      assert.deepEqual(parsePgoProfile(written), profile);
       assert.equal(written.split(/[\n\r\u2028\u2029]/).length, 5);
     }),
   );
 });
 
 test("a count too large for a double is written as the largest that is not", () => {
-  const [{ entries }] = parseProfile(serializeProfile(profileOf(diamond(2 ** 63, 1)))).functions;
+  const [{ entries }] = parsePgoProfile(
+    serializePgoProfile(profileOf(diamond(2 ** 63, 1))),
+  ).functions;
   assert.equal(entries, Number.MAX_SAFE_INTEGER);
 });
 
 test("a byte order mark, unknown fields and unknown types are passed over", () => {
-  assert.deepEqual(parseProfile(`\ufeff${TEXT}`), PROFILE);
+  assert.deepEqual(parsePgoProfile(`\ufeff${TEXT}`), PROFILE);
   const text = withSecondFunction({ later: [1], operands: [2, 0, 99, 5, 2, 0, 3, 4] });
-  assert.deepEqual(parseProfile(text).functions[1].operands, [
+  assert.deepEqual(parsePgoProfile(text).functions[1].operands, [
     { offset: 2, operand: 0, counts: { integer: 4 } },
   ]);
 });
@@ -91,9 +93,9 @@ for (const [field, value, fault] of [
 }
 
 test("a profile over the size limit is neither read nor written", () => {
-  assertRefused(TEXT.padEnd(MAX_PROFILE_SIZE + 1), /at most 32 MiB/);
-  const huge = profileOf(diamond(1, 1, { name: "é".repeat(MAX_PROFILE_SIZE / 2) }));
-  assert.throws(() => serializeProfile(huge), /at most 32 MiB/);
+  assertRefused(TEXT.padEnd(MAX_PGO_PROFILE_SIZE + 1), /at most 32 MiB/);
+  const huge = profileOf(diamond(1, 1, { name: "é".repeat(MAX_PGO_PROFILE_SIZE / 2) }));
+  assert.throws(() => serializePgoProfile(huge), /at most 32 MiB/);
 });
 
 test("deep nesting is refused like any other damage", () => {
@@ -104,9 +106,9 @@ test("deep nesting is refused like any other damage", () => {
 function assertUsableOrRefused(text) {
   let profile;
   try {
-    profile = parseProfile(text);
+    profile = parsePgoProfile(text);
   } catch (error) {
-    assert.ok(error instanceof ProfileFormatError, error);
+    assert.ok(error instanceof PgoFormatError, error);
     assert.match(error.message, /^\P{Cc}{1,800}$/u);
     return;
   }
@@ -116,7 +118,10 @@ function assertUsableOrRefused(text) {
     const counts = [entries, ...[...blocks, ...edges].map(({ count }) => count)];
     assert.ok(counts.every((count) => Number.isSafeInteger(count) && count >= 0));
   }
-  assert.equal(parseProfile(serializeProfile(profile)).functions.length, profile.functions.length);
+  assert.equal(
+    parsePgoProfile(serializePgoProfile(profile)).functions.length,
+    profile.functions.length,
+  );
 }
 
 test("fuzzing: a text with any part replaced is usable or refused in one line", () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { createLua } from "../../../../dist/lua/index.js";
-import { serializeProfile } from "../../../../dist/runtimes/lua/pgo/format.js";
+import { serializePgoProfile } from "../../../../dist/runtimes/lua/pgo/format.js";
 import { HINT_WORDS, HINTS_VERSION } from "../../../../dist/runtimes/lua/pgo/hints.js";
 import { readEvents } from "../../../../dist/trace/index.js";
 import { generateDriftingProgram } from "../jit/generator/drifting-program.js";
@@ -40,7 +40,7 @@ const trained = await countsOf(TRAINING);
 
 /** Returns the jiterpreter's events, by name. */
 async function runGuided(profile, source) {
-  const lua = await createLua({ perf: true, pgo: profile && serializeProfile(profile) });
+  const lua = await createLua({ perf: true, pgo: profile && serializePgoProfile(profile) });
   const session = lua.profiler.start();
   lua.run(source, { name: "main.lua" });
   const events = readEvents(session.stop());
@@ -113,7 +113,7 @@ test("data that does not fit its own schema is called mismatched", async () => {
 });
 
 test("the plain build takes a profile as bytes, and a bad one is an error", async (t) => {
-  const lua = await createLua({ pgo: new TextEncoder().encode(serializeProfile(trained)) });
+  const lua = await createLua({ pgo: new TextEncoder().encode(serializePgoProfile(trained)) });
   const engine = watchEngine(t);
   lua.run(`${LIBRARY} sum_to(500, 1000)`);
   assert.equal(engine.modules.length, 1);
@@ -156,10 +156,10 @@ for (const generate of [generateProgram, generateDriftingProgram]) {
       trainee.run(HARNESS, { name: "harness.lua" });
       const expected = trainee.call("run_program", generate(seed));
 
-      for (const profile of [counts().profile, corrupt(counts().profile, seed)]) {
+      for (const profile of [counts().pgoProfile, corrupt(counts().pgoProfile, seed)]) {
         const lua = await createHarness({
           jitThreshold: 2 + (seed % 5),
-          pgo: serializeProfile(profile),
+          pgo: serializePgoProfile(profile),
         });
         assert.ok(lua.call("run_program", generate(seed)) === expected, `seed ${seed}`);
         assert.ok(lua.pgoStatus().some(({ state }) => state === "used"));

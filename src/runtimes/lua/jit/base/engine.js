@@ -14,7 +14,7 @@ addToLibrary({
         splImports = { ...helpers, ["memory"]: wasmMemory };
       }
       const source = HEAPU8.subarray(bytes, bytes + size);
-      const module = Module["codeWatcher"]?.["compile"](source) ?? new WebAssembly.Module(source);
+      const module = Module["codeListener"]?.["compile"](source) ?? new WebAssembly.Module(source);
       const instance = new WebAssembly.Instance(module, { ["lua"]: splImports });
       for (const compiled of Object.values(instance.exports)) {
         pointers.push(addFunction(compiled));
@@ -27,7 +27,7 @@ addToLibrary({
     }
   },
 
-  spl_engine_reported: () => Module["codeWatcher"]?.["onReported"](),
+  spl_engine_reported: () => Module["codeListener"]?.["onReported"](),
 
   spl_engine_remove__deps: ["$removeFunction"],
   spl_engine_remove: (pointer) => removeFunction(pointer),

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createLua } from "../../../../../dist/lua/index.js";
 import { openLua } from "../../../../../dist/runtimes/lua/state.js";
 import { readCounts } from "../../../../../dist/runtimes/lua/pgo/counters.js";
-import { startWatching } from "../../../../../dist/runtimes/lua/pgo/instrumenting.js";
+import { startInstrumenting } from "../../../../../dist/runtimes/lua/pgo/instrumenting.js";
 import factory from "../../../../../dist/wasm/lua-training.mjs";
 
 const wasmUrl = new URL("../../../../../dist/wasm/lua-training.wasm", import.meta.url);
@@ -13,7 +13,7 @@ export async function createCountedLua(options = {}, mostBytes = undefined) {
   let module, list;
   const countingFactory = async (settings) => {
     module = await factory(settings);
-    list = startWatching(module, { counts: true, mostBytes });
+    list = startInstrumenting(module, { counts: true, mostBytes });
     return module;
   };
   const lua = await openLua({ factory: countingFactory, wasmUrl }, { perf: true, ...options });
@@ -24,7 +24,7 @@ export async function createCountedLua(options = {}, mostBytes = undefined) {
 export async function countsOf(source, options) {
   const { lua, counts } = await createCountedLua(options);
   lua.run(source, { name: "main.lua" });
-  return counts().profile;
+  return counts().pgoProfile;
 }
 
 export function functionNamed({ functions }, name) {
