@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { Command, CommanderError } from "commander";
 import { UserError } from "../base/node/errors.js";
 import { listAll } from "../base/text.js";
@@ -9,14 +11,31 @@ import { addCollectCommand } from "./attach/collect.js";
 import { addCheckCommand } from "./compare/check.js";
 import { addDiffCommand } from "./compare/diff.js";
 import { addLinuxPerfCommand } from "./linux-perf/linux-perf.js";
-import { addPgoCommand } from "./pgo/pgo.js";
+import { addPgoCompareCommand } from "./pgo/compare.js";
+import { addPgoCreateCommand } from "./pgo/create.js";
 import { addReportCommand } from "./report/report.js";
 import { addRunCommand } from "./run/run.js";
-import { prepareToExit } from "./safe-exit.js";
 import { ExitCode } from "./shared/exit-codes.js";
 import { forgiving, inform, writeOutput } from "./shared/output.js";
 import { addConvertCommand } from "./view/convert.js";
 import { addViewCommand } from "./view/view.js";
+
+function addPgoCommand(program: Command): void {
+  const pgo = program
+    .command("pgo")
+    .description("make and compare the profiles that guide Lua's jiterpreter");
+  addPgoCreateCommand(pgo);
+  addPgoCompareCommand(pgo);
+}
+
+/**
+ * On its way out Node waits for V8's compiler threads, and hangs for ever if one of them is waiting
+ * for a collection. Collecting first leaves them room.
+ */
+function prepareToExit(): void {
+  setFlagsFromString("--expose-gc");
+  (runInNewContext("gc") as () => void)();
+}
 
 function packageVersion(): string {
   const manifest = readFileSync(new URL("../../package.json", import.meta.url), "utf8");

@@ -2,7 +2,7 @@ import { openDiagnostics } from "./open-diagnostics.js";
 import { DiagnosticServer } from "./diagnostics/server.js";
 import type { Lifeline } from "./module/lifeline.js";
 import { type Destination, memoryDestination, sinkDestination } from "./sessions/destinations.js";
-import { offerDownload } from "./sessions/download.js";
+import { offerDownload } from "./sessions/destinations.js";
 import { hasProfiler, type ProfilerModule, withCStrings } from "./module/exports.js";
 import { watchFrames } from "./sessions/frame-watcher.js";
 import {

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 
 /** A tab dials again as soon as it gets a command. One that has not after this long is gone. */
@@ -100,5 +102,27 @@ export class Tabs {
       this.#takers.delete(taker);
       taker(connection);
     }
+  }
+}
+
+/** Joins a tool's connection to one of a tab's. Neither side is read faster than the other takes. */
+export async function relay(tool: Socket, tabs: Tabs): Promise<void> {
+  const hangUp = new AbortController();
+  tool
+    .on("error", () => undefined)
+    .once("close", () => {
+      hangUp.abort();
+    });
+  try {
+    // A tool may connect only to see that it can, which should not use up a connection.
+    const [command] = (await once(tool, "data", { signal: hangUp.signal })) as [Buffer];
+    tool.pause();
+    const tab = await tabs.take(hangUp.signal);
+    tab.once("error", () => tool.destroy());
+    tool.once("close", () => tab.destroy());
+    tab.write(command);
+    tool.pipe(tab).pipe(tool);
+  } catch {
+    tool.destroy();
   }
 }

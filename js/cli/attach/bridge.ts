@@ -1,6 +1,6 @@
 import { createServer } from "node:net";
 import type { Command } from "commander";
-import { relay } from "../../attach/bridge/relay.js";
+import { relay } from "../../attach/bridge/tabs.js";
 import { listenPrivately, processSocketPath } from "../../record/diagnostics/node/socket-file.js";
 import { printable } from "../../base/text.js";
 import { UserError, describeSystemError } from "../../base/node/errors.js";

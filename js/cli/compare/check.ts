@@ -1,5 +1,10 @@
-import type { Command } from "commander";
-import { type Budget, checkBudgets } from "../../analysis/compare/budgets.js";
+import { type Command, InvalidArgumentError } from "commander";
+import {
+  type Budget,
+  type BudgetResult,
+  checkBudgets,
+  type Unit,
+} from "../../analysis/compare/budgets.js";
 import { Growth } from "../../analysis/compare/growth.js";
 import type { Measure } from "../../analysis/compare/measured.js";
 import { UserError } from "../../base/node/errors.js";
@@ -10,8 +15,17 @@ import { addFilterOptions, filterOf, type FilterOptions } from "../shared/filter
 import { formatJson } from "../shared/json.js";
 import { ask } from "../shared/load-profile.js";
 import { inform, writeOutput } from "../shared/output.js";
-import { parseAmountBudget, parseGrowthBudget } from "./budget-options.js";
-import { adviceOn, formatResults } from "./check-text.js";
+import {
+  BYTE_UNITS,
+  countOf,
+  formatBytes,
+  formatMs,
+  formatPercent,
+  FUNCTION_COLUMN,
+  joinParagraphs,
+  withSign,
+} from "../shared/report-parts.js";
+import { type Column, formatTable } from "../shared/table.js";
 import { loadSampledProfile, warnIfUnlike } from "./load-compared.js";
 
 const HELP_FOOTER = `
@@ -121,4 +135,90 @@ function flawOf({ truncated, lostEvents, unreadBytes }: Profile): string | undef
     return "goes on after its end";
   }
   return lostEvents > 0 ? "lost events" : undefined;
+}
+
+// Budgets as they are written on the command line: `update=12ms`, `update=30%`, `update=2MB`.
+
+/** The name may hold `=`, so it runs to the last one. */
+const BUDGET = /^(?<name>.+)=\s*\+?(?<amount>\d+(?:\.\d+)?|\.\d+)\s*(?<suffix>[a-z%]*)\s*$/is;
+
+/** By suffix, in lower case. */
+type Suffixes = ReadonlyMap<string, readonly [unit: Unit, size: number]>;
+
+const AMOUNTS: Suffixes = new Map<string, [Unit, number]>([
+  ["ms", ["ms", 1]],
+  ["s", ["ms", 1000]],
+  ["%", ["share", 0.01]],
+  ...Object.entries(BYTE_UNITS).map(([suffix, size]): [string, [Unit, number]] => [
+    suffix.toLowerCase(),
+    ["bytes", size],
+  ]),
+]);
+const GROWTHS: Suffixes = new Map([["%", ["growth", 0.01]]]);
+
+function parseAmountBudget(text: string, measure: Measure): Budget {
+  const budget = parse(text, measure, AMOUNTS);
+  // "+10%" is surely meant as growth, and would pass or fail for the wrong reason.
+  if (budget === undefined || /=\s*\+[^=]*$/.test(text)) {
+    throw new InvalidArgumentError(
+      "It must be NAME=LIMIT, with the limit in ms, s, %, B, kB, MB or GB, as in update=30%.",
+    );
+  }
+  if (budget.unit === "share" && budget.limit > 1) {
+    throw new InvalidArgumentError("A share cannot be over 100%.");
+  }
+  return budget;
+}
+
+function parseGrowthBudget(text: string, measure: Measure): Budget {
+  const budget = parse(text, measure, GROWTHS);
+  if (budget === undefined) {
+    throw new InvalidArgumentError("It must be NAME=PERCENT, as in update=10%.");
+  }
+  return budget;
+}
+
+function parse(text: string, measure: Measure, suffixes: Suffixes): Budget | undefined {
+  const { name = "", amount, suffix = "" } = BUDGET.exec(text)?.groups ?? {};
+  const [unit, size = 0] = suffixes.get(suffix.toLowerCase()) ?? [];
+  return unit && { name: name.trim(), measure, unit, limit: Number(amount) * size };
+}
+
+const UNITS: Readonly<Record<Unit, { noun: string; format: (amount: number) => string }>> = {
+  ms: { noun: "time", format: formatMs },
+  share: { noun: "share", format: formatPercent },
+  bytes: { noun: "bytes", format: formatBytes },
+  growth: {
+    noun: "growth",
+    format: (growth) => (growth === Infinity ? "new" : withSign(formatPercent(growth))),
+  },
+};
+
+const COLUMNS: readonly Column<BudgetResult>[] = [
+  { title: "Verdict", align: "left", cell: (row) => row.verdict },
+  { title: "Budget", align: "left", cell: (row) => `${row.measure} ${UNITS[row.unit].noun}` },
+  { title: "Measured", align: "right", cell: (row) => UNITS[row.unit].format(row.value) },
+  { title: "Limit", align: "right", cell: (row) => UNITS[row.unit].format(row.limit) },
+  FUNCTION_COLUMN,
+];
+
+function formatResults(results: readonly BudgetResult[]): string {
+  const count = (wanted: BudgetResult["verdict"]): number =>
+    results.filter(({ verdict }) => verdict === wanted).length;
+  const undecided = count("undecided") > 0 ? `, and ${count("undecided")} undecided` : "";
+  const outcome = [
+    `${count("broken")} of ${countOf(results.length, "budget")} broken${undecided}.`,
+  ];
+  if (count("noise") > 0) {
+    outcome.push("Noise is over its limit by less than the sampling error. Longer runs can tell.");
+  }
+  return joinParagraphs([formatTable(COLUMNS, results), outcome]);
+}
+
+function adviceOn({ name, neededMs = 0 }: BudgetResult): string {
+  const seconds = Math.ceil(Number((neededMs / 1000).toPrecision(2)));
+  return (
+    `the sampling error of ${name} is too large to catch growth of twice its limit; ` +
+    `record both traces for at least ${seconds} s, or at a shorter --interval`
+  );
 }

@@ -1,9 +1,19 @@
 import type { Command } from "commander";
-import { CompilationLog, traceWarnings, summarizeJit } from "../../trace/index.js";
+import {
+  CompilationLog,
+  type JitSummary,
+  type Profile,
+  requireAllocations,
+  summarizeAllocations,
+  summarizeFunctions,
+  summarizeJit,
+  summarizeLines,
+  traceWarnings,
+} from "../../trace/index.js";
 import { addFilterOptions, filterOf, type FilterOptions } from "../shared/filter-options.js";
+import { formatJson } from "../shared/json.js";
 import { ask, loadProfile } from "../shared/load-profile.js";
 import { warn, writeOutput } from "../shared/output.js";
-import { formatJsonReport } from "./json.js";
 import { topOption } from "../shared/report-parts.js";
 import { formatTextReport } from "./text.js";
 
@@ -50,4 +60,46 @@ async function report(tracePath: string, options: ReportOptions): Promise<void> 
     traceWarnings(profile).forEach(warn);
   }
   await writeOutput([output]);
+}
+
+function formatJsonReport(
+  profile: Profile,
+  options: { readonly lines?: boolean; readonly allocations?: boolean },
+  jit?: JitSummary,
+): string {
+  const report = {
+    events: profile.events,
+    samples: profile.samples,
+    lostEvents: profile.lostEvents,
+    durationMs: profile.durationMs,
+    intervalMs: profile.intervalMs,
+    clockStepMs: profile.clockStepMs,
+    longestGapMs: profile.longestGapMs,
+    callspec: profile.callspec,
+    truncated: profile.truncated,
+    interrupted: profile.interrupted,
+    warnings: profile.warnings,
+    labels: profile.labels,
+    marks: profile.marks,
+    counters: profile.counters,
+    functions: summarizeFunctions(profile),
+    lines: options.lines ? summarizeLines(profile) : undefined,
+    allocations: options.allocations ? allocationReport(profile, options.lines) : undefined,
+    jit,
+  };
+  return formatJson(report);
+}
+
+function allocationReport(profile: Profile, withLines = false): object {
+  const allocations = requireAllocations(profile);
+  const { functions, lines, types } = summarizeAllocations(allocations);
+  return {
+    bytes: allocations.bytes,
+    samples: allocations.samples,
+    intervalBytes: allocations.intervalBytes,
+    functions,
+    lines: withLines ? lines : undefined,
+    types,
+    collections: profile.collections,
+  };
 }

@@ -3,7 +3,7 @@ import { spareStack } from "../module/stack.js";
 import type { ProfilerModule } from "../module/exports.js";
 import type { Diagnostics } from "../sessions/types.js";
 import { Clients, type Entrance } from "./clients.js";
-import type { DiagnosticsModule } from "./exports.js";
+import type { DiagnosticsModule } from "./clients.js";
 import { createIdentity } from "./identity.js";
 import type { Port, Transport } from "./transport.js";
 

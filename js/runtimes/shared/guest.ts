@@ -1,10 +1,10 @@
 import { checkOptional } from "../../base/options.js";
+import { type Build, type EmscriptenModule, instantiate } from "../../record/module/emscripten.js";
+import type { Lifeline } from "../../record/module/lifeline.js";
 import { ModuleProfiler } from "../../record/profiler.js";
 import type { Profiler } from "../../record/sessions/types.js";
-import { type Build, type EmscriptenModule, instantiate } from "../../record/module/emscripten.js";
 import { checkLimits, type Limits } from "./limits.js";
 import { Marshal, type MarshalModule } from "./marshal.js";
-import { LineWriter } from "./output.js";
 import { GuestStatus } from "./status.js";
 import type { GuestOptions } from "./types.js";
 
@@ -85,5 +85,46 @@ export async function openDiagnosticsIfAsked(
 ): Promise<void> {
   if (diagnostics !== false) {
     await profiler.openDiagnostics(diagnostics);
+  }
+}
+
+/** Turns the bytes of one of a script's standard streams into lines. */
+class LineWriter {
+  readonly #lifeline: Lifeline;
+  readonly #print: (line: string) => void;
+  readonly #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  #unfinished = "";
+
+  constructor(lifeline: Lifeline, print: (line: string) => void) {
+    this.#lifeline = lifeline;
+    this.#print = print;
+  }
+
+  write(bytes: Uint8Array): void {
+    const pieces = this.#decoder.decode(bytes, { stream: true }).split("\n");
+    const rest = pieces.pop() ?? "";
+    for (const piece of pieces) {
+      this.endLine(piece);
+    }
+    this.#unfinished += rest;
+  }
+
+  endLine(end: string): void {
+    const line = this.#unfinished + end;
+    this.#unfinished = "";
+    try {
+      this.#lifeline.callOut(() => this.#print(line));
+    } catch (error) {
+      // It must not unwind through the script, which would end the state.
+      console.warn("samplepoint: a print callback threw, so its line is lost:", error);
+    }
+  }
+
+  /** Passes on a last line that has no end. */
+  finish(): void {
+    this.#unfinished += this.#decoder.decode();
+    if (this.#unfinished !== "") {
+      this.endLine("");
+    }
   }
 }

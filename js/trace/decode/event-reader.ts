@@ -1,8 +1,8 @@
+import { getOrInsert } from "../../base/maps.js";
 import { BlockReader, type TraceEnd } from "./block-reader.js";
 import { ByteCursor } from "./byte-cursor.js";
 import { damagedTrace } from "./errors.js";
 import type { TraceHeader } from "./header.js";
-import { LossCounter } from "./loss-counter.js";
 import { decodeMetadata, type EventType } from "./metadata.js";
 import { forEachRecord, type RecordHeader } from "./records.js";
 
@@ -141,4 +141,44 @@ function decodeStack(cursor: ByteCursor, pointerSize: number): AddressStack {
     addresses.push(pointerSize === 4 ? cursor.u32() : Number(cursor.u64()));
   }
   return addresses;
+}
+
+interface CaptureThread {
+  readonly id: number;
+  lastNumber: number;
+}
+
+/** Counts the events missing from each capture thread's run of sequence numbers. */
+class LossCounter {
+  readonly #threads = new Map<number, CaptureThread>();
+  /** Spares most events a look-up. */
+  #recent: CaptureThread | undefined;
+  #lostEvents = 0;
+
+  get lostEvents(): number {
+    return this.#lostEvents;
+  }
+
+  noteEvent(captureThreadId: number, sequenceNumber: number): void {
+    this.noteNumbersUsed(captureThreadId, sequenceNumber - 1);
+    this.#threadOf(captureThreadId).lastNumber = sequenceNumber;
+  }
+
+  /** The thread has numbered its events up to `lastNumber`, whether or not they were kept. */
+  noteNumbersUsed(captureThreadId: number, lastNumber: number): void {
+    const thread = this.#threadOf(captureThreadId);
+    // Signed 32-bit, since numbers wrap, and start over in a segment or for a reused thread id.
+    const gap = (lastNumber - thread.lastNumber) | 0;
+    if (gap > 0) {
+      this.#lostEvents += gap;
+      thread.lastNumber = lastNumber;
+    }
+  }
+
+  #threadOf(id: number): CaptureThread {
+    if (this.#recent?.id !== id) {
+      this.#recent = getOrInsert(this.#threads, id, () => ({ id, lastNumber: 0 }));
+    }
+    return this.#recent;
+  }
 }

@@ -1,15 +1,24 @@
-import { requireAllocations, summarizeAllocations } from "./allocation-summary.js";
+import { quoted } from "../../base/text.js";
 import { TraceQueryError } from "../decode/errors.js";
 import type { RawEvent } from "../decode/event-reader.js";
 import { decodeFields } from "../decode/fields.js";
+import type { EventType } from "../decode/metadata.js";
+import type { ReadOptions } from "../model/profile-reader.js";
+import type { Frame, Profile, ProfileStack } from "../model/profile.js";
+import { requireAllocations, summarizeAllocations } from "./allocation-summary.js";
 import { findFrame, framesNamed } from "./frame-lookup.js";
 import { traceWarnings } from "./health.js";
-import type { EventType } from "../decode/metadata.js";
-import type { Profile } from "../model/profile.js";
-import type { ReadOptions } from "../model/profile-reader.js";
-import { quoted } from "../../base/text.js";
-import { functionCosts, functionDetails } from "./function-details.js";
-import type { Trace, TraceAllocations, TraceEvent, TraceOptions } from "./types.js";
+import { type Amounts, ranked, tallyFrames, tallyLines } from "./tally.js";
+import type {
+  Call,
+  Cost,
+  FunctionCost,
+  FunctionDetails,
+  Trace,
+  TraceAllocations,
+  TraceEvent,
+  TraceOptions,
+} from "./types.js";
 
 const OPTION_NAMES = ["labels", "from", "to", "events"];
 const LABEL_TYPES = ["string", "number", "boolean"];
@@ -101,4 +110,47 @@ function allocationsOf(profile: Profile): TraceAllocations {
       return functions.find((row) => row.name === name) ?? { name, selfBytes: 0, totalBytes: 0 };
     },
   };
+}
+
+const CALLER = -1;
+const CALLEE = 1;
+
+const msOf = ({ ms }: ProfileStack): number => ms;
+
+function functionCosts(profile: Profile): FunctionCost[] {
+  return ranked(tallyFrames(profile.stacks, msOf)).map(([{ name }, amounts]) => ({
+    name,
+    ...costOf(amounts, profile),
+  }));
+}
+
+function functionDetails(profile: Profile, frame: Frame): FunctionDetails {
+  const stacks = profile.stacks.filter(({ locations }) =>
+    locations.some((location) => location.frame === frame),
+  );
+  const lines = frame.kind === "script" ? ranked(tallyLines(stacks, msOf)) : [];
+  return {
+    name: frame.name,
+    ...costOf(tallyFrames(stacks, msOf).get(frame) ?? { self: 0, total: 0 }, profile),
+    callers: neighbours(stacks, frame, CALLER),
+    callees: neighbours(stacks, frame, CALLEE),
+    lines: lines
+      .filter(([place]) => place.name === frame.name)
+      .map(([{ line }, amounts]) => ({ line, ...costOf(amounts, profile) })),
+  };
+}
+
+function costOf({ self, total }: Amounts, { durationMs }: Profile): Cost {
+  const shareOf = (ms: number): number => (ms === 0 ? 0 : Math.min(1, ms / durationMs));
+  return { selfMs: self, totalMs: total, selfShare: shareOf(self), totalShare: shareOf(total) };
+}
+
+function neighbours(stacks: readonly ProfileStack[], frame: Frame, direction: number): Call[] {
+  const adjacent = stacks.map(({ locations, ms }) => ({
+    locations: locations.filter((_, depth) => locations[depth - direction]?.frame === frame),
+    ms,
+  }));
+  return [...tallyFrames(adjacent, ({ ms }) => ms)]
+    .map(([{ name }, { total }]) => ({ name, ms: total }))
+    .sort((a, b) => b.ms - a.ms);
 }

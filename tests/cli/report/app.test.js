@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ProgressLine } from "../../../dist/cli/shared/progress.js";
+import { ProgressLine } from "../../../dist/cli/shared/load-profile.js";
 import { assertOneLineError, folderWithTrace, TRACE } from "../../trace/support/command.js";
 import { u64 } from "../../trace/support/encoding.js";
 import { gameTrace, levelsTrace, TraceBuilder } from "../../trace/support/trace-builder.js";

@@ -1,10 +1,11 @@
 import flamegraph, { type FlameNode } from "d3-flame-graph";
 import { select } from "d3-selection";
+import { formatShare } from "../format.js";
 import type { PageFrame } from "../page-data.js";
-import { boxesAround, type Box } from "./boxes.js";
-import { categoryOf, type Call } from "./calls.js";
-import { byId, revealIn } from "./dom.js";
-import { hideTooltip, showTooltip } from "./tooltip.js";
+import { type Box, boxesAround } from "./boxes.js";
+import { type Call, categoryOf } from "./calls.js";
+import { byId, element, revealIn, swatch } from "./dom.js";
+import { CATEGORY_NAMES } from "./legend.js";
 import type { View } from "./view.js";
 
 const ROW_PIXELS = 22;
@@ -169,4 +170,38 @@ function boxOf(group: SVGGElement): Box {
 function boxUnder({ target }: Event): Box | undefined {
   const group = target instanceof Element ? target.closest("g") : null;
   return group === null ? undefined : boxOf(group);
+}
+
+const GAP_PIXELS = 14;
+
+function showTooltip(call: Call, view: View, { clientX, clientY }: MouseEvent): void {
+  const tooltip = byId("tooltip");
+  const self = call.self > 0 ? `, self ${view.amountAndShare(call.self)}` : "";
+  tooltip.replaceChildren(
+    element("strong", "name", call.frame.name),
+    element("div", "", `Total ${view.amountAndShare(call.total)}${self}`),
+  );
+  if (call !== view.root) {
+    tooltip.append(element("div", "note", swatch(categoryOf(call)), describeCategory(call)));
+  }
+  tooltip.hidden = false;
+
+  const { clientWidth, clientHeight } = document.documentElement;
+  const left = Math.min(clientX + GAP_PIXELS, clientWidth - tooltip.offsetWidth - GAP_PIXELS);
+  const below = clientY + GAP_PIXELS;
+  const fitsBelow = below + tooltip.offsetHeight <= clientHeight;
+  const top = fitsBelow ? below : clientY - GAP_PIXELS - tooltip.offsetHeight;
+  tooltip.style.translate = `${Math.max(left, 0)}px ${Math.max(top, 0)}px`;
+}
+
+function hideTooltip(): void {
+  byId("tooltip").hidden = true;
+}
+
+function describeCategory({ frame, compiled, total }: Call): string {
+  if (compiled === 0) {
+    return CATEGORY_NAMES[frame.category];
+  }
+  const interpreted = formatShare(Math.max(total - compiled, 0), total);
+  return `Jiterpreter ${formatShare(compiled, total)}, interpreter ${interpreted}`;
 }
