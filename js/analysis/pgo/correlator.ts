@@ -1,9 +1,15 @@
-import type { BranchRecord } from "../../trace/decode/flow-events.js";
 import { getOrInsert } from "../../base/maps.js";
-import type { Location } from "../../trace/model/profile.js";
-import type { CodeMap } from "./code-map.js";
-import { Tally, type FunctionEvidence } from "./evidence.js";
+import type { RawEvent } from "../../trace/decode/event-reader.js";
+import { type BranchRecord, decodeBranchBurst } from "../../trace/decode/flow-events.js";
+import { JITERPRETER_PROVIDER, JiterpreterEventId } from "../../trace/decode/jiterpreter-events.js";
+import { decodeModule } from "../../trace/decode/known-events.js";
+import { CompilationLog } from "../../trace/model/compilation-log.js";
+import type { Location, Profile } from "../../trace/model/profile.js";
+import { CodeMap } from "./code-map.js";
+import { type FunctionEvidence, Tally } from "./evidence.js";
 import { returns } from "./flow-graph.js";
+
+const LUA_MODULE = "lua";
 
 /** In branches or in milliseconds. */
 export interface Attribution {
@@ -81,7 +87,7 @@ export class SampleCorrelator {
 }
 
 /** Holds branch records, equal ones as one, until the debug info that explains them is complete. */
-export class PendingBranches {
+class PendingBranches {
   readonly #placesByOwner = new Map<number, Tally<number>>();
   records = 0;
 
@@ -98,5 +104,35 @@ export class PendingBranches {
         correlator.addBranch(record, executions);
       }
     }
+  }
+}
+
+/** What a trace holds for the correlator besides its profile. */
+export class JiterpreterEvents {
+  readonly compilations = new CompilationLog({ keepsSites: true });
+  readonly branches = new PendingBranches();
+  hasLua = false;
+
+  constructor(private readonly usesBranches: boolean) {}
+
+  readonly onEvent = ({ type: { role, provider, id }, payload }: RawEvent): void => {
+    if (role === "module") {
+      this.hasLua ||= decodeModule(payload).path === LUA_MODULE;
+    }
+    const isBurst = provider === JITERPRETER_PROVIDER && id === JiterpreterEventId.branchBurst;
+    if (isBurst && this.usesBranches) {
+      const { branches, records } = decodeBranchBurst(payload);
+      records.forEach((record) => this.branches.add(record, branches / records.length));
+    }
+  };
+
+  /** Feeds it the branch records, or the profile's samples if there are none. */
+  feed(correlator: SampleCorrelator, { stacks }: Profile): Attribution {
+    if (this.branches.records > 0) {
+      this.branches.feed(correlator);
+      return correlator.branches;
+    }
+    stacks.forEach(({ locations, ms }) => correlator.addSample(locations, ms));
+    return correlator.time;
   }
 }

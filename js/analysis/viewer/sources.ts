@@ -3,6 +3,8 @@
 
 import { readFile, realpath, stat } from "node:fs/promises";
 import { extname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { getOrInsert } from "../../base/maps.js";
+import type { Profile } from "../../trace/model/profile.js";
 import { hashSource } from "../../trace/model/source-hash.js";
 
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
@@ -23,6 +25,20 @@ export type ChunkVersions = ReadonlyMap<string, ReadonlySet<string | null>>;
 
 /** By chunk, and then by hash. A text is null if there are files of that name, but none that ran. */
 export type FoundSources = Map<string, Map<string | null, string | null>>;
+
+/** The heaviest first. A chunk that the page cannot show is left out, so none rides along unseen. */
+export function sampledChunks({ stacks, allocations }: Profile): ChunkVersions {
+  const chunks = new Map<string, Set<string | null>>();
+  const heaviestFirst = [...stacks.toSorted((a, b) => b.ms - a.ms), ...(allocations?.stacks ?? [])];
+  for (const { locations } of heaviestFirst) {
+    for (const { frame, sourceHash } of locations) {
+      if (frame.chunk !== null) {
+        getOrInsert(chunks, frame.chunk, () => new Set<string | null>()).add(sourceHash);
+      }
+    }
+  }
+  return chunks;
+}
 
 /** When room runs out, the first chunks have priority. */
 export async function findSources(

@@ -1,9 +1,9 @@
 import type { Readable } from "node:stream";
 import { CommandError, type Provider } from "../../attach/collect/commands.js";
 import { type RemoteSession, startRemoteSession } from "../../attach/collect/remote-session.js";
+import type { Target } from "../../attach/collect/targets.js";
+import { describeSystemError, isSystemError, UserError } from "../../base/node/errors.js";
 import { EventReader, TraceFormatError } from "../../trace/index.js";
-import type { Target } from "./collect-target.js";
-import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { OutputFile } from "../shared/output-file.js";
 import { TRACE } from "../shared/output-rules.js";

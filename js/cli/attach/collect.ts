@@ -1,16 +1,19 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { connect } from "node:net";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Provider } from "../../attach/collect/commands.js";
+import { processTarget, socketTarget, type Target } from "../../attach/collect/targets.js";
+import { UserError } from "../../base/node/errors.js";
 import {
   COUNTER_PROVIDER,
   DEFAULT_ALLOCATION_INTERVAL,
   MAX_DURATION_SECONDS,
 } from "../../base/options.js";
+import { MAX_PID } from "../../record/diagnostics/identity.js";
 import { JITERPRETER_PROVIDER } from "../../trace/decode/jiterpreter-events.js";
-import { recordRemotely } from "./collect-session.js";
-import { addTargetOptions, openTarget, type TargetOptions } from "./collect-target.js";
-import { UserError } from "../../base/node/errors.js";
-import { numberOf, parseInterval } from "../shared/option-values.js";
+import { numberOf, parseInterval, wholeNumber } from "../shared/option-values.js";
 import { checkOutput, TRACE } from "../shared/output-rules.js";
+import { recordRemotely } from "./collect-session.js";
+import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 
 const MIN_DURATION_SECONDS = 0.01;
 
@@ -86,4 +89,46 @@ export function addCollectCommand(program: Command): void {
     )
     .addHelpText("after", HELP_FOOTER)
     .action(collect);
+}
+
+interface TargetOptions extends TabOptions {
+  readonly processId?: number;
+  readonly socket?: string;
+  readonly tab?: boolean;
+}
+
+function addTargetOptions(command: Command): Command {
+  const tabOptions = ["tab", "port", "allowOrigin"];
+  command
+    .addOption(
+      new Option("-p, --process-id <pid>", "a process with diagnostics on, or a bridge")
+        .argParser(wholeNumber(1, MAX_PID))
+        .conflicts(["socket", ...tabOptions]),
+    )
+    .addOption(new Option("--socket <path>", "the same, by its socket").conflicts(tabOptions))
+    .option("--tab", "a page that connects to this command, with no bridge");
+  return addTabOptions(command);
+}
+
+async function tabTarget(options: TabOptions): Promise<Target> {
+  const server = await openTabServer(options);
+  console.error(`samplepoint: waiting for a page to connect to ${server.url}`);
+  return {
+    name: "the page",
+    connect: (signal) => server.tabs.take(signal),
+    close: () => server.close(),
+  };
+}
+
+export async function openTarget(options: TargetOptions): Promise<Target> {
+  if (options.processId !== undefined) {
+    return processTarget(options.processId);
+  }
+  if (options.socket !== undefined) {
+    return socketTarget(options.socket, options.socket);
+  }
+  if (options.tab) {
+    return tabTarget(options);
+  }
+  throw new UserError("say what to record, with -p PID, --socket PATH or --tab");
 }

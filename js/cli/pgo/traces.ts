@@ -1,11 +1,7 @@
 // Streams one trace through the correlator, and puts into words what came of it.
 
 import { CodeMap } from "../../analysis/pgo/code-map.js";
-import {
-  type Attribution,
-  PendingBranches,
-  SampleCorrelator,
-} from "../../analysis/pgo/correlator.js";
+import { JiterpreterEvents, SampleCorrelator } from "../../analysis/pgo/correlator.js";
 import {
   combineDebugInfo,
   type DebugInfo,
@@ -15,15 +11,11 @@ import {
 import type { Evidence } from "../../analysis/pgo/evidence.js";
 import { UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
-import { decodeBranchBurst } from "../../trace/decode/flow-events.js";
-import { JITERPRETER_PROVIDER, JiterpreterEventId } from "../../trace/decode/jiterpreter-events.js";
-import { decodeModule } from "../../trace/decode/known-events.js";
-import { CompilationLog, type Profile, type RawEvent } from "../../trace/index.js";
+import { CompilationLog, type Profile } from "../../trace/index.js";
 import { loadProfile } from "../shared/load-profile.js";
 import { warn } from "../shared/output.js";
 import { countOf, formatMs, formatPercent } from "../shared/report-parts.js";
 
-const LUA_MODULE = "lua";
 const RECORD_BRANCHES = `record with "samplepoint run --branch-records"`;
 
 export interface CorrelationOptions {
@@ -39,63 +31,31 @@ export interface TraceOutcome {
   readonly summary: string;
 }
 
-interface ReadTrace {
-  readonly profile: Profile;
-  readonly log: CompilationLog;
-  readonly branches: PendingBranches;
-  readonly hasLua: boolean;
-}
-
 export async function correlateTrace(
   path: string,
   evidence: Evidence,
   options: CorrelationOptions,
 ): Promise<TraceOutcome> {
-  const trace = await readTrace(path, options);
-  const { profile, branches } = trace;
-  const map = new CodeMap(debugInfoFor(path, trace.log, options), evidence);
-  const correlator = new SampleCorrelator(map, options.inlineeAttribution);
-
-  if (branches.records > 0) {
-    branches.feed(correlator);
-    const whole = `the branches behind ${countOf(branches.records, "record")}`;
-    return outcomeOf(correlator.branches, whole);
-  }
-  for (const { locations, ms } of profile.stacks) {
-    correlator.addSample(locations, ms);
-  }
-  return outcomeOf(correlator.time, `the ${formatMs(correlator.time.total)} sampled in Lua code`);
-
-  function outcomeOf({ total, attributed, inlined }: Attribution, whole: string): TraceOutcome {
-    if (attributed === 0) {
-      return { path, isUsed: false, summary: whyNothing(trace, total, options) };
-    }
-    const [share, inlinedShare] = [attributed, inlined].map((part) => formatPercent(part / total));
-    const summary = `attributed ${share} of ${whole}, ${inlinedShare} in inlined code`;
-    return { path, isUsed: true, summary };
-  }
-}
-
-async function readTrace(path: string, options: CorrelationOptions): Promise<ReadTrace> {
-  const log = new CompilationLog({ keepsSites: true });
-  const pending = new PendingBranches();
-  let hasLua = false;
-  const onEvent = (event: RawEvent): void => {
-    const { role, provider, id } = event.type;
-    if (role === "module") {
-      hasLua ||= decodeModule(event.payload).path === LUA_MODULE;
-    }
-    const isBurst = provider === JITERPRETER_PROVIDER && id === JiterpreterEventId.branchBurst;
-    if (isBurst && options.branchRecords) {
-      const { branches, records } = decodeBranchBurst(event.payload);
-      records.forEach((record) => pending.add(record, branches / records.length));
-    }
-  };
-  const profile = await loadProfile(path, { compilations: log, onEvent });
+  const events = new JiterpreterEvents(options.branchRecords);
+  const { compilations, onEvent, branches } = events;
+  const profile = await loadProfile(path, { compilations, onEvent });
   if (profile.lostEvents > 0) {
     warn(`${printable(path)} is incomplete: it lost ${countOf(profile.lostEvents, "event")}`);
   }
-  return { profile, log, branches: pending, hasLua };
+  const map = new CodeMap(debugInfoFor(path, compilations, options), evidence);
+  const correlator = new SampleCorrelator(map, options.inlineeAttribution);
+  const { total, attributed, inlined } = events.feed(correlator, profile);
+  if (attributed === 0) {
+    return { path, isUsed: false, summary: whyNothing(profile, events, total, options) };
+  }
+
+  const whole =
+    branches.records > 0
+      ? `the branches behind ${countOf(branches.records, "record")}`
+      : `the ${formatMs(total)} sampled in Lua code`;
+  const [share, inlinedShare] = [attributed, inlined].map((part) => formatPercent(part / total));
+  const summary = `attributed ${share} of ${whole}, ${inlinedShare} in inlined code`;
+  return { path, isUsed: true, summary };
 }
 
 function debugInfoFor(path: string, log: CompilationLog, { dump }: CorrelationOptions): DebugInfo {
@@ -110,8 +70,12 @@ function debugInfoFor(path: string, log: CompilationLog, { dump }: CorrelationOp
   return combineDebugInfo(own, dump.info);
 }
 
-function whyNothing(trace: ReadTrace, total: number, { dump }: CorrelationOptions): string {
-  const { profile, log, branches, hasLua } = trace;
+function whyNothing(
+  profile: Profile,
+  { compilations: log, branches, hasLua }: JiterpreterEvents,
+  total: number,
+  { dump }: CorrelationOptions,
+): string {
   if (profile.durationMs === 0) {
     return "it holds no samples; record a longer run";
   }

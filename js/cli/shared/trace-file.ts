@@ -3,14 +3,13 @@
 import { isSystemError } from "../../base/node/errors.js";
 import { readAtMost } from "../../base/node/whole-files.js";
 import { printable } from "../../base/text.js";
-import { type Profile, readProfile, type Stack, TraceFormatError } from "../../trace/index.js";
-import { stillClockWarning } from "../../trace/query/health.js";
+import { type Profile, readProfile, TraceFormatError } from "../../trace/index.js";
+import { isWork, stillClockWarning } from "../../trace/query/health.js";
 import type { OutputFile } from "./output-file.js";
 import { inform, succeeds, warn } from "./output.js";
 
 /** A program that never got past loading leaves far less. */
 const MOST_BYTES_WITHOUT_WORK = 256 * 1024;
-const LOADERS = ["[compile]", "require", "dofile", "loadfile", "load"];
 
 export interface TraceOutcome {
   readonly samples: number;
@@ -65,19 +64,4 @@ function readIfSmall({ currentPath }: OutputFile): Profile | undefined {
     }
     throw error;
   }
-}
-
-/** Whether the program's own code was running, and not just having more of it loaded. */
-function isWork({ locations }: Stack): boolean {
-  const frames = locations.map(({ frame }) => frame);
-  const innermost = frames.slice(
-    Math.max(
-      0,
-      frames.findLastIndex(({ kind }) => kind === "script"),
-    ),
-  );
-  return (
-    innermost.some(({ kind }) => kind === "script" || kind === "scope") &&
-    !innermost.some(({ name }) => LOADERS.includes(name))
-  );
 }

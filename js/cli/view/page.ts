@@ -5,12 +5,11 @@ import { basename, dirname } from "node:path";
 import type { Command } from "commander";
 import { viewerPage } from "../../analysis/viewer/html.js";
 import {
-  type ChunkVersions,
   findSources,
   type FoundSources,
+  sampledChunks,
   type SourceSearch,
 } from "../../analysis/viewer/sources.js";
-import { getOrInsert } from "../../base/maps.js";
 import { describeSystemError, UserError } from "../../base/node/errors.js";
 import { listSome, printable } from "../../base/text.js";
 import { SCRIPT_EXTENSIONS } from "../../runtimes/table.js";
@@ -113,20 +112,6 @@ function tellOfSources(sources: FoundSources): void {
   if (changed.length > 0) {
     warn(`source that has changed since it ran is not shown: ${listSome(changed)}`);
   }
-}
-
-/** The heaviest first. A chunk that the page cannot show is left out, so none rides along unseen. */
-function sampledChunks({ stacks, allocations }: Profile): ChunkVersions {
-  const chunks = new Map<string, Set<string | null>>();
-  const heaviestFirst = [...stacks.toSorted((a, b) => b.ms - a.ms), ...(allocations?.stacks ?? [])];
-  for (const { locations } of heaviestFirst) {
-    for (const { frame, sourceHash } of locations) {
-      if (frame.chunk !== null) {
-        getOrInsert(chunks, frame.chunk, () => new Set<string | null>()).add(sourceHash);
-      }
-    }
-  }
-  return chunks;
 }
 
 async function sourceSearch(tracePath: string, options: PageOptions): Promise<SourceSearch> {

@@ -1,5 +1,5 @@
-import type { Profile } from "../model/profile.js";
 import { printable } from "../../base/text.js";
+import type { Profile, Stack } from "../model/profile.js";
 
 // A 1 ms clock that counts in floating point can show a step a hair over 1 ms.
 const CLOCK_STEP_TOLERANCE = 1.01;
@@ -53,5 +53,22 @@ function whyNothingWasSampled(profile: Profile): string {
   return (
     `the run was too short to sample at an interval of ${profile.intervalMs} ms; ` +
     "run for longer or choose a shorter interval"
+  );
+}
+
+const LOADERS = ["[compile]", "require", "dofile", "loadfile", "load"];
+
+/** Whether the program's own code was running, and not just having more of it loaded. */
+export function isWork({ locations }: Stack): boolean {
+  const frames = locations.map(({ frame }) => frame);
+  const innermost = frames.slice(
+    Math.max(
+      0,
+      frames.findLastIndex(({ kind }) => kind === "script"),
+    ),
+  );
+  return (
+    innermost.some(({ kind }) => kind === "script" || kind === "scope") &&
+    !innermost.some(({ name }) => LOADERS.includes(name))
   );
 }

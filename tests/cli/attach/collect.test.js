@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { openTarget } from "../../../dist/cli/attach/collect-target.js";
+import { openTarget } from "../../../dist/cli/attach/collect.js";
 import { patiently, workshop } from "../../support/background.js";
 import { ENDLESS_LUA, startEndless } from "../../support/endless.js";
 import { assertOneLineError } from "../../trace/support/command.js";

@@ -4,22 +4,12 @@ import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Command, Option } from "commander";
-import type { Connect } from "../../attach/collect/remote-session.js";
-import { MAX_PID } from "../../record/diagnostics/identity.js";
-import { UserError, describeSystemError } from "../../base/node/errors.js";
-import { wholeNumber } from "../shared/option-values.js";
-import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
+import { describeSystemError, UserError } from "../../base/node/errors.js";
+import type { Connect } from "./remote-session.js";
 
 /** For a process that has only just been started. */
 const SOCKET_PATIENCE_MS = 5000;
 const RETRY_AFTER_MS = 50;
-
-export interface TargetOptions extends TabOptions {
-  readonly processId?: number;
-  readonly socket?: string;
-  readonly tab?: boolean;
-}
 
 /** What `collect` records. */
 export interface Target {
@@ -29,20 +19,7 @@ export interface Target {
   close(): void;
 }
 
-export function addTargetOptions(command: Command): Command {
-  const tabOptions = ["tab", "port", "allowOrigin"];
-  command
-    .addOption(
-      new Option("-p, --process-id <pid>", "a process with diagnostics on, or a bridge")
-        .argParser(wholeNumber(1, MAX_PID))
-        .conflicts(["socket", ...tabOptions]),
-    )
-    .addOption(new Option("--socket <path>", "the same, by its socket").conflicts(tabOptions))
-    .option("--tab", "a page that connects to this command, with no bridge");
-  return addTabOptions(command);
-}
-
-function socketTarget(name: string, path: string): Target {
+export function socketTarget(name: string, path: string): Target {
   return {
     name,
     async connect(signal) {
@@ -74,7 +51,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-async function processTarget(pid: number): Promise<Target> {
+export async function processTarget(pid: number): Promise<Target> {
   for (let waitedMs = 0; waitedMs < SOCKET_PATIENCE_MS; waitedMs += RETRY_AFTER_MS) {
     const path = findProcessSocket(pid);
     if (path !== undefined) {
@@ -87,27 +64,4 @@ async function processTarget(pid: number): Promise<Target> {
   }
   const hint = "start it with --diagnostics, and use the id that it prints";
   throw new UserError(`process ${pid} has no diagnostics socket in ${tmpdir()}; ${hint}`);
-}
-
-async function tabTarget(options: TabOptions): Promise<Target> {
-  const server = await openTabServer(options);
-  console.error(`samplepoint: waiting for a page to connect to ${server.url}`);
-  return {
-    name: "the page",
-    connect: (signal) => server.tabs.take(signal),
-    close: () => server.close(),
-  };
-}
-
-export async function openTarget(options: TargetOptions): Promise<Target> {
-  if (options.processId !== undefined) {
-    return processTarget(options.processId);
-  }
-  if (options.socket !== undefined) {
-    return socketTarget(options.socket, options.socket);
-  }
-  if (options.tab) {
-    return tabTarget(options);
-  }
-  throw new UserError("say what to record, with -p PID, --socket PATH or --tab");
 }
