@@ -148,7 +148,7 @@ export function decodeSessionStatus(payload: Uint8Array): SessionStatus {
     clockStepMs: Number(cursor.u64()) / NS_PER_MS,
     interrupted: cursor.u32() !== 0,
     callspec: cursor.wideString(),
-    allocationInterval: cursor.remaining > 0 ? Number(cursor.u64()) : 0,
+    allocationInterval: Number(cursor.u64()),
   };
 }
 

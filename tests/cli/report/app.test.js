@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ProgressLine } from "../../../dist/cli/shared/load-profile.js";
 import { assertOneLineError, folderWithTrace, TRACE } from "../../trace/support/command.js";
-import { u64 } from "../../trace/support/encoding.js";
 import { gameTrace, levelsTrace, TraceBuilder } from "../../trace/support/trace-builder.js";
 
 const LEVELS = levelsTrace().stop();
@@ -58,7 +57,7 @@ test("--json --allocations adds them, and a filter applies to time and bytes", (
 });
 
 test("--allocations tells a trace without them from a program that made few", (t) => {
-  const few = report(t, gameTrace({ appended: u64(65536) }).stop(), "--allocations");
+  const few = report(t, gameTrace({ allocationInterval: 65536 }).stop(), "--allocations");
 
   assertOneLineError(report(t, gameTrace().stop(), "--allocations"), /run --allocations/);
   assert.match(few.stdout, /Too little was allocated/);

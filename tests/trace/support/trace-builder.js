@@ -185,10 +185,14 @@ export class TraceBuilder {
     clockStepNs = 1000,
     interrupted = false,
     callspec = "",
+    allocationInterval = 0,
     appended = u8(),
   } = {}) {
     const fields = [u32(formatVersion), u64(intervalNs), u64(clockStepNs), u32(interrupted)];
-    return this.event(SESSION_STATUS, join(fields, wstr(callspec), appended));
+    return this.event(
+      SESSION_STATUS,
+      join(fields, wstr(callspec), u64(allocationInterval), appended),
+    );
   }
 
   /** Adds the sample that gives the last stack its weight, then finishes. */
@@ -221,7 +225,7 @@ export function gameTrace(status = {}) {
 
 /** 100 ms in two levels, with one of every event that a program can add. */
 export function levelsTrace() {
-  const trace = new TraceBuilder().status({ appended: u64(1000) });
+  const trace = new TraceBuilder().status({ allocationInterval: 1000 });
   const main = trace.script("<main>", "src/game.lua", 0);
   const load = trace.script("load", "src/game.lua", 5);
   const fight = trace.script("Boss:fight", "src/game.lua", 20);

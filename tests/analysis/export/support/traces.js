@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { folderWithTrace, TRACE } from "../../../trace/support/command.js";
-import { u64 } from "../../../trace/support/encoding.js";
 import { TraceBuilder } from "../../../trace/support/trace-builder.js";
 
 /** Converts `bytes` with the CLI, and returns the path of the result. */
@@ -61,7 +60,7 @@ export const RAW_CONTROLS = /[^\P{Cc}\n]|[\u2028\u2029\p{Bidi_Control}]/u;
 
 /** Every awkward name as a builtin of 10 ms, and as a type, label, mark, counter and warning. */
 export function awkwardTrace() {
-  const trace = new TraceBuilder().status({ appended: u64(1000) });
+  const trace = new TraceBuilder().status({ allocationInterval: 1000 });
   for (const name of AWKWARD_NAMES.keys()) {
     const stack = [trace.builtin(name)];
     trace.label(0, name, name).mark(name).counter(name, 1).warning(name, 1).collect(name, 1);
