@@ -1,4 +1,7 @@
 // Finds each function of one run in another, after edits have moved it.
+//
+// Chunks are paired first: by equal names, and the rest greedily, by how much of the end of their paths
+// and how many of their functions' names they share. namesakes.ts then pairs the functions in each.
 
 import { HASHED_CHUNK } from "../../base/frame-names.js";
 import { groupBy, similarity, sumOf } from "../../base/maps.js";

@@ -1,3 +1,26 @@
+// How `diff` and `check` tell a change in a function's time from chance.
+//
+// Two traces of one program differ for three reasons: sampling, the machine's speed, and the plain
+// variation between runs. A change is reported only if it stands out from all three.
+//
+// Sampling. Samples fall on a function by chance, so its time is a Poisson count, with a variance
+// of the time multiplied by one sample's weight, the grain. The reader adds that up for each stack.
+// A function that drew few samples by luck would also claim a small error, so a side never gets
+// less variance than it would have if nothing had changed, with the time pooled from both sides.
+//
+// Speed. A slower machine or a longer run scales every function alike. Each function whose ratio
+// is known well enough is a witness to that factor, and all the small ones together are one more.
+// The common scale is their median, weighted by precision, which a few real changes cannot move.
+// If a quarter of the witnesses, by number or by time, rule out so large a factor, then it is the
+// majority that changed, and the scale falls back to what the doubters show.
+//
+// Variation. What remains is allowed for as a fixed part of each time, RUN_TO_RUN_VARIATION.
+//
+// comparison.ts then tests each function twice: against its old time, and against that time scaled.
+// The two answers give its verdict. Hundreds of tests would raise false alarms, so they divide
+// FALSE_ALARM_RATE among them in proportion to their time, which keeps large functions sensitive.
+// growth.ts makes one such test for each budget, against the limit and for sampling error alone.
+
 import { sumOf } from "../../base/maps.js";
 import type { Estimate } from "./measured.js";
 

@@ -1,4 +1,9 @@
 // From evidence to a PGO profile's counts.
+//
+// Branch records measure edges directly, and need only smoothing. Samples measure time by line, and
+// a line may hold blocks that ran at very different rates. Its time is first divided by a guess
+// from the nesting of loops, turned into counts at a fixed time for each instruction, and smoothed.
+// The result is a better guess, so this is done a few times over.
 
 import { getOrInsert, indexAtOrBelow, sumOf } from "../../base/maps.js";
 import { Tally, type Evidence, type FunctionEvidence } from "./evidence.js";

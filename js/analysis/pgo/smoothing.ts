@@ -1,4 +1,10 @@
 // Turns noisy measurements of some parts of a flow graph into counts for all, which add up.
+//
+// True counts are a flow: what enters a block leaves it. So each block and edge becomes an arc of a
+// network, closed by an arc from every return back to the entry. A measured arc costs more the
+// further its flow is from the measurement, and any other is free. The cheapest circulation is then
+// about the most likely set of counts. It may have flow going round a loop that nothing enters, and
+// a last pass gives each such loop one call.
 
 import { sumOf } from "../../base/maps.js";
 import { cheapestCirculation, type Arc, type CostStep } from "./circulation.js";

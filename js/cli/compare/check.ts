@@ -50,8 +50,8 @@ interface CheckOptions extends FilterOptions {
 export function addCheckCommand(program: Command): void {
   // One list for all four options keeps the budgets in the order given.
   const budgets: Budget[] = [];
-  const adding = (parse: typeof parseAmountBudget, measure: Measure) => (text: string) =>
-    budgets.push(parse(text, measure));
+  const adding = (parseBudget: typeof parseAmountBudget, measure: Measure) => (text: string) =>
+    budgets.push(parseBudget(text, measure));
 
   const command = program
     .command("check")
@@ -137,9 +137,7 @@ function flawOf({ truncated, lostEvents, unreadBytes }: Profile): string | undef
   return lostEvents > 0 ? "lost events" : undefined;
 }
 
-// Budgets as they are written on the command line: `update=12ms`, `update=30%`, `update=2MB`.
-
-/** The name may hold `=`, so it runs to the last one. */
+/** `update=12ms`, `update=30%`, `update=2MB`. The name may hold `=`, so it runs to the last one. */
 const BUDGET = /^(?<name>.+)=\s*\+?(?<amount>\d+(?:\.\d+)?|\.\d+)\s*(?<suffix>[a-z%]*)\s*$/is;
 
 /** By suffix, in lower case. */
@@ -157,7 +155,7 @@ const AMOUNTS: Suffixes = new Map<string, [Unit, number]>([
 const GROWTHS: Suffixes = new Map([["%", ["growth", 0.01]]]);
 
 function parseAmountBudget(text: string, measure: Measure): Budget {
-  const budget = parse(text, measure, AMOUNTS);
+  const budget = parseBudget(text, measure, AMOUNTS);
   // "+10%" is surely meant as growth, and would pass or fail for the wrong reason.
   if (budget === undefined || /=\s*\+[^=]*$/.test(text)) {
     throw new InvalidArgumentError(
@@ -171,14 +169,14 @@ function parseAmountBudget(text: string, measure: Measure): Budget {
 }
 
 function parseGrowthBudget(text: string, measure: Measure): Budget {
-  const budget = parse(text, measure, GROWTHS);
+  const budget = parseBudget(text, measure, GROWTHS);
   if (budget === undefined) {
     throw new InvalidArgumentError("It must be NAME=PERCENT, as in update=10%.");
   }
   return budget;
 }
 
-function parse(text: string, measure: Measure, suffixes: Suffixes): Budget | undefined {
+function parseBudget(text: string, measure: Measure, suffixes: Suffixes): Budget | undefined {
   const { name = "", amount, suffix = "" } = BUDGET.exec(text)?.groups ?? {};
   const [unit, size = 0] = suffixes.get(suffix.toLowerCase()) ?? [];
   return unit && { name: name.trim(), measure, unit, limit: Number(amount) * size };

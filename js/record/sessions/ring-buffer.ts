@@ -1,3 +1,11 @@
+// Keeps the last seconds of a session, as bytes that need no parsing.
+//
+// The core cuts the trace into a head and segments, so that the head followed by any run of whole
+// segments is a trace; see src/core/sampler/segments.h. The head is copied aside. Segments lie end
+// to end in a ring, and the oldest is dropped when it is too old or its room is needed. A snapshot
+// is the head, the closed segments and an end tag. A segment that outgrows the whole ring is
+// dropped entire.
+
 import type { Destination } from "./destinations.js";
 import type { SegmentRule } from "./core-sessions.js";
 

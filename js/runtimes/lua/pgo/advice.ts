@@ -1,4 +1,11 @@
-/** What a function's counts mean for the compiler. src/runtimes/lua/jit/pgo/guide.c follows the advice. */
+// What a function's counts mean for the compiler. src/runtimes/lua/jit/pgo/guide.c follows the
+// advice.
+//
+// A function is hot, and compiled at once, if the instructions that it ran in one run outweigh the
+// cost of compiling it. Within it, each instruction gets a temperature from its block's count, the
+// operand types that were common, whether a call had several common targets, and its hint. Only
+// exact counts can make a block cold, which leaves it out of the code.
+
 import { HINT_WORDS, HINTS_VERSION } from "./hints.js";
 import { type CallCounts, type PgoFunction, OPERAND_TYPES } from "./profile.js";
 

@@ -1,4 +1,9 @@
 // Finds a function's record, though its path may differ and an edit may have moved it.
+//
+// A record fits a function that has its name and its schema, a hash of the bytecode that ignores
+// lines. Among several such twins, one in the same chunk is preferred, then one in a file of the
+// same name, and then the nearest by line. A namesake with another schema is never used. It is
+// looked for only to report that the record is stale.
 
 import { HASHED_CHUNK } from "../../../base/frame-names.js";
 import { getOrInsert, groupBy, indexAtOrBelow } from "../../../base/maps.js";
