@@ -32,7 +32,7 @@ target_compile_options(samplepoint_internals INTERFACE ${samplepoint_warnings})
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   src/core/diagnostics/*.c src/core/eventpipe/*.c src/core/sampler/*.c)
-add_library(samplepoint_core STATIC ${core_sources})
+add_library(samplepoint_core STATIC ${core_sources} src/core/platform/bytes.c)
 target_link_libraries(samplepoint_core PRIVATE samplepoint_internals)
 target_include_directories(samplepoint_core PUBLIC include)
 target_compile_definitions(samplepoint_core PUBLIC SAMPLEPOINT_PERF)

@@ -14,7 +14,7 @@ const CORE = ["platform", "eventpipe", "sampler", "diagnostics"].map((part) => `
 const JIT = "src/runtimes/lua/jit";
 
 /**
- * What a folder may include from, besides itself. A file, whether it includes or is included,
+ * The folders and files that a folder may include from, besides itself. A file, whether it includes or is included,
  * belongs to the innermost of these that holds it.
  */
 const LAYERS = new Map<string, string[]>([
@@ -22,7 +22,7 @@ const LAYERS = new Map<string, string[]>([
   ...stack(CORE, ["include"]),
   ["src/hosts/emscripten", ["include", ...CORE]],
   ["src/hosts/wasi", ["include", ...CORE]],
-  ["src/listeners", []],
+  ["src/listeners", ["include/samplepoint/private/bytes.h"]],
   ...RUNTIMES.flatMap((name) => stack([`src/runtimes/${name}`], ["include"])),
   // Lua's hooks and adapter call the jiterpreter, which includes nothing of theirs.
   ...stack(
@@ -54,7 +54,7 @@ function faultsOf(root: string, file: string): string[] {
   const text = readFileSync(posix.join(root, file), "utf8");
   return [...text.matchAll(/^\s*#\s*include\s*["<]([^">]+)/gm)]
     .flatMap(([, name = ""]) => resolveInclude(root, file, name) ?? [])
-    .filter((header) => !allowed.includes(layerOf(header) ?? ""))
+    .filter((header) => !allowed.includes(header) && !allowed.includes(layerOf(header) ?? ""))
     .map((header) => `${file} includes ${header}, which ${layer} may not use`);
 }
 

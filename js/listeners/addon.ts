@@ -29,6 +29,11 @@ export interface Addon {
 }
 
 const SOURCES = fileURLToPath(new URL("../../src/listeners", import.meta.url));
+const INCLUDE = join(SOURCES, "../../include");
+const BYTE_WRITER = [
+  join(INCLUDE, "samplepoint/private/bytes.h"),
+  join(SOURCES, "../core/platform/bytes.c"),
+];
 const COMMON_FLAGS = ["-O2", "-fPIC", "-fvisibility=hidden", "-pthread"];
 const C_FLAGS = [...COMMON_FLAGS, "-std=c11", "-D_GNU_SOURCE"];
 const CPP_FLAGS = [...COMMON_FLAGS, "-std=c++20", "-fno-rtti", "-shared"];
@@ -36,7 +41,8 @@ const CPP_FLAGS = [...COMMON_FLAGS, "-std=c++20", "-fno-rtti", "-shared"];
 function listSources(): string[] {
   return [SOURCES, join(SOURCES, "node")]
     .flatMap((folder) => fs.readdirSync(folder).map((file) => join(folder, file)))
-    .filter((file) => /\.(c|h|cpp)$/.test(file));
+    .filter((file) => /\.(c|h|cpp)$/.test(file))
+    .concat(BYTE_WRITER);
 }
 
 function cachedPath(intel: IntelApi | undefined): string {
@@ -74,14 +80,14 @@ function compileIn(folder: string, intel: IntelApi | undefined): string {
   const nodeHeaders = findNodeHeaders();
   const intelFlags = intel ? ["-DSPN_HAS_INTEL_API", "-idirafter", intel.headers] : [];
   const cFiles = listSources().filter((file) => file.endsWith(".c"));
-  runCompiler("CC", [...C_FLAGS, ...intelFlags, "-c", ...cFiles], folder);
+  runCompiler("CC", [...C_FLAGS, ...intelFlags, "-I", INCLUDE, "-c", ...cFiles], folder);
 
   const inputs = [join(SOURCES, "node", "addon.cpp"), ...fs.readdirSync(folder)];
   const libraries = [...(intel ? [intel.library] : []), "-ldl"];
   const output = join(folder, "addon.node");
   runCompiler(
     "CXX",
-    [...CPP_FLAGS, "-isystem", nodeHeaders, ...inputs, ...libraries, "-o", output],
+    [...CPP_FLAGS, "-I", INCLUDE, "-isystem", nodeHeaders, ...inputs, ...libraries, "-o", output],
     folder,
   );
   return output;

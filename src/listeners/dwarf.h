@@ -2,11 +2,11 @@
 #ifndef SPN_DWARF_H
 #define SPN_DWARF_H
 
-#include "buffer.h"
+#include "samplepoint/private/bytes.h"
 #include "listener.h"
 
-void spn_put_debug_abbrev(spn_buffer *buffer);
-void spn_put_debug_info(spn_buffer *buffer, const spn_code *code);
-void spn_put_debug_line(spn_buffer *buffer, const spn_code *code);
+void spn_put_debug_abbrev(spi_bytes *buffer);
+void spn_put_debug_info(spi_bytes *buffer, const spn_code *code);
+void spn_put_debug_line(spi_bytes *buffer, const spn_code *code);
 
 #endif

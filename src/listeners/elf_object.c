@@ -22,7 +22,7 @@ enum {
 static const char *const section_names[SECTION_COUNT] = {
     "", ".text", ".symtab", ".strtab", ".eh_frame", ".debug_abbrev", ".debug_info", ".debug_line"};
 
-static void put_symbols(spn_buffer *buffer, const spn_code *code) {
+static void put_symbols(spi_bytes *buffer, const spn_code *code) {
     const Elf64_Sym symbols[] = {
         {0},
         {.st_name = FIRST_STRING,
@@ -30,23 +30,23 @@ static void put_symbols(spn_buffer *buffer, const spn_code *code) {
          .st_shndx = TEXT,
          .st_size = code->size},
     };
-    spn_put(buffer, symbols, code->is_in_a_file ? sizeof symbols[0] : sizeof symbols);
+    spi_bytes_append(buffer, symbols, code->is_in_a_file ? sizeof symbols[0] : sizeof symbols);
 }
 
 /* One table serves the symbol and the sections. */
-static void put_strings(spn_buffer *buffer, const spn_code *code, Elf64_Shdr *sections) {
+static void put_strings(spi_bytes *buffer, const spn_code *code, Elf64_Shdr *sections) {
     size_t table = buffer->size;
-    spn_put_text(buffer, "");
-    spn_put_text(buffer, code->symbol);
+    spi_bytes_c_string(buffer, "");
+    spi_bytes_c_string(buffer, code->symbol);
     for (size_t index = TEXT; index < SECTION_COUNT; index++) {
         sections[index].sh_name = (Elf64_Word)(buffer->size - table);
-        spn_put_text(buffer, section_names[index]);
+        spi_bytes_c_string(buffer, section_names[index]);
     }
 }
 
-static void put_section(spn_buffer *buffer, const spn_code *code, Elf64_Shdr *sections,
+static void put_section(spi_bytes *buffer, const spn_code *code, Elf64_Shdr *sections,
                         size_t index) {
-    spn_pad(buffer, 0, ALIGNMENT);
+    spi_bytes_pad(buffer, 0, ALIGNMENT);
     sections[index].sh_offset = buffer->size;
     switch (index) {
     case SYMBOLS:
@@ -70,7 +70,7 @@ static void put_section(spn_buffer *buffer, const spn_code *code, Elf64_Shdr *se
     sections[index].sh_size = buffer->size - sections[index].sh_offset;
 }
 
-void spn_put_elf_object(spn_buffer *buffer, const spn_code *code) {
+void spn_put_elf_object(spi_bytes *buffer, const spn_code *code) {
     Elf64_Shdr sections[SECTION_COUNT] = {
         [TEXT] = {.sh_type = SHT_NOBITS,
                   .sh_flags = SHF_ALLOC | SHF_EXECINSTR,
@@ -99,12 +99,12 @@ void spn_put_elf_object(spn_buffer *buffer, const spn_code *code) {
         .e_shstrndx = STRINGS,
     };
 
-    spn_put(buffer, &header, sizeof header);
+    spi_bytes_append(buffer, &header, sizeof header);
     for (size_t index = SYMBOLS; index < header.e_shnum; index++) {
         put_section(buffer, code, sections, index);
     }
-    spn_pad(buffer, 0, ALIGNMENT);
+    spi_bytes_pad(buffer, 0, ALIGNMENT);
     header.e_shoff = buffer->size;
-    spn_put(buffer, sections, header.e_shnum * sizeof(Elf64_Shdr));
-    spn_patch(buffer, 0, &header, sizeof header);
+    spi_bytes_append(buffer, sections, header.e_shnum * sizeof(Elf64_Shdr));
+    spi_bytes_patch(buffer, 0, &header, sizeof header);
 }

@@ -44,14 +44,14 @@ static bool open_list(void **state, const char *folder, spn_problem *problem) {
 
 static bool add_entry(void *state, const spn_code *code, void **note, spn_problem *problem) {
     (void)state;
-    spn_buffer object = {0};
+    spi_bytes object = {0};
     spn_put_elf_object(&object, code);
-    jit_code_entry *entry = object.is_out_of_memory ? NULL : malloc(sizeof *entry);
+    jit_code_entry *entry = object.has_failed ? NULL : malloc(sizeof *entry);
     if (entry == NULL) {
-        spn_buffer_free(&object);
+        spi_bytes_free(&object);
         return spn_fail(problem, "out of memory");
     }
-    *entry = (jit_code_entry){__jit_debug_descriptor.first, NULL, object.bytes, object.size};
+    *entry = (jit_code_entry){__jit_debug_descriptor.first, NULL, object.data, object.size};
     if (entry->next != NULL) {
         entry->next->previous = entry;
     }

@@ -41,31 +41,30 @@ static uint64_t now_ns(void) {
 
 /* ---- Records ---- */
 
-static size_t begin_record(spn_buffer *buffer, uint32_t kind, uint64_t time) {
+static size_t begin_record(spi_bytes *buffer, uint32_t kind, uint64_t time) {
     size_t start = buffer->size;
-    spn_put_u32(buffer, kind);
-    spn_put_u32(buffer, 0); /* its size */
-    spn_put_u64(buffer, time);
+    spi_bytes_u32(buffer, kind);
+    spi_bytes_u32(buffer, 0); /* its size */
+    spi_bytes_u64(buffer, time);
     return start;
 }
 
-static void end_record(spn_buffer *buffer, size_t start) {
+static void end_record(spi_bytes *buffer, size_t start) {
     uint32_t size = (uint32_t)(buffer->size - start);
-    spn_patch(buffer, start + sizeof(uint32_t), &size, sizeof size);
+    spi_bytes_patch(buffer, start + sizeof(uint32_t), &size, sizeof size);
 }
 
-static void put_line(spn_buffer *buffer, const spn_code *code, const spn_line *line,
-                     size_t offset) {
-    spn_put_u64(buffer, (uintptr_t)code->start + offset);
-    spn_put_u32(buffer, line->line);
-    spn_put_u32(buffer, 0); /* discriminator */
-    spn_put_text(buffer, code->frames[line->frame].file);
+static void put_line(spi_bytes *buffer, const spn_code *code, const spn_line *line, size_t offset) {
+    spi_bytes_u64(buffer, (uintptr_t)code->start + offset);
+    spi_bytes_u32(buffer, line->line);
+    spi_bytes_u32(buffer, 0); /* discriminator */
+    spi_bytes_c_string(buffer, code->frames[line->frame].file);
 }
 
-static void put_debug_info(spn_buffer *buffer, const spn_code *code, uint64_t time) {
+static void put_debug_info(spi_bytes *buffer, const spn_code *code, uint64_t time) {
     size_t record = begin_record(buffer, JIT_CODE_DEBUG_INFO, time);
-    spn_put_u64(buffer, (uintptr_t)code->start);
-    spn_put_u64(buffer, code->line_count + 1);
+    spi_bytes_u64(buffer, (uintptr_t)code->start);
+    spi_bytes_u64(buffer, code->line_count + 1);
     for (size_t index = 0; index < code->line_count; index++) {
         put_line(buffer, code, &code->lines[index], code->lines[index].offset);
     }
@@ -81,15 +80,15 @@ static void put_debug_info(spn_buffer *buffer, const spn_code *code, uint64_t ti
  *
  * Returns how much of the code is left for the load record.
  */
-static size_t put_unwinding_info(spn_buffer *buffer, const spn_code *code, uint64_t time) {
+static size_t put_unwinding_info(spi_bytes *buffer, const spn_code *code, uint64_t time) {
     size_t tables_size = spn_eh_frame_size(&code->unwind) + SPN_EH_FRAME_HEADER_SIZE;
     bool has_room = code->size >= MIN_CODE_PER_TAIL * tables_size;
     size_t kept = code->size;
 
     size_t record = begin_record(buffer, JIT_CODE_UNWINDING_INFO, time);
-    spn_put_u64(buffer, has_room ? tables_size : SPN_EH_FRAME_HEADER_SIZE);
-    spn_put_u64(buffer, SPN_EH_FRAME_HEADER_SIZE);
-    spn_put_u64(buffer, has_room ? tables_size : 0); /* how much counts as mapped */
+    spi_bytes_u64(buffer, has_room ? tables_size : SPN_EH_FRAME_HEADER_SIZE);
+    spi_bytes_u64(buffer, SPN_EH_FRAME_HEADER_SIZE);
+    spi_bytes_u64(buffer, has_room ? tables_size : 0); /* how much counts as mapped */
     if (has_room) {
         kept = (code->size - tables_size) / EH_FRAME_ALIGNMENT * EH_FRAME_ALIGNMENT;
         spn_put_eh_frame(buffer, code, kept);
@@ -102,16 +101,16 @@ static size_t put_unwinding_info(spn_buffer *buffer, const spn_code *code, uint6
 }
 
 static void put_load(jitdump *dump, const spn_code *code, size_t size, uint64_t time) {
-    spn_buffer *buffer = &dump->file->pending;
+    spi_bytes *buffer = &dump->file->pending;
     size_t record = begin_record(buffer, JIT_CODE_LOAD, time);
-    spn_put_u32(buffer, (uint32_t)getpid());
-    spn_put_u32(buffer, (uint32_t)syscall(SYS_gettid));
-    spn_put_u64(buffer, (uintptr_t)code->start); /* where it runs */
-    spn_put_u64(buffer, (uintptr_t)code->start); /* where it lies */
-    spn_put_u64(buffer, size);
-    spn_put_u64(buffer, dump->code_count++);
-    spn_put_text(buffer, code->symbol);
-    spn_put(buffer, code->start, size);
+    spi_bytes_u32(buffer, (uint32_t)getpid());
+    spi_bytes_u32(buffer, (uint32_t)syscall(SYS_gettid));
+    spi_bytes_u64(buffer, (uintptr_t)code->start); /* where it runs */
+    spi_bytes_u64(buffer, (uintptr_t)code->start); /* where it lies */
+    spi_bytes_u64(buffer, size);
+    spi_bytes_u64(buffer, dump->code_count++);
+    spi_bytes_c_string(buffer, code->symbol);
+    spi_bytes_append(buffer, code->start, size);
     end_record(buffer, record);
 }
 
@@ -132,9 +131,9 @@ static bool write_function(void *state, const spn_code *code, void **note, spn_p
 
 static bool write_header(spn_record_file *file, spn_problem *problem) {
     const uint32_t words[] = {MAGIC, VERSION, HEADER_SIZE, EM_X86_64, 0, (uint32_t)getpid()};
-    spn_put(&file->pending, words, sizeof words);
-    spn_put_u64(&file->pending, now_ns());
-    spn_put_u64(&file->pending, 0); /* flags */
+    spi_bytes_append(&file->pending, words, sizeof words);
+    spi_bytes_u64(&file->pending, now_ns());
+    spi_bytes_u64(&file->pending, 0); /* flags */
     return spn_record_file_commit(file, problem);
 }
 

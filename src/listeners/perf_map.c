@@ -15,9 +15,9 @@ static bool write_line(void *state, const spn_code *code, void **note, spn_probl
     spn_record_file *file = state;
     char range[40];
     snprintf(range, sizeof range, "%" PRIxPTR " %zx ", (uintptr_t)code->start, code->size);
-    spn_put(&file->pending, range, strlen(range));
-    spn_put(&file->pending, code->symbol, strlen(code->symbol));
-    spn_put_u8(&file->pending, '\n');
+    spi_bytes_append(&file->pending, range, strlen(range));
+    spi_bytes_append(&file->pending, code->symbol, strlen(code->symbol));
+    spi_bytes_u8(&file->pending, '\n');
     return spn_record_file_commit(file, problem);
 }
 

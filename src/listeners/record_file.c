@@ -56,9 +56,9 @@ spn_record_file *spn_record_file_create(const char *folder, const char *prefix,
 
 /* Returns 0, or an error number. */
 static int write_pending(const spn_record_file *file) {
-    const spn_buffer *pending = &file->pending;
+    const spi_bytes *pending = &file->pending;
     for (size_t done = 0; done < pending->size;) {
-        ssize_t written = pwrite(file->descriptor, pending->bytes + done, pending->size - done,
+        ssize_t written = pwrite(file->descriptor, pending->data + done, pending->size - done,
                                  file->size + (off_t)done);
         if (written > 0) {
             done += (size_t)written;
@@ -70,7 +70,7 @@ static int write_pending(const spn_record_file *file) {
 }
 
 bool spn_record_file_commit(spn_record_file *file, spn_problem *problem) {
-    if (file->pending.is_out_of_memory) {
+    if (file->pending.has_failed) {
         return spn_fail(problem, "out of memory");
     }
     int error = write_pending(file);
@@ -85,6 +85,6 @@ bool spn_record_file_commit(spn_record_file *file, spn_problem *problem) {
 
 void spn_record_file_close(spn_record_file *file) {
     close(file->descriptor);
-    spn_buffer_free(&file->pending);
+    spi_bytes_free(&file->pending);
     free(file);
 }

@@ -5,13 +5,13 @@
 #include <limits.h>
 #include <sys/types.h>
 
-#include "buffer.h"
+#include "samplepoint/private/bytes.h"
 #include "listener.h"
 
 typedef struct spn_record_file {
     int descriptor;
     off_t size;
-    spn_buffer pending; /* what the next commit writes */
+    spi_bytes pending; /* what the next commit writes */
     char path[PATH_MAX];
 } spn_record_file;
 

@@ -86,53 +86,53 @@ size_t spn_eh_frame_size(const spn_unwind *unwind) {
     return CIE_SIZE + fde_size + padding + TERMINATOR_SIZE;
 }
 
-static void put_cie(spn_buffer *buffer) {
+static void put_cie(spi_bytes *buffer) {
     static const uint8_t after_a_call[] = {CFA_DEF_CFA, RSP, SLOT, CFA_OFFSET | RETURN_ADDRESS, 1};
-    size_t cie = spn_begin_sized(buffer);
-    spn_put_u32(buffer, 0); /* this is a CIE */
-    spn_put_u8(buffer, 1);  /* version */
-    spn_put_text(buffer, "zR");
-    spn_put_uleb(buffer, 1); /* code alignment */
-    spn_put_sleb(buffer, -SLOT);
-    spn_put_u8(buffer, RETURN_ADDRESS);
-    spn_put_uleb(buffer, 1); /* bytes of augmentation */
-    spn_put_u8(buffer, PCREL_SDATA4);
-    spn_put(buffer, after_a_call, sizeof after_a_call);
-    spn_pad(buffer, cie, ENTRY_ALIGNMENT);
-    spn_end_sized(buffer, cie);
+    size_t cie = spi_bytes_begin_sized(buffer);
+    spi_bytes_u32(buffer, 0); /* this is a CIE */
+    spi_bytes_u8(buffer, 1);  /* version */
+    spi_bytes_c_string(buffer, "zR");
+    spi_bytes_varint(buffer, 1); /* code alignment */
+    spi_bytes_signed_varint(buffer, -SLOT);
+    spi_bytes_u8(buffer, RETURN_ADDRESS);
+    spi_bytes_varint(buffer, 1); /* bytes of augmentation */
+    spi_bytes_u8(buffer, PCREL_SDATA4);
+    spi_bytes_append(buffer, after_a_call, sizeof after_a_call);
+    spi_bytes_pad(buffer, cie, ENTRY_ALIGNMENT);
+    spi_bytes_end_sized(buffer, cie);
 }
 
-static void put_distance_back(spn_buffer *buffer, size_t distance) {
-    spn_put_u32(buffer, (uint32_t)-distance);
+static void put_distance_back(spi_bytes *buffer, size_t distance) {
+    spi_bytes_u32(buffer, (uint32_t)-distance);
 }
 
-void spn_put_eh_frame(spn_buffer *buffer, const spn_code *code, size_t distance) {
+void spn_put_eh_frame(spi_bytes *buffer, const spn_code *code, size_t distance) {
     size_t section = buffer->size;
     put_cie(buffer);
 
-    size_t fde = spn_begin_sized(buffer);
-    spn_put_u32(buffer, (uint32_t)(buffer->size - section));      /* to the CIE */
+    size_t fde = spi_bytes_begin_sized(buffer);
+    spi_bytes_u32(buffer, (uint32_t)(buffer->size - section));    /* to the CIE */
     put_distance_back(buffer, distance + buffer->size - section); /* to the code */
-    spn_put_u32(buffer, (uint32_t)code->size);
-    spn_put_uleb(buffer, 0); /* bytes of augmentation */
-    spn_put(buffer, code->unwind.rules, code->unwind.size);
-    spn_pad(buffer, fde, ENTRY_ALIGNMENT);
-    spn_end_sized(buffer, fde);
+    spi_bytes_u32(buffer, (uint32_t)code->size);
+    spi_bytes_varint(buffer, 0); /* bytes of augmentation */
+    spi_bytes_append(buffer, code->unwind.rules, code->unwind.size);
+    spi_bytes_pad(buffer, fde, ENTRY_ALIGNMENT);
+    spi_bytes_end_sized(buffer, fde);
 
-    spn_put_u32(buffer, 0);
+    spi_bytes_u32(buffer, 0);
 }
 
-void spn_put_eh_frame_header(spn_buffer *buffer, const spn_code *code, size_t distance) {
+void spn_put_eh_frame_header(spi_bytes *buffer, const spn_code *code, size_t distance) {
     size_t frame_size = spn_eh_frame_size(&code->unwind);
-    spn_put(buffer, header_start, sizeof header_start);
+    spi_bytes_append(buffer, header_start, sizeof header_start);
     put_distance_back(buffer, frame_size + sizeof header_start); /* to the .eh_frame */
-    spn_put_u32(buffer, 1);                                      /* functions */
+    spi_bytes_u32(buffer, 1);                                    /* functions */
     put_distance_back(buffer, distance + frame_size);            /* to the code */
     put_distance_back(buffer, frame_size - CIE_SIZE);            /* to its FDE */
 }
 
-void spn_put_empty_eh_frame_header(spn_buffer *buffer) {
+void spn_put_empty_eh_frame_header(spi_bytes *buffer) {
     static const uint8_t nothing[SPN_EH_FRAME_HEADER_SIZE - sizeof header_start];
-    spn_put(buffer, header_start, sizeof header_start);
-    spn_put(buffer, nothing, sizeof nothing);
+    spi_bytes_append(buffer, header_start, sizeof header_start);
+    spi_bytes_append(buffer, nothing, sizeof nothing);
 }

@@ -4,10 +4,11 @@ find_path(intel_headers jitprofiling.h)
 find_library(intel_library NAMES jitprofiling ittnotify)
 
 file(GLOB library_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/listeners/*.c")
-add_library(listeners STATIC ${library_sources})
+add_library(listeners STATIC ${library_sources} "${PROJECT_SOURCE_DIR}/src/core/platform/bytes.c")
 target_compile_definitions(listeners PUBLIC _GNU_SOURCE)
 target_compile_options(listeners PRIVATE ${samplepoint_warnings})
-target_include_directories(listeners INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(listeners PUBLIC "${PROJECT_SOURCE_DIR}/include"
+                                     INTERFACE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(listeners PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 if(intel_headers AND intel_library)
   target_compile_definitions(listeners PRIVATE SPN_HAS_INTEL_API)

@@ -19,6 +19,7 @@ for (const [file, spelling, header, isAllowed] of [
   ["src/runtimes/quickjs/host/a.c", "<sampler/b.h>", "src/core/sampler/b.h", false],
   ["src/runtimes/quickjs/host/a.c", '"hooks/b.h"', "src/runtimes/lua/hooks/b.h", false],
   ["src/listeners/node/a.cpp", '"eventpipe/b.h"', "src/core/eventpipe/b.h", false],
+  ["src/listeners/a.c", '"samplepoint/b.h"', "include/samplepoint/b.h", false],
   [`${JIT}/a.c`, '"pgo/b.h"', `${JIT}/pgo/b.h`, true],
   [`${JIT}/pgo/a.c`, '"jit/b.h"', `${JIT}/b.h`, false],
   [`${JIT}/helpers/a.c`, '"jit/emit/b.h"', `${JIT}/emit/b.h`, false],

@@ -1,7 +1,7 @@
 #include "event.h"
 
 #include "clock.h"
-#include "hash.h"
+#include "samplepoint/private/hash.h"
 #include "session.h"
 
 typedef struct spi_event_definition {
@@ -69,7 +69,7 @@ static sp_result encode_payload(spi_bytes *payload, const sp_event *event, const
             return SP_ERROR_ARGUMENT;
         }
     }
-    return payload->overflowed ? SP_ERROR_LIMIT : SP_OK;
+    return payload->has_failed ? SP_ERROR_LIMIT : SP_OK;
 }
 
 static void enqueue(sp_session *session, const sp_event *event, const spi_bytes *payload) {

@@ -1,7 +1,7 @@
 #ifndef SPI_EVENT_H
 #define SPI_EVENT_H
 
-#include "bytes.h"
+#include "samplepoint/private/bytes.h"
 #include "samplepoint/event.h"
 #include "samplepoint/session.h"
 

@@ -77,7 +77,7 @@ void spi_frame_block(spi_bytes *out, uint64_t out_offset, const char *type,
                      const spi_bytes *heading, const uint8_t *body, size_t body_size) {
     begin_object(out, type, BLOCK_VERSION);
     spi_bytes_u32(out, (uint32_t)(heading->size + body_size));
-    while ((out_offset + out->size) % BLOCK_ALIGNMENT != 0 && !out->overflowed) {
+    while ((out_offset + out->size) % BLOCK_ALIGNMENT != 0 && !out->has_failed) {
         spi_bytes_u8(out, 0);
     }
     spi_bytes_append(out, heading->data, heading->size);

@@ -2,7 +2,7 @@
 #ifndef SPI_FRAMING_H
 #define SPI_FRAMING_H
 
-#include "bytes.h"
+#include "samplepoint/private/bytes.h"
 #include "samplepoint/event.h"
 
 /* Field types for our own events alone. A struct holds all the fields that follow it. */

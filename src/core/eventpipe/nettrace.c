@@ -43,8 +43,10 @@ static void commit(spi_nettrace *writer) {
 
 static spi_bytes output_up_to(spi_nettrace *writer, size_t limit) {
     size_t size = committed(writer)->output_size;
-    return (spi_bytes){
-        .data = writer->output, .capacity = size > limit ? size : limit, .size = size};
+    return (spi_bytes){.data = writer->output,
+                       .capacity = size > limit ? size : limit,
+                       .size = size,
+                       .is_fixed = true};
 }
 
 static spi_bytes usable_output(spi_nettrace *writer) {
@@ -54,7 +56,7 @@ static spi_bytes usable_output(spi_nettrace *writer) {
 
 /* Commits `next` with `out` as its output, unless that overflowed. */
 static bool commit_output(spi_nettrace *writer, spi_nettrace_state *next, const spi_bytes *out) {
-    if (out->overflowed) {
+    if (out->has_failed) {
         return false;
     }
     next->output_size = out->size;
@@ -143,7 +145,7 @@ uint32_t spi_nettrace_define_event(spi_nettrace *writer, const sp_event *event) 
     uint8_t payload_storage[MAX_METADATA];
     spi_bytes payload = SPI_BYTES_OVER(payload_storage);
     spi_frame_metadata(&payload, ++next->last_metadata_id, event);
-    if (payload.overflowed) {
+    if (payload.has_failed) {
         return 0;
     }
 

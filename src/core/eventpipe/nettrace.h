@@ -7,7 +7,7 @@
 #ifndef SPI_NETTRACE_H
 #define SPI_NETTRACE_H
 
-#include "bytes.h"
+#include "samplepoint/private/bytes.h"
 #include "samplepoint/event.h"
 #include "samplepoint/session.h"
 

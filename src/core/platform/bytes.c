@@ -1,28 +1,50 @@
-#include "bytes.h"
+#include "samplepoint/private/bytes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#define LEAST_GROWTH 256
+
+void spi_bytes_free(spi_bytes *bytes) {
+    free(bytes->data);
+    *bytes = (spi_bytes){0};
+}
+
+static bool grow(spi_bytes *bytes, size_t size) {
+    size_t capacity = 2 * (bytes->size + size) + LEAST_GROWTH;
+    uint8_t *data = bytes->is_fixed || bytes->has_failed ? NULL : realloc(bytes->data, capacity);
+    if (data == NULL) {
+        bytes->has_failed = true;
+        return false;
+    }
+    bytes->data = data;
+    bytes->capacity = capacity;
+    return true;
+}
+
+static bool make_room(spi_bytes *bytes, size_t size) {
+    return size <= bytes->capacity - bytes->size || grow(bytes, size);
+}
+
 void spi_bytes_append(spi_bytes *bytes, const void *data, size_t size) {
-    if (size > bytes->capacity - bytes->size) {
-        bytes->overflowed = true;
-    } else if (size > 0) {
+    if (size > 0 && make_room(bytes, size)) {
         memcpy(bytes->data + bytes->size, data, size);
         bytes->size += size;
     }
 }
 
 static void append_integer(spi_bytes *bytes, uint64_t value, size_t size) {
-    if (size > bytes->capacity - bytes->size) {
-        bytes->overflowed = true;
-        return;
-    }
-    for (size_t index = 0; index < size; index++) {
-        bytes->data[bytes->size++] = (uint8_t)(value >> (8 * index));
+    if (make_room(bytes, size)) {
+        for (size_t index = 0; index < size; index++) {
+            bytes->data[bytes->size++] = (uint8_t)(value >> (8 * index));
+        }
     }
 }
 
 void spi_bytes_u8(spi_bytes *bytes, uint8_t value) {
-    append_integer(bytes, value, sizeof value);
+    if (make_room(bytes, 1)) {
+        bytes->data[bytes->size++] = value;
+    }
 }
 
 void spi_bytes_u16(spi_bytes *bytes, uint16_t value) {
@@ -42,6 +64,42 @@ void spi_bytes_varint(spi_bytes *bytes, uint64_t value) {
         spi_bytes_u8(bytes, (uint8_t)(value | 0x80));
     }
     spi_bytes_u8(bytes, (uint8_t)value);
+}
+
+void spi_bytes_signed_varint(spi_bytes *bytes, int64_t value) {
+    for (; value >= 0x40 || value < -0x40; value >>= 7) {
+        spi_bytes_u8(bytes, (uint8_t)(value | 0x80));
+    }
+    spi_bytes_u8(bytes, (uint8_t)(value & 0x7F));
+}
+
+void spi_bytes_pad(spi_bytes *bytes, size_t start, size_t alignment) {
+    while (!bytes->has_failed && (bytes->size - start) % alignment != 0) {
+        spi_bytes_u8(bytes, 0);
+    }
+}
+
+void spi_bytes_patch(spi_bytes *bytes, size_t offset, const void *data, size_t size) {
+    if (!bytes->has_failed) {
+        memcpy(bytes->data + offset, data, size);
+    }
+}
+
+size_t spi_bytes_begin_sized(spi_bytes *bytes) {
+    size_t start = bytes->size;
+    spi_bytes_u32(bytes, 0);
+    return start;
+}
+
+void spi_bytes_end_sized(spi_bytes *bytes, size_t start) {
+    uint32_t length = (uint32_t)(bytes->size - start - sizeof length);
+    spi_bytes_patch(bytes, start, &length, sizeof length);
+}
+
+/* ---- Text ---- */
+
+void spi_bytes_c_string(spi_bytes *bytes, const char *text) {
+    spi_bytes_append(bytes, text, strlen(text) + 1);
 }
 
 static size_t sequence_length(uint8_t lead) {
@@ -102,7 +160,7 @@ static void append_escape(spi_bytes *bytes, uint8_t byte) {
 void spi_bytes_utf16(spi_bytes *bytes, const char *text, size_t size) {
     const uint8_t *units = (const uint8_t *)text;
     size_t offset = 0;
-    while (offset < size && !bytes->overflowed) {
+    while (offset < size && !bytes->has_failed) {
         uint32_t character = 0;
         size_t length = decode_character(units + offset, size - offset, &character);
         if (length == 0) {

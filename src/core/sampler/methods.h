@@ -3,7 +3,7 @@
 #define SPI_METHODS_H
 
 #include "callspec.h"
-#include "eventpipe/hash.h"
+#include "samplepoint/private/hash.h"
 #include "samplepoint/runtime.h"
 
 #define SPI_MAX_NAME 256

@@ -116,7 +116,7 @@ static bool write_event(spi_event_target target, event_kind kind, uint32_t stack
         .stack_id = stack_id,
         .payload_size = (uint32_t)payload->size,
     };
-    return !payload->overflowed && spi_nettrace_write_event(target.writer, header, payload->data);
+    return !payload->has_failed && spi_nettrace_write_event(target.writer, header, payload->data);
 }
 
 bool spi_write_sample(spi_event_target target, uint32_t stack_id, bool is_idle) {

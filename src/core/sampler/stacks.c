@@ -1,6 +1,6 @@
 #include "stacks.h"
 
-#include "eventpipe/hash.h"
+#include "samplepoint/private/hash.h"
 
 /* Past this the table starts afresh, which bounds a reader's memory as well as ours. */
 #define MEMORY_LIMIT ((size_t)1024 * 1024)

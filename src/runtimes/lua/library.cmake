@@ -27,6 +27,7 @@ set_source_files_properties(${lua_profiling_sources} PROPERTIES
 list(REMOVE_ITEM lua_adapter_sources ${lua_training_sources})
 if(NOT SAMPLEPOINT_PERF)
   list(REMOVE_ITEM lua_adapter_sources ${lua_profiling_sources})
+  list(APPEND lua_adapter_sources src/core/platform/bytes.c) # since there is no core
 endif()
 
 # Lua's errors have to unwind in the same way as the program's C++ exceptions.

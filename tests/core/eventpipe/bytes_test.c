@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "eventpipe/bytes.h"
+#include "samplepoint/private/bytes.h"
 
 static const char *encoded(const char *text, size_t size) {
     uint8_t storage[256];
@@ -45,10 +45,10 @@ TEST(a_write_that_does_not_fit_writes_nothing) {
     uint8_t storage[5];
     spi_bytes bytes = SPI_BYTES_OVER(storage);
     spi_bytes_u32(&bytes, 1);
-    assert_false(bytes.overflowed);
+    assert_false(bytes.has_failed);
     spi_bytes_u16(&bytes, 2);
     spi_bytes_append(&bytes, "ab", 2);
-    assert_true(bytes.overflowed);
+    assert_true(bytes.has_failed);
     assert_int_equal(bytes.size, 4);
 }
 

@@ -1,6 +1,6 @@
 #include "messages.h"
 
-#include "eventpipe/bytes.h"
+#include "samplepoint/private/bytes.h"
 #include "testing.h"
 
 #include <string.h>

@@ -17,13 +17,13 @@ static const char out_of_memory[] = "out of memory";
 typedef struct batch {
     size_t count;
     spl_compilation *compilations[SPL_MAX_BATCH];
-    spl_wasm bodies[SPL_MAX_BATCH];
+    spi_bytes bodies[SPL_MAX_BATCH];
     char symbols[SPL_MAX_BATCH][MAX_SYMBOL];
     spl_module_function functions[SPL_MAX_BATCH];
 } batch;
 
 /* Returns why it could not, or null. */
-static const char *generate_body(spl_compilation *compilation, size_t index, spl_wasm *body) {
+static const char *generate_body(spl_compilation *compilation, size_t index, spi_bytes *body) {
     spl_code *code = compilation->code;
     if (code->proto->sizecode > SPL_MAX_INSTRUCTIONS) {
         return "too large";
@@ -43,7 +43,7 @@ static const char *generate_body(spl_compilation *compilation, size_t index, spl
     if (result == SPL_FLOW_MALFORMED) {
         return "malformed bytecode";
     }
-    return result != SPL_FLOW_OK || body->is_out_of_memory ? out_of_memory : NULL;
+    return result != SPL_FLOW_OK || body->has_failed ? out_of_memory : NULL;
 }
 
 /* Drops what is not part of a whole UTF-8 sequence, such as the end of a name that was cut. */
@@ -66,10 +66,10 @@ static void keep_whole_characters(char *text) {
 
 static void add_to_batch(batch *pending, spl_compilation *compilation) {
     size_t index = pending->count;
-    spl_wasm *body = &pending->bodies[index];
+    spi_bytes *body = &pending->bodies[index];
     compilation->failure = generate_body(compilation, index, body);
     if (compilation->failure != NULL) {
-        spl_wasm_free(body);
+        spi_bytes_free(body);
         return;
     }
     const Proto *proto = compilation->code->proto;
@@ -85,17 +85,17 @@ static void add_to_batch(batch *pending, spl_compilation *compilation) {
 static const char *install(batch *pending, spl_code_module *module) {
     char name[24];
     snprintf(name, sizeof name, "lua-%u", (unsigned)module->id);
-    spl_wasm bytes = {0};
+    spi_bytes bytes = {0};
     spl_write_module(&bytes, name, spl_import_signatures, IMPORT_COUNT, pending->functions,
                      pending->count);
 
     spl_compiled_code entries[SPL_MAX_BATCH];
-    const char *failure = bytes.is_out_of_memory ? out_of_memory : NULL;
+    const char *failure = bytes.has_failed ? out_of_memory : NULL;
     if (failure == NULL &&
-        !spl_engine_install(bytes.bytes, bytes.size, spl_import_functions, IMPORT_COUNT, entries)) {
+        !spl_engine_install(bytes.data, bytes.size, spl_import_functions, IMPORT_COUNT, entries)) {
         failure = "refused by the engine";
     }
-    spl_wasm_free(&bytes);
+    spi_bytes_free(&bytes);
 
     for (size_t index = 0; failure == NULL && index < pending->count; index++) {
         spl_version *version = pending->compilations[index]->version;
@@ -116,7 +116,7 @@ static void install_batch(batch *pending) {
     }
     for (size_t index = 0; index < pending->count; index++) {
         pending->compilations[index]->failure = failure;
-        spl_wasm_free(&pending->bodies[index]);
+        spi_bytes_free(&pending->bodies[index]);
     }
 }
 

@@ -79,7 +79,7 @@ static void emit_loop_ends_before(spl_emitter *emitter, int next_pc) {
 
 static void emit_instructions(spl_emitter *emitter) {
     const Proto *proto = emitter->at.unit->proto;
-    for (int pc = 0; pc < proto->sizecode && !emitter->wasm->is_out_of_memory;
+    for (int pc = 0; pc < proto->sizecode && !emitter->wasm->has_failed;
          pc += spl_width_at(proto, pc)) {
         spl_move_cursor(emitter, pc);
         emit_labels_before(emitter);
@@ -94,7 +94,7 @@ void emit_unit(spl_emitter *emitter, const spl_unit *unit, spl_merge *returned) 
     spl_cursor caller = emitter->at;
     spl_merge **labels = calloc((size_t)unit->proto->sizecode, sizeof(spl_merge *));
     if (labels == NULL) {
-        emitter->wasm->is_out_of_memory = true;
+        emitter->wasm->has_failed = true;
         return;
     }
     emitter->at = (spl_cursor){.unit = unit, .labels = labels, .returned = returned};

@@ -76,7 +76,7 @@ static void find_types(spl_emitter *emitter) {
     }
     do {
         emit_pass(emitter, PASS_TYPES);
-    } while (emitter->needs_another_pass && !emitter->wasm->is_out_of_memory);
+    } while (emitter->needs_another_pass && !emitter->wasm->has_failed);
 }
 
 static bool allocate_tables(spl_emitter *emitter) {
@@ -109,9 +109,9 @@ static void free_emitter(spl_emitter *emitter) {
 }
 
 /* The code has its sites' addresses built in, so they get their lasting place first. */
-static bool emit_final(spl_emitter *emitter, spl_version *version, spl_wasm *body) {
+static bool emit_final(spl_emitter *emitter, spl_version *version, spi_bytes *body) {
     version->sites = malloc(emitter->site_count * sizeof(spl_site));
-    if (version->sites == NULL || emitter->wasm->is_out_of_memory) {
+    if (version->sites == NULL || emitter->wasm->has_failed) {
         return false;
     }
     spl_site *trial_sites = emitter->sites;
@@ -124,13 +124,13 @@ static bool emit_final(spl_emitter *emitter, spl_version *version, spl_wasm *bod
     for (size_t index = 0; index < version->site_count; index++) {
         version->sites[index].wasm_offset += body->size;
     }
-    spl_wasm_append(body, emitter->wasm->bytes, emitter->wasm->size);
-    return !emitter->wasm->is_out_of_memory;
+    spi_bytes_append(body, emitter->wasm->data, emitter->wasm->size);
+    return !emitter->wasm->has_failed;
 }
 
 void spl_emit_function(const global_State *lua, const spl_plan *plan, spl_version *version,
-                       spl_wasm *body) {
-    spl_wasm instructions = {0};
+                       spi_bytes *body) {
+    spi_bytes instructions = {0};
     spl_emitter *emitter = calloc(1, sizeof *emitter);
     bool is_emitted = false;
     if (emitter != NULL) {
@@ -145,6 +145,6 @@ void spl_emit_function(const global_State *lua, const spl_plan *plan, spl_versio
         }
         free_emitter(emitter);
     }
-    body->is_out_of_memory |= !is_emitted;
-    spl_wasm_free(&instructions);
+    body->has_failed |= !is_emitted;
+    spi_bytes_free(&instructions);
 }

@@ -8,7 +8,7 @@
 
 /* Fills in the sites of `version`. Running out of memory shows in `body`. */
 void spl_emit_function(const global_State *lua, const spl_plan *plan, spl_version *version,
-                       spl_wasm *body);
+                       spi_bytes *body);
 
 /* ---- Between the emit_*.c files. Each emits the current instruction unless it says more. ---- */
 

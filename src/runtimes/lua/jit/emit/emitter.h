@@ -102,7 +102,7 @@ enum {
 };
 
 typedef struct spl_emitter {
-    spl_wasm *wasm;
+    spi_bytes *wasm;
     const spl_plan *plan;
     const global_State *lua;
     uint32_t own_index; /* as a wasm function */
@@ -131,7 +131,7 @@ typedef struct spl_emitter {
 /* ---- Plain wasm ---- */
 
 static inline void emit(spl_emitter *emitter, spl_wasm_opcode opcode) {
-    spl_wasm_byte(emitter->wasm, opcode);
+    spi_bytes_u8(emitter->wasm, opcode);
 }
 
 static inline void emit_get(spl_emitter *emitter, spl_local local) {
@@ -184,7 +184,7 @@ static inline void emit_load(spl_emitter *emitter, spl_wasm_opcode opcode, spl_l
 static inline spl_label emit_open(spl_emitter *emitter, spl_wasm_opcode opcode,
                                   spl_wasm_type result) {
     emit(emitter, opcode);
-    spl_wasm_byte(emitter->wasm, result);
+    spi_bytes_u8(emitter->wasm, result);
     return ++emitter->depth;
 }
 

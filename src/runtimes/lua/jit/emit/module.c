@@ -24,31 +24,31 @@ enum {
 #define IMPORT_MODULE "lua"
 #define NO_MAXIMUM 0
 
-static size_t begin_section(spl_wasm *module, uint8_t id) {
-    spl_wasm_byte(module, id);
+static size_t begin_section(spi_bytes *module, uint8_t id) {
+    spi_bytes_u8(module, id);
     return spl_wasm_begin_sized(module);
 }
 
-static size_t begin_list_section(spl_wasm *module, uint8_t id, size_t count) {
+static size_t begin_list_section(spi_bytes *module, uint8_t id, size_t count) {
     size_t section = begin_section(module, id);
-    spl_wasm_unsigned(module, count);
+    spi_bytes_varint(module, count);
     return section;
 }
 
-static void write_index_as_name(spl_wasm *module, size_t index) {
+static void write_index_as_name(spi_bytes *module, size_t index) {
     char digits[24];
     snprintf(digits, sizeof digits, "%zu", index);
     spl_wasm_name(module, digits);
 }
 
-static void write_type_list(spl_wasm *module, size_t count, spl_wasm_type type) {
-    spl_wasm_unsigned(module, count);
+static void write_type_list(spi_bytes *module, size_t count, spl_wasm_type type) {
+    spi_bytes_varint(module, count);
     for (size_t index = 0; index < count; index++) {
-        spl_wasm_byte(module, type);
+        spi_bytes_u8(module, type);
     }
 }
 
-static void write_types(spl_wasm *module) {
+static void write_types(spi_bytes *module) {
     static const struct {
         uint8_t parameters;
         uint8_t results;
@@ -60,7 +60,7 @@ static void write_types(spl_wasm *module) {
     };
     size_t section = begin_list_section(module, SECTION_TYPE, SIGNATURE_COUNT);
     for (size_t index = 0; index < SIGNATURE_COUNT; index++) {
-        spl_wasm_byte(module, WASM_FUNCTION);
+        spi_bytes_u8(module, WASM_FUNCTION);
         write_type_list(module, signatures[index].parameters, signatures[index].type);
         write_type_list(module, signatures[index].results, signatures[index].type);
     }
@@ -68,50 +68,50 @@ static void write_types(spl_wasm *module) {
 }
 
 /* No table is imported: Node 20 would copy all of it into every instance. */
-static void write_imports(spl_wasm *module, const uint8_t *signatures, size_t count) {
+static void write_imports(spi_bytes *module, const uint8_t *signatures, size_t count) {
     size_t section = begin_list_section(module, SECTION_IMPORT, count + 1);
     for (size_t index = 0; index < count; index++) {
         spl_wasm_name(module, IMPORT_MODULE);
         write_index_as_name(module, index);
-        spl_wasm_byte(module, KIND_FUNCTION);
-        spl_wasm_byte(module, signatures[index]);
+        spi_bytes_u8(module, KIND_FUNCTION);
+        spi_bytes_u8(module, signatures[index]);
     }
     spl_wasm_name(module, IMPORT_MODULE);
     spl_wasm_name(module, "memory");
-    spl_wasm_byte(module, KIND_MEMORY);
-    spl_wasm_byte(module, NO_MAXIMUM);
-    spl_wasm_unsigned(module, 1); /* pages, at least */
+    spi_bytes_u8(module, KIND_MEMORY);
+    spi_bytes_u8(module, NO_MAXIMUM);
+    spi_bytes_varint(module, 1); /* pages, at least */
     spl_wasm_end_sized(module, section);
 }
 
-static void write_declarations(spl_wasm *module, size_t first_index, size_t count) {
+static void write_declarations(spi_bytes *module, size_t first_index, size_t count) {
     size_t section = begin_list_section(module, SECTION_FUNCTION, count);
     for (size_t index = 0; index < count; index++) {
-        spl_wasm_byte(module, SIGNATURE_2_TO_I32);
+        spi_bytes_u8(module, SIGNATURE_2_TO_I32);
     }
     spl_wasm_end_sized(module, section);
 
     section = begin_list_section(module, SECTION_EXPORT, count);
     for (size_t index = 0; index < count; index++) {
         write_index_as_name(module, index);
-        spl_wasm_byte(module, KIND_FUNCTION);
-        spl_wasm_unsigned(module, first_index + index);
+        spi_bytes_u8(module, KIND_FUNCTION);
+        spi_bytes_varint(module, first_index + index);
     }
     spl_wasm_end_sized(module, section);
 }
 
-static void write_code(spl_wasm *module, spl_module_function *functions, size_t count) {
+static void write_code(spi_bytes *module, spl_module_function *functions, size_t count) {
     size_t section = begin_list_section(module, SECTION_CODE, count);
     for (size_t index = 0; index < count; index++) {
-        const spl_wasm *body = functions[index].body;
-        spl_wasm_unsigned(module, body->size);
+        const spi_bytes *body = functions[index].body;
+        spi_bytes_varint(module, body->size);
         functions[index].body_offset = module->size;
-        spl_wasm_append(module, body->bytes, body->size);
+        spi_bytes_append(module, body->data, body->size);
     }
     spl_wasm_end_sized(module, section);
 }
 
-static void write_names(spl_wasm *module, const char *name, size_t first_index,
+static void write_names(spi_bytes *module, const char *name, size_t first_index,
                         const spl_module_function *functions, size_t count) {
     size_t section = begin_section(module, SECTION_CUSTOM);
     spl_wasm_name(module, "name");
@@ -122,17 +122,17 @@ static void write_names(spl_wasm *module, const char *name, size_t first_index,
 
     subsection = begin_list_section(module, NAMES_OF_FUNCTIONS, count);
     for (size_t index = 0; index < count; index++) {
-        spl_wasm_unsigned(module, first_index + index);
+        spi_bytes_varint(module, first_index + index);
         spl_wasm_name(module, functions[index].name);
     }
     spl_wasm_end_sized(module, subsection);
     spl_wasm_end_sized(module, section);
 }
 
-void spl_write_module(spl_wasm *module, const char *name, const uint8_t *import_signatures,
+void spl_write_module(spi_bytes *module, const char *name, const uint8_t *import_signatures,
                       size_t import_count, spl_module_function *functions, size_t function_count) {
     static const uint8_t magic_and_version[] = {0, 'a', 's', 'm', 1, 0, 0, 0};
-    spl_wasm_append(module, magic_and_version, sizeof magic_and_version);
+    spi_bytes_append(module, magic_and_version, sizeof magic_and_version);
     write_types(module);
     write_imports(module, import_signatures, import_count);
     write_declarations(module, import_count, function_count);

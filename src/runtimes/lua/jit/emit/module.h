@@ -19,12 +19,12 @@ typedef enum spl_signature {
 } spl_signature;
 
 typedef struct spl_module_function {
-    const spl_wasm *body;
+    const spi_bytes *body;
     const char *name;   /* for the name section; valid UTF-8 */
     size_t body_offset; /* set to where the body went in the module */
 } spl_module_function;
 
-void spl_write_module(spl_wasm *module, const char *name, const uint8_t *import_signatures,
+void spl_write_module(spi_bytes *module, const char *name, const uint8_t *import_signatures,
                       size_t import_count, spl_module_function *functions, size_t function_count);
 
 #endif

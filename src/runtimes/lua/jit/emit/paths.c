@@ -16,7 +16,7 @@ static spl_merge *next_merge(spl_emitter *emitter) {
         last->next = calloc(1, sizeof *last);
     }
     if (last->next == NULL) {
-        emitter->wasm->is_out_of_memory = true;
+        emitter->wasm->has_failed = true;
         return last;
     }
     emitter->last_merge = last->next;
@@ -73,7 +73,7 @@ void emit_conform(spl_emitter *emitter, const spl_state *target) {
 static void emit_arrival(spl_emitter *emitter, spl_merge *merge) {
     spl_forget(emitter, merge->height, SPL_ALL_ABOVE);
     /* Without memory the pass is cut short, and no longer repeats the last trial. */
-    if (emitter->pass != PASS_FINAL || emitter->wasm->is_out_of_memory) {
+    if (emitter->pass != PASS_FINAL || emitter->wasm->has_failed) {
         merge->splits_run |= merge->state.is_reachable && merge->state.run != emitter->state.run;
         spl_join(&merge->state, &emitter->state, emitter->plan->slot_count);
         return;

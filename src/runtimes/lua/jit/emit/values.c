@@ -42,13 +42,13 @@ static spl_local local_of(spl_emitter *emitter, int slot, spl_types single) {
     return *local;
 }
 
-void spl_write_locals(const spl_emitter *emitter, spl_wasm *to) {
+void spl_write_locals(const spl_emitter *emitter, spi_bytes *to) {
     static const uint8_t fixed[] = {LOCAL_INTEGER - LOCAL_BASE, WASM_I32, 1, WASM_I64, 1, WASM_F64};
-    spl_wasm_unsigned(to, sizeof fixed / 2 + emitter->register_local_count);
-    spl_wasm_append(to, fixed, sizeof fixed);
+    spi_bytes_varint(to, sizeof fixed / 2 + emitter->register_local_count);
+    spi_bytes_append(to, fixed, sizeof fixed);
     for (size_t index = 0; index < emitter->register_local_count; index++) {
-        spl_wasm_byte(to, 1);
-        spl_wasm_byte(to, emitter->register_local_types[index]);
+        spi_bytes_u8(to, 1);
+        spi_bytes_u8(to, emitter->register_local_types[index]);
     }
 }
 

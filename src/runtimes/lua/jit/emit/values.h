@@ -79,6 +79,6 @@ void emit_save_all(spl_emitter *emitter);
 void emit_set_top(spl_emitter *emitter, spl_operand end);
 
 /* Declares the locals, once the final pass has found them all. */
-void spl_write_locals(const spl_emitter *emitter, spl_wasm *to);
+void spl_write_locals(const spl_emitter *emitter, spi_bytes *to);
 
 #endif

@@ -2,17 +2,7 @@
 #ifndef SPL_WASM_H
 #define SPL_WASM_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-/* Grows as needed. If that fails it drops everything from then on, so one check at the end does. */
-typedef struct spl_wasm {
-    uint8_t *bytes;
-    size_t size;
-    size_t capacity;
-    bool is_out_of_memory;
-} spl_wasm;
+#include "samplepoint/private/bytes.h"
 
 typedef enum spl_wasm_type {
     WASM_VOID = 0x40,
@@ -111,23 +101,17 @@ typedef enum spl_wasm_opcode {
     WASM_F64_CONVERT_I64_S = 0xB9
 } spl_wasm_opcode;
 
-void spl_wasm_free(spl_wasm *wasm);
-
-void spl_wasm_append(spl_wasm *wasm, const void *bytes, size_t size);
-void spl_wasm_byte(spl_wasm *wasm, uint8_t byte);
-void spl_wasm_unsigned(spl_wasm *wasm, uint64_t value);
-void spl_wasm_signed(spl_wasm *wasm, int64_t value);
-void spl_wasm_name(spl_wasm *wasm, const char *text);
+void spl_wasm_name(spi_bytes *wasm, const char *text);
 
 /* Leaves room for a size, and returns the mark that spl_wasm_end_sized needs to fill it in. */
-size_t spl_wasm_begin_sized(spl_wasm *wasm);
-void spl_wasm_end_sized(spl_wasm *wasm, size_t mark);
+size_t spl_wasm_begin_sized(spi_bytes *wasm);
+void spl_wasm_end_sized(spi_bytes *wasm, size_t mark);
 
 /* An instruction with one index: of a local, a function or a label. */
-void spl_wasm_indexed(spl_wasm *wasm, spl_wasm_opcode opcode, uint32_t index);
-void spl_wasm_memory(spl_wasm *wasm, spl_wasm_opcode opcode, size_t offset);
-void spl_wasm_i32(spl_wasm *wasm, int32_t value);
-void spl_wasm_i64(spl_wasm *wasm, int64_t value);
-void spl_wasm_f64(spl_wasm *wasm, double value);
+void spl_wasm_indexed(spi_bytes *wasm, spl_wasm_opcode opcode, uint32_t index);
+void spl_wasm_memory(spi_bytes *wasm, spl_wasm_opcode opcode, size_t offset);
+void spl_wasm_i32(spi_bytes *wasm, int32_t value);
+void spl_wasm_i64(spi_bytes *wasm, int64_t value);
+void spl_wasm_f64(spi_bytes *wasm, double value);
 
 #endif
