@@ -1,8 +1,10 @@
 #include "server.h"
 
+#include "arguments.h"
 #include "eventpipe/session.h"
 #include "samplepoint/private/platform.h"
-#include "tracing.h"
+#include "sampler/callspec.h"
+#include "sampler/counters.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +29,57 @@ struct spi_connection {
 };
 
 static uint32_t last_trace_id;
+
+/* ---- From a tool's providers and their arguments to a session ---- */
+
+#define MS_PER_SECOND 1000.0
+
+/* With one byte too many, so that a callspec that was cut to fit is refused. */
+#define CALLSPEC_CAPACITY (SPI_MAX_CALLSPEC + 2)
+
+/* Returns false for a value that the session could not check itself. */
+static bool configure(sp_session_config *config, const char *arguments, char *callspec) {
+    config->interval_ms = spi_argument_number(arguments, "IntervalMs", config->interval_ms);
+    if (spi_argument_text(arguments, "Callspec", callspec, CALLSPEC_CAPACITY)) {
+        config->callspec = callspec;
+    }
+    double bytes =
+        spi_argument_number(arguments, "AllocationIntervalBytes", config->allocation_interval);
+    if (bytes < 0 || bytes > UINT32_MAX) {
+        return false;
+    }
+    config->allocation_interval = (uint32_t)bytes;
+
+    double counter_seconds = spi_argument_number(arguments, "EventCounterIntervalSec", 0);
+    if (counter_seconds < 0 || counter_seconds > SPI_MAX_COUNTER_INTERVAL_MS / MS_PER_SECOND) {
+        return false;
+    }
+    if (counter_seconds > 0) {
+        config->counter_interval_ms = (uint32_t)(counter_seconds * MS_PER_SECOND + 0.5);
+    }
+    return true;
+}
+
+/* `config` comes with its sink and command line. */
+static spi_status start_requested_session(const spi_request *request, sp_session_config config,
+                                          sp_session **session) {
+    char callspec[CALLSPEC_CAPACITY];
+    for (size_t index = 0; index < request->provider_count; index++) {
+        if (!configure(&config, request->arguments[index], callspec)) {
+            return SPI_STATUS_BAD_ARGUMENT;
+        }
+    }
+    config.providers = request->filters;
+    config.provider_count = request->provider_count;
+
+    sp_result result = sp_session_start(&config, session);
+    if (result == SP_ERROR_MEMORY || result == SP_ERROR_LIMIT) {
+        return SPI_STATUS_OUT_OF_MEMORY;
+    }
+    return result == SP_OK ? SPI_STATUS_OK : SPI_STATUS_BAD_ARGUMENT;
+}
+
+/* ---- Commands ---- */
 
 static void reply(spi_connection *connection, uint16_t kind, const spi_bytes *payload) {
     uint8_t storage[SPI_MESSAGE_HEADER_SIZE + REPLY_CAPACITY];
@@ -70,7 +123,7 @@ static spi_status start_tracing(spi_connection *connection, const spi_request *r
         .command_line = connection->command_line,
     };
     connection->trace_id = ++last_trace_id;
-    return spi_tracing_start(request, config, &connection->session);
+    return start_requested_session(request, config, &connection->session);
 }
 
 /* A session that has gone already is no error, as in .NET. */

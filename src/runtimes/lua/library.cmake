@@ -12,7 +12,7 @@ samplepoint_patch(lua)
 file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
 
-set(lua_profiling_sources adapter/builtins.c adapter/frames.c adapter/metrics.c
+set(lua_profiling_sources adapter/builtins.c adapter/frames.c
   adapter/registration.c jit/debug_info.c jit/pgo/blocks.c jit/pgo/events.c)
 set(lua_training_sources jit/emit/instrumenting.c jit/pgo/branch_records.c jit/pgo/counters.c
   jit/pgo/instrumented.c)

@@ -171,12 +171,17 @@ static uint32_t line_of(const sp_frame *frame) {
     return line > 0 ? (uint32_t)line : 0;
 }
 
+static size_t heap_size(const void *instance) {
+    const global_State *global = instance;
+    return gettotalbytes(global);
+}
+
 const sp_runtime spl_runtime = {
     .name = "lua",
     .walk = walk_segment,
     .describe = describe,
     .line = line_of,
-    .heap_size = spl_heap_size,
+    .heap_size = heap_size,
     .has_compiler = true,
 };
 

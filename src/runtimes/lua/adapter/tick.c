@@ -2,6 +2,7 @@
 #include "lprefix.h"
 
 #include "jit/base/dispatch.h"
+#include "samplepoint/private/spread.h"
 
 _Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in code bytes");
 
@@ -19,26 +20,14 @@ static void limit_interpreter(lua_State *L, const Instruction *position) {
 
 int32_t spl_steps_until_look;
 
-/* Steps of the golden ratio spread more evenly than random numbers do. */
-static uint32_t next_fraction(void) {
-    static uint32_t fraction;
-    fraction += 0x9E3779B9U;
-    return fraction;
-}
-
-static uint32_t choose_below(uint32_t limit) {
-    return (uint32_t)(((uint64_t)limit * next_fraction()) >> 32);
-}
-
 /* Any instruction of the run, in proportion to its cost. As Lua's do, it points just past it. */
 static const Instruction *position_in(const Instruction *start, const Instruction *end,
                                       int32_t last_cost) {
-    ptrdiff_t chosen = (ptrdiff_t)choose_below((end - start) + last_cost / SPL_COST_INSTRUCTION);
-    return chosen < end - start ? start + chosen + 1 : end;
+    return start + spi_spread_in_run(end - start, last_cost / SPL_COST_INSTRUCTION);
 }
 
 static const spl_site *site_in(const spl_site *last) {
-    int32_t chosen = (int32_t)choose_below((uint32_t)last->run_cost);
+    int32_t chosen = (int32_t)spi_spread_below((uint32_t)last->run_cost);
     const spl_site *site = last;
     while (site->previous != NULL && site->previous->run_cost > chosen) {
         site = site->previous;
@@ -48,7 +37,7 @@ static const spl_site *site_in(const spl_site *last) {
 
 static void record(void) {
     sp_record_sample();
-    SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_write_burst(next_fraction()));
+    SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_write_burst(spi_spread_fraction()));
 }
 
 static void record_at(lua_State *L, const void *position) {

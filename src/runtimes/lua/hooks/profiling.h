@@ -3,13 +3,12 @@
 #define SPL_HOOKS_PROFILING_H
 
 #include "adapter/builtins.h"
-#include "adapter/metrics.h"
 #include "adapter/frames.h"
 #include "jit/debug_info.h"
 #include "adapter/registration.h"
 #include "samplepoint/labels.h"
 
-#define SPL_REPORT_CODE(code) (spl_count_code(code), spl_report_code(code))
+#define SPL_REPORT_CODE(code) spl_report_code(code)
 #define SPL_REPORT_MISS(code, site) spl_report_miss(code, site)
 
 /* ---- C functions ---- */

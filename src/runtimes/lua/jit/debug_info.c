@@ -255,6 +255,9 @@ static void write_existing(void) {
 }
 
 void spl_report_code(const spl_code *code) {
+    if (code->given_up == NULL && code->version_count == 1) {
+        sp_compiled(); /* once, however often the function is compiled again */
+    }
     static sp_event_source source = {.write_existing = write_existing};
     sp_event_source_register(&source);
 
