@@ -31,6 +31,7 @@ endif()
 # The perf build with counters and branch records, from which PGO profiles are made.
 samplepoint_add_lua(samplepoint_training_lua EXCLUDE_FROM_ALL ${lua_training_sources})
 target_compile_definitions(samplepoint_training_lua PUBLIC SPL_TRAINING)
+target_include_directories(samplepoint_training_lua SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/uthash")
 samplepoint_add_lua_modules(-training samplepoint_training_lua)
 
 # The sampler swapped for the every-Nth-hook rule.

@@ -17,27 +17,6 @@ import {
 const WORD = 4;
 const COUNTER = 8;
 
-const List = { newest: 0, unwatchedCount: 4 };
-const Watched = {
-  older: 0,
-  name: 4,
-  chunk: 8,
-  definedLine: 12,
-  definedColumn: 16,
-  instructions: 20,
-  blockCount: 24,
-  blocks: 28,
-  probeCount: 36,
-  probes: 40,
-  hints: 44,
-  schema: 48,
-};
-const Block = { offset: 0, jump: 4, goesOnward: 8, line: 12, arrivals: 16, jumps: 24, size: 32 };
-const Probe = { offset: 0, role: 4, counts: 8, targetNames: 120, targets: 136, size: 152 };
-
-const ROLE_OF_CALLEE = 2;
-const MOST_TARGETS = 4;
-
 export interface Counts {
   readonly pgoProfile: PgoProfile;
   /** How many functions there was no memory to count. */
@@ -75,47 +54,54 @@ function flowOf(blocks: readonly CountedBlock[]): { entries: number; edges: Edge
 class CounterReader {
   readonly #module: EmscriptenModule;
   readonly #memory: DataView;
+  /** The offsets, sizes and constants that instrumented.c lists, by their names in C. */
+  readonly #layout = new Map<string, number>();
 
-  constructor(module: EmscriptenModule) {
+  constructor(module: EmscriptenModule, list: number) {
     this.#module = module;
     this.#memory = new DataView(module.HEAPU8.buffer);
+    for (let entry = this.#word(list); this.#word(entry) !== 0; entry += 2 * WORD) {
+      this.#layout.set(readString(module, this.#word(entry)), this.#word(entry + WORD));
+    }
   }
 
   list(address: number): Counts {
     const addresses: number[] = [];
-    let watched = this.#word(address + List.newest);
-    for (; watched !== 0; watched = this.#word(watched + Watched.older)) {
+    let watched = this.#field(address, "spl_watch_list.newest");
+    for (; watched !== 0; watched = this.#field(watched, "spl_watched.older")) {
       addresses.push(watched);
     }
     const nameOf = frameNamerOf(addresses.map((each) => this.#place(each)));
     const functions = addresses.map((each) => this.#function(each, nameOf));
     return {
       pgoProfile: { source: "instrumented", functions: functions.reverse() },
-      uncounted: this.#word(address + List.unwatchedCount),
+      uncounted: this.#field(address, "spl_watch_list.left_out_count"),
     };
   }
 
   #place(address: number): Place {
     return placeOf({
-      name: readString(this.#module, this.#word(address + Watched.name)),
-      chunk: readString(this.#module, this.#word(address + Watched.chunk)),
-      definedLine: this.#word(address + Watched.definedLine),
-      definedColumn: this.#word(address + Watched.definedColumn),
+      name: readString(this.#module, this.#field(address, "spl_watched.name")),
+      chunk: readString(this.#module, this.#field(address, "spl_watched.chunk")),
+      definedLine: this.#field(address, "spl_watched.defined_line"),
+      definedColumn: this.#field(address, "spl_watched.defined_column"),
     });
   }
 
   #function(address: number, nameOf: (place: Place) => string): PgoFunction {
-    const field = (name: keyof typeof Watched): number => this.#word(address + Watched[name]);
-    const blocks = addressesFrom(field("blocks"), field("blockCount"), Block.size).map((block) =>
-      this.#block(block, field("definedLine")),
-    );
-    const probes = addressesFrom(field("probes"), field("probeCount"), Probe.size);
-    const hintCount = field("hints") === 0 ? 0 : field("instructions") * HINT_WORDS;
+    const field = (name: string): number => this.#field(address, `spl_watched.${name}`);
+    const blocks = addressesFrom(
+      field("blocks.all"),
+      field("blocks.count"),
+      this.#value("spl_block"),
+    ).map((block) => this.#block(block, field("defined_line")));
+    const probes = addressesFrom(field("probes"), field("probe_count"), this.#value("spl_probe"));
+    const hintCount = field("hints") === 0 ? 0 : field("blocks.instructions") * HINT_WORDS;
     const words = addressesFrom(field("hints"), hintCount, WORD).map((word) => this.#word(word));
     return {
       ...this.#place(address),
-      schema: readString(this.#module, address + Watched.schema),
-      instructions: field("instructions"),
+      schema: readString(this.#module, address + this.#value("spl_watched.schema")),
+      instructions: field("blocks.instructions"),
       blocks: blocks.map(({ offset, line, count }) => ({ offset, line, count })),
       ...flowOf(blocks),
       operands: probes.flatMap((probe) => this.#operand(probe)),
@@ -126,12 +112,15 @@ class CounterReader {
 
   #block(address: number, definedLine: number): CountedBlock {
     return {
-      offset: this.#word(address + Block.offset),
-      line: Math.max(definedLine + this.#memory.getInt32(address + Block.line, true), 0),
-      count: this.#counter(address + Block.arrivals),
-      jumpsTo: this.#word(address + Block.jump) - 1,
-      jumps: this.#counter(address + Block.jumps),
-      goesOnward: this.#word(address + Block.goesOnward) !== 0,
+      offset: this.#field(address, "spl_block.offset"),
+      line: Math.max(
+        definedLine + this.#memory.getInt32(address + this.#value("spl_block.line"), true),
+        0,
+      ),
+      count: this.#counter(address + this.#value("spl_block.arrivals")),
+      jumpsTo: this.#field(address, "spl_block.jump") - 1,
+      jumps: this.#counter(address + this.#value("spl_block.jumps")),
+      goesOnward: this.#field(address, "spl_block.goes_onward") !== 0,
     };
   }
 
@@ -141,39 +130,52 @@ class CounterReader {
     const seen = OPERAND_TYPES.map(
       (type, slot) => [type, this.#countOf(probe, slot)] as const,
     ).filter(([, count]) => count > 0);
-    if (operand === ROLE_OF_CALLEE || seen.length === 0) {
+    if (operand === this.#value("PROBE_CALLEE") || seen.length === 0) {
       return [];
     }
     return [
-      { offset: this.#word(probe + Probe.offset), operand, counts: Object.fromEntries(seen) },
+      { offset: this.#field(probe, "spl_probe.offset"), operand, counts: Object.fromEntries(seen) },
     ];
   }
 
   /** None if it never ran, or is an operand's. */
   #call(probe: number, nameOf: (place: Place) => string): CallCounts[] {
-    const others = this.#countOf(probe, MOST_TARGETS);
-    const targets = addressesFrom(probe + Probe.targetNames, MOST_TARGETS, WORD)
+    const mostTargets = this.#value("SPL_MOST_TARGETS");
+    const others = this.#countOf(probe, mostTargets);
+    const targets = addressesFrom(probe + this.#value("spl_probe.target_names"), mostTargets, WORD)
       .map((name) => this.#word(name))
       .filter((name) => name !== 0)
       .map((name, slot) => ({
         // Only a builtin has its name there.
         name:
           readString(this.#module, name) ||
-          nameOf(this.#place(this.#word(probe + Probe.targets + slot * WORD))),
+          nameOf(this.#place(this.#word(probe + this.#value("spl_probe.targets") + slot * WORD))),
         count: this.#countOf(probe, slot),
       }));
-    if (this.#roleOf(probe) !== ROLE_OF_CALLEE || targets.length + others === 0) {
+    if (this.#roleOf(probe) !== this.#value("PROBE_CALLEE") || targets.length + others === 0) {
       return [];
     }
-    return [{ offset: this.#word(probe + Probe.offset), targets, others }];
+    return [{ offset: this.#field(probe, "spl_probe.offset"), targets, others }];
   }
 
   #roleOf(probe: number): number {
-    return this.#memory.getUint16(probe + Probe.role, true);
+    return this.#memory.getUint16(probe + this.#value("spl_probe.role"), true);
   }
 
   #countOf(probe: number, slot: number): number {
-    return this.#counter(probe + Probe.counts + slot * COUNTER);
+    return this.#counter(probe + this.#value("spl_probe.counts") + slot * COUNTER);
+  }
+
+  #value(name: string): number {
+    const value = this.#layout.get(name);
+    if (value === undefined) {
+      throw new Error(`the module's layout has no ${name}`);
+    }
+    return value;
+  }
+
+  #field(address: number, name: string): number {
+    return this.#word(address + this.#value(name));
   }
 
   #word(address: number): number {
@@ -187,5 +189,5 @@ class CounterReader {
 
 /** `list` is what `startInstrumenting` returned. */
 export function readCounts(module: EmscriptenModule, list: number): Counts {
-  return new CounterReader(module).list(list);
+  return new CounterReader(module, list).list(list);
 }

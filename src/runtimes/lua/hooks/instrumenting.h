@@ -25,6 +25,13 @@ void spl_note_branch(struct Proto *proto, const uint32_t *position, bool has_jum
 #ifdef SPL_TRAINING
 #include "jit/pgo/branch_records.h"
 
+#define SPL_TRAINING_FIELDS      \
+    struct spl_watched *watched; \
+    uint64_t record_base;        \
+    bool is_left_out;
+#define SPL_TRAINING_CREATED(proto) \
+    ((proto)->watched = NULL, (proto)->record_base = 0, (proto)->is_left_out = false)
+
 extern int spl_watching;
 #define SPL_IS_WATCHING(ways) __builtin_expect((spl_watching & (ways)) != 0, 0)
 #define SPL_IF_WATCHING(ways, call) (SPL_IS_WATCHING(ways) ? (call) : (void)0)
@@ -35,6 +42,8 @@ extern int spl_watching;
          ? spl_record_branch((proto)->record_base + spl_place_of(position) + (has_jumped)) \
          : spl_note_branch(proto, position, has_jumped))
 #else
+#define SPL_TRAINING_FIELDS
+#define SPL_TRAINING_CREATED(proto) ((void)0)
 #define SPL_IS_WATCHING(ways) false
 #define SPL_IF_WATCHING(ways, call) ((void)0)
 #define SPL_BRANCH_AT(proto, position, has_jumped) ((void)0)

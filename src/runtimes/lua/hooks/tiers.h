@@ -44,15 +44,12 @@ void spl_tiering_freed(struct Proto *proto);
     spl_compiled_code compiled;    \
     struct spl_code *tiering;      \
     struct spl_function *function; \
-    struct spl_watched *watched;   \
-    uint64_t record_base;          \
-    bool is_unwatchable;           \
+    SPL_TRAINING_FIELDS            \
     bool is_looked_up; /* in the profile */
 
-#define SPL_PROTO_CREATED(proto)                                                         \
-    ((proto)->heat = spl_first_heat, (proto)->compiled = NULL, (proto)->tiering = NULL,  \
-     (proto)->function = NULL, (proto)->watched = NULL, (proto)->is_unwatchable = false, \
-     (proto)->record_base = 0, (proto)->is_looked_up = false)
+#define SPL_PROTO_CREATED(proto)                                                        \
+    ((proto)->heat = spl_first_heat, (proto)->compiled = NULL, (proto)->tiering = NULL, \
+     (proto)->function = NULL, (proto)->is_looked_up = false, SPL_TRAINING_CREATED(proto))
 
 #define SPL_PROTO_FREED(proto) (spl_tiering_freed(proto), spl_function_freed(proto))
 

@@ -128,7 +128,7 @@ static void write_inlinee(const spl_code *code, const spl_version *version, cons
         {.u32 = node->number},        {.u32 = call.node},          {.u32 = (uint32_t)call.offset},
         {.u32 = (uint32_t)call.line}, {.u32 = node->is_tail_call}, {.text = schema.digits},
     };
-    spl_write_flow_graph(node->proto);
+    spl_write_flow_graph(node->proto, &schema);
     write_function(&inlined_event, version->id, node->proto, values);
 }
 
@@ -219,7 +219,7 @@ static void write_version(const spl_code *code, const spl_version *version) {
         {.u32 = version->body_size},      {.text = schema.digits},
     };
     if (version->older == NULL) {
-        spl_write_flow_graph(code->proto);
+        spl_write_flow_graph(code->proto, &schema);
     }
     write_function(&compiled_event, version->id, code->proto, values);
     write_sites(code, version, NULL);

@@ -1,5 +1,4 @@
-/* A function's basic blocks, which profiles count. js/runtimes/lua/pgo/counters.ts reads these
- * structures. */
+/* A function's basic blocks, which profiles count. */
 #ifndef SPL_BLOCKS_H
 #define SPL_BLOCKS_H
 

@@ -13,9 +13,6 @@
 #define MAX_TARGET_NAME 64
 
 _Static_assert(TYPES_ANY == (1 << SPL_TYPE_COUNT) - 1, "there is a counter for each type");
-_Static_assert(sizeof(spl_probe) == 152 && sizeof(spl_block) == 32 &&
-                   offsetof(spl_watched, schema) == 48,
-               "js/runtimes/lua/pgo/counters.ts knows the layout");
 
 /* Generated code has counted this instruction, and then left it to the interpreter. */
 static const Instruction *counted_already;

@@ -19,7 +19,6 @@ typedef enum spl_probe_role {
     PROBE_CALLEE
 } spl_probe_role;
 
-/* js/runtimes/lua/pgo/counters.ts reads this. */
 typedef struct spl_probe {
     uint32_t offset;
     uint16_t role;

@@ -46,11 +46,10 @@ static void write_blocks(const spl_schema *schema, const spl_blocks *blocks) {
     }
 }
 
-void spl_write_flow_graph(const Proto *proto) {
+void spl_write_flow_graph(const Proto *proto, const spl_schema *schema) {
     spl_blocks blocks;
     if (sp_event_enabled(&graph_event) && spl_blocks_build(&blocks, proto)) {
-        spl_schema schema = spl_schema_of(proto);
-        write_blocks(&schema, &blocks);
+        write_blocks(schema, &blocks);
         spl_blocks_free(&blocks);
     }
 }

@@ -5,7 +5,7 @@
 #include "samplepoint/event.h"
 #include "instrumented.h"
 
-void spl_write_flow_graph(const Proto *proto);
+void spl_write_flow_graph(const Proto *proto, const spl_schema *schema);
 void spl_write_watched(const spl_watched *function);
 void spl_write_branch_burst(uint64_t branches, const char *records);
 

@@ -1,7 +1,6 @@
 /*
  * The functions whose branches are counted or recorded. A record outlives its function, and serves
- * every copy of it: inlined, compiled, interpreted or loaded again. js/runtimes/lua/pgo/counters.ts
- * reads these.
+ * every copy of it: inlined, compiled, interpreted or loaded again.
  */
 #ifndef SPL_WATCHED_H
 #define SPL_WATCHED_H
@@ -22,25 +21,31 @@ typedef struct spl_watched {
     spl_schema schema;
 
     uint32_t id;
-    uint64_t key;
-    struct spl_watched *next_in_bucket;
     uint32_t *first_probe_at; /* for each instruction */
 } spl_watched;
 
+typedef struct spl_layout_entry {
+    const char *name;
+    uint32_t value;
+} spl_layout_entry;
+
 typedef struct spl_watch_list {
+    const spl_layout_entry *layout; /* first, since it tells where all else is */
     spl_watched *newest;
-    uint32_t unwatched_count; /* functions that there was no memory for */
+    uint32_t left_out_count; /* functions that there was no memory for */
     size_t bytes_left;
 } spl_watch_list;
 
 extern spl_watch_list spl_all_watched;
 
+#ifdef SPL_TRAINING
 spl_watched *spl_begin_watching(Proto *proto);
 
 /* Null if the function cannot be watched. */
 static inline spl_watched *spl_watch(const Proto *proto) {
-    bool is_decided = proto->watched != NULL || proto->is_unwatchable;
+    bool is_decided = proto->watched != NULL || proto->is_left_out;
     return is_decided ? proto->watched : spl_begin_watching((Proto *)proto);
 }
+#endif
 
 #endif
