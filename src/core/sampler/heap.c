@@ -10,10 +10,10 @@
 
 int64_t spi_bytes_until_sample = NEVER;
 /* The count of bytes at which spi_bytes_until_sample reaches 0. */
-static uint64_t next_look = NEVER;
+static uint64_t next_stop = NEVER;
 
 uint64_t spi_allocated_bytes(void) {
-    return next_look - (uint64_t)spi_bytes_until_sample;
+    return next_stop - (uint64_t)spi_bytes_until_sample;
 }
 
 static spi_recorder *heap_recorder_in(size_t slot) {
@@ -21,22 +21,22 @@ static spi_recorder *heap_recorder_in(size_t slot) {
     return recorder != NULL && recorder->heap.deadlines.interval > 0 ? recorder : NULL;
 }
 
-static void schedule_look(void) {
+static void schedule_stop(void) {
     uint64_t now = spi_allocated_bytes();
-    next_look = now + NEVER;
+    next_stop = now + NEVER;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         const spi_recorder *recorder = heap_recorder_in(slot);
-        if (recorder != NULL && recorder->heap.deadlines.next < next_look) {
-            next_look = recorder->heap.deadlines.next;
+        if (recorder != NULL && recorder->heap.deadlines.next < next_stop) {
+            next_stop = recorder->heap.deadlines.next;
         }
     }
-    spi_bytes_until_sample = (int64_t)(next_look - now);
+    spi_bytes_until_sample = (int64_t)(next_stop - now);
 }
 
 void spi_heap_sampling_begin(spi_heap_sampling *sampling, uint32_t interval) {
     if (interval > 0) {
         spi_deadlines_init(&sampling->deadlines, spi_allocated_bytes(), interval);
-        schedule_look();
+        schedule_stop();
     }
 }
 
@@ -48,7 +48,7 @@ static void sample_if_due(spi_recorder *recorder, uint64_t now, size_t size, con
     if (due > 0 && sampling->samples_to_skip > 0) {
         sampling->samples_to_skip--;
     } else if (due > 0) {
-        spi_recorder_pay_bytes(recorder, size, type);
+        spi_recorder_charge_bytes(recorder, size, type);
     }
 }
 
@@ -63,7 +63,7 @@ void spi_sample_allocation(size_t size, const char *type) {
         }
         spi_sampler_end_own_work();
     }
-    schedule_look();
+    schedule_stop();
 }
 
 void sp_collected(const char *kind, size_t heap_size) {

@@ -25,7 +25,7 @@ static void free_state(void *recorder) {
 
 static const spi_sample_source sample_source = {spi_sampler_catch_up, finish, free_state};
 
-sp_result spi_recording_start(const sp_session_config *config, const spi_segment_rule *rule,
+sp_result spi_lifecycle_start(const sp_session_config *config, const spi_segment_rule *rule,
                               sp_session **session) {
     if (config == NULL || config->sink == NULL || session == NULL) {
         return SP_ERROR_ARGUMENT;
@@ -65,24 +65,24 @@ sp_result spi_recording_start(const sp_session_config *config, const spi_segment
     spi_sampler_update_sessions();
     if (rule != NULL) {
         recorder->segments.rule = *rule;
-        spi_recording_end_segment(*session);
+        spi_lifecycle_end_segment(*session);
     }
     spi_event_sources_greet(*session);
     return SP_OK;
 }
 
 sp_result sp_session_start(const sp_session_config *config, sp_session **session) {
-    return spi_recording_start(config, NULL, session);
+    return spi_lifecycle_start(config, NULL, session);
 }
 
-void spi_recording_end_segment(sp_session *session) {
+void spi_lifecycle_end_segment(sp_session *session) {
     if (session->state == SPI_SESSION_RUNNING && spi_session_enter(session)) {
         spi_segment_end(session->source_state);
         spi_session_leave(session);
     }
 }
 
-void spi_recording_interrupt(void) {
+void spi_lifecycle_interrupt(void) {
     spi_lmf_forget();
     spi_sampler_interrupt();
     spi_sessions_interrupt();

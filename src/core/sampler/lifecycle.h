@@ -1,19 +1,19 @@
-#ifndef SPI_RECORDING_H
-#define SPI_RECORDING_H
+#ifndef SPI_LIFECYCLE_H
+#define SPI_LIFECYCLE_H
 
 #include "segments.h"
 
 /* As sp_session_start. With a `rule` the session is segmented, and its head ends in this call. */
-sp_result spi_recording_start(const sp_session_config *config, const spi_segment_rule *rule,
+sp_result spi_lifecycle_start(const sp_session_config *config, const spi_segment_rule *rule,
                               sp_session **session);
 
 /* Ends the open segment now. */
-void spi_recording_end_segment(sp_session *session);
+void spi_lifecycle_end_segment(sp_session *session);
 
 /*
  * Ends every session from its last committed event, after a trap, an exit or Ctrl-C threw the C
  * stack away. It allocates nothing and does not touch the guest.
  */
-void spi_recording_interrupt(void);
+void spi_lifecycle_interrupt(void);
 
 #endif

@@ -1,11 +1,11 @@
 /*
  * Metered time that is owed to a set of pinned labels other than the current one.
  *
- * Metered time is paid where the fuel next runs out. If the labels switch before that, paying would
- * blame one plugin for another's time, and short jobs switch far more often than fuel runs out. So
- * the debt is parked under the labels that ran it up, and paid when the fuel runs out under equal
- * ones. If they do not come back soon it is paid as [unplaced]: the labels are known, the frame
- * not.
+ * Metered time is charged where the fuel next runs out. If the labels switch before that, charging
+ * would blame one plugin for another's time, and short jobs switch far more often than fuel runs
+ * out. So the debt is parked under the labels that ran it up, and charged when the fuel runs out
+ * under equal ones. If they do not come back soon it is charged as [unplaced]: the labels are
+ * known, the frame not.
  */
 #ifndef SPI_PARKED_H
 #define SPI_PARKED_H

@@ -83,7 +83,7 @@ static void lose_sample(spi_recorder *recorder, uint64_t ns) {
     recorder->owed_ns[SPI_ACCOUNT_PROFILER] += ns;
 }
 
-static void pay_profiler(spi_recorder *recorder) {
+static void charge_profiler(spi_recorder *recorder) {
     if (recorder->owed_ns[SPI_ACCOUNT_PROFILER] > 0 &&
         spi_walk_label(&recorder->methods, "[profiler]", &recorder->stack) &&
         write_walked_stack(recorder, spi_pinned_current, false)) {
@@ -93,8 +93,8 @@ static void pay_profiler(spi_recorder *recorder) {
 }
 
 /* `leaf` is null for [idle]. */
-static void pay_walked_stack(spi_recorder *recorder, const spi_method *leaf,
-                             const sp_pinned *labels, uint64_t ns) {
+static void charge_walked_stack(spi_recorder *recorder, const spi_method *leaf,
+                                const sp_pinned *labels, uint64_t ns) {
     if (recorder->counters.interval_ms > 0) {
         spi_counters_charge(&recorder->counters, leaf, ns);
     }
@@ -105,17 +105,17 @@ static void pay_walked_stack(spi_recorder *recorder, const spi_method *leaf,
     }
 }
 
-static void pay_oldest_parked(spi_recorder *recorder) {
+static void charge_oldest_parked(spi_recorder *recorder) {
     spi_debt debt = spi_parked_take_oldest(&recorder->parked);
     if (spi_walk_label(&recorder->methods, "[unplaced]", &recorder->stack)) {
-        pay_walked_stack(recorder, recorder->stack.methods[0], debt.labels, debt.ns);
+        charge_walked_stack(recorder, recorder->stack.methods[0], debt.labels, debt.ns);
     } else {
         lose_sample(recorder, debt.ns);
     }
     sp_pinned_release(debt.labels);
 }
 
-static void pay_current_stack(spi_recorder *recorder, spi_account account) {
+static void charge_current_stack(spi_recorder *recorder, spi_account account) {
     bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, &recorder->stack);
     if (is_walked && recorder->stack.count == 0) {
         if (account == SPI_ACCOUNT_METERED) {
@@ -130,7 +130,7 @@ static void pay_current_stack(spi_recorder *recorder, spi_account account) {
         ns += spi_parked_take(&recorder->parked);
     }
     if (is_walked) {
-        pay_walked_stack(recorder, recorder->walk.leaf, spi_pinned_current, ns);
+        charge_walked_stack(recorder, recorder->walk.leaf, spi_pinned_current, ns);
     } else {
         lose_sample(recorder, ns);
     }
@@ -149,7 +149,7 @@ static void flush_if_due(spi_recorder *recorder) {
     spi_nettrace_flush(&recorder->session->writer);
 }
 
-static bool begin_paying(spi_recorder *recorder) {
+static bool begin_charging(spi_recorder *recorder) {
     if (!spi_session_enter(recorder->session)) {
         return false;
     }
@@ -159,7 +159,7 @@ static bool begin_paying(spi_recorder *recorder) {
     return true;
 }
 
-static void end_paying(spi_recorder *recorder) {
+static void end_charging(spi_recorder *recorder) {
     flush_if_due(recorder);
     spi_segment_end_if_full(recorder);
     spi_session_leave(recorder->session);
@@ -187,20 +187,20 @@ static bool owes(const spi_recorder *recorder, spi_account account) {
                : recorder->owed_ns[account] > 0;
 }
 
-size_t spi_recorder_pay(spi_recorder *recorder, spi_account account) {
-    if (!(owes(recorder, account) || has_overdue_debt(recorder)) || !begin_paying(recorder)) {
+size_t spi_recorder_charge(spi_recorder *recorder, spi_account account) {
+    if (!(owes(recorder, account) || has_overdue_debt(recorder)) || !begin_charging(recorder)) {
         return 0;
     }
-    pay_profiler(recorder);
+    charge_profiler(recorder);
     size_t visited = 0;
     if (owes(recorder, account)) {
-        pay_current_stack(recorder, account);
+        charge_current_stack(recorder, account);
         visited = recorder->walk.visited;
     }
     while (has_overdue_debt(recorder)) {
-        pay_oldest_parked(recorder);
+        charge_oldest_parked(recorder);
     }
-    end_paying(recorder);
+    end_charging(recorder);
     return visited;
 }
 
@@ -213,8 +213,8 @@ static uint32_t introduce_allocating_stack(spi_recorder *recorder) {
     return is_walked ? introduce_walked_stack(recorder, spi_pinned_current) : 0;
 }
 
-void spi_recorder_pay_bytes(spi_recorder *recorder, size_t size, const char *type) {
-    if (!begin_paying(recorder)) {
+void spi_recorder_charge_bytes(spi_recorder *recorder, size_t size, const char *type) {
+    if (!begin_charging(recorder)) {
         return;
     }
     spi_event_target target = spi_recorder_target(recorder);
@@ -227,7 +227,7 @@ void spi_recorder_pay_bytes(spi_recorder *recorder, size_t size, const char *typ
     }
     recorder->heap.owed_bytes = 0;
     recorder->heap.samples_to_skip = recorder->walk.visited / SPI_MAX_FRAMES;
-    end_paying(recorder);
+    end_charging(recorder);
 }
 
 /*
@@ -257,9 +257,9 @@ void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
 
     if (ending == SPI_ENDING_CLEAN) {
         while (recorder->parked.count > 0) {
-            pay_oldest_parked(recorder);
+            charge_oldest_parked(recorder);
         }
-        pay_profiler(recorder);
+        charge_profiler(recorder);
         spi_counters_finish(&recorder->counters, session);
     } else if (ending == SPI_ENDING_INTERRUPTED && recorder->writes_samples &&
                end.timestamp >= recorder->deadlines.next) {

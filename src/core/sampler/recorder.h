@@ -54,17 +54,18 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
  * Writes what `account` is owed as a sample of the current stack, and returns how many frames it
  * visited. The sink may run, and may free the recorder.
  */
-size_t spi_recorder_pay(spi_recorder *recorder, spi_account account);
+size_t spi_recorder_charge(spi_recorder *recorder, spi_account account);
 
-/* Whether there is metered time to pay while `labels` are pinned. */
+/* Whether there is metered time to charge while `labels` are pinned. */
 bool spi_recorder_owes_metered_time(const spi_recorder *recorder, const sp_pinned *labels);
 
-/* Sets aside the metered time that is owed. Returns whether spi_recorder_pay has old debts to pay.
+/* Sets aside the metered time that is owed. Returns whether spi_recorder_charge has old debts to
+ * charge.
  */
 bool spi_recorder_park(spi_recorder *recorder);
 
-/* As spi_recorder_pay, for the bytes that are owed to an allocation of `size` and `type`. */
-void spi_recorder_pay_bytes(spi_recorder *recorder, size_t size, const char *type);
+/* As spi_recorder_charge, for the bytes that are owed to an allocation of `size` and `type`. */
+void spi_recorder_charge_bytes(spi_recorder *recorder, size_t size, const char *type);
 
 /* Writes the warnings so far and the session's status. */
 void spi_recorder_write_status(spi_recorder *recorder, spi_event_target target);

@@ -28,9 +28,9 @@ bool spi_sampler_is_active;
 
 static struct {
     work_kind work;
-    bool is_recording;       /* a sample is being written, so a sink may be running */
+    bool is_in_own_work;     /* a sample is being written, so a sink may be running */
     bool owes_metered_time;  /* to at least one session */
-    spi_account due_account; /* what sp_record_sample will pay */
+    spi_account due_account; /* what sp_record_sample will charge */
     bool is_only_polling;    /* unless this is set */
     uint32_t looks;
     int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
@@ -62,14 +62,14 @@ static bool pass_deadlines(uint64_t now, spi_account account) {
 
 static void begin_own_work(void) {
     sampler.guest_errno = errno;
-    sampler.is_recording = true;
+    sampler.is_in_own_work = true;
 }
 
 /* Returns the time. */
 static uint64_t end_own_work(void) {
     uint64_t now = spi_clock_now();
     pass_deadlines(now, SPI_ACCOUNT_PROFILER);
-    sampler.is_recording = false;
+    sampler.is_in_own_work = false;
     errno = sampler.guest_errno;
     return now;
 }
@@ -84,12 +84,12 @@ static bool owes_metered_time(const sp_pinned *labels) {
     return false;
 }
 
-static void pay(spi_account account) {
+static void charge(spi_account account) {
     begin_own_work();
     size_t frames = 0;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         if (spi_recorder_in(slot) != NULL) {
-            frames += spi_recorder_pay(spi_recorder_in(slot), account);
+            frames += spi_recorder_charge(spi_recorder_in(slot), account);
         }
     }
     sampler.owes_metered_time = owes_metered_time(spi_pinned_current);
@@ -113,20 +113,20 @@ static void begin_work(work_kind work) {
 /*
  * The stack at the edge of timed work says nothing about the metered work before it: a function
  * that always returns just before a call to the host would never be seen. So metered time is only
- * ever paid where the fuel runs out.
+ * ever charged where the fuel runs out.
  */
 static void settle_and_begin(work_kind work) {
     uint64_t now = spi_clock_now();
     if (sampler.work == WORK_METERED) {
         pass_deadlines(now, SPI_ACCOUNT_METERED);
     } else if (pass_deadlines(now, SPI_ACCOUNT_TIMED)) {
-        pay(SPI_ACCOUNT_TIMED);
+        charge(SPI_ACCOUNT_TIMED);
     }
     begin_work(work);
 }
 
 static bool can_look(void) {
-    return spi_sampler_is_active && !sampler.is_recording;
+    return spi_sampler_is_active && !sampler.is_in_own_work;
 }
 
 static work_kind work_under(const sp_lmf *head) {
@@ -159,7 +159,7 @@ bool sp_should_record_sample(void) {
 
 void sp_record_sample(void) {
     if (can_look() && !sampler.is_only_polling) {
-        pay(sampler.due_account);
+        charge(sampler.due_account);
     }
     spi_poll();
 }
@@ -202,7 +202,7 @@ void spi_sampler_switch_labels(const sp_pinned *next) {
             spi_recorder_in(slot) != NULL && spi_recorder_park(spi_recorder_in(slot));
     }
     if (has_overdue_debts) {
-        pay(SPI_ACCOUNT_TIMED); /* which has just been settled, so only those are paid */
+        charge(SPI_ACCOUNT_TIMED); /* which has just been settled, so only those are charged */
     }
     sampler.owes_metered_time = owes_metered_time(next);
 }
@@ -221,7 +221,7 @@ void spi_sampler_end_own_work(void) {
 }
 
 bool spi_sampler_is_in_own_work(void) {
-    return sampler.is_recording;
+    return sampler.is_in_own_work;
 }
 
 void spi_sampler_update_sessions(void) {
@@ -241,6 +241,6 @@ void spi_sampler_update_sessions(void) {
 }
 
 void spi_sampler_interrupt(void) {
-    sampler.is_recording = false;
+    sampler.is_in_own_work = false;
     spi_sampler_is_active = false;
 }

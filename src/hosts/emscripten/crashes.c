@@ -25,7 +25,7 @@ EMSCRIPTEN_KEEPALIVE void sp_js_crashed(sp_lmf *record, sp_pinned *labels) {
         return;
     }
     if (spi_sampler_is_in_own_work()) {
-        spi_recording_interrupt(); /* a sample is half written */
+        spi_lifecycle_interrupt(); /* a sample is half written */
     } else if (!spi_lmf_recover(record, emscripten_stack_get_end(),
                                 emscripten_stack_get_current())) {
         return;

@@ -50,7 +50,7 @@ EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, cons
     };
     forget_abandoned_records();
     sp_session *session = NULL;
-    last_result = spi_recording_start(&config, segment_ms > 0 ? &rule : NULL, &session);
+    last_result = spi_lifecycle_start(&config, segment_ms > 0 ? &rule : NULL, &session);
     return session;
 }
 
@@ -64,13 +64,13 @@ EMSCRIPTEN_KEEPALIVE void sp_js_flush(sp_session *session) {
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_end_segment(sp_session *session) {
-    spi_recording_end_segment(session);
+    spi_lifecycle_end_segment(session);
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_stop(sp_session *session, bool is_in_own_sink) {
     forget_abandoned_records();
     if (session->is_entered && !is_in_own_sink) {
-        spi_recording_interrupt(); /* a trap that only the app saw has cut a write short */
+        spi_lifecycle_interrupt(); /* a trap that only the app saw has cut a write short */
     }
     sp_session_stop(session);
 }
@@ -89,7 +89,7 @@ EMSCRIPTEN_KEEPALIVE double sp_js_sample_count(const sp_session *session) {
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_interrupt(void) {
-    spi_recording_interrupt();
+    spi_lifecycle_interrupt();
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_label(const char *key, const char *value) {

@@ -18,25 +18,25 @@ static struct {
     sp_session *session; /* null if nothing is recorded */
     spi_trace_file file;
     char *path; /* a copy, since the program may change its environment */
-} recording = {.file.descriptor = -1};
+} tracing = {.file.descriptor = -1};
 
 static void report_file_error(const char *consequence) {
     dprintf(STDERR_FILENO, "samplepoint: %s: cannot write %s (SAMPLEPOINT_OUTPUT): %s\n",
-            consequence, recording.path, spi_trace_file_error(&recording.file));
+            consequence, tracing.path, spi_trace_file_error(&tracing.file));
 }
 
 static void end_with(void (*stop)(void)) {
-    if (recording.session == NULL || recording.session->state == SPI_SESSION_STOPPED) {
+    if (tracing.session == NULL || tracing.session->state == SPI_SESSION_STOPPED) {
         return;
     }
     stop();
-    if (recording.file.error != 0) {
+    if (tracing.file.error != 0) {
         report_file_error("the trace is incomplete");
     }
 }
 
 static void stop_cleanly(void) {
-    sp_session_stop(recording.session);
+    sp_session_stop(tracing.session);
 }
 
 static void end_at_exit(void) {
@@ -46,37 +46,37 @@ static void end_at_exit(void) {
 static bool begin(const char *path) {
     sp_session_config config = {
         .sink = spi_trace_file_write,
-        .sink_context = &recording.file,
+        .sink_context = &tracing.file,
         .flush_interval_ms = 20,
     };
     if (!spi_wasi_read_settings(&config)) {
         return false;
     }
     sp_session *session = NULL;
-    recording.path = strdup(path);
-    bool has_memory = recording.path != NULL && atexit(end_at_exit) == 0;
+    tracing.path = strdup(path);
+    bool has_memory = tracing.path != NULL && atexit(end_at_exit) == 0;
     sp_result result = has_memory ? sp_session_start(&config, &session) : SP_ERROR_MEMORY;
     if (result != SP_OK) {
         dprintf(STDERR_FILENO, "samplepoint: not recording: %s\n", sp_result_text(result));
         return false;
     }
     /* With its header written, the trace can be read however the program ends. */
-    if (!spi_trace_file_open(&recording.file, path) || sp_session_flush(session) != SP_OK) {
+    if (!spi_trace_file_open(&tracing.file, path) || sp_session_flush(session) != SP_OK) {
         report_file_error("not recording");
         sp_session_release(session);
         return false;
     }
-    recording.session = session;
+    tracing.session = session;
     return true;
 }
 
 /* Ends the trace if the program has not. Returns how many samples it has, or -1 if it is broken. */
 static double finish(void) {
-    end_with(spi_recording_interrupt);
-    if (recording.session == NULL || recording.file.error != 0) {
+    end_with(spi_lifecycle_interrupt);
+    if (tracing.session == NULL || tracing.file.error != 0) {
         return -1;
     }
-    const spi_recorder *recorder = recording.session->source_state;
+    const spi_recorder *recorder = tracing.session->source_state;
     return (double)recorder->sample_count;
 }
 
@@ -105,6 +105,6 @@ __attribute__((constructor(FIRST_PRIORITY))) static void begin_if_asked(void) {
 _Noreturn void __real_abort(void);
 
 _Noreturn void __wrap_abort(void) {
-    end_with(spi_recording_interrupt);
+    end_with(spi_lifecycle_interrupt);
     __real_abort();
 }

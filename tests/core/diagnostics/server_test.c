@@ -64,14 +64,14 @@ TEST(arguments_out_of_range_start_nothing) {
 }
 
 TEST(stopping_touches_no_other_session) {
-    recording *own = START(0);
+    capture *own = START(0);
     tool *client = attach("");
     assert_int_equal(tool_trace_id(tool_ask(stop_message(0))), 0);
     tool_ask(stop_message(tool_trace_id(client) + (1ULL << 32)));
 
     guest_run(FUNCTION("update"), 50);
     assert_near(time_in(tool_finish(client), "update"), 50, 2);
-    assert_near(time_in(recording_finish(own), "update"), 50, 2);
+    assert_near(time_in(capture_finish(own), "update"), 50, 2);
 }
 
 static void assert_string_follows(cursor *in, const char *expected) {

@@ -4,12 +4,12 @@
 
 static void assert_split_survives_steps_of(double step_ms) {
     test_clock.step_ms = step_ms;
-    recording *session = START(0);
+    capture *session = START(0);
     for (int round = 0; round < 400; round++) {
         guest_run(FUNCTION("short"), 2.53);
         guest_run(FUNCTION("long"), 7.59);
     }
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_in(result, "short") / total_time(result), 0.25, 0.02);
     assert_near(total_time(result), 4048, 1);
 
@@ -25,14 +25,14 @@ TEST(a_coarse_clock_gives_the_right_split_and_its_step_is_recorded) {
 
 /* Works for 100 ms on either side of 100 ms in which the readings are off by `error_ms`. */
 static const profile *profile_with_error(double error_ms) {
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(FUNCTION("before"), 100);
     test_clock.error_ms = error_ms;
     guest_run(FUNCTION("during"), 100);
     test_clock.error_ms = isfinite(error_ms) ? error_ms : 0;
     guest_run(FUNCTION("after"), 100);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_in(result, "before"), 100, 2);
     assert_near(time_in(result, "after"), 100, 2);
     return result;
@@ -66,7 +66,7 @@ TEST(infinite_readings_are_passed_over) {
 }
 
 TEST(sampling_goes_on_after_a_frozen_clock) {
-    recording *session = START(0);
+    capture *session = START(0);
     guest_thread thread = {0};
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -77,7 +77,7 @@ TEST(sampling_goes_on_after_a_frozen_clock) {
     assert_in_range(test_clock.reads, 1, 10000);
     guest_work_in(&thread, FUNCTION("thawed"), 100);
     sp_lmf_pop(&entry);
-    assert_in_range(recording_finish(session)->sample_count, 90, 110);
+    assert_in_range(capture_finish(session)->sample_count, 90, 110);
 }
 
 int main(void) {

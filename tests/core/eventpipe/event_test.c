@@ -11,9 +11,9 @@ TEST(every_field_type_is_described_and_written) {
         {.i32 = -2},  {.u32 = 4000000000}, {.i64 = INT64_MIN}, {.u64 = UINT64_MAX},
         {.f64 = 1.5}, {.text = "cave"},    {.text = NULL},
     };
-    recording *session = START(0);
+    capture *session = START(0);
     assert_int_equal(sp_event_write(&event, values), SP_OK);
-    const decoded_event *written = last_event(recording_finish(session), "All");
+    const decoded_event *written = last_event(capture_finish(session), "All");
 
     cursor details = written->type->details;
     assert_int_equal(written->type->id, event.id);
@@ -38,25 +38,25 @@ TEST(every_field_type_is_described_and_written) {
 }
 
 TEST(an_event_keeps_its_time_and_takes_none_from_the_samples) {
-    recording *session = START(.interval_ms = 10);
+    capture *session = START(.interval_ms = 10);
     guest_run(FUNCTION("update"), 33);
     write_note("midway");
     sp_session_flush(session->session);
     guest_run(FUNCTION("update"), 67);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(last_event(result, "Note")->time_ms, 33, 0.001);
     assert_int_equal(last_event(result, "Note")->thread, UINT32_MAX);
     assert_near(time_in(result, "update"), 100, 0.001);
 }
 
 TEST(a_burst_between_two_samples_is_kept_whole) {
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(FUNCTION("before"), 20);
     size_t count = flood_with_notes();
     guest_run(FUNCTION("after"), 20);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_int_equal(count_events(result, "Game", "Note"), count);
     assert_int_equal(result->trace.lost_events, 0);
     assert_near(time_in(result, "after"), 20, 2);
@@ -64,12 +64,12 @@ TEST(a_burst_between_two_samples_is_kept_whole) {
 }
 
 TEST(events_written_while_the_guest_is_idle_keep_their_order_and_time) {
-    recording *session = START(0);
+    capture *session = START(0);
     for (int second = 0; second < 100; second++) {
         test_clock.now_ms += 1000;
         write_note(repeated("x", 1000));
     }
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     size_t seen = 0;
     for (size_t index = 0; index < result->trace.event_count; index++) {
         const decoded_event *event = &result->trace.events[index];
@@ -82,12 +82,12 @@ TEST(events_written_while_the_guest_is_idle_keep_their_order_and_time) {
 }
 
 TEST(an_event_may_take_exactly_16_kib) {
-    recording *session = START(0);
+    capture *session = START(0);
     for (int round = 0; round < 3; round++) {
         assert_int_equal(write_note(repeated("x", 8191)), SP_OK);
         assert_int_equal(write_note(repeated("x", 8192)), SP_ERROR_LIMIT);
     }
-    assert_int_equal(count_events(recording_finish(session), "Game", NULL), 3);
+    assert_int_equal(count_events(capture_finish(session), "Game", NULL), 3);
 }
 
 TEST(a_malformed_event_is_refused) {
@@ -98,12 +98,12 @@ TEST(a_malformed_event_is_refused) {
         {"Game", "NoFields", .field_count = 1},
         {"Game", "UnknownType", .fields = &unknown_type, .field_count = 1},
     };
-    recording *session = START(0);
+    capture *session = START(0);
     assert_int_equal(sp_event_write(NULL, NULL), SP_ERROR_ARGUMENT);
     for (size_t index = 0; index < COUNT_OF(broken); index++) {
         assert_int_equal(sp_event_write(&broken[index], &(sp_value){0}), SP_ERROR_ARGUMENT);
     }
-    assert_int_equal(count_events(recording_finish(session), "Game", NULL), 0);
+    assert_int_equal(count_events(capture_finish(session), "Game", NULL), 0);
 }
 
 int main(void) {

@@ -1,11 +1,11 @@
 #include "support/testing.h"
 
 static bool is_wanted(sp_provider_filter filter, sp_event event) {
-    recording *filtered = START(.providers = &filter, .provider_count = 1);
+    capture *filtered = START(.providers = &filter, .provider_count = 1);
     event.name = "Tick";
     bool is_enabled = sp_event_enabled(&event);
     assert_int_equal(sp_event_write(&event, NULL), SP_OK);
-    assert_int_equal(count_events(recording_finish(filtered), NULL, "Tick"), is_enabled);
+    assert_int_equal(count_events(capture_finish(filtered), NULL, "Tick"), is_enabled);
     return is_enabled;
 }
 
@@ -34,24 +34,24 @@ TEST(a_level_lets_through_what_is_no_more_verbose) {
 
 TEST(each_session_gets_only_its_own_providers) {
     char name[] = "Game";
-    recording *notes = START(.providers = &(sp_provider_filter){name}, .provider_count = 1);
+    capture *notes = START(.providers = &(sp_provider_filter){name}, .provider_count = 1);
     name[0] = 'N'; /* the session has a copy */
-    recording *samples =
+    capture *samples =
         START(.providers = &(sp_provider_filter){SP_SAMPLE_PROVIDER}, .provider_count = 1);
     write_note("hello");
     guest_run(FUNCTION("update"), 20);
 
-    assert_int_equal(count_events(recording_finish(notes), "Game", NULL), 1);
+    assert_int_equal(count_events(capture_finish(notes), "Game", NULL), 1);
     assert_int_equal(notes->result.sample_count, 0);
-    assert_int_equal(count_events(recording_finish(samples), "Game", NULL), 0);
+    assert_int_equal(count_events(capture_finish(samples), "Game", NULL), 0);
     assert_near(time_in(&samples->result, "update"), 20, 0.01);
 }
 
 TEST(a_broken_provider_list_is_refused) {
     sp_session_config config = {.provider_count = 1};
-    assert_int_equal(recording_try_start(recording_create(), config), SP_ERROR_ARGUMENT);
+    assert_int_equal(capture_try_start(capture_create(), config), SP_ERROR_ARGUMENT);
     config.providers = &(sp_provider_filter){.name = NULL};
-    assert_int_equal(recording_try_start(recording_create(), config), SP_ERROR_ARGUMENT);
+    assert_int_equal(capture_try_start(capture_create(), config), SP_ERROR_ARGUMENT);
 }
 
 int main(void) {

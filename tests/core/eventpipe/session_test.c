@@ -3,60 +3,60 @@
 #include <math.h>
 
 TEST(sessions_keep_their_own_intervals_and_callspecs) {
-    recording *fine = START(.interval_ms = 0.1);
-    recording *coarse = START(.interval_ms = 5, .callspec = "F:draw");
+    capture *fine = START(.interval_ms = 0.1);
+    capture *coarse = START(.interval_ms = 5, .callspec = "F:draw");
     guest_run(FUNCTION("update"), 300);
     guest_run(FUNCTION("draw"), 100);
 
-    const profile *everything = recording_finish(fine);
+    const profile *everything = capture_finish(fine);
     assert_in_range(everything->sample_count, 3800, 4200);
     assert_near(time_in(everything, "update"), 300, 0.3);
-    const profile *drawing = recording_finish(coarse);
+    const profile *drawing = capture_finish(coarse);
     assert_in_range(drawing->sample_count, 70, 90);
     assert_near(time_in(drawing, "[excluded]"), 300, 8);
     assert_near(time_in(drawing, "draw"), 100, 8);
 }
 
 TEST(overlapping_sessions_see_only_their_own_time) {
-    recording *early = START(0);
+    capture *early = START(0);
     guest_run(FUNCTION("first"), 50);
-    recording *late = START(0);
+    capture *late = START(0);
     guest_run(FUNCTION("second"), 50);
-    assert_near(total_time(recording_finish(early)), 100, 0.01);
+    assert_near(total_time(capture_finish(early)), 100, 0.01);
     guest_run(FUNCTION("third"), 50);
 
-    const profile *result = recording_finish(late);
+    const profile *result = capture_finish(late);
     assert_near(time_in(result, "first"), 0, 0);
     assert_near(time_in(result, "second"), 50, 2);
     assert_near(time_in(result, "third"), 50, 2);
 }
 
 TEST(a_65th_session_must_wait_for_a_free_slot) {
-    recording *running[64];
+    capture *running[64];
     for (size_t index = 0; index < COUNT_OF(running); index++) {
         running[index] = START(0);
     }
-    recording *extra = recording_create();
-    assert_int_equal(recording_try_start(extra, (sp_session_config){0}), SP_ERROR_LIMIT);
+    capture *extra = capture_create();
+    assert_int_equal(capture_try_start(extra, (sp_session_config){0}), SP_ERROR_LIMIT);
     sp_session_stop(running[20]->session);
-    assert_int_equal(recording_try_start(extra, (sp_session_config){0}), SP_OK);
+    assert_int_equal(capture_try_start(extra, (sp_session_config){0}), SP_OK);
 
     guest_run(FUNCTION("update"), 10);
-    assert_near(time_in(recording_finish(extra), "update"), 10, 0.01);
-    assert_near(time_in(recording_finish(running[63]), "update"), 10, 0.01);
+    assert_near(time_in(capture_finish(extra), "update"), 10, 0.01);
+    assert_near(time_in(capture_finish(running[63]), "update"), 10, 0.01);
 }
 
 TEST(only_the_last_release_stops_a_session) {
-    recording *owner = START(0);
+    capture *owner = START(0);
     sp_session *held = sp_session_retain(owner->session);
-    recording_release(owner);
+    capture_release(owner);
     guest_run(FUNCTION("update"), 10);
     sp_session_release(held);
-    assert_near(time_in(recording_read(owner), "update"), 10, 0.01);
+    assert_near(time_in(capture_read(owner), "update"), 10, 0.01);
 }
 
 TEST(nothing_is_written_after_the_stop) {
-    recording *stopped = START(0);
+    capture *stopped = START(0);
     guest_run(FUNCTION("update"), 10);
     assert_int_equal(sp_session_stop(stopped->session), SP_OK);
     size_t offers = stopped->offers;
@@ -64,12 +64,12 @@ TEST(nothing_is_written_after_the_stop) {
     guest_run(FUNCTION("update"), 600);
     assert_int_equal(sp_session_stop(stopped->session), SP_ERROR_STOPPED);
     assert_int_equal(sp_session_flush(stopped->session), SP_OK);
-    recording_release(stopped);
+    capture_release(stopped);
     assert_int_equal(stopped->offers, offers);
 }
 
 TEST(a_session_with_no_samples_is_a_whole_trace) {
-    const profile *result = recording_finish(START(.command_line = "lua game.lua"));
+    const profile *result = capture_finish(START(.command_line = "lua game.lua"));
     assert_int_equal(result->sample_count, 0);
     cursor process = last_event(result, "ProcessInfo")->payload;
     assert_string_equal(read_text(&process), "lua game.lua");
@@ -79,7 +79,7 @@ TEST(intervals_out_of_range_are_refused) {
     const double intervals[] = {-1, 0.009, 60001, NAN, INFINITY};
     for (size_t index = 0; index < COUNT_OF(intervals); index++) {
         sp_session_config config = {.interval_ms = intervals[index]};
-        assert_int_equal(recording_try_start(recording_create(), config), SP_ERROR_ARGUMENT);
+        assert_int_equal(capture_try_start(capture_create(), config), SP_ERROR_ARGUMENT);
     }
 }
 

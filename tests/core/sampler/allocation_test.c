@@ -18,17 +18,17 @@ static void run_many_functions(void) {
 static bool record_with_failures(size_t first, size_t last) {
     const sp_provider_filter providers[] = {{SP_SAMPLE_PROVIDER}, {"Game"}};
     sp_session_config config = {.interval_ms = 0.02, .providers = providers, .provider_count = 2};
-    recording *session = recording_create();
+    capture *session = capture_create();
 
     fail_allocations(first, last);
-    sp_result started = recording_try_start(session, config);
+    sp_result started = capture_try_start(session, config);
     write_note("hello");
     run_many_functions();
     sp_session_stop(session->session);
     size_t failures = fail_no_allocation();
 
     if (started == SP_OK) {
-        const profile *result = recording_read(session);
+        const profile *result = capture_read(session);
         uint64_t lost = result->trace.lost_events;
         assert_int_equal(lost, sp_session_lost_events(session->session));
         assert_true(lost <= failures);
@@ -39,7 +39,7 @@ static bool record_with_failures(size_t first, size_t last) {
         assert_int_equal(started, SP_ERROR_MEMORY);
         assert_null(session->session);
     }
-    recordings_free();
+    captures_free();
     return failures > 0;
 }
 
@@ -58,14 +58,14 @@ TEST(memory_may_run_out_for_good_at_any_point) {
 }
 
 TEST(time_without_memory_is_the_profilers) {
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(FUNCTION("known"), 20);
     fail_allocations(1, SIZE_MAX);
     guest_run(FUNCTION("new"), 50);
     fail_no_allocation();
     guest_run(FUNCTION("known"), 20);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_in(result, "[profiler]"), 50, 2);
     assert_in_range(result->trace.lost_events, 40, 60);
 }

@@ -7,16 +7,16 @@ static double share_of(const profile *result, const char *stack) {
 }
 
 TEST(a_program_whose_period_is_the_interval_is_split_rightly) {
-    recording *session = START(0);
+    capture *session = START(0);
     for (int round = 0; round < 4000; round++) {
         guest_run(FUNCTION("short"), 0.3);
         guest_run(FUNCTION("long"), 0.7);
     }
-    assert_near(share_of(recording_finish(session), "short"), 0.3, 0.03);
+    assert_near(share_of(capture_finish(session), "short"), 0.3, 0.03);
 }
 
 TEST(metered_time_is_not_blamed_at_the_edge_of_timed_work) {
-    recording *session = START(0);
+    capture *session = START(0);
     sp_lmf entry;
     guest_enter(&entry, &thread);
     guest_call(&thread, FUNCTION("main"));
@@ -27,14 +27,14 @@ TEST(metered_time_is_not_blamed_at_the_edge_of_timed_work) {
     guest_return(&thread);
     sp_lmf_pop(&entry);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_in(result, "main"), 0, 0);
     assert_near(share_of(result, "main;compute"), 0.5, 0.03);
     assert_near(share_of(result, "main;[gc]"), 0.5, 0.03);
 }
 
 TEST(work_timed_until_a_spend_goes_to_its_own_frame) {
-    recording *session = START(0);
+    capture *session = START(0);
     sp_lmf entry;
     guest_enter(&entry, &thread);
     guest_call(&thread, FUNCTION("builtin"));
@@ -44,30 +44,30 @@ TEST(work_timed_until_a_spend_goes_to_its_own_frame) {
     guest_return(&thread);
     guest_work_in(&thread, FUNCTION("next"), 100);
     sp_lmf_pop(&entry);
-    assert_near(time_in(recording_finish(session), "builtin"), 300, 2);
+    assert_near(time_in(capture_finish(session), "builtin"), 300, 2);
 }
 
 TEST(time_outside_the_guest_is_idle) {
-    recording *session = START(0);
+    capture *session = START(0);
     for (int frame = 0; frame < 250; frame++) {
         guest_run(FUNCTION("update"), 2);
         test_clock.now_ms += 14;
     }
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(share_of(result, "update"), 0.125, 0.01);
     assert_near(share_of(result, "[idle]"), 0.875, 0.01);
 }
 
 TEST(a_repeated_stack_is_written_once_and_costs_little) {
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(FUNCTION("update"), 2000);
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_int_equal(result->trace.stacks_written, 1);
     assert_true(session->size < 16 * result->sample_count);
 }
 
 TEST(the_clock_is_not_read_while_nothing_records) {
-    recording_finish(START(0));
+    capture_finish(START(0));
     test_clock.reads = 0;
     guest_run(FUNCTION("update"), 100);
     timed_work(SP_LABEL_GC, 1);

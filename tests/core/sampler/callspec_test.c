@@ -51,13 +51,13 @@ TEST(a_session_refuses_a_callspec_that_does_not_parse) {
     };
     for (size_t index = 0; index < COUNT_OF(broken); index++) {
         sp_session_config config = {.callspec = broken[index]};
-        assert_int_equal(recording_try_start(recording_create(), config), SP_ERROR_CALLSPEC);
+        assert_int_equal(capture_try_start(capture_create(), config), SP_ERROR_CALLSPEC);
     }
 }
 
 TEST(the_longest_callspec_is_recorded_in_the_trace) {
     const char *longest = repeated("F:", 512);
-    const profile *result = recording_finish(START(.callspec = longest));
+    const profile *result = capture_finish(START(.callspec = longest));
     cursor status = last_event(result, "SessionStatus")->payload;
     read_bytes(&status, 24);
     assert_string_equal(read_text(&status), longest);

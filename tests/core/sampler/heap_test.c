@@ -26,39 +26,39 @@ static void allocate_in_rounds(int rounds) {
 }
 
 TEST(each_session_estimates_each_type_at_its_own_interval) {
-    recording *fine = START(.allocation_interval = INTERVAL);
-    recording *coarse = START(.allocation_interval = 4 * INTERVAL);
-    recording *without = START(0);
+    capture *fine = START(.allocation_interval = INTERVAL);
+    capture *coarse = START(.allocation_interval = 4 * INTERVAL);
+    capture *without = START(0);
     allocate_in_rounds(20000);
     sp_collected("major", 1000);
 
     const double total = 20000.0 * INTERVAL;
-    assert_near(bytes_of(recording_finish(fine), "small") / total, 0.25, 0.02);
-    assert_near(bytes_of(recording_finish(coarse), "large") / total, 0.75, 0.03);
+    assert_near(bytes_of(capture_finish(fine), "small") / total, 0.25, 0.02);
+    assert_near(bytes_of(capture_finish(coarse), "large") / total, 0.75, 0.03);
     assert_int_equal(count_events(&fine->result, NULL, "Collection"), 1);
-    assert_int_equal(count_events(recording_finish(without), NULL, "Allocation"), 0);
+    assert_int_equal(count_events(capture_finish(without), NULL, "Allocation"), 0);
     assert_int_equal(count_events(&without->result, NULL, "Collection"), 0);
 }
 
 TEST(an_object_larger_than_the_interval_counts_in_full_once) {
-    recording *session = START(.allocation_interval = INTERVAL);
+    capture *session = START(.allocation_interval = INTERVAL);
     sp_allocated((size_t)1000 * INTERVAL, "huge");
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_int_equal(count_events(result, NULL, "Allocation"), 1);
     assert_near(bytes_of(result, "huge") / INTERVAL, 1000, 2);
 }
 
 TEST(bytes_from_before_the_session_are_not_its_own) {
-    recording_finish(START(.allocation_interval = INTERVAL));
+    capture_finish(START(.allocation_interval = INTERVAL));
     allocate_in_rounds(100);
-    recording *session = START(.allocation_interval = INTERVAL);
+    capture *session = START(.allocation_interval = INTERVAL);
     sp_allocated((size_t)10 * INTERVAL, NULL);
-    assert_near(bytes_of(recording_finish(session), "?") / INTERVAL, 10, 2);
+    assert_near(bytes_of(capture_finish(session), "?") / INTERVAL, 10, 2);
 }
 
 TEST(a_tiny_interval_is_refused) {
     sp_session_config config = {.allocation_interval = 63};
-    assert_int_equal(recording_try_start(recording_create(), config), SP_ERROR_ARGUMENT);
+    assert_int_equal(capture_try_start(capture_create(), config), SP_ERROR_ARGUMENT);
 }
 
 int main(void) {

@@ -5,24 +5,24 @@
 
 static jmp_buf trap;
 
-static void jump_out(recording *self) {
+static void jump_out(capture *self) {
     self->on_offer = NULL;
     longjmp(trap, 1);
 }
 
 static void interrupt_without_allocating(void) {
     fail_allocations(1, SIZE_MAX);
-    spi_recording_interrupt();
+    spi_lifecycle_interrupt();
     assert_int_equal(fail_no_allocation(), 0);
 }
 
 /* An interrupted session is never freed, which the leak checker would report. */
-static const profile *read_interrupted(recording *session) {
+static const profile *read_interrupted(capture *session) {
     assert_int_equal(sp_session_stop(session->session), SP_ERROR_STOPPED);
     assert_int_equal(sp_session_flush(session->session), SP_OK);
     session->session->references = 1;
 
-    const profile *result = recording_read(session);
+    const profile *result = capture_read(session);
     cursor status = last_event(result, "SessionStatus")->payload;
     read_bytes(&status, 20);
     assert_int_equal(read_integer(&status, 4), true);
@@ -37,8 +37,8 @@ static void run_until_trap(void) {
 }
 
 TEST(a_jump_out_of_a_sink_leaves_every_trace_whole) {
-    recording *torn = START(0);
-    recording *bystander = START(0);
+    capture *torn = START(0);
+    capture *bystander = START(0);
     torn->on_offer = jump_out;
     run_until_trap();
     interrupt_without_allocating();
@@ -48,7 +48,7 @@ TEST(a_jump_out_of_a_sink_leaves_every_trace_whole) {
 }
 
 TEST(a_jump_in_a_burst_of_events_leaves_the_trace_whole) {
-    recording *torn = START(0);
+    capture *torn = START(0);
     torn->on_offer = jump_out;
     if (setjmp(trap) == 0) {
         flood_with_notes();
@@ -61,7 +61,7 @@ TEST(a_jump_in_a_burst_of_events_leaves_the_trace_whole) {
 }
 
 TEST(interrupting_twice_writes_one_ending) {
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(FUNCTION("update"), 100);
     write_note("still waiting for its sample");
     interrupt_without_allocating();

@@ -5,7 +5,7 @@
 
 TEST(a_label_is_written_when_a_sample_first_sees_it) {
     sp_label_set("level", "cave");
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(FUNCTION("update"), 50);
     for (int request = 0; request < 1000; request++) {
         sp_label_set("request", "unseen");
@@ -17,7 +17,7 @@ TEST(a_label_is_written_when_a_sample_first_sees_it) {
     guest_run(FUNCTION("update"), 50);
     sp_label_set("level", NULL);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_int_equal(count_events(result, NULL, "Label"), 2);
     const decoded_event *label = last_event(result, "Label");
     assert_near(label->time_ms, 100, 2);
@@ -34,7 +34,7 @@ static sp_result set_numbered_label(int number, const char *value) {
 }
 
 TEST(the_seventeenth_label_is_refused_until_one_is_removed) {
-    recording *session = START(0);
+    capture *session = START(0);
     for (int number = 0; number < 16; number++) {
         assert_int_equal(set_numbered_label(number, "set"), SP_OK);
     }
@@ -51,12 +51,12 @@ TEST(the_seventeenth_label_is_refused_until_one_is_removed) {
 TEST(a_mark_keeps_its_moment_and_the_start_of_a_long_name) {
     char name[1000] = {0};
     memset(name, 'm', sizeof name - 1);
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(FUNCTION("update"), 30);
     assert_int_equal(sp_mark(name), SP_OK);
     guest_run(FUNCTION("update"), 30);
 
-    const decoded_event *mark = last_event(recording_finish(session), "Mark");
+    const decoded_event *mark = last_event(capture_finish(session), "Mark");
     assert_near(mark->time_ms, 30, 0.1);
     cursor payload = mark->payload;
     assert_int_equal(strlen(read_text(&payload)), 255);

@@ -5,9 +5,9 @@
 #define EURO_SIGN "\xE2\x82\xAC"
 
 static const profile_method *method_for(guest_function function) {
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(&function, 5);
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_int_equal(result->method_count, 1);
     return result->methods;
 }
@@ -43,14 +43,14 @@ TEST(ids_tell_apart_texts_that_only_split_differently) {
 TEST(ever_new_functions_keep_their_names_as_the_tables_start_afresh) {
     const int function_count = 20000;
     char name[16]; /* overwritten, as a guest reuses the memory of a collected function */
-    recording *session = START(.interval_ms = 0.05);
+    capture *session = START(.interval_ms = 0.05);
     for (int index = 0; index < function_count; index++) {
         snprintf(name, sizeof name, "f%d", index);
         guest_run(&(guest_function){name, "game"}, 0.2);
         guest_run(FUNCTION("steady"), 0.1);
     }
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_true(result->trace.sequence_points > 0);
     assert_int_equal(result->trace.lost_events, 0);
     assert_near(time_in(result, "steady"), 0.1 * function_count, 60);
@@ -64,12 +64,12 @@ TEST(ever_new_functions_keep_their_names_as_the_tables_start_afresh) {
 
 TEST(running_out_of_addresses_loses_samples_rather_than_reuse_one) {
     char name[16];
-    recording *session = START(.interval_ms = 0.05);
+    capture *session = START(.interval_ms = 0.05);
     for (int index = 0; index < 4200; index++) {
         snprintf(name, sizeof name, "f%d", index);
         guest_run(&(guest_function){name, "game", 1, UINT32_MAX}, 0.2);
     }
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_in_range(result->method_count, 4000, 4100);
     assert_in_range(result->trace.lost_events, 300, 600);
 }

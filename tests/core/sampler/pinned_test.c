@@ -22,12 +22,12 @@ static void work_in_a_nested_set(void *name) {
 }
 
 TEST(sets_nest_and_are_restored) {
-    recording *session = START(0);
+    capture *session = START(0);
     const sp_label labels[] = {{"plugin", "outer"}, {"tenant", "a"}};
     assert_int_equal(sp_with_labels(labels, 2, work_in_a_nested_set, "nested"), SP_OK);
     work_for_20_ms("after");
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_labelled(result, "plugin=inner tenant=a step=one", "nested"), 20, 2);
     assert_near(time_labelled(result, "plugin=outer tenant=a", "between"), 20, 2);
     assert_near(time_labelled(result, "", "after"), 20, 2);
@@ -40,13 +40,13 @@ TEST(a_captured_set_outlives_the_call_and_precedes_the_session) {
     sp_pinned *captured = sp_pinned_capture();
     sp_pinned_leave(outer);
 
-    recording *session = START(0);
+    capture *session = START(0);
     outer = sp_pinned_enter(captured);
     sp_pinned_release(captured);
     timed_work("[gc]", 20);
     sp_pinned_leave(outer);
     timed_work("[gc]", 20);
-    assert_near(time_labelled(recording_finish(session), "plugin=tax", "[gc]"), 20, 2);
+    assert_near(time_labelled(capture_finish(session), "plugin=tax", "[gc]"), 20, 2);
 }
 
 static void claim_to_be_another(void *name) {
@@ -55,12 +55,12 @@ static void claim_to_be_another(void *name) {
 }
 
 TEST(a_pinned_label_wins_only_while_it_holds) {
-    recording *session = START(0);
+    capture *session = START(0);
     sp_with_labels(&(sp_label){"plugin", "tax"}, 1, claim_to_be_another, "inside");
     work_for_20_ms("after");
     sp_label_set("plugin", NULL);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_labelled(result, "plugin=tax", "inside"), 20, 2);
     assert_near(time_labelled(result, "plugin=other", "after"), 20, 2);
 }
@@ -72,7 +72,7 @@ TEST(work_runs_without_labels_that_are_refused) {
         snprintf(keys[index], sizeof keys[index], "k%zu", index);
         labels[index] = (sp_label){keys[index], "set"};
     }
-    recording *session = START(0);
+    capture *session = START(0);
     assert_int_equal(sp_with_labels(labels, 16, work_for_20_ms, "fits"), SP_OK);
     assert_int_equal(sp_with_labels(labels, 17, work_for_20_ms, "refused"), SP_ERROR_LIMIT);
     assert_int_equal(sp_with_labels(&(sp_label){"", "x"}, 1, work_for_20_ms, "refused"),
@@ -81,7 +81,7 @@ TEST(work_runs_without_labels_that_are_refused) {
     assert_int_equal(sp_with_labels(labels, 1, NULL, NULL), SP_ERROR_ARGUMENT);
     assert_int_equal(sp_session_warnings(session->session), 2);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_labelled(result, "", "refused"), 60, 2);
     assert_near(time_labelled(result, "", "fits"), 0, 0);
 }
@@ -96,7 +96,7 @@ static void run_job(sp_pinned *labels, const char *name, double duration_ms, int
 }
 
 TEST(short_jobs_in_turn_are_blamed_by_time_whatever_their_fuel) {
-    recording *session = START(.interval_ms = 0.1);
+    capture *session = START(.interval_ms = 0.1);
     sp_lmf entry;
     guest_enter(&entry, &thread);
     for (int round = 0; round < 200000; round++) {
@@ -109,7 +109,7 @@ TEST(short_jobs_in_turn_are_blamed_by_time_whatever_their_fuel) {
     }
     sp_lmf_pop(&entry);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_labelled(result, "plugin=slow", "slow"), 180, 6);
     assert_near(time_labelled(result, "plugin=quick", "quick"), 20, 6);
     assert_near(time_labelled(result, "plugin=quick", "slow"), 0, 0);
@@ -117,7 +117,7 @@ TEST(short_jobs_in_turn_are_blamed_by_time_whatever_their_fuel) {
 }
 
 TEST(time_that_no_frame_claims_keeps_its_labels) {
-    recording *session = START(0);
+    capture *session = START(0);
     sp_lmf entry;
     guest_enter(&entry, &thread);
     for (int request = 0; request < 100; request++) {
@@ -129,7 +129,7 @@ TEST(time_that_no_frame_claims_keeps_its_labels) {
     }
     sp_lmf_pop(&entry);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_in(result, "[unplaced]"), 1000, 2);
     assert_near(time_labelled(result, "request=0", NULL), 10, 2);
     assert_near(time_labelled(result, "request=99", NULL), 10, 2);

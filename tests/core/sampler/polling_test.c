@@ -51,25 +51,25 @@ TEST(slow_work_that_pays_no_fuel_is_polled_each_time) {
 }
 
 TEST(polling_changes_neither_errno_nor_the_profile) {
-    recording *session = START(0);
+    capture *session = START(0);
     begin_polling();
     errno = ERANGE;
     guest_run(FUNCTION("update"), 300);
     guest_run(FUNCTION("draw"), 100);
     assert_int_equal(errno, ERANGE);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_near(time_in(result, "update"), 300, 2);
     assert_near(time_in(result, "draw"), 100, 2);
 }
 
-static void write_to_a_file(recording *self) {
+static void write_to_a_file(capture *self) {
     (void)self;
     timed_work(NULL, 1);
 }
 
 TEST(hooks_inside_a_sink_do_not_poll) {
-    recording *session = START(0);
+    capture *session = START(0);
     session->on_offer = write_to_a_file;
     begin_polling();
     sp_session_flush(session->session);

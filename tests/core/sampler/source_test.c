@@ -39,12 +39,12 @@ TEST(any_other_change_does) {
 }
 
 TEST(a_name_has_its_column_only_where_its_line_is_taken) {
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(&(guest_function){"run", "min.js", 1, 1, .first_column = 13}, 5);
     guest_run(&(guest_function){"stop", "min.js", 1, 1, .first_column = 30}, 5);
     guest_run(&(guest_function){"run", "min.js", 1, 1, .first_column = 40, .source_hash = 7}, 5);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_int_equal(result->methods[0].column_in_name, 0);
     assert_int_equal(result->methods[1].column_in_name, 0);
     assert_int_equal(result->methods[2].column_in_name, 40);
@@ -56,7 +56,7 @@ TEST(a_name_has_its_column_only_where_its_line_is_taken) {
 
 TEST(columns_cost_one_event_for_each_new_stack_and_no_addresses) {
     static guest_thread thread;
-    recording *session = START(0);
+    capture *session = START(0);
     guest_run(FUNCTION("without"), 10);
     sp_lmf entry;
     sp_lmf_push_guest(&entry, &guest_runtime_with_columns, &thread, thread.frames, NULL);
@@ -68,7 +68,7 @@ TEST(columns_cost_one_event_for_each_new_stack_and_no_addresses) {
     guest_return(&thread);
     sp_lmf_pop(&entry);
 
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_int_equal(count_events(result, NULL, "StackColumns"), 3);
     assert_int_equal(result->method_count, 2);
     assert_int_equal(result->methods[1].size, 1);

@@ -4,9 +4,9 @@
 
 /* What a new session sees of the stack as it is now. */
 static const profile_sample *sample_here(const char *callspec) {
-    recording *session = START(.callspec = callspec);
+    capture *session = START(.callspec = callspec);
     guest_work(2);
-    const profile *result = recording_finish(session);
+    const profile *result = capture_finish(session);
     assert_true(result->sample_count > 0);
     return &result->samples[0];
 }
@@ -39,7 +39,7 @@ TEST(threads_labels_and_reentry_nest_in_the_order_of_the_chain) {
 }
 
 TEST(timed_work_that_is_unwound_keeps_its_time) {
-    recording *session = START(0);
+    capture *session = START(0);
     sp_lmf *saved = sp_lmf_newest();
     sp_lmf records[2];
     sp_lmf_push_timed(&records[0], SP_LABEL_COMPILE);
@@ -47,7 +47,7 @@ TEST(timed_work_that_is_unwound_keeps_its_time) {
     test_clock.now_ms += 100;
     sp_lmf_unwind(saved);
     test_clock.now_ms += 50;
-    assert_near(time_in(recording_finish(session), "[compile];[gc]"), 100, 2);
+    assert_near(time_in(capture_finish(session), "[compile];[gc]"), 100, 2);
 }
 
 TEST(a_hooks_record_says_which_line_is_running) {

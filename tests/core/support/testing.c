@@ -12,6 +12,6 @@ int reset_everything(void **state) {
     spi_lmf_forget();
     spi_poller = NULL;
     tools_free();
-    recordings_free();
+    captures_free();
     return 0;
 }

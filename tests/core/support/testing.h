@@ -14,7 +14,7 @@
 #include "clock.h"
 #include "events.h"
 #include "guest.h"
-#include "recording.h"
+#include "capture.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -24,7 +24,7 @@
 #define assert_near(actual, expected, tolerance) \
     assert_float_equal((actual), (expected), (tolerance))
 
-/* Leaves the guest, ends and frees every recording, and mends the clock and the allocator. */
+/* Leaves the guest, ends and frees every capture, and mends the clock and the allocator. */
 int reset_everything(void **state);
 
 #endif

@@ -67,29 +67,29 @@ class CounterReader {
 
   list(address: number): Counts {
     const addresses: number[] = [];
-    let watched = this.#field(address, "spl_watch_list.newest");
-    for (; watched !== 0; watched = this.#field(watched, "spl_watched.older")) {
-      addresses.push(watched);
+    let record = this.#field(address, "spl_instrumented_list.newest");
+    for (; record !== 0; record = this.#field(record, "spl_instrumented.older")) {
+      addresses.push(record);
     }
     const nameOf = frameNamerOf(addresses.map((each) => this.#place(each)));
     const functions = addresses.map((each) => this.#function(each, nameOf));
     return {
       pgoProfile: { source: "instrumented", functions: functions.reverse() },
-      uncounted: this.#field(address, "spl_watch_list.left_out_count"),
+      uncounted: this.#field(address, "spl_instrumented_list.left_out_count"),
     };
   }
 
   #place(address: number): Place {
     return placeOf({
-      name: readString(this.#module, this.#field(address, "spl_watched.name")),
-      chunk: readString(this.#module, this.#field(address, "spl_watched.chunk")),
-      definedLine: this.#field(address, "spl_watched.defined_line"),
-      definedColumn: this.#field(address, "spl_watched.defined_column"),
+      name: readString(this.#module, this.#field(address, "spl_instrumented.name")),
+      chunk: readString(this.#module, this.#field(address, "spl_instrumented.chunk")),
+      definedLine: this.#field(address, "spl_instrumented.defined_line"),
+      definedColumn: this.#field(address, "spl_instrumented.defined_column"),
     });
   }
 
   #function(address: number, nameOf: (place: Place) => string): PgoFunction {
-    const field = (name: string): number => this.#field(address, `spl_watched.${name}`);
+    const field = (name: string): number => this.#field(address, `spl_instrumented.${name}`);
     const blocks = addressesFrom(
       field("blocks.all"),
       field("blocks.count"),
@@ -100,7 +100,7 @@ class CounterReader {
     const words = addressesFrom(field("hints"), hintCount, WORD).map((word) => this.#word(word));
     return {
       ...this.#place(address),
-      schema: readString(this.#module, address + this.#value("spl_watched.schema")),
+      schema: readString(this.#module, address + this.#value("spl_instrumented.schema")),
       instructions: field("blocks.instructions"),
       blocks: blocks.map(({ offset, line, count }) => ({ offset, line, count })),
       ...flowOf(blocks),

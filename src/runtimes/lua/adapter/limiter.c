@@ -301,7 +301,7 @@ bool spl_is_dropped(const lua_State *L, const TValue *method, const TValue *obje
 }
 
 void spl_stop_before_call(lua_State *L, StkId function) {
-    spl_look();
+    spl_check_time();
     if (function + 1 == L->top.p || spl_is_dropped(L, s2v(function), s2v(function + 1))) {
         spl_stop_if_passed(L);
     }

@@ -10,8 +10,8 @@
 /* Refills the fuel, takes a sample if one is due, and notes the time for a limit. */
 void spl_tick_in_c(void);
 
-/* For a loop that pays no fuel as it goes: spl_look notes the time, when spl_is_look_due. */
-void spl_look(void);
+/* For a loop that pays no fuel as it goes: spl_check_time notes the time, when spl_is_check_due. */
+void spl_check_time(void);
 
 static inline void spl_tick_soon(void) {
     SPL_FUEL = -1;
@@ -32,10 +32,11 @@ static inline void spl_spend(int32_t cost) {
 }
 
 /* Spending would end the timing of such a loop, so its steps are counted apart. */
-extern int32_t spl_steps_until_look;
+extern int32_t spl_steps_until_check;
 
-static inline bool spl_is_look_due(void) {
-    return __builtin_expect(spl_is_limited, 0) && (--spl_steps_until_look < 0 || spl_is_stopping());
+static inline bool spl_is_check_due(void) {
+    return __builtin_expect(spl_is_limited, 0) &&
+           (--spl_steps_until_check < 0 || spl_is_stopping());
 }
 
 #else
@@ -53,7 +54,7 @@ static inline void spl_spend(int32_t cost) {
     spl_debit(cost);
 }
 
-static inline bool spl_is_look_due(void) {
+static inline bool spl_is_check_due(void) {
     return __builtin_expect(spl_is_limited, 0) && spl_debit(SPL_COST_TABLE_MOVE);
 }
 

@@ -16,9 +16,9 @@ static void limit_interpreter(lua_State *L, const Instruction *position) {
 
 #ifdef SAMPLEPOINT_PERF
 
-#define STEPS_PER_LOOK 256
+#define STEPS_PER_CHECK 256
 
-int32_t spl_steps_until_look;
+int32_t spl_steps_until_check;
 
 /* Any instruction of the run, in proportion to its cost. As Lua's do, it points just past it. */
 static const Instruction *position_in(const Instruction *start, const Instruction *end,
@@ -37,7 +37,7 @@ static const spl_site *site_in(const spl_site *last) {
 
 static void record(void) {
     sp_record_sample();
-    SPL_IF_WATCHING(SPL_WATCH_BRANCHES, spl_write_burst(spi_spread_fraction()));
+    SPL_IF_INSTRUMENTING(SPL_INSTRUMENT_BRANCHES, spl_write_burst(spi_spread_fraction()));
 }
 
 static void record_at(lua_State *L, const void *position) {
@@ -54,8 +54,8 @@ SPL_OUT_OF_LINE void spl_tick_in_c(void) {
     spl_note_time();
 }
 
-void spl_look(void) {
-    spl_steps_until_look = STEPS_PER_LOOK;
+void spl_check_time(void) {
+    spl_steps_until_check = STEPS_PER_CHECK;
     spl_note_time();
 }
 
@@ -93,7 +93,7 @@ SPL_OUT_OF_LINE void spl_tick_in_c(void) {
     spl_note_time();
 }
 
-void spl_look(void) {
+void spl_check_time(void) {
     spl_tick_in_c();
 }
 

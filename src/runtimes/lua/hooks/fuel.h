@@ -1,6 +1,6 @@
 /*
  * Fuel for work that has no tick in it. Both builds pay: the sampler blames by it, and a limit of
- * time would otherwise be looked at too late.
+ * time would otherwise be checked too late.
  */
 #ifndef SPL_HOOKS_FUEL_H
 #define SPL_HOOKS_FUEL_H

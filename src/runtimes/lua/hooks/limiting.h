@@ -23,12 +23,12 @@
 /* Where an error cannot be raised. */
 #define SPL_NOTE_TIME() SPL_IF_LIMITED(spl_note_time())
 #define SPL_NOTE_THROW(L, status) SPL_IF_LIMITED(spl_note_throw(L, status))
-#define SPL_GIVES_UP() (spl_is_look_due() && (spl_look(), SPL_IS_STOPPING))
+#define SPL_GIVES_UP() (spl_is_check_due() && (spl_check_time(), SPL_IS_STOPPING))
 
 /* In a builtin's loop, where one can. */
-#define SPL_MAY_STOP(L) (spl_is_look_due() ? (spl_look(), spl_stop_if_passed(L)) : (void)0)
+#define SPL_MAY_STOP(L) (spl_is_check_due() ? (spl_check_time(), spl_stop_if_passed(L)) : (void)0)
 #define SPL_MAY_STOP_CALL(L, function) \
-    (spl_is_look_due() ? spl_stop_before_call(L, function) : (void)0)
+    (spl_is_check_due() ? spl_stop_before_call(L, function) : (void)0)
 
 #define SPL_LOAD_MODE(L, mode) (G(L)->spl_refuses_bytecode ? "t" : (mode))
 

@@ -16,7 +16,7 @@
 
 #define SPL_CALL_FROM_C(call, L, func, results) ((void)0)
 #define SPL_RESUME_BEGINS(L) ((void)0)
-#define SPL_TIMED_BEGINS(label) ((void)0)
+#define SPL_TIMED_BEGINS(name) ((void)0)
 #define SPL_RECORD_ENDS() ((void)0)
 #define SPL_STATE_CLOSES(L) ((void)0)
 #define SPL_JUMP_FIELDS

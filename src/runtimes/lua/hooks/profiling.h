@@ -41,9 +41,9 @@
     sp_lmf spl_record;       \
     sp_lmf_push_guest(&spl_record, &spl_runtime, L, &(L)->base_ci, NULL)
 
-#define SPL_TIMED_BEGINS(label) \
-    sp_lmf spl_record;          \
-    sp_lmf_push_timed(&spl_record, label)
+#define SPL_TIMED_BEGINS(name) \
+    sp_lmf spl_record;         \
+    sp_lmf_push_timed(&spl_record, name)
 
 /* The sampler may put back fuel from before a limit was passed. */
 #define SPL_RECORD_ENDS() (sp_lmf_pop(&spl_record), SPL_IS_STOPPING ? spl_tick_soon() : (void)0)

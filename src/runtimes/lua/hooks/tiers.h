@@ -45,7 +45,7 @@ void spl_tiering_freed(struct Proto *proto);
     struct spl_code *tiering;      \
     struct spl_function *function; \
     SPL_TRAINING_FIELDS            \
-    bool is_looked_up; /* in the profile */
+    bool is_looked_up; /* in the PGO profile */
 
 #define SPL_PROTO_CREATED(proto)                                                        \
     ((proto)->heat = spl_first_heat, (proto)->compiled = NULL, (proto)->tiering = NULL, \

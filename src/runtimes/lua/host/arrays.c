@@ -54,7 +54,7 @@ static void store_extent(lua_State *L, void *argument) {
     lua_pushinteger(L, ((const extent *)argument)->packed);
     lua_rawset(L, -3);
     lua_pop(L, 1);
-    spl_charge_collector(L, BYTES_PER_ARRAY);
+    spl_hurry_collector(L, BYTES_PER_ARRAY);
 }
 
 /* The table at the positive `index` has just been filled from an array of this length. */

@@ -91,7 +91,7 @@ static void push_handle(lua_State *L, void *argument) {
         }
         lua_pushvalue(L, -1);
         lua_rawseti(L, values_by_handle, handle);
-        spl_charge_collector(L, BYTES_PER_HANDLE);
+        spl_hurry_collector(L, BYTES_PER_HANDLE);
     }
     lua_replace(L, name);
     lua_settop(L, name);

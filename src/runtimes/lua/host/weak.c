@@ -1,6 +1,6 @@
 #include "weak.h"
 
-/* A small heap would be collected all the time if charges were passed on one by one. */
+/* A small heap would be collected all the time if these bytes were passed on one by one. */
 #define BATCH_KILOBYTES 256
 
 void spl_open_weak_table(lua_State *L, const void *key, const char *mode) {
@@ -12,13 +12,13 @@ void spl_open_weak_table(lua_State *L, const void *key, const char *mode) {
     lua_rawsetp(L, LUA_REGISTRYINDEX, key);
 }
 
-void spl_charge_collector(lua_State *L, int bytes) {
-    static int charged;
-    charged += bytes;
-    if (charged < BATCH_KILOBYTES * 1024) {
+void spl_hurry_collector(lua_State *L, int bytes) {
+    static int unreported;
+    unreported += bytes;
+    if (unreported < BATCH_KILOBYTES * 1024) {
         return;
     }
-    charged = 0;
+    unreported = 0;
     if (lua_gc(L, LUA_GCISRUNNING) == 1) {
         lua_gc(L, LUA_GCSTEP, BATCH_KILOBYTES);
     }

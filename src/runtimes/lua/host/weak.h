@@ -12,6 +12,6 @@ void spl_open_weak_table(lua_State *L, const void *key, const char *mode);
  * takes a weak table's dead entries for live data. So without this, a table that gains an entry for
  * every small value would grow with each cycle.
  */
-void spl_charge_collector(lua_State *L, int bytes);
+void spl_hurry_collector(lua_State *L, int bytes);
 
 #endif

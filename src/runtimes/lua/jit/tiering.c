@@ -2,7 +2,7 @@
  * Decides what to observe and compile, from each function's own count of calls and loop rounds.
  * Halfway to the threshold a function is warm. It is observed for a while, and then shares the
  * module of the next one that gets hot. Code whose guards keep failing is compiled again.
- * A function that a profile calls hot skips both waits.
+ * A function that a PGO profile calls hot skips both waits.
  */
 #include "lprefix.h"
 
@@ -17,7 +17,7 @@
 #define DEFAULT_THRESHOLD 20000
 #define NEVER INT32_MAX
 #define ROUNDS_TO_OBSERVE 200
-/* How often to ask whether a profile can stand in for the remaining rounds. */
+/* How often to ask whether a PGO profile can stand in for the remaining rounds. */
 #define ROUNDS_PER_QUESTION 20
 /* Compiling costs more the longer a function is, so it must be that much hotter. */
 #define INSTRUCTIONS_PER_EXTRA_WAIT 100
@@ -41,12 +41,12 @@ static const char too_many_modules[] = "too many modules";
 /* For functions that are loaded from now on. A negative threshold turns the jiterpreter off. */
 EMSCRIPTEN_KEEPALIVE void spl_jiterp_set_threshold(int32_t threshold) {
     half_threshold = threshold < 0 ? NEVER : threshold / 2;
-    spl_first_heat = spl_has_profile ? 0 : half_threshold;
+    spl_first_heat = spl_has_pgo_profile ? 0 : half_threshold;
 }
 
 /* Functions that are loaded from now on are looked up at their first call. */
 EMSCRIPTEN_KEEPALIVE void spl_jiterp_use_profile(void) {
-    spl_has_profile = true;
+    spl_has_pgo_profile = true;
     spl_first_heat = 0;
 }
 
@@ -162,11 +162,11 @@ static void compile_with_the_warm(spl_code *hot, const char *trigger) {
     SPL_NOTE_TIME();
 }
 
-/* With a profile every function gets here at its first call, which is too soon for most. */
+/* With a PGO profile every function gets here at its first call, which is too soon for most. */
 static bool is_too_soon(Proto *proto) {
-    bool is_first_call = spl_has_profile && !proto->is_looked_up;
+    bool is_first_call = spl_has_pgo_profile && !proto->is_looked_up;
     proto->is_looked_up = true;
-    return is_first_call && !spl_is_hot_in_profile(proto) && half_threshold > 0;
+    return is_first_call && !spl_is_hot_in_pgo_profile(proto) && half_threshold > 0;
 }
 
 static void tier_up(lua_State *L, Proto *proto, spl_hotness hotness) {

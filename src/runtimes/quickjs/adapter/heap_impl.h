@@ -30,18 +30,18 @@ void spq_reallocates(size_t old_size, size_t size) {
     spq_count_allocation(size > old_size ? size - old_size : 0);
 }
 
-static const char spq_collector_label[] = SP_LABEL_GC;
+static const char spq_collector_name[] = SP_LABEL_GC;
 
 /* A collection can start a cascade, and both run finalizers, but one [gc] frame is enough. */
 void spq_collection_begins(sp_lmf *record) {
-    if (sp_lmf_newest()->label != spq_collector_label) {
-        sp_lmf_push_timed(record, spq_collector_label);
+    if (sp_lmf_newest()->label != spq_collector_name) {
+        sp_lmf_push_timed(record, spq_collector_name);
     }
 }
 
 void spq_collection_ends(sp_lmf *record) {
     for (const sp_lmf *open = sp_lmf_newest(); open != record; open = open->previous) {
-        if (open->label == spq_collector_label) {
+        if (open->label == spq_collector_name) {
             return;
         }
     }

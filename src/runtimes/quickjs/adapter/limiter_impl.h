@@ -112,7 +112,7 @@ static void spq_drop_pending_work(JSRuntime *rt) {
 /* ---- Stopping ---- */
 
 static void spq_stop(spq_limiter *limiter, sp_limit limit) {
-    if (limiter->is_watching && !limiter->has_stopped) {
+    if (limiter->is_enforcing && !limiter->has_stopped) {
         limiter->has_stopped = true;
         limiter->passed = limit;
         limiter->refuses_above =
@@ -129,9 +129,9 @@ static void spq_check_clock(spq_limiter *limiter) {
 }
 
 spq_exemption spq_begin_exemption(spq_limiter *limiter) {
-    const spq_exemption exemption = {limiter, limiter->awaits_call, limiter->is_watching,
+    const spq_exemption exemption = {limiter, limiter->awaits_call, limiter->is_enforcing,
                                      limiter->has_stopped, limiter->refuses_above};
-    limiter->awaits_call = limiter->is_watching = limiter->has_stopped = false;
+    limiter->awaits_call = limiter->is_enforcing = limiter->has_stopped = false;
     if (spq_distance(limiter->usage, limiter->refuses_above) < SPQ_ROOM_TO_STOP) {
         limiter->refuses_above = limiter->usage + SPQ_ROOM_TO_STOP;
     }
@@ -141,7 +141,7 @@ spq_exemption spq_begin_exemption(spq_limiter *limiter) {
 void spq_end_exemption(const spq_exemption *exemption) {
     spq_limiter *limiter = exemption->limiter;
     limiter->awaits_call = exemption->awaits_call;
-    limiter->is_watching = exemption->is_watching;
+    limiter->is_enforcing = exemption->is_enforcing;
     limiter->has_stopped = exemption->has_stopped;
     limiter->refuses_above = exemption->refuses_above;
     if (limiter->has_stopped || limiter->usage > limiter->collects_above) {
@@ -203,7 +203,7 @@ static bool spq_may_grow(spq_limiter *limiter, size_t size) {
     if (!spq_fits_below(limiter, limiter->collects_above, size)) {
         SPQ_TICK_FALLS_DUE();
     }
-    if (limiter->is_watching && SPQ_TICK_IS_DUE()) {
+    if (limiter->is_enforcing && SPQ_TICK_IS_DUE()) {
         spq_check_clock(limiter);
     }
     if (!spq_fits_below(limiter, limiter->refuses_above, size)) {
@@ -301,7 +301,7 @@ void spq_make_room(JSRuntime *rt, size_t size) {
 
 bool spq_rope_fits(JSContext *ctx, size_t size) {
     spq_limiter *limiter = &ctx->rt->spq_limiter;
-    if (size <= limiter->stops_above || !limiter->is_watching) {
+    if (size <= limiter->stops_above || !limiter->is_enforcing) {
         return true;
     }
     spq_stop(limiter, SP_LIMIT_MEMORY);
@@ -314,7 +314,7 @@ bool spq_rope_fits(JSContext *ctx, size_t size) {
 bool spq_check_limits(JSContext *ctx) {
     spq_limiter *limiter = &ctx->rt->spq_limiter;
     spq_until_tick = SPQ_FUEL_PER_TICK;
-    if (!limiter->is_watching) {
+    if (!limiter->is_enforcing) {
         return false;
     }
     spq_check_clock(limiter);
@@ -380,7 +380,7 @@ static void spq_begin_call(spq_limiter *limiter, double time_ms) {
         return;
     }
     limiter->awaits_call = false;
-    limiter->is_watching = true;
+    limiter->is_enforcing = true;
     limiter->passed = SP_LIMIT_NONE;
     if (limiter->limits.time_ms > 0) {
         limiter->deadline_ms = spi_platform_now_ms() + time_ms;
@@ -412,7 +412,7 @@ static void spq_recover(JSContext *ctx) {
 
 sp_limit sp_quickjs_end_call(JSContext *ctx) {
     spq_limiter *limiter = &ctx->rt->spq_limiter;
-    if (--limiter->depth > 0 || !limiter->is_watching) {
+    if (--limiter->depth > 0 || !limiter->is_enforcing) {
         return limiter->has_stopped && spq_check_limits(ctx) ? limiter->passed : SP_LIMIT_NONE;
     }
     limiter->depth++; /* a finalizer may call in */
@@ -425,7 +425,7 @@ sp_limit sp_quickjs_end_call(JSContext *ctx) {
     bool leaves_jobs = limiter->limits.time_ms > 0 && JS_IsJobPending(ctx->rt);
     limiter->ms_for_jobs =
         leaves_jobs ? limiter->deadline_ms - spi_platform_now_ms() : limiter->limits.time_ms;
-    limiter->is_watching = false;
+    limiter->is_enforcing = false;
     limiter->awaits_call = spq_has_limits(limiter);
     return limiter->passed;
 }

@@ -8,9 +8,9 @@
 
 typedef struct spq_limiter {
     sp_limits limits;
-    bool awaits_call; /* there are limits, and no call is running */
-    bool is_watching; /* there are limits, and a call is running */
-    bool has_stopped; /* that call has passed one */
+    bool awaits_call;  /* there are limits, and no call is running */
+    bool is_enforcing; /* there are limits, and a call is running */
+    bool has_stopped;  /* that call has passed one */
     sp_limit passed;
     int depth;
     JSValue error; /* undefined until the stop is first thrown */
@@ -67,7 +67,7 @@ bool spq_check_limits(JSContext *ctx);
 
 /* For a loop that cannot fail. It may end with any result, which SPQ_CHECKED then drops. */
 #define SPQ_GIVES_UP(ctx) \
-    (SPQ_TICK_IS_DUE() && (ctx)->rt->spq_limiter.is_watching && spq_check_limits(ctx))
+    (SPQ_TICK_IS_DUE() && (ctx)->rt->spq_limiter.is_enforcing && spq_check_limits(ctx))
 
 #define SPQ_FAILS_IF_STOPPED(ctx, failure) \
     if (js_poll_interrupts(ctx)) {         \
@@ -78,7 +78,7 @@ JSValue spq_check_result(JSContext *ctx, JSValueConst function, JSValue result);
 
 /* Around the call of a function that is not bytecode. */
 #define SPQ_CHECKED(ctx, function, call) \
-    (unlikely((ctx)->rt->spq_limiter.is_watching) ? spq_check_result(ctx, function, call) : (call))
+    (unlikely((ctx)->rt->spq_limiter.is_enforcing) ? spq_check_result(ctx, function, call) : (call))
 
 /* Whatever a frame was about to throw, it throws the stop. */
 #define SPQ_FRAME_THROWS()     \
@@ -94,7 +94,7 @@ void spq_sort_elements(JSContext *ctx, void *elements, size_t count, size_t size
 typedef struct spq_exemption {
     spq_limiter *limiter;
     bool awaits_call;
-    bool is_watching;
+    bool is_enforcing;
     bool has_stopped;
     size_t refuses_above;
 } spq_exemption;

@@ -12,7 +12,7 @@
 #define SPQ_CONSTRUCTION_BEGINS() ((void)0)
 #define SPQ_JOB_BEGINS() ((void)0)
 #define SPQ_JOB_ENDS() ((void)0)
-#define SPQ_TIMED_BEGINS(label) ((void)0)
+#define SPQ_TIMED_BEGINS(name) ((void)0)
 #define SPQ_TIMED_ENDS() ((void)0)
 #define SPQ_BLOCK_IS_TIMED() ((void)0)
 

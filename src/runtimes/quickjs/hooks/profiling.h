@@ -61,9 +61,9 @@ int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
 
 #define SPQ_JOB_ENDS() sp_fuel_spend(SPQ_COST_JOB)
 
-#define SPQ_TIMED_BEGINS(label) \
-    sp_lmf spq_record;          \
-    sp_lmf_push_timed(&spq_record, label)
+#define SPQ_TIMED_BEGINS(name) \
+    sp_lmf spq_record;         \
+    sp_lmf_push_timed(&spq_record, name)
 
 #define SPQ_TIMED_ENDS() sp_lmf_pop(&spq_record)
 

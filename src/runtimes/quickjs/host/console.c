@@ -76,38 +76,38 @@ static JSValue log_unless(JSContext *ctx, JSValueConst self, int argc, JSValueCo
                   argv + 1);
 }
 
-/* When console.time was called, by label. */
+/* When console.time was called, by timer. */
 static JSValue start_times;
 
-static JSAtom time_label(JSContext *ctx, JSValueConst label) {
-    return JS_IsUndefined(label) ? JS_NewAtom(ctx, "default") : JS_ValueToAtom(ctx, label);
+static JSAtom timer_name(JSContext *ctx, JSValueConst timer) {
+    return JS_IsUndefined(timer) ? JS_NewAtom(ctx, "default") : JS_ValueToAtom(ctx, timer);
 }
 
 static JSValue start_timing(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
     (void)self, (void)argc;
-    JSAtom label = time_label(ctx, argv[0]);
-    bool is_done = label != JS_ATOM_NULL &&
-                   JS_SetProperty(ctx, start_times, label, JS_NewFloat64(ctx, spq_now_ms())) >= 0;
-    JS_FreeAtom(ctx, label);
+    JSAtom timer = timer_name(ctx, argv[0]);
+    bool is_done = timer != JS_ATOM_NULL &&
+                   JS_SetProperty(ctx, start_times, timer, JS_NewFloat64(ctx, spq_now_ms())) >= 0;
+    JS_FreeAtom(ctx, timer);
     return is_done ? JS_UNDEFINED : JS_EXCEPTION;
 }
 
 static JSValue end_timing(JSContext *ctx, JSValueConst self, int argc, JSValueConst *argv) {
     (void)self, (void)argc;
-    JSAtom label = time_label(ctx, argv[0]);
-    if (label == JS_ATOM_NULL) {
+    JSAtom timer = timer_name(ctx, argv[0]);
+    if (timer == JS_ATOM_NULL) {
         return JS_EXCEPTION;
     }
     double start_ms = NAN;
-    JS_ToFloat64(ctx, &start_ms, JS_GetProperty(ctx, start_times, label));
-    JS_DeleteProperty(ctx, start_times, label, 0);
+    JS_ToFloat64(ctx, &start_ms, JS_GetProperty(ctx, start_times, timer));
+    JS_DeleteProperty(ctx, start_times, timer, 0);
 
     DynBuf line;
     spq_open_text(ctx, &line);
-    JSValue name = JS_AtomToValue(ctx, label);
+    JSValue name = JS_AtomToValue(ctx, timer);
     spq_put_string(ctx, &line, name);
     JS_FreeValue(ctx, name);
-    JS_FreeAtom(ctx, label);
+    JS_FreeAtom(ctx, timer);
     if (isnan(start_ms)) {
         dbuf_putstr(&line, ": console.time has not been called");
     } else {

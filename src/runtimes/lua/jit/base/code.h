@@ -25,9 +25,9 @@ typedef struct spl_code {
     const char *given_up;    /* why it is not compiled, or null */
 
     spl_observation *observations; /* one for each instruction; null if it is not to be observed */
-    struct spl_guide *guide;       /* from a profile, until the observations take it in; or null */
-    int32_t rounds_to_observe;     /* calls and loop rounds */
-    int32_t steps_to_observe;      /* instructions of the current round */
+    struct spl_guide *guide;   /* from a PGO profile, until the observations take it in; or null */
+    int32_t rounds_to_observe; /* calls and loop rounds */
+    int32_t steps_to_observe;  /* instructions of the current round */
 
     spl_version *version; /* the newest, or null */
     int version_count;

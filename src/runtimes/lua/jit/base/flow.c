@@ -92,7 +92,7 @@ static void add_labels(spl_flow *flow, const Proto *proto) {
     for (int pc = 0; pc < flow->size; pc += spl_width_at(proto, pc)) {
         int target = spl_jump_at(proto, pc);
         if (target > pc && !spl_flow_enters_loop(flow, pc, target)) {
-            flow->points[target].has_label = true;
+            flow->points[target].is_landing = true;
         }
     }
 }

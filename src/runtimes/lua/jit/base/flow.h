@@ -15,9 +15,9 @@
 #define SPL_NO_JUMP (-1)
 
 typedef struct spl_flow_point {
-    int loop;       /* the head of the innermost loop around this point, other than its own */
-    int loop_end;   /* for the head of a loop, its last instruction; else SPL_OUTSIDE */
-    bool has_label; /* a jump from before it lands here */
+    int loop;        /* the head of the innermost loop around this point, other than its own */
+    int loop_end;    /* for the head of a loop, its last instruction; else SPL_OUTSIDE */
+    bool is_landing; /* a jump from before it lands here */
 } spl_flow_point;
 
 typedef struct spl_flow {

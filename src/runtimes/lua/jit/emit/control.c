@@ -9,7 +9,7 @@ static int height_at(const spl_emitter *emitter, int pc) {
     return emitter->at.unit->base + emitter->at.unit->liveness.heights[pc];
 }
 
-void emit_unwatched_jump(spl_emitter *emitter) {
+void emit_bare_jump(spl_emitter *emitter) {
     const spl_cursor *at = &emitter->at;
     int target = spl_jump_at(at->unit->proto, at->pc);
     if (!emitter->state.is_reachable) {
@@ -27,7 +27,7 @@ void emit_unwatched_jump(spl_emitter *emitter) {
 
 void emit_jump(spl_emitter *emitter) {
     EMIT_BRANCH(emitter, true);
-    emit_unwatched_jump(emitter);
+    emit_bare_jump(emitter);
 }
 
 void emit_jump_if(spl_emitter *emitter) {
@@ -48,7 +48,7 @@ static void emit_blocks_of(spl_emitter *emitter, int loop) {
         if (spl_flow_is_loop(flow, pc)) {
             emitter->loops[pc]->entry = emit_block(emitter);
         }
-        if (flow->points[pc].has_label) {
+        if (flow->points[pc].is_landing) {
             emitter->at.labels[pc] = emit_open_merge(emitter, height_at(emitter, pc));
         }
     }
@@ -57,7 +57,7 @@ static void emit_blocks_of(spl_emitter *emitter, int loop) {
 static void emit_labels_before(spl_emitter *emitter) {
     const spl_flow *flow = &emitter->at.unit->flow;
     int pc = emitter->at.pc;
-    if (flow->points[pc].has_label) {
+    if (flow->points[pc].is_landing) {
         emit_close_merge(emitter, emitter->at.labels[pc]);
     }
     if (spl_flow_is_loop(flow, pc)) {

@@ -28,14 +28,14 @@ void emit_unit(spl_emitter *emitter, const spl_unit *unit, spl_merge *returned);
 void emit_jump(spl_emitter *emitter);
 void emit_jump_if(spl_emitter *emitter);
 /* For a jump that the interpreter does not make. */
-void emit_unwatched_jump(spl_emitter *emitter);
+void emit_bare_jump(spl_emitter *emitter);
 
-/* emit_watching.c, in the training build. They stand where the interpreter has its own hooks. */
-void emit_watched_step(spl_emitter *emitter);
-void emit_watched_branch(spl_emitter *emitter, bool has_jumped);
-#define EMIT_STEP(emitter) SPL_IF_WATCHING(SPL_WATCH_ANY, emit_watched_step(emitter))
+/* instrumenting.c, in the training build. They stand where the interpreter has its own hooks. */
+void emit_instrumented_step(spl_emitter *emitter);
+void emit_instrumented_branch(spl_emitter *emitter, bool has_jumped);
+#define EMIT_STEP(emitter) SPL_IF_INSTRUMENTING(SPL_INSTRUMENT_ANY, emit_instrumented_step(emitter))
 #define EMIT_BRANCH(emitter, has_jumped) \
-    SPL_IF_WATCHING(SPL_WATCH_ANY, emit_watched_branch(emitter, has_jumped))
+    SPL_IF_INSTRUMENTING(SPL_INSTRUMENT_ANY, emit_instrumented_branch(emitter, has_jumped))
 
 /* emit_loop_heads.c */
 /* From the interpreter into a running loop. */
@@ -69,9 +69,9 @@ void emit_compare_numbers(spl_emitter *emitter, const spl_binary *test, spl_type
 void emit_look_up(spl_emitter *emitter, spl_operand key);
 void emit_look_up_method_of_string(spl_emitter *emitter, spl_operand key);
 /* Only for an entry that can simply be overwritten. Any other goes to `otherwise`. */
-void emit_find_writable(spl_emitter *emitter, spl_operand key, spl_label otherwise);
+void emit_find_writable(spl_emitter *emitter, spl_operand key, spl_landing otherwise);
 /* Adds a constant key if its own node has never been used, and else goes to `otherwise`. */
-void emit_add_field(spl_emitter *emitter, spl_operand key, spl_label otherwise);
+void emit_add_field(spl_emitter *emitter, spl_operand key, spl_landing otherwise);
 
 /* emit_heap.c */
 void emit_read(spl_emitter *emitter);

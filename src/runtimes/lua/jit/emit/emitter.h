@@ -34,7 +34,7 @@ typedef enum spl_local {
 } spl_local;
 
 /* How deep a block is nested, counted from the outside, which stays true inside it. */
-typedef int spl_label;
+typedef int spl_landing;
 
 /* How much of a register the Lua stack lacks. */
 typedef enum spl_unsaved {
@@ -57,14 +57,14 @@ typedef struct spl_state {
 /* Where paths meet. */
 typedef struct spl_merge {
     struct spl_merge *next; /* in the order in which every pass opens them */
-    spl_label label;
+    spl_landing landing;
     int height;      /* the slots from here up are dead */
     bool splits_run; /* the paths have different runs, so each pays for its own */
     spl_state state;
 } spl_merge;
 
 typedef struct spl_loop {
-    spl_label entry; /* for a frame that comes from the interpreter */
+    spl_landing entry; /* for a frame that comes from the interpreter */
     spl_merge head;
     spl_state hints; /* the types that a round leaves, which are worth a guard on the way in */
 } spl_loop;
@@ -73,7 +73,7 @@ typedef struct spl_loop {
 typedef struct spl_attempt {
     struct spl_attempt *outer;
     spl_merge *done;
-    spl_label failure;
+    spl_landing failure;
     bool can_fail;
     spl_state start;
 } spl_attempt;
@@ -110,9 +110,9 @@ typedef struct spl_emitter {
     spl_pass pass;
     bool needs_another_pass;
 
-    spl_label depth;
-    spl_label to_interpreter;
-    spl_label to_exit; /* takes the site whose guard failed */
+    spl_landing depth;
+    spl_landing to_interpreter;
+    spl_landing to_exit; /* takes the site whose guard failed */
 
     spl_cursor at;
     spl_state state;
@@ -181,8 +181,8 @@ static inline void emit_load(spl_emitter *emitter, spl_wasm_opcode opcode, spl_l
 }
 
 /* Opens a block, a loop or an if. */
-static inline spl_label emit_open(spl_emitter *emitter, spl_wasm_opcode opcode,
-                                  spl_wasm_type result) {
+static inline spl_landing emit_open(spl_emitter *emitter, spl_wasm_opcode opcode,
+                                    spl_wasm_type result) {
     emit(emitter, opcode);
     spi_bytes_u8(emitter->wasm, result);
     return ++emitter->depth;
@@ -193,25 +193,25 @@ static inline void emit_close(spl_emitter *emitter) {
     emitter->depth--;
 }
 
-static inline spl_label emit_block(spl_emitter *emitter) {
+static inline spl_landing emit_block(spl_emitter *emitter) {
     return emit_open(emitter, WASM_BLOCK, WASM_VOID);
 }
 
-static inline spl_label emit_if(spl_emitter *emitter) {
+static inline spl_landing emit_if(spl_emitter *emitter) {
     return emit_open(emitter, WASM_IF, WASM_VOID);
 }
 
-static inline void emit_br(spl_emitter *emitter, spl_label label) {
-    spl_wasm_indexed(emitter->wasm, WASM_BR, (uint32_t)(emitter->depth - label));
+static inline void emit_br(spl_emitter *emitter, spl_landing landing) {
+    spl_wasm_indexed(emitter->wasm, WASM_BR, (uint32_t)(emitter->depth - landing));
 }
 
-static inline void emit_br_if(spl_emitter *emitter, spl_label label) {
-    spl_wasm_indexed(emitter->wasm, WASM_BR_IF, (uint32_t)(emitter->depth - label));
+static inline void emit_br_if(spl_emitter *emitter, spl_landing landing) {
+    spl_wasm_indexed(emitter->wasm, WASM_BR_IF, (uint32_t)(emitter->depth - landing));
 }
 
-static inline void emit_br_unless(spl_emitter *emitter, spl_label label) {
+static inline void emit_br_unless(spl_emitter *emitter, spl_landing landing) {
     emit(emitter, WASM_I32_EQZ);
-    emit_br_if(emitter, label);
+    emit_br_if(emitter, landing);
 }
 
 static inline void emit_call_import(spl_emitter *emitter, spl_import import) {

@@ -107,7 +107,7 @@ static void emit_store_with_barrier(spl_emitter *emitter, spl_operand value) {
     if (spl_is_within(known, TYPES_UNCOLLECTED)) {
         return;
     }
-    spl_label harmless = emit_block(emitter);
+    spl_landing harmless = emit_block(emitter);
     emit_get(emitter, LOCAL_TABLE);
     emit_marks(emitter, bitmask(BLACKBIT));
     emit_br_unless(emitter, harmless);
@@ -143,8 +143,8 @@ static bool is_ordinary_name(spl_operand key) {
 }
 
 static void emit_if_new_field(spl_emitter *emitter, spl_operand key, spl_operand value,
-                              spl_label stored) {
-    spl_label otherwise = emit_block(emitter);
+                              spl_landing stored) {
+    spl_landing otherwise = emit_block(emitter);
     emit_has_type(emitter, value, TYPE_NIL);
     emit_br_if(emitter, otherwise);
     emit_add_field(emitter, key, otherwise);
@@ -165,9 +165,9 @@ static void emit_store_entry(spl_emitter *emitter, spl_operand key, spl_operand 
         emit_store_with_barrier(emitter, value);
         return;
     }
-    spl_label stored = emit_block(emitter);
+    spl_landing stored = emit_block(emitter);
     if (places & inline_place) {
-        spl_label elsewhere = emit_block(emitter);
+        spl_landing elsewhere = emit_block(emitter);
         emit_find_writable(emitter, key, elsewhere);
         emit_store_with_barrier(emitter, value);
         emit_br(emitter, stored);

@@ -6,8 +6,8 @@
 #include "jit/pgo/branch_records.h"
 #include "jit/pgo/counters.h"
 
-static const spl_watched *counted_function(const spl_emitter *emitter) {
-    return spl_watching & SPL_WATCH_COUNTS ? spl_watch(emitter->at.unit->proto) : NULL;
+static const spl_instrumented *counted_function(const spl_emitter *emitter) {
+    return spl_instruments & SPL_INSTRUMENT_COUNTS ? spl_instrument(emitter->at.unit->proto) : NULL;
 }
 
 static void emit_increment(spl_emitter *emitter, const uint64_t *counter) {
@@ -47,25 +47,26 @@ static void emit_branch_record(spl_emitter *emitter, bool has_jumped) {
     emit_access(emitter, WASM_I32_STORE, (uintptr_t)&spl_branches.taken);
 }
 
-void emit_watched_branch(spl_emitter *emitter, bool has_jumped) {
+void emit_instrumented_branch(spl_emitter *emitter, bool has_jumped) {
     if (!emitter->state.is_reachable) {
         return;
     }
-    const spl_watched *function = counted_function(emitter);
+    const spl_instrumented *function = counted_function(emitter);
     if (function != NULL && has_jumped) {
         emit_increment(emitter, &spl_block_at(&function->blocks, emitter->at.pc)->jumps);
     }
-    if (spl_watching & SPL_WATCH_BRANCHES) {
+    if (spl_instruments & SPL_INSTRUMENT_BRANCHES) {
         emit_branch_record(emitter, has_jumped);
     }
 }
 
-void emit_watched_step(spl_emitter *emitter) {
+void emit_instrumented_step(spl_emitter *emitter) {
     OpCode opcode = spl_opcode(emitter);
-    if ((spl_watching & SPL_WATCH_BRANCHES) && opcode >= OP_TAILCALL && opcode <= OP_RETURN1) {
+    if ((spl_instruments & SPL_INSTRUMENT_BRANCHES) && opcode >= OP_TAILCALL &&
+        opcode <= OP_RETURN1) {
         emit_branch_record(emitter, true);
     }
-    const spl_watched *function = counted_function(emitter);
+    const spl_instrumented *function = counted_function(emitter);
     if (function == NULL) {
         return;
     }

@@ -3,7 +3,7 @@
 
 #include "emit.h"
 
-static void emit_if_empty(spl_emitter *emitter, spl_label empty) {
+static void emit_if_empty(spl_emitter *emitter, spl_landing empty) {
     emit_basic_type_at(emitter, SPL_POINTED_VALUE);
     emit_br_unless(emitter, empty);
 }
@@ -51,11 +51,11 @@ static void emit_find_main_node(spl_emitter *emitter, spl_operand key) {
 }
 
 /* The node that it finds may be empty. */
-static void emit_search(spl_emitter *emitter, spl_operand key, spl_label absent) {
+static void emit_search(spl_emitter *emitter, spl_operand key, spl_landing absent) {
     emit_find_main_node(emitter, key);
     emit_node_differs(emitter, key);
     emit_if(emitter);
-    spl_label chain = emit_open(emitter, WASM_LOOP, WASM_VOID);
+    spl_landing chain = emit_open(emitter, WASM_LOOP, WASM_VOID);
     emit_get(emitter, LOCAL_POINTER);
     emit_load(emitter, WASM_I32_LOAD, LOCAL_POINTER, offsetof(Node, u.next));
     emit_tee(emitter, LOCAL_SCRATCH);
@@ -69,7 +69,7 @@ static void emit_search(spl_emitter *emitter, spl_operand key, spl_label absent)
 }
 
 static void emit_take_node(spl_emitter *emitter, spl_operand key, spl_shape shape,
-                           spl_label otherwise) {
+                           spl_landing otherwise) {
     if (shape.node > 0) {
         emit_load(emitter, WASM_I32_LOAD8_U, LOCAL_TABLE, offsetof(Table, lsizenode));
         emit_with_i32(emitter, WASM_I32_LT_S, shape.size_log);
@@ -84,7 +84,7 @@ static void emit_take_node(spl_emitter *emitter, spl_operand key, spl_shape shap
 
 /* For a key that is expected to be there. The node may be empty. */
 static void emit_find_field(spl_emitter *emitter, spl_operand key, spl_shape shape,
-                            spl_label otherwise) {
+                            spl_landing otherwise) {
     if (emitter->at.may_exit && shape.variety == SHAPE_ONE && spl_is_constant(&key)) {
         emit_take_node(emitter, key, shape, otherwise);
     } else {
@@ -126,7 +126,7 @@ void emit_look_up_method_of_string(spl_emitter *emitter, spl_operand key) {
 }
 
 /* A black table would need a barrier for the key, and the shared empty node has no `lastfree`. */
-void emit_add_field(spl_emitter *emitter, spl_operand key, spl_label otherwise) {
+void emit_add_field(spl_emitter *emitter, spl_operand key, spl_landing otherwise) {
     emit_find_main_node(emitter, key);
     emit_load(emitter, WASM_I32_LOAD8_U, LOCAL_POINTER, offsetof(Node, u.key_tt));
     emit_metatable(emitter);
@@ -150,7 +150,7 @@ void emit_add_field(spl_emitter *emitter, spl_operand key, spl_label otherwise) 
 /* ---- Integers ---- */
 
 /* Only in the array part. The element may be empty. */
-static void emit_find_element(spl_emitter *emitter, spl_operand key, spl_label otherwise) {
+static void emit_find_element(spl_emitter *emitter, spl_operand key, spl_landing otherwise) {
     if (spl_known_type(emitter, key) != TYPE_INTEGER) {
         emit_has_type(emitter, key, TYPE_INTEGER);
         emit_br_unless(emitter, otherwise);
@@ -192,8 +192,8 @@ static void emit_look_up_name(spl_emitter *emitter, spl_operand key, int places)
         emit_fail_if_empty(emitter);
         return;
     }
-    spl_label found = emit_block(emitter);
-    spl_label absent = emit_block(emitter);
+    spl_landing found = emit_block(emitter);
+    spl_landing absent = emit_block(emitter);
     emit_search(emitter, key, absent);
     emit_basic_type_at(emitter, SPL_POINTED_VALUE);
     emit_br_if(emitter, found);
@@ -219,9 +219,9 @@ static void emit_look_up_other(spl_emitter *emitter, spl_operand key, int places
         emit_fail_if_empty(emitter);
         return;
     }
-    spl_label found = emit_block(emitter);
+    spl_landing found = emit_block(emitter);
     if (places & SEEN_IN_ARRAY) {
-        spl_label elsewhere = emit_block(emitter);
+        spl_landing elsewhere = emit_block(emitter);
         emit_find_element(emitter, key, elsewhere);
         emit_basic_type_at(emitter, SPL_POINTED_VALUE);
         emit_br_if(emitter, found);
@@ -246,7 +246,7 @@ void emit_look_up(spl_emitter *emitter, spl_operand key) {
     }
 }
 
-void emit_find_writable(spl_emitter *emitter, spl_operand key, spl_label otherwise) {
+void emit_find_writable(spl_emitter *emitter, spl_operand key, spl_landing otherwise) {
     const spl_observation *seen = emitter->at.seen;
     if (spl_known_type(emitter, key) == TYPE_SHORT_STRING) {
         emit_find_field(emitter, key, seen->field_shape, otherwise);

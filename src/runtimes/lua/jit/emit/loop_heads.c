@@ -154,7 +154,7 @@ void emit_loop_head(spl_emitter *emitter) {
         join_into_head(emitter, loop);
     }
     emit_close(emitter);
-    loop->head.label = emit_open(emitter, WASM_LOOP, WASM_VOID);
+    loop->head.landing = emit_open(emitter, WASM_LOOP, WASM_VOID);
     emitter->state = loop->head.state;
     emitter->state.run = NULL;
 }
@@ -175,5 +175,5 @@ void emit_jump_back(spl_emitter *emitter, int head) {
     emit_pay_and_check(emitter, true);
     emit_leave_at(emitter, head, SPL_RUN_COMPILED);
     emit_close(emitter);
-    emit_br(emitter, loop->head.label);
+    emit_br(emitter, loop->head.landing);
 }

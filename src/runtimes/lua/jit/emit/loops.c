@@ -20,7 +20,7 @@ static void emit_expect_loop_of(spl_emitter *emitter, spl_types type) {
 /* The step, if the instruction before has loaded it as an integer, and else 0. */
 static int constant_step(const spl_emitter *emitter) {
     const spl_cursor *at = &emitter->at;
-    if (at->pc == 0 || at->unit->flow.points[at->pc].has_label) {
+    if (at->pc == 0 || at->unit->flow.points[at->pc].is_landing) {
         return 0;
     }
     Instruction load = at->unit->proto->code[at->pc - 1];
@@ -242,7 +242,7 @@ void emit_iterator_prepare(spl_emitter *emitter) {
     emit_close_merge(emitter, empty);
     EMIT_BRANCH(emitter, false);
     emitter->at = prepare;
-    emit_unwatched_jump(emitter);
+    emit_bare_jump(emitter);
     emit_close_merge(emitter, begun);
 }
 

@@ -25,7 +25,7 @@ static spl_merge *next_merge(spl_emitter *emitter) {
 
 spl_merge *emit_open_merge(spl_emitter *emitter, int height) {
     spl_merge *merge = next_merge(emitter);
-    merge->label = emit_block(emitter);
+    merge->landing = emit_block(emitter);
     merge->height = height;
     if (emitter->pass != PASS_FINAL) {
         merge->state.is_reachable = false;
@@ -88,7 +88,7 @@ static void emit_arrival(spl_emitter *emitter, spl_merge *merge) {
 void emit_goto(spl_emitter *emitter, spl_merge *merge) {
     if (emitter->state.is_reachable) {
         emit_arrival(emitter, merge);
-        emit_br(emitter, merge->label);
+        emit_br(emitter, merge->landing);
         emitter->state.is_reachable = false;
     }
 }
@@ -146,7 +146,7 @@ void emit_end_try(spl_emitter *emitter, spl_attempt *attempt) {
     emit_close_merge(emitter, attempt->done);
 }
 
-spl_label spl_failure(spl_emitter *emitter) {
+spl_landing spl_failure(spl_emitter *emitter) {
     emitter->attempt->can_fail |= emitter->state.is_reachable;
     return emitter->attempt->failure;
 }

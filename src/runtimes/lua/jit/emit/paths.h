@@ -36,7 +36,7 @@ bool emit_else(spl_emitter *emitter, spl_attempt *attempt);
 void emit_end_try(spl_emitter *emitter, spl_attempt *attempt);
 
 /* For a branch that leaves the state alone. */
-spl_label spl_failure(spl_emitter *emitter);
+spl_landing spl_failure(spl_emitter *emitter);
 void emit_fail(spl_emitter *emitter);
 
 static inline void emit_fail_if(spl_emitter *emitter) {

@@ -31,7 +31,7 @@ bool spl_is_inlinable(const Proto *proto) {
 
 static spl_flow_result add_unit(spl_plan *plan, spl_code *code, const spl_node *node) {
     spl_guide_apply(code);
-    SPL_IF_WATCHING(SPL_WATCH_COUNTS, spl_keep_hints(code));
+    SPL_IF_INSTRUMENTING(SPL_INSTRUMENT_COUNTS, spl_keep_hints(code));
     const Proto *proto = code->proto;
     spl_unit *unit = calloc(1, sizeof *unit);
     if (unit == NULL) {

@@ -107,7 +107,7 @@ void spl_wasm_name(spi_bytes *wasm, const char *text);
 size_t spl_wasm_begin_sized(spi_bytes *wasm);
 void spl_wasm_end_sized(spi_bytes *wasm, size_t mark);
 
-/* An instruction with one index: of a local, a function or a label. */
+/* An instruction with one index: of a local, a function or a block. */
 void spl_wasm_indexed(spi_bytes *wasm, spl_wasm_opcode opcode, uint32_t index);
 void spl_wasm_memory(spi_bytes *wasm, spl_wasm_opcode opcode, size_t offset);
 void spl_wasm_i32(spi_bytes *wasm, int32_t value);

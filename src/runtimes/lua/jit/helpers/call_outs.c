@@ -105,7 +105,7 @@ int spl_call_out_miss(lua_State *L, spl_site *site, int32_t fuel, const spl_site
     }
     L->ci->u.l.savedpc = site->position - 1;
     spl_guard_failed(L, compiled, site);
-    SPL_IF_WATCHING(SPL_WATCH_COUNTS, spl_count_exit(site));
+    SPL_IF_INSTRUMENTING(SPL_INSTRUMENT_COUNTS, spl_count_exit(site));
     return SPL_INTERPRET;
 }
 

@@ -1,4 +1,4 @@
-/* A function's basic blocks, which profiles count. */
+/* A function's basic blocks, which PGO profiles count. */
 #ifndef SPL_BLOCKS_H
 #define SPL_BLOCKS_H
 

@@ -18,9 +18,9 @@ static uint32_t taken_at_last_burst;
 
 static void greet_session(void) {
     taken_at_last_burst = spl_branches.taken;
-    for (const spl_watched *function = spl_all_watched.newest; function != NULL;
+    for (const spl_instrumented *function = spl_all_instrumented.newest; function != NULL;
          function = function->older) {
-        spl_write_watched(function);
+        spl_write_instrumented(function);
     }
 }
 
@@ -45,7 +45,7 @@ static uint64_t abandonment_of(const CallInfo *ci) {
     }
     int pc = pcRel(ci->u.l.savedpc, proto);
     OpCode opcode = GET_OPCODE(proto->code[pc]);
-    const spl_watched *function = spl_watch(proto);
+    const spl_instrumented *function = spl_instrument(proto);
     if (function == NULL || (opcode >= OP_TAILCALL && opcode <= OP_RETURN1)) {
         return 0;
     }

@@ -55,7 +55,7 @@ static int describe_probes(spl_probe *probes, const Proto *proto, int pc) {
     return 0;
 }
 
-bool spl_add_probes(spl_watched *function, const Proto *proto) {
+bool spl_add_probes(spl_instrumented *function, const Proto *proto) {
     uint32_t *first_at = calloc((size_t)proto->sizecode + 1, sizeof first_at[0]);
     if (first_at == NULL) {
         return false;
@@ -81,7 +81,7 @@ bool spl_add_probes(spl_watched *function, const Proto *proto) {
 
 static uintptr_t target_of(const TValue *callee) {
     if (ttisLclosure(callee)) {
-        return (uintptr_t)spl_watch(clLvalue(callee)->p);
+        return (uintptr_t)spl_instrument(clLvalue(callee)->p);
     }
     return spl_is_c_function(callee) ? (uintptr_t)spl_c_function_in(callee) : 0;
 }
@@ -126,7 +126,7 @@ void spl_count_value(lua_State *L, spl_probe *probe, const TValue *value) {
 
 void spl_count_step(lua_State *L, const Instruction *position) {
     const Proto *proto = ci_func(L->ci)->p;
-    const spl_watched *function = spl_watch(proto);
+    const spl_instrumented *function = spl_instrument(proto);
     bool is_repeated = position == counted_already;
     counted_already = NULL;
     if (function == NULL || is_repeated) {
@@ -147,7 +147,7 @@ void spl_count_exit(const spl_site *site) {
 }
 
 void spl_keep_hints(const spl_code *code) {
-    spl_watched *function = spl_watch(code->proto);
+    spl_instrumented *function = spl_instrument(code->proto);
     if (function == NULL || code->observations == NULL) {
         return;
     }

@@ -32,9 +32,9 @@ typedef struct spl_probe {
     (SPL_MOST_PROBES_PER_INSTRUCTION * sizeof(spl_probe) + (1 + SPL_HINT_WORDS) * sizeof(uint32_t))
 
 /* Returns false when out of memory. */
-bool spl_add_probes(spl_watched *function, const Proto *proto);
+bool spl_add_probes(spl_instrumented *function, const Proto *proto);
 
-static inline spl_probe *spl_first_probe_at(const spl_watched *function, int pc) {
+static inline spl_probe *spl_first_probe_at(const spl_instrumented *function, int pc) {
     return function->probes + function->first_probe_at[pc];
 }
 

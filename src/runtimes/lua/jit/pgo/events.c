@@ -15,7 +15,7 @@ static const sp_field graph_fields[] = {
     {"Blocks", SP_FIELD_TEXT},
 };
 
-static const sp_field watched_fields[] = {
+static const sp_field instrumented_fields[] = {
     {"FunctionId", SP_FIELD_U32},    {"Name", SP_FIELD_TEXT},        {"Chunk", SP_FIELD_TEXT},
     {"DefinedLine", SP_FIELD_U32},   {"Instructions", SP_FIELD_U32}, {"Schema", SP_FIELD_TEXT},
     {"DefinedColumn", SP_FIELD_U32},
@@ -25,8 +25,8 @@ static const sp_field burst_fields[] = {{"Branches", SP_FIELD_U64}, {"Records", 
 
 static const sp_event graph_event =
     SPL_EVENT("FlowGraph", 6, 1, KEYWORD_SITES | KEYWORD_BRANCHES, SP_LEVEL_VERBOSE, graph_fields);
-static const sp_event watched_event =
-    SPL_EVENT("FunctionWatched", 7, 2, KEYWORD_BRANCHES, SP_LEVEL_VERBOSE, watched_fields);
+static const sp_event instrumented_event =
+    SPL_EVENT("FunctionWatched", 7, 2, KEYWORD_BRANCHES, SP_LEVEL_VERBOSE, instrumented_fields);
 static const sp_event burst_event =
     SPL_EVENT("BranchBurst", 8, 1, KEYWORD_BRANCHES, SP_LEVEL_VERBOSE, burst_fields);
 
@@ -54,8 +54,8 @@ void spl_write_flow_graph(const Proto *proto, const spl_schema *schema) {
     }
 }
 
-void spl_write_watched(const spl_watched *function) {
-    if (!sp_event_enabled(&watched_event)) {
+void spl_write_instrumented(const spl_instrumented *function) {
+    if (!sp_event_enabled(&instrumented_event)) {
         return;
     }
     const sp_value values[] = {
@@ -68,7 +68,7 @@ void spl_write_watched(const spl_watched *function) {
         {.u32 = function->defined_column},
     };
     write_blocks(&function->schema, &function->blocks);
-    sp_event_write(&watched_event, values);
+    sp_event_write(&instrumented_event, values);
 }
 
 void spl_write_branch_burst(uint64_t branches, const char *records) {

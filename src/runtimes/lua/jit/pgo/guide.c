@@ -37,25 +37,25 @@ struct spl_guide {
 };
 
 /* In guide.js. Returns the function's temperature. */
-temperature spl_ask_profile(question asked, advice *answers, const char *schema, const char *name,
-                            const char *chunk, int defined_line, uint32_t defined_column,
-                            int instructions);
+temperature spl_ask_pgo_profile(question asked, advice *answers, const char *schema,
+                                const char *name, const char *chunk, int defined_line,
+                                uint32_t defined_column, int instructions);
 
-bool spl_has_profile;
+bool spl_has_pgo_profile;
 
 static temperature ask(question asked, const Proto *proto, advice *answers) {
     spl_identity identity = spl_identify(proto);
     spl_schema schema = spl_schema_of(proto);
-    return spl_ask_profile(asked, answers, schema.digits, identity.name, identity.chunk,
-                           proto->linedefined, identity.column, proto->sizecode);
+    return spl_ask_pgo_profile(asked, answers, schema.digits, identity.name, identity.chunk,
+                               proto->linedefined, identity.column, proto->sizecode);
 }
 
-bool spl_is_hot_in_profile(const Proto *proto) {
+bool spl_is_hot_in_pgo_profile(const Proto *proto) {
     return ask(ASK_WHETHER_HOT, proto, NULL) == HOT;
 }
 
 spl_guide *spl_guide_load(const Proto *proto) {
-    if (!spl_has_profile) {
+    if (!spl_has_pgo_profile) {
         return NULL;
     }
     spl_guide *guide = calloc(1, sizeof *guide + (size_t)proto->sizecode * sizeof(advice));
@@ -77,9 +77,9 @@ static bool has_run(const spl_observation *observation) {
     return observation->seen & SEEN_RUNNING;
 }
 
-/* Code from the hint alone would be slower for ever, so it is better to wait for a look. */
-static bool awaits_a_look(const advice *advised, const spl_hint *hint) {
-    return advised->temperature == HOT && (hint->needs_a_look || !has_run(&hint->observation));
+/* Code from the hint alone would be slower for ever, so it is better to observe it first. */
+static bool awaits_observing(const advice *advised, const spl_hint *hint) {
+    return advised->temperature == HOT && (hint->needs_observing || !has_run(&hint->observation));
 }
 
 bool spl_guide_has_seen_enough(const spl_code *code) {
@@ -89,7 +89,7 @@ bool spl_guide_has_seen_enough(const spl_code *code) {
         const advice *advised = &code->guide->instructions[pc];
         spl_hint hint = spl_unpack_hint(advised->hint, proto->code[pc]);
         bool is_return = GET_OPCODE(proto->code[pc]) == OP_RETURN; /* as after a tail call */
-        if (!has_run(&code->observations[pc]) && awaits_a_look(advised, &hint) && !is_return) {
+        if (!has_run(&code->observations[pc]) && awaits_observing(advised, &hint) && !is_return) {
             return false;
         }
         has_hints |= has_run(&hint.observation);
@@ -128,7 +128,7 @@ static void follow(spl_observation *observed, const advice *advised, Instruction
         *observed = (spl_observation){0}; /* so that it gets no code but an exit */
         return;
     }
-    if (has_run(&hint.observation) && (has_run(observed) || !awaits_a_look(advised, &hint))) {
+    if (has_run(&hint.observation) && (has_run(observed) || !awaits_observing(advised, &hint))) {
         merge(observed, &hint.observation);
     }
     if (has_run(observed)) {

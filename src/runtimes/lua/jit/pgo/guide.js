@@ -1,5 +1,5 @@
 /* global addToLibrary, Module */
 
 addToLibrary({
-  spl_ask_profile: (...question) => Module["samplepointAskProfile"](...question),
+  spl_ask_pgo_profile: (...question) => Module["samplepointAskProfile"](...question),
 });

@@ -15,7 +15,7 @@ typedef struct packed_hint {
     uint32_t failures : 2;
     uint32_t entry_failures : 2;
     uint32_t have_hints_failed : 1;
-    uint32_t needs_a_look : 1;
+    uint32_t needs_observing : 1;
     uint32_t : 0;
 
     uint32_t left : 14;
@@ -34,7 +34,7 @@ static uint32_t capped(uint8_t failures) {
     return failures < MOST_FAILURES ? failures : MOST_FAILURES;
 }
 
-static bool needs_a_look(const spl_observation *observation) {
+static bool needs_observing(const spl_observation *observation) {
     bool has_one_callee = observation->callee != NULL && !(observation->seen & SEEN_MANY_CALLS);
     return has_one_callee || observation->field_shape.variety == SHAPE_ONE ||
            observation->inherited_shape.variety == SHAPE_ONE;
@@ -49,7 +49,7 @@ void spl_pack_hint(const spl_observation *observation, uint32_t *words) {
     packed.failures = capped(observation->failures);
     packed.entry_failures = capped(observation->entry_failures);
     packed.have_hints_failed = observation->have_hints_failed;
-    packed.needs_a_look = needs_a_look(observation);
+    packed.needs_observing = needs_observing(observation);
     packed.left = observation->left;
     packed.right = observation->right;
     packed.result = observation->result;
@@ -92,5 +92,5 @@ spl_hint spl_unpack_hint(const uint32_t *words, Instruction instruction) {
         .inherited_shape = shape_of(packed.has_many_inherited_shapes),
     };
     unpack_call(&observation, &packed, instruction);
-    return (spl_hint){observation, packed.needs_a_look};
+    return (spl_hint){observation, packed.needs_observing};
 }

@@ -1,4 +1,5 @@
-/* An observation as a profile stores it: without addresses, or anything that follows a hash seed.
+/* An observation as a PGO profile stores it: without addresses, or anything that follows a hash
+ * seed.
  */
 #ifndef SPL_HINTS_H
 #define SPL_HINTS_H
@@ -12,7 +13,8 @@
 
 typedef struct spl_hint {
     spl_observation observation;
-    bool needs_a_look; /* its best code depends on a callee or a shape, which only this run knows */
+    bool needs_observing; /* its best code depends on a callee or a shape, which only this run knows
+                           */
 } spl_hint;
 
 void spl_pack_hint(const spl_observation *observation, uint32_t *words);

@@ -20,20 +20,20 @@
 
 /* js/runtimes/lua/pgo/counters.ts reads the counts by this, since the module may have crashed. */
 static const spl_layout_entry layout[] = {
-    FIELD(spl_watch_list, newest),
-    FIELD(spl_watch_list, left_out_count),
-    FIELD(spl_watched, older),
-    FIELD(spl_watched, name),
-    FIELD(spl_watched, chunk),
-    FIELD(spl_watched, defined_line),
-    FIELD(spl_watched, defined_column),
-    FIELD(spl_watched, blocks.instructions),
-    FIELD(spl_watched, blocks.count),
-    FIELD(spl_watched, blocks.all),
-    FIELD(spl_watched, probe_count),
-    FIELD(spl_watched, probes),
-    FIELD(spl_watched, hints),
-    FIELD(spl_watched, schema),
+    FIELD(spl_instrumented_list, newest),
+    FIELD(spl_instrumented_list, left_out_count),
+    FIELD(spl_instrumented, older),
+    FIELD(spl_instrumented, name),
+    FIELD(spl_instrumented, chunk),
+    FIELD(spl_instrumented, defined_line),
+    FIELD(spl_instrumented, defined_column),
+    FIELD(spl_instrumented, blocks.instructions),
+    FIELD(spl_instrumented, blocks.count),
+    FIELD(spl_instrumented, blocks.all),
+    FIELD(spl_instrumented, probe_count),
+    FIELD(spl_instrumented, probes),
+    FIELD(spl_instrumented, hints),
+    FIELD(spl_instrumented, schema),
     SIZE(spl_block),
     FIELD(spl_block, offset),
     FIELD(spl_block, jump),
@@ -54,27 +54,27 @@ static const spl_layout_entry layout[] = {
 
 /* The function's name and chunk follow it. */
 typedef struct entry {
-    spl_watched function;
+    spl_instrumented function;
     uint64_t key;
     UT_hash_handle hh;
 } entry;
 
-int spl_watching;
-spl_watch_list spl_all_watched = {.layout = layout};
+int spl_instruments;
+spl_instrumented_list spl_all_instrumented = {.layout = layout};
 
 static entry *entries;
 
-/* Before any Lua is loaded. `ways` are SPL_WATCH_ flags. */
-EMSCRIPTEN_KEEPALIVE const spl_watch_list *spl_pgo_watch(int ways, size_t most_bytes) {
-    if (ways & SPL_WATCH_BRANCHES) {
+/* Before any Lua is loaded. `ways` are SPL_INSTRUMENT_ flags. */
+EMSCRIPTEN_KEEPALIVE const spl_instrumented_list *spl_pgo_watch(int ways, size_t most_bytes) {
+    if (ways & SPL_INSTRUMENT_BRANCHES) {
         spl_begin_branch_records();
     }
-    spl_watching = ways;
-    spl_all_watched.bytes_left = most_bytes;
-    return &spl_all_watched;
+    spl_instruments = ways;
+    spl_all_instrumented.bytes_left = most_bytes;
+    return &spl_all_instrumented;
 }
 
-static uint64_t key_of(const spl_watched *function) {
+static uint64_t key_of(const spl_instrumented *function) {
     uint64_t key = sp_frame_id(function->defined_line, &function->schema, sizeof function->schema);
     key = sp_frame_id(key, &function->defined_column, sizeof function->defined_column);
     key = sp_frame_id(key, function->name, strlen(function->name));
@@ -84,18 +84,18 @@ static uint64_t key_of(const spl_watched *function) {
 /* The most that a record can take, so that one check does for all its parts. */
 static size_t size_of(const Proto *proto, size_t text_size) {
     size_t each = sizeof(spl_block) + sizeof(uint32_t);
-    if (spl_watching & SPL_WATCH_COUNTS) {
+    if (spl_instruments & SPL_INSTRUMENT_COUNTS) {
         each += SPL_MOST_COUNTER_BYTES_PER_INSTRUCTION;
     }
     uint64_t size = sizeof(entry) + text_size + ((uint64_t)proto->sizecode * each);
     return size < SIZE_MAX ? (size_t)size : SIZE_MAX;
 }
 
-static bool add_parts(spl_watched *function, const Proto *proto) {
+static bool add_parts(spl_instrumented *function, const Proto *proto) {
     if (!spl_blocks_build(&function->blocks, proto)) {
         return false;
     }
-    if ((spl_watching & SPL_WATCH_COUNTS) && !spl_add_probes(function, proto)) {
+    if ((spl_instruments & SPL_INSTRUMENT_COUNTS) && !spl_add_probes(function, proto)) {
         spl_blocks_free(&function->blocks);
         return false;
     }
@@ -114,12 +114,14 @@ static bool add_entry(entry *added, const Proto *proto) {
     return true;
 }
 
-static spl_watched *create(const spl_watched *description, uint64_t key, const Proto *proto) {
+static spl_instrumented *create(const spl_instrumented *description, uint64_t key,
+                                const Proto *proto) {
     size_t name_size = strlen(description->name) + 1;
     size_t chunk_size = strlen(description->chunk) + 1;
     size_t size = size_of(proto, name_size + chunk_size);
-    entry *added =
-        size <= spl_all_watched.bytes_left ? malloc(sizeof *added + name_size + chunk_size) : NULL;
+    entry *added = size <= spl_all_instrumented.bytes_left
+                       ? malloc(sizeof *added + name_size + chunk_size)
+                       : NULL;
     if (added == NULL) {
         return NULL;
     }
@@ -131,19 +133,19 @@ static spl_watched *create(const spl_watched *description, uint64_t key, const P
         free(added);
         return NULL;
     }
-    spl_all_watched.bytes_left -= size;
+    spl_all_instrumented.bytes_left -= size;
     return &added->function;
 }
 
-static void add_to_list(spl_watched *function) {
-    function->older = spl_all_watched.newest;
+static void add_to_list(spl_instrumented *function) {
+    function->older = spl_all_instrumented.newest;
     function->id = function->older != NULL ? function->older->id + 1 : 1;
-    spl_all_watched.newest = function;
+    spl_all_instrumented.newest = function;
 }
 
-SPL_OUT_OF_LINE spl_watched *spl_begin_watching(Proto *proto) {
+SPL_OUT_OF_LINE spl_instrumented *spl_begin_instrumenting(Proto *proto) {
     spl_identity identity = spl_identify(proto);
-    spl_watched description = {
+    spl_instrumented description = {
         .name = identity.name,
         .chunk = identity.chunk,
         .defined_line = (uint32_t)proto->linedefined,
@@ -154,33 +156,33 @@ SPL_OUT_OF_LINE spl_watched *spl_begin_watching(Proto *proto) {
     entry *known = NULL;
     HASH_FIND(hh, entries, &key, sizeof key, known);
     if (known != NULL) {
-        proto->watched = &known->function;
-        return proto->watched;
+        proto->instrumented = &known->function;
+        return proto->instrumented;
     }
 
-    proto->watched = create(&description, key, proto);
-    if (proto->watched == NULL) {
+    proto->instrumented = create(&description, key, proto);
+    if (proto->instrumented == NULL) {
         proto->is_left_out = true;
-        spl_all_watched.left_out_count++;
+        spl_all_instrumented.left_out_count++;
         return NULL;
     }
-    add_to_list(proto->watched);
-    if (spl_watching & SPL_WATCH_BRANCHES) {
-        spl_write_watched(proto->watched);
+    add_to_list(proto->instrumented);
+    if (spl_instruments & SPL_INSTRUMENT_BRANCHES) {
+        spl_write_instrumented(proto->instrumented);
     }
-    return proto->watched;
+    return proto->instrumented;
 }
 
 SPL_OUT_OF_LINE void spl_note_branch(Proto *proto, const Instruction *position, bool has_jumped) {
-    const spl_watched *function = spl_watching != 0 ? spl_watch(proto) : NULL;
+    const spl_instrumented *function = spl_instruments != 0 ? spl_instrument(proto) : NULL;
     int pc = (int)(position - 1 - proto->code);
     if (function == NULL) {
         return;
     }
-    if (spl_watching & SPL_WATCH_BRANCHES) {
+    if (spl_instruments & SPL_INSTRUMENT_BRANCHES) {
         spl_record_branch(spl_branch_record(-(int32_t)function->id, pc, has_jumped));
     }
-    if (spl_watching & SPL_WATCH_COUNTS) {
+    if (spl_instruments & SPL_INSTRUMENT_COUNTS) {
         spl_block_at(&function->blocks, pc)->jumps += has_jumped;
     } else {
         proto->record_base =

@@ -2,14 +2,14 @@
  * The functions whose branches are counted or recorded. A record outlives its function, and serves
  * every copy of it: inlined, compiled, interpreted or loaded again.
  */
-#ifndef SPL_WATCHED_H
-#define SPL_WATCHED_H
+#ifndef SPL_INSTRUMENTED_H
+#define SPL_INSTRUMENTED_H
 
 #include "blocks.h"
 #include "schema.h"
 
-typedef struct spl_watched {
-    struct spl_watched *older;
+typedef struct spl_instrumented {
+    struct spl_instrumented *older;
     const char *name;
     const char *chunk;
     uint32_t defined_line;
@@ -22,29 +22,29 @@ typedef struct spl_watched {
 
     uint32_t id;
     uint32_t *first_probe_at; /* for each instruction */
-} spl_watched;
+} spl_instrumented;
 
 typedef struct spl_layout_entry {
     const char *name;
     uint32_t value;
 } spl_layout_entry;
 
-typedef struct spl_watch_list {
+typedef struct spl_instrumented_list {
     const spl_layout_entry *layout; /* first, since it tells where all else is */
-    spl_watched *newest;
+    spl_instrumented *newest;
     uint32_t left_out_count; /* functions that there was no memory for */
     size_t bytes_left;
-} spl_watch_list;
+} spl_instrumented_list;
 
-extern spl_watch_list spl_all_watched;
+extern spl_instrumented_list spl_all_instrumented;
 
 #ifdef SPL_TRAINING
-spl_watched *spl_begin_watching(Proto *proto);
+spl_instrumented *spl_begin_instrumenting(Proto *proto);
 
-/* Null if the function cannot be watched. */
-static inline spl_watched *spl_watch(const Proto *proto) {
-    bool is_decided = proto->watched != NULL || proto->is_left_out;
-    return is_decided ? proto->watched : spl_begin_watching((Proto *)proto);
+/* Null if the function cannot be instrumented. */
+static inline spl_instrumented *spl_instrument(const Proto *proto) {
+    bool is_decided = proto->instrumented != NULL || proto->is_left_out;
+    return is_decided ? proto->instrumented : spl_begin_instrumenting((Proto *)proto);
 }
 #endif
 

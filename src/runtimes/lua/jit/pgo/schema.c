@@ -1,4 +1,4 @@
-/* Stored profiles depend on every detail of this hash; see docs/formats.md. */
+/* Stored PGO profiles depend on every detail of this hash; see docs/formats.md. */
 #include "lprefix.h"
 
 #include "schema.h"

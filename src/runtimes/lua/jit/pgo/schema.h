@@ -1,4 +1,4 @@
-/* What ties a profile's data to one function's bytecode. */
+/* What ties a PGO profile's data to one function's bytecode. */
 #ifndef SPL_SCHEMA_H
 #define SPL_SCHEMA_H
 

@@ -1,14 +1,14 @@
-#include "recording.h"
+#include "capture.h"
 
 #include "testing.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static recording *newest;
+static capture *newest;
 
 static bool take_bytes(void *context, const uint8_t *bytes, size_t size, uint64_t offset) {
-    recording *self = context;
+    capture *self = context;
     assert_int_equal(offset, self->size);
     self->offers++;
     if (self->on_offer != NULL) {
@@ -27,8 +27,8 @@ static bool take_bytes(void *context, const uint8_t *bytes, size_t size, uint64_
     return true;
 }
 
-recording *recording_create(void) {
-    recording *self = calloc(1, sizeof *self);
+capture *capture_create(void) {
+    capture *self = calloc(1, sizeof *self);
     if (self == NULL) {
         abort();
     }
@@ -37,40 +37,40 @@ recording *recording_create(void) {
     return self;
 }
 
-sp_result recording_try_start(recording *self, sp_session_config config) {
+sp_result capture_try_start(capture *self, sp_session_config config) {
     config.sink = take_bytes;
     config.sink_context = self;
     return sp_session_start(&config, &self->session);
 }
 
-recording *recording_start(sp_session_config config) {
-    recording *self = recording_create();
-    assert_int_equal(recording_try_start(self, config), SP_OK);
+capture *capture_start(sp_session_config config) {
+    capture *self = capture_create();
+    assert_int_equal(capture_try_start(self, config), SP_OK);
     return self;
 }
 
-void recording_release(recording *self) {
+void capture_release(capture *self) {
     sp_session *session = self->session;
     self->session = NULL;
     sp_session_release(session);
 }
 
-const profile *recording_read(recording *self) {
+const profile *capture_read(capture *self) {
     profile_read((cursor){self->bytes, self->bytes + self->size}, &self->result);
     return &self->result;
 }
 
-const profile *recording_finish(recording *self) {
+const profile *capture_finish(capture *self) {
     assert_int_equal(sp_session_stop(self->session), SP_OK);
-    return recording_read(self);
+    return capture_read(self);
 }
 
-void recordings_free(void) {
+void captures_free(void) {
     while (newest != NULL) {
-        recording *self = newest;
+        capture *self = newest;
         newest = self->previous;
         self->on_offer = NULL;
-        recording_release(self);
+        capture_release(self);
         profile_free(&self->result);
         free(self->bytes);
         free(self);
