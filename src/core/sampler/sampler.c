@@ -1,3 +1,24 @@
+/*
+ * Sampling with no timer: deadlines, fuel and looks.
+ *
+ * Nothing can interrupt the guest, and reading the clock at every hook would be too slow. So the
+ * work is split in three.
+ *
+ * Each session has a grid of deadlines, a random interval apart (deadlines.c). The grid owes
+ * nothing to what the program does, so the code that runs at a deadline is a fair sample of it.
+ *
+ * The guest pays fuel as it works, and when that runs out the sampler takes a look at the clock. A
+ * look that finds deadlines behind it adds the time between them to what the session is owed, and a
+ * sample charges all of that to the current stack. So a late look loses no time, but may charge the
+ * wrong stack. To keep it from being late, each refill reaches only part of the way to the next
+ * deadline, at the rate at which fuel has just been spent (pacing.c). Fuel thus decides only when
+ * to look, and a wrong cost does no more harm than to delay a look.
+ *
+ * Work that pays no fuel, such as the host's or the collector's, is timed instead: there is a look
+ * at each of its edges, and the deadlines between the two are charged to it. Deadlines that pass
+ * during the sampler's own work go to [profiler]. The three kinds of time wait in separate
+ * accounts, each until its own stack is at hand, so every deadline is charged exactly once.
+ */
 #include "sampler.h"
 
 #include "eventpipe/clock.h"
