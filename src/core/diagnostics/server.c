@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "eventpipe/session.h"
+#include "message.h"
 #include "samplepoint/private/platform.h"
 #include "sampler/callspec.h"
 #include "sampler/counters.h"

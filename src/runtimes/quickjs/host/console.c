@@ -76,7 +76,7 @@ static JSValue log_unless(JSContext *ctx, JSValueConst self, int argc, JSValueCo
                   argv + 1);
 }
 
-/* When console.time was called, by timer. */
+/* When console.time was called, for each timer. */
 static JSValue start_times;
 
 static JSAtom timer_name(JSContext *ctx, JSValueConst timer) {
