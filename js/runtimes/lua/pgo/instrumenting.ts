@@ -1,6 +1,6 @@
 /** What src/runtimes/lua/jit/pgo/instrumented.c exports, in the training build. */
 export interface InstrumentingModule {
-  _spl_pgo_watch?(ways: number, mostBytes: number): number;
+  _spl_pgo_instrument?(ways: number, mostBytes: number): number;
 }
 
 export interface InstrumentingOptions {
@@ -20,14 +20,10 @@ export function startInstrumenting(
   module: InstrumentingModule,
   options: InstrumentingOptions,
 ): number {
-  if (module._spl_pgo_watch === undefined) {
+  if (module._spl_pgo_instrument === undefined) {
     throw new Error("branchRecords needs the perf build: use createLua({ perf: true })");
   }
   const ways =
     (options.counts ? INSTRUMENT_COUNTS : 0) | (options.branches ? INSTRUMENT_BRANCHES : 0);
-  const list = module._spl_pgo_watch(ways, options.mostBytes ?? MOST_BYTES);
-  if (list === 0) {
-    throw new RangeError("not enough memory to record branches");
-  }
-  return list;
+  return module._spl_pgo_instrument(ways, options.mostBytes ?? MOST_BYTES);
 }

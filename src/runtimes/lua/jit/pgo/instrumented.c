@@ -65,7 +65,7 @@ spl_instrumented_list spl_all_instrumented = {.layout = layout};
 static entry *entries;
 
 /* Before any Lua is loaded. `ways` are SPL_INSTRUMENT_ flags. */
-EMSCRIPTEN_KEEPALIVE const spl_instrumented_list *spl_pgo_watch(int ways, size_t most_bytes) {
+EMSCRIPTEN_KEEPALIVE const spl_instrumented_list *spl_pgo_instrument(int ways, size_t most_bytes) {
     if (ways & SPL_INSTRUMENT_BRANCHES) {
         spl_begin_branch_records();
     }
