@@ -52,6 +52,23 @@ TEST(a_write_that_does_not_fit_writes_nothing) {
     assert_int_equal(bytes.size, 4);
 }
 
+TEST(bytes_with_no_memory_of_their_own_grow) {
+    spi_bytes bytes = {0};
+    size_t start = spi_bytes_begin_sized(&bytes);
+    for (uint32_t value = 0; value < 1000; value++) {
+        spi_bytes_u32(&bytes, value);
+    }
+    spi_bytes_signed_varint(&bytes, -65);
+    spi_bytes_pad(&bytes, start, 8);
+    spi_bytes_end_sized(&bytes, start);
+
+    assert_false(bytes.has_failed);
+    assert_int_equal(bytes.size, 4008);
+    assert_memory_equal(bytes.data, "\xA4\x0F\0\0", 4);
+    assert_memory_equal(bytes.data + 4000, "\xE7\x03\0\0\xBF\x7F\0\0", 8);
+    spi_bytes_free(&bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(utf8_of_every_length_becomes_utf16),
@@ -59,6 +76,7 @@ int main(void) {
         ENTRY(a_character_is_not_completed_from_beyond_the_text),
         ENTRY(varints_read_back_at_every_width),
         ENTRY(a_write_that_does_not_fit_writes_nothing),
+        ENTRY(bytes_with_no_memory_of_their_own_grow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
