@@ -1,14 +1,14 @@
 // Reads what debug-info-json.ts writes, or the same from a trace, since a page makes no dump.
 
-import { debugInfoIn, type DebugInfo, type GeneratedCode, type InlineNode } from "./debug-info.js";
+import { explained } from "../../base/node/errors.js";
+import { readAtMost } from "../../base/node/whole-files.js";
 import { isObject } from "../../runtimes/lua/pgo/format-functions.js";
 import type { FunctionId } from "../../runtimes/lua/pgo/matching.js";
 import { MAGIC } from "../../trace/decode/block-reader.js";
 import type { FlowBlock } from "../../trace/decode/flow-events.js";
 import { CompilationLog, readProfile, TraceFormatError } from "../../trace/index.js";
 import { DEBUG_INFO_FORMAT, DEBUG_INFO_VERSION } from "./debug-info-json.js";
-import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
-import { readAtMost } from "../../base/node/whole-files.js";
+import { type DebugInfo, debugInfoIn, type GeneratedCode, type InlineNode } from "./debug-info.js";
 
 const MAX_MEBIBYTES = 256;
 
@@ -25,14 +25,7 @@ export function readDebugInfoFile(path: string): DebugInfo {
     const isTrace = bytes.toString("latin1", 0, MAGIC.length) === MAGIC;
     return isTrace ? decodeTrace(bytes) : decodeDump(parseDump(new TextDecoder().decode(bytes)));
   } catch (error) {
-    if (
-      error instanceof UnusableDump ||
-      error instanceof TraceFormatError ||
-      isSystemError(error)
-    ) {
-      throw new UserError(`cannot read ${path}: ${describeSystemError(error)}`);
-    }
-    throw error;
+    throw explained(error, `cannot read ${path}`, UnusableDump, TraceFormatError);
   }
 }
 

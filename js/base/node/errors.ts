@@ -1,5 +1,7 @@
 import { getSystemErrorMap } from "node:util";
 
+type ErrorClass = new (message: string) => Error;
+
 /** A problem the user can fix. The command prints its message on one line and exits with 2. */
 export class UserError extends Error {
   override readonly name = "UserError";
@@ -21,4 +23,11 @@ export function describeSystemError(error: unknown): string {
   }
   const known = errno === undefined ? undefined : getSystemErrorMap().get(errno);
   return known?.[1] ?? error.message;
+}
+
+/** A UserError for a failed system call or an error of the `known` classes. Any other is our own. */
+export function explained(error: unknown, failure: string, ...known: ErrorClass[]): unknown {
+  return isSystemError(error) || known.some((kind) => error instanceof kind)
+    ? new UserError(`${failure}: ${describeSystemError(error)}`)
+    : error;
 }

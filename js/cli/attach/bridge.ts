@@ -1,10 +1,11 @@
 import { createServer } from "node:net";
 import type { Command } from "commander";
 import { relay } from "../../attach/bridge/tabs.js";
-import { listenPrivately, processSocketPath } from "../../record/diagnostics/node/socket-file.js";
+import { describeSystemError, UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
-import { UserError, describeSystemError } from "../../base/node/errors.js";
+import { listenPrivately, processSocketPath } from "../../record/diagnostics/node/socket-file.js";
 import { ExitCode } from "../shared/exit-codes.js";
+import { inform } from "../shared/output.js";
 import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 
 const FATAL_SIGNALS = ["SIGTERM", "SIGHUP"] as const;
@@ -60,5 +61,5 @@ async function bridge(options: BridgeOptions): Promise<void> {
       ? `-p ${process.pid}`
       : `--diagnostic-port ${printable(options.socket)},connect`;
   console.log(pages.url);
-  console.error(`samplepoint: until Ctrl-C, tools reach the page with ${address}`);
+  inform(`until Ctrl-C, tools reach the page with ${address}`);
 }

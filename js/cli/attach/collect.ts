@@ -12,6 +12,7 @@ import { MAX_PID } from "../../record/diagnostics/identity.js";
 import { JITERPRETER_PROVIDER } from "../../trace/decode/jiterpreter-events.js";
 import { numberOf, parseInterval, wholeNumber } from "../shared/option-values.js";
 import { checkOutput, TRACE } from "../shared/output-rules.js";
+import { inform } from "../shared/output.js";
 import { recordRemotely } from "./collect-session.js";
 import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 
@@ -112,7 +113,7 @@ function addTargetOptions(command: Command): Command {
 
 async function tabTarget(options: TabOptions): Promise<Target> {
   const server = await openTabServer(options);
-  console.error(`samplepoint: waiting for a page to connect to ${server.url}`);
+  inform(`waiting for a page to connect to ${server.url}`);
   return {
     name: "the page",
     connect: (signal) => server.tabs.take(signal),
@@ -120,7 +121,7 @@ async function tabTarget(options: TabOptions): Promise<Target> {
   };
 }
 
-export async function openTarget(options: TargetOptions): Promise<Target> {
+async function openTarget(options: TargetOptions): Promise<Target> {
   if (options.processId !== undefined) {
     return processTarget(options.processId);
   }

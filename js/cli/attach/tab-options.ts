@@ -2,10 +2,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { normalOrigin } from "../../attach/bridge/origins.js";
 import type { TabServer } from "../../attach/bridge/tab-server.js";
+import { describeSystemError, UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
-import { UserError, describeSystemError } from "../../base/node/errors.js";
 import { parsePort } from "../shared/option-values.js";
-import { warn } from "../shared/output.js";
+import { inform, warn } from "../shared/output.js";
 
 /** The same as dotnet-dsrouter's. */
 const DEFAULT_PORT = 8088;
@@ -52,8 +52,8 @@ export async function openTabServer(options: TabOptions): Promise<TabServer> {
     port,
     allowedOrigins,
     onRefusal: refusalReporter(),
-    onArrival: (origin) => console.error(`samplepoint: a page connected from ${printable(origin)}`),
-    onDeparture: (origin) => console.error(`samplepoint: a page from ${printable(origin)} left`),
+    onArrival: (origin) => inform(`a page connected from ${origin}`),
+    onDeparture: (origin) => inform(`a page from ${origin} left`),
   }).catch((error: unknown) => {
     throw new UserError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
   });

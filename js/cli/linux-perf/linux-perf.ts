@@ -17,6 +17,7 @@ import { runScript } from "../run/script.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { wholeNumber } from "../shared/option-values.js";
 import { checkOutput, PERF_DATA } from "../shared/output-rules.js";
+import { inform } from "../shared/output.js";
 import { asShellWord } from "../shared/trace-file.js";
 import { PerfFolder } from "./folder.js";
 
@@ -69,7 +70,7 @@ async function record(
     if (!(error instanceof UserError)) {
       throw error;
     }
-    console.error(`samplepoint: ${printable(error.message)}`);
+    inform(error.message);
     return exitCode || ExitCode.ourError;
   }
   const name = printable(output);

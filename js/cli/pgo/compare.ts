@@ -17,7 +17,7 @@ import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
 import { formatJson } from "../shared/json.js";
 import { OutputFile } from "../shared/output-file.js";
 import { FLOW_GRAPH, type OtherFiles } from "../shared/output-rules.js";
-import { warn, writeOutput } from "../shared/output.js";
+import { inform, warn, writeOutput } from "../shared/output.js";
 import { readPgoProfileFile } from "../shared/pgo-file.js";
 import {
   countOf,
@@ -121,7 +121,7 @@ async function writeGraphs(
     const path = join(folder, `${rank}-${fileStemOf(compared.a.name)}.dot`);
     new OutputFile(path, FLOW_GRAPH, inputs).finishWith([flowGraphDot(compared, names)]);
   }
-  console.error(`samplepoint: wrote ${countOf(worst.length, "graph")} to ${printable(folder)}`);
+  inform(`wrote ${countOf(worst.length, "graph")} to ${folder}`);
 }
 
 /** Only what is safe on any file system and in any shell. The rank keeps such names apart. */

@@ -1,15 +1,15 @@
 /** `run --instrument`, `--branch-records` and `--pgo`. */
+import { mergePgoProfiles } from "../../analysis/pgo/merge.js";
+import { UserError } from "../../base/node/errors.js";
+import { listSome, printable } from "../../base/text.js";
 import { readCounts } from "../../runtimes/lua/pgo/counters.js";
 import { Guide, type GuidedModule, type PgoFunctionStatus } from "../../runtimes/lua/pgo/guide.js";
-import { mergePgoProfiles } from "../../analysis/pgo/merge.js";
-import { frameNameOf, type PgoProfile } from "../../runtimes/lua/pgo/profile.js";
 import {
-  startInstrumenting,
   type InstrumentingModule,
+  startInstrumenting,
 } from "../../runtimes/lua/pgo/instrumenting.js";
-import { listSome, printable } from "../../base/text.js";
-import { UserError } from "../../base/node/errors.js";
-import { succeeds, warn } from "../shared/output.js";
+import { frameNameOf, type PgoProfile } from "../../runtimes/lua/pgo/profile.js";
+import { inform, succeeds, warn } from "../shared/output.js";
 import { hasContent, readPgoProfileFile, writePgoProfileFile } from "../shared/pgo-file.js";
 import { countOf } from "../shared/report-parts.js";
 import type { PgoOptions, RunOutput } from "./outputs.js";
@@ -69,7 +69,7 @@ function writeCounts(module: GuidedModule, list: number, path: string): void {
   writePgoProfileFile(path, pgoProfile);
   const verb = earlier.functions.length > 0 ? "added" : "wrote";
   const count = countOf(fresh.functions.length, "function");
-  console.error(`samplepoint: ${verb} the counts of ${count} to ${printable(path)}`);
+  inform(`${verb} the counts of ${count} to ${path}`);
 }
 
 function instrument(module: GuidedModule, list: number, path: string): RunOutput {

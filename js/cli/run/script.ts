@@ -7,7 +7,7 @@ import type { HostedProgram } from "../../runtimes/shared/command.js";
 import { type Runtime, runtimeOf } from "../../runtimes/table.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { type DiagnosticsFlags, openPorts } from "./diagnostics.js";
-import { exitCodeAfter, interruptibly } from "./endings.js";
+import { runToEnd } from "./endings.js";
 import { type ListenerOptions, startListeners } from "./listeners.js";
 import { type OutputOptions, startOutputs, tracePathOf } from "./outputs.js";
 import { startPgo } from "./pgo.js";
@@ -15,26 +15,6 @@ import { runStandalone } from "./standalone.js";
 
 export interface RunOptions extends OutputOptions, JitOptions, ListenerOptions, DiagnosticsFlags {
   readonly perf: boolean;
-}
-
-function flushOutput({ flush }: HostedProgram): void {
-  try {
-    flush?.();
-  } catch {
-    // The pipe is closed or the module is too broken, and the trace matters more.
-  }
-}
-
-/** Returns the exit code, however the script ends. */
-function runToEnd(program: HostedProgram, lifeline: Lifeline): number {
-  try {
-    return lifeline.enter(() => interruptibly(program.main));
-  } catch (error) {
-    flushOutput(program); // ahead of our own message
-    return exitCodeAfter(error);
-  } finally {
-    flushOutput(program);
-  }
 }
 
 async function runHosted(
@@ -61,7 +41,7 @@ async function runHosted(
       outputs.forEach((output) => output.whileWaiting?.());
     });
   }
-  const exitCode = runToEnd(program, lifeline);
+  const exitCode = runToEnd(program.main, program.flush, lifeline);
   const unwritten = outputs.filter((output) => !output.finish(exitCode !== 0));
   server?.close();
   return exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;

@@ -8,7 +8,7 @@ import { OutputFile } from "../shared/output-file.js";
 import { cannotWrite, TRACE } from "../shared/output-rules.js";
 import { succeeds, warn } from "../shared/output.js";
 import { abandonTrace, settleTrace } from "../shared/trace-file.js";
-import { exitCodeAfter, interruptibly } from "./endings.js";
+import { runToEnd } from "./endings.js";
 
 /** Returns whether the file is whole. */
 function finishTrace(instance: StandaloneInstance, file: OutputFile, hasFailed: boolean): boolean {
@@ -36,14 +36,6 @@ function pathForModule(file: OutputFile): string {
   }
 }
 
-function runToEnd({ main }: StandaloneInstance): number {
-  try {
-    return interruptibly(main);
-  } catch (error) {
-    return exitCodeAfter(error);
-  }
-}
-
 /** Returns the exit code. With no `tracePath`, nothing is recorded. */
 export async function runStandalone(
   path: string,
@@ -55,7 +47,7 @@ export async function runStandalone(
     warn(`${printable(path)} has no profiler in it, so nothing is recorded: ${cause}`);
   }
   if (tracePath === undefined || !program.hasProfiler) {
-    return runToEnd(await program.instantiate());
+    return runToEnd((await program.instantiate()).main);
   }
 
   const file = new OutputFile(tracePath, TRACE);
@@ -67,7 +59,7 @@ export async function runStandalone(
     file.discard();
     throw error;
   }
-  const exitCode = runToEnd(instance);
+  const exitCode = runToEnd(instance.main);
   const isWhole = finishTrace(instance, file, exitCode !== 0);
   return isWhole || exitCode !== 0 ? exitCode : ExitCode.ourError;
 }

@@ -1,4 +1,4 @@
-import { describeSystemError, isSystemError, UserError } from "../../base/node/errors.js";
+import { explained, UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
 import {
   type Profile,
@@ -12,7 +12,7 @@ import { warn } from "./output.js";
 /** Reads the trace a user named, and says on standard error if it was cut short. */
 export async function loadProfile(path: string, options: ReadOptions = {}): Promise<Profile> {
   const profile = await readWithProgress(path, options).catch((error: unknown) => {
-    throw explained(error, path);
+    throw blamedOn(path, error);
   });
   if (profile.truncated) {
     warn(`${printable(path)} is truncated; it was read up to its last whole block`);
@@ -25,7 +25,7 @@ export function ask<Answer>(path: string, query: () => Answer): Answer {
   try {
     return query();
   } catch (error) {
-    throw explained(error, path);
+    throw blamedOn(path, error);
   }
 }
 
@@ -38,17 +38,10 @@ async function readWithProgress(path: string, options: ReadOptions): Promise<Pro
   }
 }
 
-function explained(error: unknown, path: string): unknown {
-  if (error instanceof TraceQueryError) {
-    return new UserError(`${printable(path)}: ${error.message}`);
-  }
-  if (error instanceof TraceFormatError) {
-    return new UserError(`cannot read ${printable(path)}: ${error.message}`);
-  }
-  if (isSystemError(error)) {
-    return new UserError(`cannot read ${printable(path)}: ${describeSystemError(error)}`);
-  }
-  return error;
+function blamedOn(path: string, error: unknown): unknown {
+  return error instanceof TraceQueryError
+    ? new UserError(`${printable(path)}: ${error.message}`)
+    : explained(error, `cannot read ${printable(path)}`, TraceFormatError);
 }
 
 const QUIET_MS = 300;

@@ -1,4 +1,6 @@
 import { statSync } from "node:fs";
+import { explained } from "../../base/node/errors.js";
+import { readAtMost } from "../../base/node/whole-files.js";
 import {
   MAX_PGO_PROFILE_SIZE,
   oversizedPgoProfile,
@@ -7,10 +9,8 @@ import {
   serializePgoProfile,
 } from "../../runtimes/lua/pgo/format.js";
 import type { PgoProfile } from "../../runtimes/lua/pgo/profile.js";
-import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { OutputFile } from "./output-file.js";
 import { PGO_PROFILE } from "./output-rules.js";
-import { readAtMost } from "../../base/node/whole-files.js";
 
 export function readPgoProfileFile(path: string): PgoProfile {
   try {
@@ -20,7 +20,7 @@ export function readPgoProfileFile(path: string): PgoProfile {
     }
     return parsePgoProfile(bytes.toString("utf8"));
   } catch (error) {
-    throw explained(error, `cannot read ${path}`);
+    throw explained(error, `cannot read ${path}`, PgoFormatError);
   }
 }
 
@@ -40,12 +40,6 @@ export function writePgoProfileFile(path: string, pgoProfile: PgoProfile): void 
     const text = serializePgoProfile(pgoProfile);
     new OutputFile(path, PGO_PROFILE).finishWith([text]);
   } catch (error) {
-    throw explained(error, `cannot write ${path}`);
+    throw explained(error, `cannot write ${path}`, PgoFormatError);
   }
-}
-
-function explained(error: unknown, failure: string): unknown {
-  return error instanceof PgoFormatError || isSystemError(error)
-    ? new UserError(`${failure}: ${describeSystemError(error)}`)
-    : error;
 }

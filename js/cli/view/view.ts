@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import type { Command } from "commander";
 import { servePage } from "../../analysis/viewer/server.js";
-import { UserError, describeSystemError } from "../../base/node/errors.js";
+import { describeSystemError, UserError } from "../../base/node/errors.js";
 import { ExitCode } from "../shared/exit-codes.js";
 import { addFilterOptions } from "../shared/filter-options.js";
 import { parsePort } from "../shared/option-values.js";
-import { warn } from "../shared/output.js";
+import { inform, warn } from "../shared/output.js";
 import { addSourceOptions, loadAndWarn, makePage, type PageOptions } from "./page.js";
 
 const ANY_FREE_PORT = 0;
@@ -49,7 +49,7 @@ async function view(tracePath: string, options: ViewOptions): Promise<void> {
   });
   process.once("SIGINT", () => process.exit(ExitCode.interrupted));
   console.log(url);
-  console.error("samplepoint: serving the page until Ctrl-C");
+  inform("serving the page until Ctrl-C");
   if (options.open) {
     openInBrowser(url);
   }

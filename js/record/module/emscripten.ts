@@ -17,14 +17,24 @@ export interface Build {
   readonly name?: string;
 }
 
-/** Rethrows a failure to import glue code. `npm start` builds only the module that it needs. */
-export function explainMissingBuild(cause: { code?: string }): never {
-  if (cause.code === "ERR_MODULE_NOT_FOUND") {
-    throw new Error('this module of samplepoint has not been built: run "npm run build"', {
-      cause,
-    });
-  }
-  throw cause;
+/** Where a build's two files are. Both paths are spelled out, so that bundlers can follow them. */
+interface BuildFiles {
+  importGlue(): Promise<{ default: ModuleFactory }>;
+  wasmUrl(): URL;
+}
+
+/** `wasmUrl` is the user's, who may serve the file from elsewhere. */
+export async function importBuild<Name extends string>(
+  builds: Readonly<Record<Name, BuildFiles>>,
+  name: Name,
+  wasmUrl?: URL | string,
+): Promise<Build> {
+  const glue = await builds[name].importGlue().catch((cause: { code?: string }) => {
+    // `npm start` builds only the module that it needs.
+    const message = 'this module of samplepoint has not been built: run "npm run build"';
+    throw cause.code === "ERR_MODULE_NOT_FOUND" ? new Error(message, { cause }) : cause;
+  });
+  return { name, factory: glue.default, wasmUrl: wasmUrl ?? builds[name].wasmUrl() };
 }
 
 async function readWasm(url: URL | string): Promise<BufferSource> {

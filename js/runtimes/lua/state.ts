@@ -20,7 +20,7 @@ function chunkName(name: string): string {
   return /^[@=]/.test(name) ? name : `@${name}`;
 }
 
-function readProfile(file: unknown): PgoProfile {
+function readPgoProfile(file: unknown): PgoProfile {
   if (!isSource(file)) {
     throw new TypeError(`pgo must be a profile's text or bytes, not ${typeof file}`);
   }
@@ -157,7 +157,7 @@ export async function openLua(
 ): Promise<Lua> {
   checkOptional("branchRecords", options.branchRecords, "boolean");
   const libraries = libraryFlags(options.libraries ?? (options.limits ? "safe" : "all"));
-  const pgoProfile = options.pgo === undefined ? undefined : readProfile(options.pgo);
+  const pgoProfile = options.pgo === undefined ? undefined : readPgoProfile(options.pgo);
   const guest = await loadGuest<LuaModule>("Lua", build, options, settings);
   configureJit(guest.module, options);
   if (options.branchRecords) {

@@ -17,7 +17,7 @@ import { ToHost } from "./to-host.js";
 /** Each copy has a slot, and freeing more than this many is a part of copying worth timing. */
 const MOST_SLOTS_UNTIMED = 32;
 
-export class BorderParts implements Border {
+class BorderParts implements Border {
   readonly slots: Slots;
   readonly builtins: Builtins;
   readonly references: References;

@@ -2,7 +2,7 @@ import { checkNumber, checkOptionNames } from "../../base/options.js";
 import { GuestError } from "./errors.js";
 
 /** No module's heap can grow beyond this. */
-export const MAX_HEAP_BYTES = 2 ** 31;
+const MAX_HEAP_BYTES = 2 ** 31;
 const MIN_TIME_MS = 0.01;
 
 export interface Limits {

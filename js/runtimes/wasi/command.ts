@@ -37,7 +37,7 @@ async function compile(path: string): Promise<WebAssembly.Module> {
   return module;
 }
 
-function explained<Result>(path: string, loading: Promise<Result>): Promise<Result> {
+function orCannotRun<Result>(path: string, loading: Promise<Result>): Promise<Result> {
   return loading.catch((error: unknown) => {
     throw new UserError(`cannot run ${path}: ${describeSystemError(error)}`);
   });
@@ -104,13 +104,13 @@ async function createWasi(argv: string[], options: CommandOptions, trace?: strin
 }
 
 export const loadProgram: LoadProgram = async (path, args, options) => {
-  const module = await explained(path, compile(path));
+  const module = await orCannotRun(path, compile(path));
   return {
     hasProfiler: hasWasiProfiler(module),
     async instantiate(trace) {
       const wasi = await createWasi([path, ...args], options, trace?.path);
       const imports = importsOf(wasi, trace?.onBegun);
-      const instance = await explained(path, WebAssembly.instantiate(module, imports));
+      const instance = await orCannotRun(path, WebAssembly.instantiate(module, imports));
       if (trace !== undefined) {
         // It then exits with 2, before its own code runs, if it cannot record.
         controlOf(instance).setUint32(MUST_RECORD, 1, true);
