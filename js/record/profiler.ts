@@ -85,9 +85,7 @@ export class ModuleProfiler implements Profiler {
     const { module, lifeline } = runtime;
     this.#runtime = runtime;
     this.#sessions = hasProfiler(module) ? new CoreSessions(module, lifeline) : undefined;
-    lifeline.onDeath(() => {
-      ModuleProfiler.stopAll(this);
-    });
+    lifeline.onDeath(() => ModuleProfiler.stopAll(this));
   }
 
   /** Static, so that it is no part of what users see. */
@@ -142,9 +140,7 @@ export class ModuleProfiler implements Profiler {
   setLabel(key: string, value: string | number | boolean | undefined): void {
     checkType("a label's key", key, "string");
     checkOptional("a label's value", value, "string", "number", "boolean");
-    this.#annotate([key, value?.toString()], (module, ...texts) => {
-      module._sp_js_label(...texts);
-    });
+    this.#annotate([key, value?.toString()], (module, ...texts) => module._sp_js_label(...texts));
   }
 
   withLabels<Result>(labels: Labels, work: () => Result): Result {
@@ -153,17 +149,13 @@ export class ModuleProfiler implements Profiler {
 
   mark(name: string): void {
     checkType("a mark's name", name, "string");
-    this.#annotate([name], (module, text) => {
-      module._sp_js_mark(text);
-    });
+    this.#annotate([name], (module, text) => module._sp_js_mark(text));
   }
 
   setCounter(name: string, value: number): void {
     checkType("a counter's name", name, "string");
     checkType("a counter's value", value, "number");
-    this.#annotate([name], (module, text) => {
-      module._sp_js_counter(text, value);
-    });
+    this.#annotate([name], (module, text) => module._sp_js_counter(text, value));
   }
 
   async #collect(
@@ -258,9 +250,7 @@ export class ModuleProfiler implements Profiler {
     const { counterIntervalMs = Infinity } = options;
     const flushEveryMs = Math.min(IDLE_FLUSH_MS, counterIntervalMs / FLUSHES_PER_COUNTER_INTERVAL);
     // An idle guest takes no samples, which would leave its last ones waiting.
-    const flusher = setInterval(() => {
-      coreSession.flush();
-    }, flushEveryMs);
+    const flusher = setInterval(() => coreSession.flush(), flushEveryMs);
     (flusher as { unref?: () => void }).unref?.();
 
     const session: Session<Result> = {

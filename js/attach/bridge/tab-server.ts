@@ -66,9 +66,7 @@ export async function listenForTabs(options: TabServerOptions): Promise<TabServe
     tabs,
     close() {
       server.close();
-      server.clients.forEach((socket) => {
-        socket.removeAllListeners("close").terminate();
-      });
+      server.clients.forEach((socket) => socket.removeAllListeners("close").terminate());
     },
   };
 }

@@ -39,9 +39,7 @@ export class Tabs {
     clearTimeout(tab.patience);
     tab.waiting.add(connection);
     this.#handOut();
-    return () => {
-      this.#release(tab, connection);
-    };
+    return () => this.#release(tab, connection);
   }
 
   /** Waits for a connection, for as long as `signal` allows. */
@@ -77,9 +75,7 @@ export class Tabs {
     } else if (wasUnused) {
       this.#forget(tab);
     } else {
-      tab.patience = setTimeout(() => {
-        this.#forget(tab);
-      }, REDIAL_PATIENCE_MS).unref();
+      tab.patience = setTimeout(() => this.#forget(tab), REDIAL_PATIENCE_MS).unref();
     }
   }
 
@@ -108,11 +104,7 @@ export class Tabs {
 /** Joins a tool's connection to one of a tab's. Neither side is read faster than the other takes. */
 export async function relay(tool: Socket, tabs: Tabs): Promise<void> {
   const hangUp = new AbortController();
-  tool
-    .on("error", () => undefined)
-    .once("close", () => {
-      hangUp.abort();
-    });
+  tool.on("error", () => undefined).once("close", () => hangUp.abort());
   try {
     // A tool may connect only to see that it can, which should not use up a connection.
     const [command] = (await once(tool, "data", { signal: hangUp.signal })) as [Buffer];

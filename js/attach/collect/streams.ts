@@ -10,9 +10,7 @@ export function readExactly(stream: Readable, size: number): Promise<Buffer | un
       ENDINGS.forEach((ending) => stream.off(ending, giveUp));
       resolve(bytes?.length === size ? bytes : undefined);
     };
-    const giveUp = (): void => {
-      finish();
-    };
+    const giveUp = (): void => finish();
     const tryToRead = (): void => {
       const bytes = size === 0 ? Buffer.alloc(0) : (stream.read(size) as Buffer | null);
       if (bytes !== null || !stream.readable) {

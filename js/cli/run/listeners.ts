@@ -70,9 +70,9 @@ export async function startListeners(
   }
 
   const { CodeListener } = await import("../../listeners/code-listener.js");
-  const listener = new CodeListener(addon, sessions, (error) => {
-    warn(`the listeners get no more Lua lines: ${printable(String(error))}`);
-  });
+  const listener = new CodeListener(addon, sessions, (error) =>
+    warn(`the listeners get no more Lua lines: ${printable(String(error))}`),
+  );
   module.codeListener = listener;
   const finish = (): boolean => {
     listener.stop();

@@ -59,9 +59,7 @@ export class Clients {
     module.samplepointServer = {
       poll,
       send: (address, pointer, size, mayRefuse) => this.#send(address, pointer, size, mayRefuse),
-      close: (address) => {
-        this.#forget(address);
-      },
+      close: (address) => this.#forget(address),
       resume: (address) => this.#clients.get(address)?.entrance.resume(),
     };
   }
@@ -88,9 +86,7 @@ export class Clients {
     return {
       onData: (bytes) => {
         if (isOpen()) {
-          this.#enter(() => {
-            this.#receive(address, bytes.subarray(0, MAX_MESSAGE_BYTES));
-          });
+          this.#enter(() => this.#receive(address, bytes.subarray(0, MAX_MESSAGE_BYTES)));
         }
       },
       onClose: () => {
@@ -103,9 +99,7 @@ export class Clients {
 
   flush(): void {
     for (const address of this.#clients.keys()) {
-      this.#enter(() => {
-        this.#module._sp_js_flush_connection(address);
-      });
+      this.#enter(() => this.#module._sp_js_flush_connection(address));
     }
   }
 
@@ -157,9 +151,7 @@ export class Clients {
   }
 
   #disconnect(address: number): void {
-    this.#enter(() => {
-      this.#module._sp_js_disconnect(address);
-    });
+    this.#enter(() => this.#module._sp_js_disconnect(address));
     if (this.#lifeline.isDead) {
       this.#module._sp_js_interrupt(); // ends the traces, if the death has not been announced yet
       this.#forget(address);

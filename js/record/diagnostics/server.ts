@@ -30,9 +30,7 @@ export class DiagnosticServer {
   constructor(module: ProfilerModule, lifeline: Lifeline, commandLine: string) {
     this.#module = module as DiagnosticsModule;
     this.#clients = new Clients(this.#module, lifeline, this.#identity, commandLine, this.poll);
-    lifeline.onDeath(() => {
-      this.close();
-    });
+    lifeline.onDeath(() => this.close());
   }
 
   /** With `suspend` it waits, and keeps Node alive, until a tool resumes the program. */
@@ -43,9 +41,7 @@ export class DiagnosticServer {
   ): Promise<Diagnostics> {
     const opened: OpenPort = { resume: () => undefined };
     const resumed = new Promise<void>((resolve) => (opened.resume = resolve));
-    const close = (): void => {
-      this.#closePort(opened);
-    };
+    const close = (): void => this.#closePort(opened);
 
     this.#setPorts([...this.#ports, opened]);
     try {
@@ -99,9 +95,7 @@ export class DiagnosticServer {
 
   #closePort(opened: OpenPort): void {
     if (this.#clients.isInCore) {
-      queueMicrotask(() => {
-        this.#closePort(opened);
-      });
+      queueMicrotask(() => this.#closePort(opened));
       return;
     }
     const { port } = opened;
@@ -117,9 +111,7 @@ export class DiagnosticServer {
     this.#module._sp_js_set_polling(ports.length > 0);
     clearInterval(this.#flusher);
     if (ports.length > 0) {
-      this.#flusher = setInterval(() => {
-        this.#flush();
-      }, FLUSH_EVERY_MS);
+      this.#flusher = setInterval(() => this.#flush(), FLUSH_EVERY_MS);
       (this.#flusher as { unref?: () => void }).unref?.();
     }
   }

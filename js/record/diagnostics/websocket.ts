@@ -14,16 +14,12 @@ function diallerOf(url: string): Dial {
   return (listener) => {
     const socket = new WebSocket(url);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => {
-      listener.onOpen();
-    };
+    socket.onopen = () => listener.onOpen();
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>) => {
       const isText = typeof data === "string";
       listener.onData(isText ? new TextEncoder().encode(data) : new Uint8Array(data));
     };
-    socket.onclose = () => {
-      listener.onClose();
-    };
+    socket.onclose = () => listener.onClose();
     return {
       send(bytes) {
         if (socket.readyState === WebSocket.OPEN) {

@@ -48,9 +48,7 @@ export function memoryOf(module: ProfilerModule): EmscriptenModule {
       return module.samplepointHeap();
     },
     _malloc: (size) => module._sp_js_malloc(size) >>> 0,
-    _free: (pointer) => {
-      module._sp_js_free(pointer);
-    },
+    _free: (pointer) => module._sp_js_free(pointer),
   };
 }
 
@@ -67,8 +65,6 @@ export function withCStrings<Result>(
     return pointer;
   });
   // Not after an exception, which may have been a trap inside the allocator.
-  pointers.forEach((pointer) => {
-    memory._free(pointer);
-  });
+  pointers.forEach((pointer) => memory._free(pointer));
   return result;
 }

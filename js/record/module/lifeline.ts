@@ -66,9 +66,7 @@ export class Lifeline {
     if (spareStack(SPARE_BYTES) >= SPARE_BYTES) {
       this.#announceDeath();
     } else {
-      queueMicrotask(() => {
-        this.#announceDeath();
-      });
+      queueMicrotask(() => this.#announceDeath());
     }
   }
 

@@ -75,9 +75,7 @@ export class CoreSessions {
       this.#sinks.get(key)?.(module.samplepointHeap().subarray(pointer, pointer + size), offset) ??
       false;
     module.samplepointSegmentEnds = (key, timeMs) => this.#segmentRules.get(key)?.onEnd(timeMs);
-    lifeline.onDeath(() => {
-      module._sp_js_interrupt();
-    });
+    lifeline.onDeath(() => module._sp_js_interrupt());
   }
 
   /** Unless the session is segmented, the sink is first called after this has returned. */
@@ -114,9 +112,7 @@ export class CoreSessions {
       }
     };
     return {
-      flush: whileRunning(() => {
-        this.#module._sp_js_flush(session);
-      }),
+      flush: whileRunning(() => this.#module._sp_js_flush(session)),
       endSegment: whileRunning(() => {
         this.#module._sp_js_flush(session);
         this.#module._sp_js_end_segment(session);

@@ -82,7 +82,5 @@ export function offerDownload(bytes: Uint8Array<ArrayBuffer>, fileName: string):
   link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   link.download = fileName;
   link.click();
-  setTimeout(() => {
-    URL.revokeObjectURL(link.href);
-  }, URL_LIFETIME_MS);
+  setTimeout(() => URL.revokeObjectURL(link.href), URL_LIFETIME_MS);
 }

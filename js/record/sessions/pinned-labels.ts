@@ -56,8 +56,6 @@ function pin(module: ProfilerModule, lifeline: Lifeline, entries: readonly strin
 
 function unpin(module: ProfilerModule, lifeline: Lifeline, outer: number): void {
   if (!lifeline.isDead) {
-    lifeline.enter(() => {
-      module._sp_js_unpin(outer);
-    });
+    lifeline.enter(() => module._sp_js_unpin(outer));
   }
 }

@@ -41,9 +41,7 @@ export class RingBuffer implements Destination<Uint8Array<ArrayBuffer>> {
     this.rule = {
       longestMs: Math.min(keepMs / MIN_SEGMENTS, LONGEST_SEGMENT_MS),
       largestBytes: Math.floor(capacity / MIN_SEGMENTS),
-      onEnd: (timeMs) => {
-        this.#endSegment(timeMs);
-      },
+      onEnd: (timeMs) => this.#endSegment(timeMs),
     };
   }
 

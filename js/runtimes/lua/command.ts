@@ -59,8 +59,6 @@ export async function loadProgram(
     module,
     hasTimers: false,
     main: () => module._spl_command_run(words.length, argv, environment, isatty(STDOUT)),
-    flush: () => {
-      module._spl_command_flush();
-    },
+    flush: () => module._spl_command_flush(),
   };
 }

@@ -20,9 +20,9 @@ export class References {
   ) {
     this.#stack = stack;
     this.#call = call;
-    this.#standIns = new StandIns(heap, (reference) => {
-      stack.module._spl_host_drop_reference(stack.thread, reference);
-    });
+    this.#standIns = new StandIns(heap, (reference) =>
+      stack.module._spl_host_drop_reference(stack.thread, reference),
+    );
   }
 
   /** The same Lua value always gives the same object, for as long as JavaScript keeps that. */

@@ -76,9 +76,8 @@ export class Stack {
     this.marshal.timeString(bytes.length, () => this.#lender.lendBytes(bytes, this.#pushLent));
   }
 
-  readonly #pushLent = (pointer: number, size: number): void => {
+  readonly #pushLent = (pointer: number, size: number): void =>
     this.perform((module, thread) => module._spl_host_push_string(thread, pointer, size));
-  };
 
   /** The string at `index` as text, or as a copy of its bytes if it is not UTF-8. */
   stringAt(index: number): string | Uint8Array {

@@ -73,9 +73,7 @@ export class ToLua {
       for (const value of values) {
         this.#pushAny(value, name, queue);
       }
-      queue.drain((source, table) => {
-        this.#fill(source, table, queue);
-      });
+      queue.drain((source, table) => this.#fill(source, table, queue));
       queue.remove();
     });
   }
@@ -133,9 +131,9 @@ export class ToLua {
     } else {
       stack.module._lua_pushnil(stack.thread);
     }
-    this.#handles.lend(lent, (handle) => {
-      stack.perform((module, thread) => module._spl_host_push_handle(thread, handle));
-    });
+    this.#handles.lend(lent, (handle) =>
+      stack.perform((module, thread) => module._spl_host_push_handle(thread, handle)),
+    );
   }
 }
 

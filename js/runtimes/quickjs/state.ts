@@ -46,9 +46,7 @@ class QuickJSState implements QuickJS {
     this.profiler = profiler;
     this.#status = status;
     this.#bridge = new Bridge(guest);
-    status.lifeline.onDeath(() => {
-      this.#bridge.border.promises.abandonAll();
-    });
+    status.lifeline.onDeath(() => this.#bridge.border.promises.abandonAll());
   }
 
   run(source: QuickJSSource, options: RunOptions = {}): unknown {

@@ -67,9 +67,7 @@ export async function loadGuest<Module extends EmscriptenModule & MarshalModule>
     lifeline,
     name: language.toLowerCase(),
     perfHint: `create${language}({ perf: true })`,
-    checkOpen: () => {
-      status.checkOpen();
-    },
+    checkOpen: () => status.checkOpen(),
   });
   const finishOutput = (): void => {
     output.finish();

@@ -47,12 +47,8 @@ class SocketPort implements Port {
     this.#cells = cells;
 
     livePorts.add(this);
-    mailbox.on("message", (letter: LetterToScript) => {
-      this.#read(letter);
-    });
-    worker.on("error", (error) => {
-      console.warn("samplepoint: tools can no longer attach:", error);
-    });
+    mailbox.on("message", (letter: LetterToScript) => this.#read(letter));
+    worker.on("error", (error) => console.warn("samplepoint: tools can no longer attach:", error));
     worker.on("exit", () => {
       livePorts.delete(this);
       this.#isClosed = true;
@@ -108,9 +104,7 @@ class SocketPort implements Port {
   #accept(id: number, bufferedAmount: Int32Array): void {
     const state = { isOpen: true };
     const connection: Connection = {
-      send: (bytes) => {
-        this.#post({ kind: "send", id, bytes });
-      },
+      send: (bytes) => this.#post({ kind: "send", id, bytes }),
       close: () => {
         state.isOpen = false;
         this.#listeners.delete(id);

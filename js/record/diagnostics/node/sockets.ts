@@ -27,9 +27,7 @@ function connectionOver(socket: Socket, listener: ConnectionListener): Connectio
       socket.pause();
     }
   });
-  socket.on("end", () => {
-    listener.onClose();
-  });
+  socket.on("end", () => listener.onClose());
   socket.on("close", () => {
     openSockets.delete(socket);
     listener.onClose();
@@ -73,9 +71,7 @@ function admit(socket: Socket, host: Host): void {
 }
 
 export async function listenOn(path: string, host: Host): Promise<Port> {
-  const server = createServer({ allowHalfOpen: true }, (socket) => {
-    admit(socket, host);
-  });
+  const server = createServer({ allowHalfOpen: true }, (socket) => admit(socket, host));
   const remove = await listenPrivately(server, path);
   return {
     close() {
@@ -92,9 +88,7 @@ export function connectTo(path: string, host: Host): Port {
     throw new Error(`cannot connect to ${path}: ${(cause as Error).message}`, { cause });
   }
   return keepDialling((listener) => {
-    const socket = connect({ path, allowHalfOpen: true }, () => {
-      listener.onOpen();
-    });
+    const socket = connect({ path, allowHalfOpen: true }, () => listener.onOpen());
     return connectionOver(socket, listener);
   }, host);
 }

@@ -87,9 +87,7 @@ async function closeAll(): Promise<void> {
   [...links.keys()].forEach(close);
   const signal = AbortSignal.timeout(DRAIN_MS);
   const closings = [...openSockets].map((socket) => once(socket, "close", { signal }));
-  openSockets.forEach((socket) => {
-    socket.destroySoon();
-  });
+  openSockets.forEach((socket) => socket.destroySoon());
   await Promise.allSettled(closings);
   openSockets.forEach((socket) => socket.destroy());
   reach(Stage.drained);
