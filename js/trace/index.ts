@@ -1,14 +1,13 @@
 export {
   requireAllocations,
   summarizeAllocations,
-  type AllocationSummary,
   type Bytes,
   type TypeSummary,
 } from "./query/allocation-summary.js";
 export { CompilationLog } from "./model/compilation-log.js";
 export { TraceFormatError, TraceQueryError } from "./decode/errors.js";
-export { EventReader, type RawEvent } from "./decode/event-reader.js";
-export { readEvents, type TraceEvent } from "./decode/events.js";
+export { EventReader } from "./decode/event-reader.js";
+export { readEvents } from "./decode/events.js";
 export { readProfileFile } from "./model/file.js";
 export { describeFilter } from "./model/filter.js";
 export { traceWarnings } from "./query/health.js";
@@ -21,11 +20,7 @@ export {
   type JitRow,
   type JitSummary,
 } from "./query/jit-summary.js";
-export {
-  JITERPRETER_PROVIDER,
-  type CodeSite,
-  type CompiledFunction,
-} from "./decode/jiterpreter-events.js";
+export { JITERPRETER_PROVIDER, type CompiledFunction } from "./decode/jiterpreter-events.js";
 export type * from "./model/profile.js";
 export { ProfileReader, readProfile, type ReadOptions } from "./model/profile-reader.js";
 export { hashSource } from "./model/source-hash.js";

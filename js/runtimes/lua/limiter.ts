@@ -1,9 +1,6 @@
-import { type Limit, LimitError, type Limits } from "../shared/limits.js";
 import { readString } from "../../record/module/memory.js";
+import { LimitError, LIMITS, type Limits } from "../shared/limits.js";
 import type { LuaModule, Thread } from "./exports.js";
-
-/** Mirrors `sp_limit` in include/samplepoint/limits.h. */
-const PASSED: readonly (Limit | undefined)[] = [undefined, "time", "memory"];
 
 /** Makes all that one use of the API does, copying included, one call for src/runtimes/lua/adapter/limiter.c. */
 export class Limiter {
@@ -43,7 +40,7 @@ export class Limiter {
   }
 
   throwIfPassed(): void {
-    const limit = this.#isInCall && PASSED[this.#module._sp_lua_passed_limit(this.#thread)];
+    const limit = this.#isInCall && LIMITS[this.#module._sp_lua_passed_limit(this.#thread)];
     if (limit) {
       const traceback = readString(
         this.#module,

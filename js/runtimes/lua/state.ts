@@ -1,18 +1,18 @@
-import { checkModule, checkName, isSource } from "../shared/arguments.js";
-import type { Build } from "../../record/module/emscripten.js";
-import { type Guest, loadGuest, openDiagnosticsIfAsked } from "../shared/guest.js";
-import type { RunOptions } from "../shared/types.js";
-import { parsePgoProfile } from "./pgo/format.js";
-import { Guide, type PgoFunctionStatus } from "./pgo/guide.js";
-import type { PgoProfile } from "./pgo/profile.js";
-import { startInstrumenting } from "./pgo/instrumenting.js";
 import { checkOptional, checkOptionNames } from "../../base/options.js";
+import type { Build } from "../../record/module/emscripten.js";
 import { ModuleProfiler } from "../../record/profiler.js";
+import { checkModule, checkName, isSource } from "../shared/arguments.js";
+import { finishLoading, type Guest, loadGuest } from "../shared/guest.js";
+import type { RunOptions } from "../shared/types.js";
 import { Bridge } from "./bridge.js";
 import { LuaError } from "./errors.js";
 import { Kind, type LuaModule } from "./exports.js";
 import { configureJit } from "./jit.js";
 import { libraryFlags } from "./libraries.js";
+import { parsePgoProfile } from "./pgo/format.js";
+import { Guide, type PgoFunctionStatus } from "./pgo/guide.js";
+import { startInstrumenting } from "./pgo/instrumenting.js";
+import type { PgoProfile } from "./pgo/profile.js";
 import type { Lua, LuaCallee, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
 /** Lua shows a name as it is only if it has one of these prefixes. */
@@ -165,9 +165,5 @@ export async function openLua(
   }
 
   const lua = new LuaState(guest, libraries, pgoProfile && new Guide(guest.module, pgoProfile));
-  for (const [name, source] of Object.entries(options.modules ?? {})) {
-    lua.addModule(name, source);
-  }
-  await openDiagnosticsIfAsked(lua.profiler, options);
-  return lua;
+  return finishLoading(lua, options);
 }

@@ -1,12 +1,9 @@
-import type { Guest } from "../shared/guest.js";
-import { type Limit, LimitError, type Limits } from "../shared/limits.js";
 import { readString } from "../../record/module/memory.js";
+import type { Guest } from "../shared/guest.js";
+import { LimitError, LIMITS, type Limits } from "../shared/limits.js";
 import type { GuestStatus } from "../shared/status.js";
 import type { QuickJSModule } from "./exports.js";
 import type { Promises } from "./promises.js";
-
-/** By `sp_limit` in include/samplepoint/limits.h. */
-const LIMITS: readonly (Limit | undefined)[] = [undefined, "time", "memory"];
 
 /** A state must start with this much of its limit free, since part of that is held back. */
 const LEAST_FREE_SHARE = 1 / 4;

@@ -1,12 +1,12 @@
-import { checkModule, checkName, isSource } from "../shared/arguments.js";
+import { checkOptionNames } from "../../base/options.js";
 import type { Build } from "../../record/module/emscripten.js";
-import { type Guest, loadGuest, openDiagnosticsIfAsked } from "../shared/guest.js";
-import { isPlain } from "../shared/objects.js";
 import { spareStack } from "../../record/module/stack.js";
+import { ModuleProfiler } from "../../record/profiler.js";
+import { checkModule, checkName, isSource } from "../shared/arguments.js";
+import { finishLoading, type Guest, loadGuest } from "../shared/guest.js";
+import { isPlain } from "../shared/objects.js";
 import type { GuestStatus } from "../shared/status.js";
 import type { RunOptions } from "../shared/types.js";
-import { checkOptionNames } from "../../base/options.js";
-import { ModuleProfiler } from "../../record/profiler.js";
 import { Bridge } from "./bridge.js";
 import { QuickJSError } from "./errors.js";
 import { GLOBALS, Kind, type QuickJSModule, type Slot } from "./exports.js";
@@ -154,12 +154,7 @@ export async function openQuickJS(
   options: QuickJSOptions,
   settings: Record<string, unknown> = {},
 ): Promise<QuickJS> {
-  const quickjs = new QuickJSState(
-    await loadGuest<QuickJSModule>("QuickJS", build, options, { spareStack, ...settings }),
-  );
-  for (const [name, source] of Object.entries(options.modules ?? {})) {
-    quickjs.addModule(name, source);
-  }
-  await openDiagnosticsIfAsked(quickjs.profiler, options);
-  return quickjs;
+  const allSettings = { spareStack, ...settings };
+  const guest = await loadGuest<QuickJSModule>("QuickJS", build, options, allSettings);
+  return finishLoading(new QuickJSState(guest), options);
 }

@@ -76,14 +76,16 @@ export async function loadGuest<Module extends EmscriptenModule & MarshalModule>
   return { module, status, profiler, limits, marshal: new Marshal(module, lifeline), finishOutput };
 }
 
-/** The last step of loading, so that no other can fail and leave a socket open. */
-export async function openDiagnosticsIfAsked(
-  profiler: Profiler,
-  { diagnostics = false }: GuestOptions,
-): Promise<void> {
+/** Adds the modules, and opens diagnostics last, so that no failure can leave a socket open. */
+export async function finishLoading<Source, State>(
+  state: State & { profiler: Profiler; addModule(name: string, source: Source): void },
+  { modules, diagnostics = false }: GuestOptions & { modules?: Readonly<Record<string, Source>> },
+): Promise<State> {
+  Object.entries(modules ?? {}).forEach(([name, source]) => state.addModule(name, source));
   if (diagnostics !== false) {
-    await profiler.openDiagnostics(diagnostics);
+    await state.profiler.openDiagnostics(diagnostics);
   }
+  return state;
 }
 
 /** Turns the bytes of one of a script's standard streams into lines. */

@@ -14,6 +14,9 @@ export interface Limits {
 
 export type Limit = "time" | "memory";
 
+/** By `sp_limit` in include/samplepoint/limits.h. */
+export const LIMITS: readonly (Limit | undefined)[] = [undefined, "time", "memory"];
+
 /** A call has passed one of its state's limits, and was stopped. The state still works. */
 export class LimitError extends GuestError {
   override readonly name = "LimitError";
