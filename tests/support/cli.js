@@ -34,6 +34,7 @@ export function project(t, files) {
   };
 }
 
-/** Lua that defines `busy()`, which works for long enough to be sampled. */
+/** Lua that defines `busy()`, which is sampled even if the process stalls, as it has rounds. */
 export const DEFINE_BUSY =
-  "function busy() local stop = os.clock() + 0.03; repeat until os.clock() > stop end\n";
+  "function busy() for _ = 1, 30 do local stop = os.clock() + 0.001; " +
+  "repeat until os.clock() > stop end end\n";

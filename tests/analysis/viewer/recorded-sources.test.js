@@ -7,15 +7,17 @@ import { test } from "node:test";
 import { DEFINE_BUSY, project } from "../../support/cli.js";
 import { CLI } from "../../trace/support/command.js";
 
+const TICKING_CLOCK = "let now = 0; performance.now = () => (now += 0.01);";
+
 const SCRIPTS = {
   "B.LUA": `#!/usr/bin/env lua\n${DEFINE_BUSY}busy() -- THE TEXT\n`,
-  "B.MJS": "const stop = Date.now() + 30;\nwhile (Date.now() < stop); // THE TEXT\n",
+  "B.MJS": "const stop = performance.now() + 30;\nwhile (performance.now() < stop); // THE TEXT\n",
 };
 
 for (const [script, source] of Object.entries(SCRIPTS)) {
   test(`the page holds ${script} in any checkout, until it is edited`, (t) => {
-    const { run, folder } = project(t, { [script]: source });
-    assert.equal(run([script]).status, 0);
+    const { run, folder } = project(t, { [script]: source, "clock.cjs": TICKING_CLOCK });
+    assert.equal(run([script], { nodeOptions: ["--require", "./clock.cjs"] }).status, 0);
     const convertBeside = (text) => {
       writeFileSync(join(folder, script), text);
       const args = [CLI, "convert", "B.nettrace", "--format", "html", "--sources"];

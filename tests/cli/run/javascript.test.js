@@ -7,7 +7,8 @@ import { project } from "../../support/cli.js";
 
 /** Defines `busy()`, which works for long enough to be sampled. */
 const DEFINE_BUSY =
-  "function busy() { for (const stop = performance.now() + 30; performance.now() < stop; ); }\n";
+  "function busy() { for (let round = 0; round < 30; round++) " +
+  "for (const stop = performance.now() + 1; performance.now() < stop; ); }\n";
 
 function outputOf(t, source, files = {}) {
   const { run } = project(t, { "main.js": source, ...files });

@@ -55,7 +55,7 @@ test("a sample has the column of the call that it is in", async () => {
 });
 
 const BODY =
-  "function f() {\n  const end = Date.now() + 20; do mark(); while (Date.now() < end);\n}\n";
+  "function f() {\n  for (let i = 0; i < 20; i++)\n    for (const end = performance.now() + 1; mark(), performance.now() < end; );\n}\n";
 const FILES = {
   plain: Buffer.from(BODY),
   "with a BOM, a #! line and CR LF": Buffer.from(
