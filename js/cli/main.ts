@@ -15,8 +15,7 @@ import { addPgoCompareCommand } from "./pgo/compare.js";
 import { addPgoCreateCommand } from "./pgo/create.js";
 import { addReportCommand } from "./report/report.js";
 import { addRunCommand } from "./run/run.js";
-import { ExitCode } from "./shared/exit-codes.js";
-import { forgiving, inform, writeOutput } from "./shared/output.js";
+import { ExitCode, forgiving, inform, writeOutput } from "./shared/output.js";
 import { addConvertCommand } from "./view/convert.js";
 import { addViewCommand } from "./view/view.js";
 

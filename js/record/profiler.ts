@@ -1,10 +1,3 @@
-import { openDiagnostics } from "./open-diagnostics.js";
-import { DiagnosticServer } from "./diagnostics/server.js";
-import type { Lifeline } from "./module/lifeline.js";
-import { type Destination, memoryDestination, sinkDestination } from "./sessions/destinations.js";
-import { offerDownload } from "./sessions/destinations.js";
-import { hasProfiler, type ProfilerModule, withCStrings } from "./module/exports.js";
-import { watchFrames } from "./sessions/frame-watcher.js";
 import {
   checkNumber,
   checkOptional,
@@ -15,13 +8,24 @@ import {
   MAX_DURATION_SECONDS,
   MIN_COUNTER_INTERVAL_SECONDS,
 } from "../base/options.js";
-import { withPinnedLabels } from "./sessions/pinned-labels.js";
+import { DiagnosticServer } from "./diagnostics/server.js";
+import { hasProfiler, type ProfilerModule, withCStrings } from "./module/exports.js";
+import type { Lifeline } from "./module/lifeline.js";
+import { openDiagnostics } from "./open-diagnostics.js";
 import {
-  CoreSessions,
   type CoreSession,
   type CoreSessionOptions,
+  CoreSessions,
   type SessionTotals,
 } from "./sessions/core-sessions.js";
+import {
+  type Destination,
+  memoryDestination,
+  offerDownload,
+  sinkDestination,
+} from "./sessions/destinations.js";
+import { watchFrames } from "./sessions/frame-watcher.js";
+import { withPinnedLabels } from "./sessions/pinned-labels.js";
 import { RingBuffer } from "./sessions/ring-buffer.js";
 import type {
   CollectOptions,

@@ -4,8 +4,7 @@ import { relay } from "../../attach/bridge/tabs.js";
 import { describeSystemError, UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
 import { listenPrivately, processSocketPath } from "../../record/diagnostics/node/socket-file.js";
-import { ExitCode } from "../shared/exit-codes.js";
-import { inform } from "../shared/output.js";
+import { ExitCode, inform } from "../shared/output.js";
 import { addTabOptions, openTabServer, type TabOptions } from "./tab-options.js";
 
 const FATAL_SIGNALS = ["SIGTERM", "SIGHUP"] as const;

@@ -4,10 +4,9 @@ import { type RemoteSession, startRemoteSession } from "../../attach/collect/rem
 import type { Target } from "../../attach/collect/targets.js";
 import { describeSystemError, isSystemError, UserError } from "../../base/node/errors.js";
 import { EventReader, TraceFormatError } from "../../trace/index.js";
-import { ExitCode } from "../shared/exit-codes.js";
 import { OutputFile } from "../shared/output-file.js";
 import { TRACE } from "../shared/output-rules.js";
-import { warn } from "../shared/output.js";
+import { ExitCode, warn } from "../shared/output.js";
 import { settleTrace } from "../shared/trace-file.js";
 
 /** After this long without an answer, the user is told what we are waiting for. */

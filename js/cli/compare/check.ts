@@ -10,11 +10,10 @@ import type { Measure } from "../../analysis/compare/measured.js";
 import { UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
 import type { Profile, TraceFilter } from "../../trace/index.js";
-import { ExitCode } from "../shared/exit-codes.js";
 import { addFilterOptions, filterOf, type FilterOptions } from "../shared/filter-options.js";
 import { formatJson } from "../shared/json.js";
 import { ask } from "../shared/load-profile.js";
-import { inform, writeOutput } from "../shared/output.js";
+import { ExitCode, inform, writeOutput } from "../shared/output.js";
 import {
   BYTE_UNITS,
   countOf,

@@ -14,10 +14,9 @@ import { requireOptions, runtimeOf } from "../../runtimes/table.js";
 import { inputsOf } from "../run/outputs.js";
 import { checkScript } from "../run/run.js";
 import { runScript } from "../run/script.js";
-import { ExitCode } from "../shared/exit-codes.js";
 import { wholeNumber } from "../shared/option-values.js";
 import { checkOutput, PERF_DATA } from "../shared/output-rules.js";
-import { inform } from "../shared/output.js";
+import { ExitCode, inform } from "../shared/output.js";
 import { asShellWord } from "../shared/trace-file.js";
 import { PerfFolder } from "./folder.js";
 

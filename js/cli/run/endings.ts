@@ -2,8 +2,7 @@ import { createContext, Script } from "node:vm";
 import { exitCodeOf } from "../../record/module/emscripten.js";
 import { Lifeline } from "../../record/module/lifeline.js";
 import { BrokenPipe } from "../../runtimes/shared/blocking-files.js";
-import { ExitCode } from "../shared/exit-codes.js";
-import { inform } from "../shared/output.js";
+import { ExitCode, inform } from "../shared/output.js";
 
 // Made ahead of time, as it takes milliseconds that a profile would show as idle.
 const context = createContext();

@@ -18,7 +18,7 @@ import {
   RUNTIMES,
   SCRIPT_RUNTIMES,
 } from "../../runtimes/table.js";
-import { parseDiagnosticPort } from "../shared/diagnostic-port.js";
+import { parseDiagnosticPort } from "./diagnostics.js";
 import { parseInterval, wholeNumber } from "../shared/option-values.js";
 import { warn } from "../shared/output.js";
 import { runOnLargeStack } from "./large-stack.js";

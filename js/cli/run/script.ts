@@ -5,7 +5,7 @@ import type { JitModule, JitOptions } from "../../runtimes/lua/jit.js";
 import { doWhileWaiting } from "../../runtimes/shared/blocking-files.js";
 import type { HostedProgram } from "../../runtimes/shared/command.js";
 import { type Runtime, runtimeOf } from "../../runtimes/table.js";
-import { ExitCode } from "../shared/exit-codes.js";
+import { ExitCode } from "../shared/output.js";
 import { type DiagnosticsFlags, openPorts } from "./diagnostics.js";
 import { runToEnd } from "./endings.js";
 import { type ListenerOptions, startListeners } from "./listeners.js";

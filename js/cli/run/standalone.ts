@@ -3,10 +3,9 @@
 import { realpathSync } from "node:fs";
 import { printable } from "../../base/text.js";
 import type { StandaloneInstance, StandaloneProgram } from "../../runtimes/shared/command.js";
-import { ExitCode } from "../shared/exit-codes.js";
 import { OutputFile } from "../shared/output-file.js";
 import { cannotWrite, TRACE } from "../shared/output-rules.js";
-import { succeeds, warn } from "../shared/output.js";
+import { ExitCode, succeeds, warn } from "../shared/output.js";
 import { abandonTrace, settleTrace } from "../shared/trace-file.js";
 import { runToEnd } from "./endings.js";
 

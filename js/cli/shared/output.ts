@@ -1,7 +1,16 @@
 import { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { describeSystemError, isSystemError, UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
-import { UserError, describeSystemError, isSystemError } from "../../base/node/errors.js";
+
+export const ExitCode = {
+  scriptFailed: 1,
+  budgetBroken: 1,
+  ourError: 2,
+  // As a shell reports death by SIGINT and by SIGPIPE.
+  interrupted: 130,
+  brokenPipe: 141,
+} as const;
 
 /**
  * Keeps a failed write from crashing the process; its callback gets the error too. Not done for all

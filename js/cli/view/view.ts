@@ -2,10 +2,9 @@ import { spawn } from "node:child_process";
 import type { Command } from "commander";
 import { servePage } from "../../analysis/viewer/server.js";
 import { describeSystemError, UserError } from "../../base/node/errors.js";
-import { ExitCode } from "../shared/exit-codes.js";
 import { addFilterOptions } from "../shared/filter-options.js";
 import { parsePort } from "../shared/option-values.js";
-import { inform, warn } from "../shared/output.js";
+import { ExitCode, inform, warn } from "../shared/output.js";
 import { addSourceOptions, loadAndWarn, makePage, type PageOptions } from "./page.js";
 
 const ANY_FREE_PORT = 0;

@@ -1,9 +1,8 @@
+import type { ProfilerModule } from "../module/exports.js";
 import type { Lifeline } from "../module/lifeline.js";
 import { spareStack } from "../module/stack.js";
-import type { ProfilerModule } from "../module/exports.js";
 import type { Diagnostics } from "../sessions/types.js";
-import { Clients, type Entrance } from "./clients.js";
-import type { DiagnosticsModule } from "./clients.js";
+import { Clients, type DiagnosticsModule, type Entrance } from "./clients.js";
 import { createIdentity } from "./identity.js";
 import type { Port, Transport } from "./transport.js";
 

@@ -1,8 +1,14 @@
 import { checkOptional, checkOptionNames } from "../../base/options.js";
 import type { Build } from "../../record/module/emscripten.js";
 import { ModuleProfiler } from "../../record/profiler.js";
-import { checkModule, checkName, isSource } from "../shared/arguments.js";
-import { finishLoading, type Guest, loadGuest } from "../shared/guest.js";
+import {
+  checkModule,
+  checkName,
+  finishLoading,
+  type Guest,
+  isSource,
+  loadGuest,
+} from "../shared/guest.js";
 import type { RunOptions } from "../shared/types.js";
 import { Bridge } from "./bridge.js";
 import { LuaError } from "./errors.js";

@@ -2,8 +2,14 @@ import { checkOptionNames } from "../../base/options.js";
 import type { Build } from "../../record/module/emscripten.js";
 import { spareStack } from "../../record/module/stack.js";
 import { ModuleProfiler } from "../../record/profiler.js";
-import { checkModule, checkName, isSource } from "../shared/arguments.js";
-import { finishLoading, type Guest, loadGuest } from "../shared/guest.js";
+import {
+  checkModule,
+  checkName,
+  finishLoading,
+  type Guest,
+  isSource,
+  loadGuest,
+} from "../shared/guest.js";
 import { isPlain } from "../shared/objects.js";
 import type { GuestStatus } from "../shared/status.js";
 import type { RunOptions } from "../shared/types.js";

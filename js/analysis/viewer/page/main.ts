@@ -1,13 +1,13 @@
-import type { PageData, PageFrame } from "../page-data.js";
+import type { Fact, PageData, PageFrame, TextTable } from "../page-data.js";
 import { totalWhere } from "./calls.js";
+import { table } from "./cells.js";
 import { showDetails } from "./details.js";
-import { byId } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { FlameGraph } from "./flame-graph.js";
 import { FunctionTable } from "./function-table.js";
 import { showLegend } from "./legend.js";
-import { showSummary } from "./summary.js";
-import { View } from "./view.js";
 import "./style.css";
+import { View } from "./view.js";
 
 const data = JSON.parse(byId("data").textContent) as PageData;
 const search = byId<HTMLInputElement>("search");
@@ -76,4 +76,28 @@ showView();
 if (innerWidth === 0) {
   // A frame may get its size only later, and nothing can be scrolled to before that.
   addEventListener("resize", showView, { once: true });
+}
+
+/** The parts of the page that never change. */
+
+function showSummary({ title, health, warnings, tables }: PageData): void {
+  document.title = `${title} - samplepoint`;
+  byId("title").textContent = title;
+  byId("health").append(...health.map(factItem));
+  byId("warnings").append(...warnings.map((warning) => element("li", "", warning)));
+  byId("tables").append(...tables.map(tableCard));
+}
+
+function factItem({ name, value, isBad }: Fact): HTMLElement {
+  return element("div", isBad ? "bad" : "", element("dt", "", name), element("dd", "", value));
+}
+
+function tableCard({ title, columns, rows }: TextTable): HTMLElement {
+  const tableRows = rows.map((cells) =>
+    element("tr", "", ...cells.map((text) => element("td", "", text))),
+  );
+  const scroller = element("div", "scroller", table(columns, tableRows));
+  const card = element("section", "card", element("h2", "", title), scroller);
+  card.setAttribute("aria-label", title);
+  return card;
 }
