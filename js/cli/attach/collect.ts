@@ -1,4 +1,3 @@
-import { connect } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Provider } from "../../attach/collect/commands.js";
 import { processTarget, socketTarget, type Target } from "../../attach/collect/targets.js";
