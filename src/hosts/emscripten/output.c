@@ -1,5 +1,5 @@
 /*
- * Hands standard output and error to js/runtimes/shared/output.ts as bytes, through the linker's
+ * Hands standard output and error to js/runtimes/shared/guest.ts as bytes, through the linker's
  * --wrap. Emscripten's own terminal drops a zero byte, or takes it for the end of a line.
  */
 #include <unistd.h>

@@ -81,7 +81,7 @@ static double finish(void) {
 }
 
 /*
- * What js/runtimes/wasi/profiler.ts reads and writes. It is data because, with some C libraries,
+ * What js/runtimes/wasi/command.ts reads and writes. It is data because, with some C libraries,
  * calling an exported function would run the program's constructors and destructors again.
  */
 struct {

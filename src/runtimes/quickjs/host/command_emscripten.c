@@ -1,4 +1,4 @@
-/* The command as js/cli/run/quickjs-command.ts calls it. */
+/* The command as js/runtimes/quickjs/command.ts calls it. */
 #include "command.h"
 
 #include <emscripten.h>
