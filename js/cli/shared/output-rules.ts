@@ -14,14 +14,14 @@ const COMPILED = RUNTIMES.flatMap(({ compiled }) => compiled ?? []);
 const PROGRAM_EXTENSIONS = [...SCRIPT_EXTENSIONS, ...COMPILED.map(({ extension }) => extension)];
 const PROGRAM_STARTS = ["#!", ...COMPILED.map(({ start }) => start)];
 /** No script does anything without one of these. */
-const CODE_OR_BINARY = /[=({["'`\0]|\b(return|while|repeat|goto|throw)\b/;
+const CODE_OR_BINARY = /[=({["'`\0]|\b(return|while|repeat|goto|throw|import)\b/;
 const DESCRIPTOR_PATH = new RegExp(`^/(?:dev|proc/${process.pid}(?:/task/\\d+)?)/fd/(\\d+)$`);
 
 export interface OutputKind {
   readonly noun: string;
   /** Whether a file that begins with this text is of the kind. */
   readonly begins: (head: string) => boolean;
-  /** A file with such a name is replaced even if it is damaged, or another tool's. */
+  /** A file with such a name is replaced even if it is damaged, or another tool's. No app has one. */
   readonly extensions: readonly string[];
   /** Not even a text that cannot be a script. */
   readonly replacesNoOther?: boolean;
@@ -33,25 +33,34 @@ const EXPORT_STARTS = [
   /^<!doctype html>[^]*<title>samplepoint<\/title>/,
   /^\{"(\$schema":"https:\/\/www\.speedscope|nodes":)/,
   /^\p{Cc}\ufffd\p{Cc}/u, // gzip, as pprof has it
-  /^(?=.*(:\d+\)|\S[;!]\S)|\[).*[^=] \d+\r?\n/, // a folded stack
 ];
+
+/** Every line ends with a weight. The last may have been cut short. */
+function isFolded(head: string): boolean {
+  const lines = head.split(/\r?\n/).slice(0, -1);
+  return (
+    /:\d+\)|\S!\S|^\[/m.test(head) &&
+    lines.length > 0 &&
+    lines.every((line) => /[^=] \d+$/.test(line))
+  );
+}
 
 export const TRACE: OutputKind = {
   noun: "a trace",
-  begins: (head) => head.startsWith("Nettrace"),
+  begins: (head) => head.startsWith("Nettrace\x14\0"),
   extensions: [".nettrace"],
 };
 
 export const EXPORT: OutputKind = {
   noun: "a converted trace",
-  begins: (head) => EXPORT_STARTS.some((start) => start.test(head)),
-  extensions: [".html", ".htm", ".json", ".cpuprofile", ".folded", ".pprof", ".pb", ".gz"],
+  begins: (head) => isFolded(head) || EXPORT_STARTS.some((start) => start.test(head)),
+  extensions: [".cpuprofile", ".folded", ".pprof"],
 };
 
 export const DEBUG_INFO: OutputKind = {
   noun: "debug info",
   begins: (head) => head.includes(`"format":"${DEBUG_INFO_FORMAT}"`) && head.startsWith("{"),
-  extensions: [".json"],
+  extensions: [],
 };
 
 export const PGO_PROFILE: OutputKind = {
@@ -154,15 +163,16 @@ function checkReplaceable(
   kind: OutputKind,
 ): void {
   const head = readHead(realPath);
-  if (kind.begins(head)) {
-    return;
-  }
   const extensionOf = (name: string): string => extname(name).toLowerCase();
+  // First, since a script may well begin as one of our files does.
   if (
     [path, realPath].some((name) => PROGRAM_EXTENSIONS.includes(extensionOf(name))) ||
     PROGRAM_STARTS.some((start) => head.startsWith(start))
   ) {
     throw new Error("it is a script or a module");
+  }
+  if (kind.begins(head)) {
+    return;
   }
   // A file that has a second name may be anything under that one.
   const isNamedAsKind = kind.extensions.includes(extensionOf(realPath)) && older.nlink === 1;

@@ -4,6 +4,7 @@ import type { Guest } from "../shared/guest.js";
 import { Handles } from "../shared/handles.js";
 import type { Lifeline } from "../../record/module/lifeline.js";
 import type { GuestStatus } from "../shared/status.js";
+import { CopyMeter } from "../shared/limits.js";
 import { LuaError } from "./errors.js";
 import { Kind, LUA_MULTRET, type LuaHost, type LuaModule, type Thread } from "./exports.js";
 import { Limiter } from "./limiter.js";
@@ -49,7 +50,8 @@ export class Bridge implements LuaHost {
         return this.callPushed(args);
       }),
     );
-    this.toJs = new ToJs(this.stack, this.#handles, this.references);
+    const meter = new CopyMeter(limits, (isTooLarge) => this.#limiter.checkCopy(isTooLarge));
+    this.toJs = new ToJs(this.stack, this.#handles, this.references, meter);
     this.toLua = new ToLua(this.stack, this.#handles, this.references);
     module.luaHost = this;
   }
@@ -128,7 +130,11 @@ export class Bridge implements LuaHost {
     const outerThread = this.stack.thread;
     this.stack.thread = thread;
     try {
-      const result = this.#handles.call(handle, this.toJs.values(1, this.stack.top));
+      // A method has its `this` already, so `table:f(x)` is the same as `table.f(x)`.
+      const hasSelf =
+        this.#handles.isMethod(handle) &&
+        this.stack.module._spl_host_is_called_on_table(thread, handle) !== 0;
+      const result = this.#handles.call(handle, this.toJs.values(hasSelf ? 2 : 1, this.stack.top));
       this.#status.unwindIfDead();
       this.toLua.push(result);
       return true;

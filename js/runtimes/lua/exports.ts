@@ -72,6 +72,8 @@ export interface LuaModule extends EmscriptenModule, JitModule, MarshalModule {
   _spl_host_string_size(thread: Thread, index: number): number;
   _spl_host_table_shape(thread: Thread, index: number): Shape;
   _spl_host_array_length(thread: Thread, index: number): number;
+  _spl_host_is_called_on_table(thread: Thread, handle: number): number;
+  _spl_host_check_copy(thread: Thread, isTooLarge: boolean): void;
   _spl_host_handle_at(thread: Thread, index: number): number;
   _spl_host_push_number(thread: Thread, value: number): void;
   _spl_host_push_reference(thread: Thread, reference: number): void;

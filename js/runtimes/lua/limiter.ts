@@ -39,6 +39,11 @@ export class Limiter {
     this.#module._spl_host_call_ends(this.#thread);
   }
 
+  checkCopy(isTooLarge: boolean): void {
+    this.#module._spl_host_check_copy(this.#thread, isTooLarge);
+    this.throwIfPassed();
+  }
+
   throwIfPassed(): void {
     const limit = this.#isInCall && LIMITS[this.#module._sp_lua_passed_limit(this.#thread)];
     if (limit) {

@@ -1,4 +1,6 @@
 import type { Handles } from "../shared/handles.js";
+import type { CopyMeter } from "../shared/limits.js";
+import { FEW_VALUES } from "../shared/marshal.js";
 import { setOwn } from "../shared/objects.js";
 import { Kind, Shape } from "./exports.js";
 import type { References } from "./references.js";
@@ -13,24 +15,28 @@ export class ToJs {
   readonly #stack: Stack;
   readonly #handles: Handles;
   readonly #references: References;
+  readonly #meter: CopyMeter;
 
-  constructor(stack: Stack, handles: Handles, references: References) {
+  constructor(stack: Stack, handles: Handles, references: References, meter: CopyMeter) {
     this.#stack = stack;
     this.#handles = handles;
     this.#references = references;
+    this.#meter = meter;
   }
 
   /** The values from the positive index `first` to `last`. Tables that they share stay shared. */
   values(first: number, last: number): unknown[] {
-    const values: unknown[] = [];
-    for (let index = first; index <= last; index++) {
-      const kind = this.#stack.kindAt(index);
-      if (kind === Kind.Table) {
-        return values.concat(this.#stack.marshal.time(() => this.#valuesWithTables(index, last)));
+    return this.#meter.measure(() => {
+      const values: unknown[] = [];
+      for (let index = first; index <= last; index++) {
+        const kind = this.#stack.kindAt(index);
+        if (kind === Kind.Table || last - index >= FEW_VALUES) {
+          return values.concat(this.#stack.marshal.time(() => this.#valuesWithTables(index, last)));
+        }
+        values.push(this.#scalar(index, kind));
       }
-      values.push(this.#scalar(index, kind));
-    }
-    return values;
+      return values;
+    });
   }
 
   value(index: number): unknown {
@@ -55,6 +61,7 @@ export class ToJs {
 
   #scalar(index: number, kind: Kind): unknown {
     const { module, thread } = this.#stack;
+    this.#meter.addValue(kind === Kind.String ? module._spl_host_string_size(thread, index) : 0);
     switch (kind) {
       case Kind.Number:
         return module._lua_tonumberx(thread, index, 0);
@@ -124,6 +131,9 @@ export class ToJs {
 
 function store(copy: Copy, key: unknown, value: unknown): void {
   if (Array.isArray(copy)) {
+    while (copy.length < (key as number)) {
+      copy.push(undefined); // so that a gap is no hole
+    }
     copy[(key as number) - 1] = value;
   } else if (copy instanceof Map) {
     copy.set(key, value);

@@ -1,4 +1,5 @@
 import { type Handles, type Lent, receiverFor } from "../shared/handles.js";
+import { FEW_VALUES } from "../shared/marshal.js";
 import { isPlain, pathTo } from "../shared/objects.js";
 import type { References } from "./references.js";
 import type { Stack } from "./stack.js";
@@ -62,7 +63,7 @@ export class ToLua {
   /** Objects that the values share become tables that they share. */
   pushAll(values: readonly unknown[], name?: string): void {
     this.#stack.reserve(values.length);
-    if (!values.some(becomesTable)) {
+    if (values.length <= FEW_VALUES && !values.some(becomesTable)) {
       for (const value of values) {
         this.#pushScalar(value, name);
       }

@@ -1,4 +1,5 @@
 import type { Handles } from "../shared/handles.js";
+import type { CopyMeter } from "../shared/limits.js";
 import type { Builtins } from "./builtins.js";
 import type { ErrorCopies } from "./error-copies.js";
 import type { Kind, Slot } from "./exports.js";
@@ -22,13 +23,15 @@ export interface Border {
   readonly references: References;
   readonly errors: ErrorCopies;
   readonly handles: Handles;
+  readonly meter: CopyMeter;
   readonly promises: {
     push(promise: Promise<unknown>): Slot;
     follow(slot: Slot): Promise<unknown>;
   };
   readonly methods: {
-    addTo(copies: readonly Copy[]): void;
-    originalIfUnchanged(value: object, unchanged: Set<unknown>): object | undefined;
+    addTo(copies: Iterable<Copy>): void;
+    addToOpaque(standIn: object, slot: Slot): object;
+    restoreClass(value: object, slot: Slot): void;
   };
   readonly toGuest: { push(value: unknown): Slot; pushAll(values: readonly unknown[]): void };
   readonly toHost: { value(slot: Slot): unknown; functionAt(slot: Slot): GuestFunction };

@@ -1,5 +1,6 @@
 import type { Guest } from "../shared/guest.js";
 import { Handles } from "../shared/handles.js";
+import { CopyMeter } from "../shared/limits.js";
 import type { GuestStatus } from "../shared/status.js";
 import type { Border } from "./border.js";
 import { type Builtins, captureBuiltins } from "./builtins.js";
@@ -24,6 +25,7 @@ class BorderParts implements Border {
   readonly errors: ErrorCopies;
   readonly promises: Promises;
   readonly methods: Methods;
+  readonly meter: CopyMeter;
   readonly handles = new Handles();
   readonly toGuest: ToGuest = new ToGuest(this);
   readonly toHost: ToHost = new ToHost(this);
@@ -36,7 +38,13 @@ class BorderParts implements Border {
     this.builtins = captureBuiltins(this.slots);
     this.references = new References(this.slots, heap, call);
     this.errors = new ErrorCopies(this.slots, this.builtins);
-    this.promises = new Promises(this, status);
+    this.promises = new Promises(this, status, limits);
+    // QuickJS checks the time by itself, as its values are read.
+    this.meter = new CopyMeter(limits, (isTooLarge) => {
+      if (isTooLarge) {
+        this.slots.perform(() => module._spq_host_stop_for_memory());
+      }
+    });
     this.methods = new Methods(this);
   }
 }
@@ -126,9 +134,7 @@ export class Bridge implements QuickJSHost {
       toGuest.pushAll(args);
       return toHost.value(slots.construct(calleeSlot, args.length));
     }
-    // Any other `this`, such as a timer or an element, is the host's, and not the script's to have.
-    const original = methods.originalOf(receiver);
-    return this.callSlot(calleeSlot, args, original && references.push(original));
+    return methods.callOn(receiver, callee, (slot) => this.callSlot(calleeSlot, args, slot));
   }
 
   #leave(start: Slot): void {
@@ -143,6 +149,7 @@ export class Bridge implements QuickJSHost {
         this.runJobs();
         if (this.#depth === 1) {
           this.#status.lifeline.enter(() => this.#module._spq_host_report_rejections());
+          this.border.promises.dropSettled();
         }
       }
     } finally {

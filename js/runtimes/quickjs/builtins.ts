@@ -23,18 +23,25 @@ export function errorClassFor(name: string): ErrorConstructor {
   return ERRORS.find((errorClass) => errorClass.name === name) ?? Error;
 }
 
+/** Those whose methods a copy already has, in the host's own version. */
+export const STANDARD_PROTOTYPES = [Object, Array, Map, Set, ...ERRORS].map(
+  ({ name }) => `${name}.prototype`,
+);
+
 const PATHS = [
+  ...STANDARD_PROTOTYPES,
   ...[BigInt, Date, Map, Number, RegExp, Set, ...TYPED_ARRAYS, ...ERRORS].map(({ name }) => name),
   "Array.from",
-  "Array.prototype",
-  "Map.prototype",
+  "Function.prototype.toString",
   "Map.prototype.set",
   "Object.assign",
   "Object.getOwnPropertyDescriptors",
-  "Object.prototype",
+  "Object.setPrototypeOf",
   "Promise.prototype.then",
-  "Set.prototype",
+  "Reflect.set",
   "Set.prototype.add",
+  "Symbol.asyncIterator",
+  "Symbol.iterator",
 ];
 
 /** Gives the slot of a builtin that conversions need, by its path from the global scope. */

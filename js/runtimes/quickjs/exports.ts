@@ -53,6 +53,7 @@ export interface QuickJSModule extends EmscriptenModule, MarshalModule {
   _spq_host_address(slot: Slot): number;
   _spq_host_string_length(slot: Slot): number;
   _spq_host_has_standard_prototype(object: Slot): number;
+  _spq_host_reference_count(slot: Slot): number;
   _spq_host_number(slot: Slot): number;
   _spq_host_typed_array_type(slot: Slot): number;
   _spq_host_handle_at(slot: Slot): number;
@@ -69,6 +70,7 @@ export interface QuickJSModule extends EmscriptenModule, MarshalModule {
   _spq_host_take_stop(): number;
 
   // These return 0 if they have left an exception pending.
+  _spq_host_stop_for_memory(): number;
   _spq_host_view_text(slot: Slot): number;
   _spq_host_view_bytes(slot: Slot): number;
   _spq_host_push_copy(slot: Slot): number;

@@ -33,9 +33,7 @@ export class Limiter {
 
   /** If `work` passes a limit, a LimitError takes the place of whatever it returns or throws. */
   call<Result>(work: () => Result): Result {
-    if (this.#depth++ === 0) {
-      this.#promises.beginCall();
-    }
+    this.#depth++;
     try {
       this.#module._spq_host_begin_call();
       return work();

@@ -1,14 +1,10 @@
-import { LimitError } from "../shared/limits.js";
+import { LimitError, type Limits } from "../shared/limits.js";
 import type { GuestStatus } from "../shared/status.js";
 import type { Border } from "./border.js";
 import type { Slot } from "./exports.js";
 
-/** A call into the state, with the later calls that settle the promises which it waits for. */
-type Task = number;
-
 /** A promise of the host's that still waits for QuickJS. */
 interface Follower {
-  readonly task: Task;
   /** The script holds this for as long as it can settle the promise. */
   readonly handler: object;
   abandon(reason: unknown): void;
@@ -19,13 +15,18 @@ export class Promises {
   readonly #border: Border;
   readonly #status: GuestStatus;
   readonly #waiting = new Set<Follower>();
-  #taskCount = 0;
-  #task: Task = 0;
-  #resumedTask: Task | undefined;
+  readonly #limits: Limits;
+  /** The host's promises that have settled in this call. */
+  readonly #settled: object[] = [];
+  /** The latest stop that has rejected a promise, and so needs no other report. */
+  #deliveredStop: LimitError | undefined;
+  /** Set from the first time that a promise resumes the script, until the event loop has turned. */
+  #turn: { readonly start: number; readonly next: Promise<void> } | undefined;
 
-  constructor(border: Border, status: GuestStatus) {
+  constructor(border: Border, status: GuestStatus, limits: Limits) {
     this.#border = border;
     this.#status = status;
+    this.#limits = limits;
   }
 
   /** Pushes a promise that settles as `promise` does. */
@@ -44,15 +45,9 @@ export class Promises {
         references.release(reject);
       }
     };
-    const task = this.#task;
     void promise
-      .then((value) => this.#resume(task, () => resolve(value)))
-      .catch((reason: unknown) => this.#resume(task, () => reject(reason)))
-      .catch((error: unknown) => {
-        if (!(error instanceof LimitError)) {
-          throw error;
-        }
-      })
+      .then((value) => this.#resume(() => resolve(value)))
+      .catch((reason: unknown) => this.#resume(() => reject(reason)))
       .finally(release);
     return slot;
   }
@@ -62,19 +57,27 @@ export class Promises {
     let fulfil!: (value: unknown) => void;
     let fail!: (reason: unknown) => void;
     const promise = new Promise((...settlers) => ([fulfil, fail] = settlers));
+    if (Object.values(this.#limits).some(Boolean)) {
+      promise.catch(() => undefined); // a rejection that the host ignores must not end its process
+    }
+    const finish = (): void => {
+      this.#waiting.delete(follower);
+      this.#settled.push(promise);
+    };
     const abandon = (reason: unknown): void => {
       promise.catch(() => undefined); // closing is no fault, unless something awaits the promise
+      finish();
       fail(reason);
     };
     const resolve = (value: unknown): void => {
       fulfil(result === undefined ? value : result());
-      this.#waiting.delete(follower);
+      finish();
     };
     const reject = (reason: unknown): void => {
-      this.#waiting.delete(follower);
+      finish();
       fail(this.#border.errors.wrap(reason));
     };
-    const follower = { task: this.#task, handler: reject, abandon };
+    const follower = { handler: reject, abandon };
 
     // In two steps, so that a value which cannot be converted rejects the promise too.
     const { slots } = this.#border;
@@ -91,39 +94,58 @@ export class Promises {
       this.#status.checkOpen();
     } catch (reason) {
       this.#waiting.forEach((follower) => follower.abandon(reason));
-      this.#waiting.clear();
     }
   }
 
-  /** An outermost call begins, under limits. */
-  beginCall(): void {
-    this.#task = this.#resumedTask ?? ++this.#taskCount;
-  }
-
-  /** That call has been stopped, which rejects the promises that it would have settled. */
+  /** A call has been stopped, which rejects the promises that it would have settled. */
   abandonStopped(error: LimitError): void {
-    const { handles, slots } = this.#border;
-    const lost = [...this.#waiting].filter(
-      ({ task, handler }) => task === this.#task || !handles.isHeld(handler),
-    );
-    for (const follower of lost) {
-      this.#waiting.delete(follower);
-      follower.abandon(error);
-    }
-    if (lost.length === 0 && this.#resumedTask !== undefined) {
-      slots.module.printErr(`Uncaught ${String(error)}`); // there is no caller to throw it at
+    for (const follower of this.#waiting) {
+      if (!this.#border.handles.isHeld(follower.handler)) {
+        follower.abandon(error);
+        this.#deliveredStop = error;
+      }
     }
   }
 
-  #resume(task: Task, settle: () => unknown): void {
-    this.#resumedTask = task;
+  /** A loop that only awaits the script never lets the host's collector report anything. */
+  dropSettled(): void {
+    for (let promise = this.#settled.pop(); promise; promise = this.#settled.pop()) {
+      this.#border.references.forgetIfUnused(promise);
+    }
+  }
+
+  #resume(settle: () => unknown): Promise<void> | undefined {
+    const nextTurn = this.#nextTurnIfDue();
+    if (nextTurn !== undefined) {
+      return nextTurn.then(() => this.#resume(settle));
+    }
     try {
       if (this.#status.isOpen) {
         settle();
       }
-    } finally {
-      this.#resumedTask = undefined;
+    } catch (error) {
+      if (!(error instanceof LimitError)) {
+        throw error;
+      }
+      if (error !== this.#deliveredStop) {
+        this.#border.slots.module.printErr(`Uncaught ${String(error)}`); // it has no caller
+      }
     }
+    return undefined;
+  }
+
+  /** A script that awaits one settled promise after another would keep the host's timers waiting. */
+  #nextTurnIfDue(): Promise<void> | undefined {
+    const { timeMs } = this.#limits;
+    if (timeMs === undefined) {
+      return undefined;
+    }
+    const now = performance.now();
+    this.#turn ??= {
+      start: now,
+      next: new Promise((resolve) => setTimeout(resolve)).then(() => (this.#turn = undefined)),
+    };
+    return now - this.#turn.start > timeMs ? this.#turn.next : undefined;
   }
 
   #then(promise: Slot, ...handlers: unknown[]): Slot {

@@ -3,8 +3,10 @@ import { StandIns } from "../shared/stand-ins.js";
 import { Kind, type Slot } from "./exports.js";
 import type { Slots } from "./slots.js";
 
-/** Stands for a value that cannot be copied, such as a symbol. All it can do is go back. */
-class QuickJSReference {
+const HELD_BY_ANCHOR_AND_SLOT = 2;
+
+/** Stands for a value that cannot be copied, such as a symbol or a generator. */
+export class QuickJSReference {
   readonly [Symbol.toStringTag] = "QuickJSReference";
 }
 
@@ -69,6 +71,19 @@ export class References {
 
   release(value: object): void {
     this.#standIns.release(value);
+  }
+
+  /** Stops standing for a value that nothing in the script refers to any more. */
+  forgetIfUnused(standIn: object): void {
+    if (!this.#standIns.isAnchored(standIn)) {
+      return;
+    }
+    const slot = this.push(standIn);
+    const count = this.#slots.module._spq_host_reference_count(slot);
+    this.#slots.dropFrom(slot);
+    if (count <= HELD_BY_ANCHOR_AND_SLOT) {
+      this.#standIns.forget(standIn);
+    }
   }
 
   /** Lets QuickJS free the values whose stand-ins the host has collected. */

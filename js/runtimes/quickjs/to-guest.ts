@@ -1,4 +1,5 @@
 import { type Lent, receiverFor } from "../shared/handles.js";
+import { FEW_VALUES } from "../shared/marshal.js";
 import { isPlain, pathTo } from "../shared/objects.js";
 import type { Border } from "./border.js";
 import { TYPED_ARRAYS } from "./builtins.js";
@@ -9,17 +10,12 @@ import { Kind, type Slot } from "./exports.js";
 interface Copy {
   readonly slot: Slot;
   readonly path: string | undefined;
-  /** It is the script's own object, so there is nothing to fill in. */
-  readonly isOriginal?: boolean;
 }
 
 /** What one conversion has met. It is also a queue, so nesting is not limited by recursion. */
-class Copies extends Map<unknown, Copy> {
-  /** What has come from the script, and is known to be as it came. */
-  readonly unchanged = new Set<unknown>();
-}
+type Copies = Map<unknown, Copy>;
 
-const NO_COPIES = new Copies();
+const NO_COPIES: Copies = new Map();
 
 /** A script's exception that passes through the host comes back as the value that was thrown. */
 function unwrap(value: unknown): unknown {
@@ -53,23 +49,24 @@ export class ToGuest {
 
   /** Objects that the values share become objects that they share. */
   pushAll(values: readonly unknown[], name?: string): void {
-    const copies = values.some((value) => typeof value === "object" && value !== null)
-      ? this.#border.slots.marshal.time(() => this.#copyAll(values, name))
-      : NO_COPIES;
+    const copies =
+      values.length > FEW_VALUES ||
+      values.some((value) => typeof value === "object" && value !== null)
+        ? this.#border.slots.marshal.time(() => this.#copyAll(values, name))
+        : NO_COPIES;
     for (const value of values) {
       this.#pushPrepared(value, name, copies);
     }
   }
 
   #copyAll(values: readonly unknown[], name: string | undefined): Copies {
-    const copies = new Copies();
+    const copies: Copies = new Map();
     for (const value of values) {
       this.#prepare(value, name, copies);
     }
     for (const [value, copy] of copies) {
-      if (!copy.isOriginal) {
-        this.#fill(value as object, copy, copies);
-      }
+      this.#fill(value as object, copy, copies);
+      this.#border.methods.restoreClass(value as object, copy.slot);
     }
     return copies;
   }
@@ -80,11 +77,8 @@ export class ToGuest {
     if (typeof value !== "object" || value === null || copies.has(value)) {
       return;
     }
-    const { references, errors, methods } = this.#border;
-    const original = methods.originalIfUnchanged(value, copies.unchanged);
-    if (original !== undefined) {
-      copies.set(value, { slot: references.push(original), path, isOriginal: true });
-    } else if (!references.isStandIn(value) && errors.originalOf(value) === undefined) {
+    const { references, errors } = this.#border;
+    if (!references.isStandIn(value) && errors.originalOf(value) === undefined) {
       const slot = this.#pushEmptyCopy(value);
       if (slot !== undefined) {
         copies.set(value, { slot, path });

@@ -1,8 +1,9 @@
+import { FEW_VALUES } from "../shared/marshal.js";
 import { setOwn } from "../shared/objects.js";
 import type { Border, Copy } from "./border.js";
 import { TYPED_ARRAYS } from "./builtins.js";
 import { Kind, type Slot } from "./exports.js";
-import type { GuestFunction } from "./references.js";
+import { type GuestFunction, QuickJSReference } from "./references.js";
 
 /** What one conversion has met, by address. It is also a queue, as in to-guest.ts. */
 type Copies = Map<number, Copy>;
@@ -25,16 +26,18 @@ export class ToHost {
 
   /** The values from `first` to just before `end`. Objects that they share stay shared. */
   values(first: Slot, end: Slot): unknown[] {
-    const { slots } = this.#border;
-    const values: unknown[] = [];
-    for (let slot = first; slot < end; slot++) {
-      const kind = slots.kindAt(slot);
-      if (isCopied(kind)) {
-        return values.concat(slots.marshal.time(() => this.#valuesWithCopies(slot, end)));
+    const { slots, meter } = this.#border;
+    return meter.measure(() => {
+      const values: unknown[] = [];
+      for (let slot = first; slot < end; slot++) {
+        const kind = slots.kindAt(slot);
+        if (isCopied(kind) || end - slot > FEW_VALUES) {
+          return values.concat(slots.marshal.time(() => this.#valuesWithCopies(slot, end)));
+        }
+        values.push(this.#scalar(slot, kind));
       }
-      values.push(this.#scalar(slot, kind));
-    }
-    return values;
+      return values;
+    });
   }
 
   functionAt(slot: Slot): GuestFunction {
@@ -50,24 +53,23 @@ export class ToHost {
     for (const copy of copies.values()) {
       this.#fill(copy, copies);
     }
-    this.#border.methods.addTo([...copies.values()]);
+    this.#border.methods.addTo(copies.values());
     return values;
   }
 
   #read(slot: Slot, copies: Copies): unknown {
     const kind = this.#border.slots.kindAt(slot);
+    this.#border.meter.addValue();
     return isCopied(kind) ? this.#copyOf(slot, kind, copies) : this.#scalar(slot, kind);
   }
 
   #scalar(slot: Slot, kind: Kind): unknown {
-    const { slots, references, handles, promises } = this.#border;
+    const { slots, references, handles, promises, methods } = this.#border;
     switch (kind) {
       case Kind.Number:
         return slots.module._spq_host_number(slot);
       case Kind.String:
-        return slots.marshal.timeString(slots.module._spq_host_string_length(slot), () =>
-          slots.textAt(slot),
-        );
+        return this.#textAt(slot);
       case Kind.Undefined:
         return undefined;
       case Kind.Null:
@@ -76,7 +78,7 @@ export class ToHost {
       case Kind.True:
         return kind === Kind.True;
       case Kind.BigInt:
-        return BigInt(slots.textAt(slot));
+        return BigInt(this.#metered(slots.textAt(slot)));
       case Kind.Promise:
         return references.standInFor(slot, () => promises.follow(slot));
       default: {
@@ -84,9 +86,26 @@ export class ToHost {
         if (handle !== 0) {
           return handles.valueOf(handle);
         }
+        if (kind === Kind.Other) {
+          return references.standInFor(slot, () =>
+            methods.addToOpaque(new QuickJSReference(), slot),
+          );
+        }
         return kind === Kind.Function ? references.functionFor(slot) : references.standInFor(slot);
       }
     }
+  }
+
+  #textAt(slot: Slot): string {
+    const { slots, meter } = this.#border;
+    const length = slots.module._spq_host_string_length(slot);
+    meter.addValue(length);
+    return slots.marshal.timeString(length, () => slots.textAt(slot));
+  }
+
+  #metered<Content extends string | ArrayBuffer>(content: Content): Content {
+    this.#border.meter.addValue(typeof content === "string" ? content.length : content.byteLength);
+    return content;
   }
 
   #copyOf(slot: Slot, kind: Kind, copies: Copies): object {
@@ -109,18 +128,21 @@ export class ToHost {
         return new Map();
       case Kind.Set:
         return new Set();
-      case Kind.Error:
-        return errors.copyOf(slot);
+      case Kind.Error: {
+        const error = errors.copyOf(slot);
+        this.#metered(error.stack ?? "");
+        return error;
+      }
       case Kind.Date:
         slots.pushCopy(slot);
         return new Date(slots.module._spq_host_number(slots.call(builtins("Number"), 1)));
       case Kind.RegExp:
-        return new RegExp(slots.textOf(slot, "source"), slots.textOf(slot, "flags"));
+        return new RegExp(this.#metered(slots.textOf(slot, "source")), slots.textOf(slot, "flags"));
       case Kind.ArrayBuffer:
-        return slots.bufferAt(slot);
+        return this.#metered(slots.bufferAt(slot));
       case Kind.TypedArray: {
         const ArrayClass = TYPED_ARRAYS[slots.module._spq_host_typed_array_type(slot)];
-        return new (ArrayClass ?? Uint8Array)(slots.bufferAt(slot));
+        return new (ArrayClass ?? Uint8Array)(this.#metered(slots.bufferAt(slot)));
       }
       default:
         return {};
@@ -189,7 +211,7 @@ export class ToHost {
       slots.pushCopy(key);
       const slot = slots.push((module) => module._spq_host_get(object));
       const value = this.#take(slot, copies);
-      setOwn(copy, slots.textAt(key), value);
+      setOwn(copy, this.#metered(slots.textAt(key)), value);
       hasMethod ||= typeof value === "function" && references.isStandIn(value);
     }
     return hasMethod;

@@ -13,14 +13,24 @@ interface Entry extends Lent {
   holders: number;
 }
 
+const COMMENTS_AND_STRINGS = /\/\/.*|\/\*[^]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+const ARROW = /^(async\s*)?(\([^)]*\)|[\w$]+)\s*=>/;
+
+/** Whether the function with this source can tell what it is called on. */
+export function usesThis(source: string): boolean {
+  const mentions = (text: string): boolean => /\b(this|super)\b/.test(text);
+  return (
+    mentions(source) && !ARROW.test(source) && mentions(source.replace(COMMENTS_AND_STRINGS, ""))
+  );
+}
+
 /**
  * The `this` for a value that is found in `owner`. A function that does not use one gets none: it
  * stays one function in all its owners, and a builtin such as `fetch` would refuse the wrong `this`.
  */
 export function receiverFor(value: unknown, owner: object): object | undefined {
-  const usesThis =
-    typeof value === "function" && /\b(this|super)\b/.test(Function.prototype.toString.call(value));
-  return usesThis ? owner : undefined;
+  const isMethod = typeof value === "function" && usesThis(Function.prototype.toString.call(value));
+  return isMethod ? owner : undefined;
 }
 
 /** A method is filed under its owner and itself, and anything else under itself and its name. */
@@ -58,6 +68,10 @@ export class Handles {
 
   valueOf(handle: number): unknown {
     return this.#byHandle.get(handle)?.value;
+  }
+
+  isMethod(handle: number): boolean {
+    return this.#byHandle.get(handle)?.receiver !== undefined;
   }
 
   call(handle: number, args: unknown[]): unknown {

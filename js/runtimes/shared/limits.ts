@@ -40,3 +40,41 @@ export function checkLimits(limits: Limits = {}): Limits {
   }
   return { ...limits };
 }
+
+/** A heap can hold one string many times over, which its copy cannot. */
+const COPY_OVER_HEAP = 4;
+const BYTES_PER_VALUE = 8;
+const BYTES_PER_CHECK = 64 * 1024;
+
+/** Holds the copying of a script's values to its limits. */
+export class CopyMeter {
+  readonly #mostBytes: number;
+  readonly #check: (isTooLarge: boolean) => void;
+  #bytes = 0;
+  #nextCheck = BYTES_PER_CHECK;
+
+  /** `check` throws if the copy is too large, or the call is out of time. */
+  constructor({ memoryBytes = Infinity }: Limits, check: (isTooLarge: boolean) => void) {
+    this.#mostBytes = COPY_OVER_HEAP * memoryBytes;
+    this.#check = check;
+  }
+
+  /** Counts one conversion, which may be inside another. */
+  measure<Result>(convert: () => Result): Result {
+    const before = this.#bytes;
+    try {
+      return convert();
+    } finally {
+      this.#bytes = before;
+      this.#nextCheck = before + BYTES_PER_CHECK;
+    }
+  }
+
+  addValue(contentBytes = 0): void {
+    this.#bytes += BYTES_PER_VALUE + contentBytes;
+    if (this.#bytes >= this.#nextCheck) {
+      this.#nextCheck = this.#bytes + BYTES_PER_CHECK;
+      this.#check(this.#bytes > this.#mostBytes);
+    }
+  }
+}

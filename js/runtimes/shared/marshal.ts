@@ -2,6 +2,8 @@ import type { Lifeline } from "../../record/module/lifeline.js";
 
 /** A string up to this size is copied in less time than it takes to read the clock twice. */
 const SHORT_STRING = 256;
+/** So are this many arguments. */
+export const FEW_VALUES = 8;
 
 /** What src/hosts/emscripten/marshal.c exports, in the perf builds. */
 export interface MarshalModule {

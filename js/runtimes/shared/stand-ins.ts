@@ -48,6 +48,11 @@ export class StandIns {
     return this.#anchors.has(value);
   }
 
+  /** Whether it is a stand-in that has not been released. */
+  isAnchored(value: object): boolean {
+    return this.#anchors.get(value)?.reference !== undefined;
+  }
+
   referenceOf(standIn: object): number {
     const reference = this.#anchors.get(standIn)?.reference;
     if (reference === undefined) {
@@ -68,6 +73,12 @@ export class StandIns {
       this.#byPointer.delete(anchor.pointer);
     }
     this.#dropAnchor(anchor);
+  }
+
+  /** The same, but `value` lives on as an ordinary object of the host's. */
+  forget(value: object): void {
+    this.release(value);
+    this.#anchors.delete(value);
   }
 
   /** Lets the guest free the values whose stand-ins JavaScript has collected. */

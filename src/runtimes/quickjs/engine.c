@@ -51,6 +51,41 @@ bool spq_go_on_after(JSContext *ctx, size_t fuel) {
     return !SPQ_GIVES_UP(ctx);
 }
 
+/* Its value may be the next entry's key, so a long chain is freed from a queue, not by recursion.
+ */
+void spq_free_weak_entry(JSRuntime *rt, JSMapRecord *entry) {
+    static _Thread_local struct weak_queue {
+        const JSRuntime *rt;
+        struct list_head entries;
+    } * open_queue;
+
+    if (open_queue != NULL && open_queue->rt == rt && JS_IsSymbol(entry->value)) {
+        list_add_tail(&entry->link, &open_queue->entries);
+        return;
+    }
+    struct weak_queue queue = {.rt = rt};
+    struct weak_queue *outer = open_queue;
+    open_queue = &queue;
+    init_list_head(&queue.entries);
+    list_add_tail(&entry->link, &queue.entries);
+    while (!list_empty(&queue.entries)) {
+        JSMapRecord *first = list_entry(queue.entries.next, JSMapRecord, link);
+        list_del(&first->link);
+        JS_FreeValueRT(rt, first->value);
+        js_free_rt(rt, first);
+    }
+    open_queue = outer;
+}
+
+int spq_reference_count(JSValueConst object) {
+    return JS_REF_COUNT(JS_VALUE_GET_PTR(object));
+}
+
+void spq_stop_for_memory(JSContext *ctx) {
+    spq_stop(&ctx->rt->spq_limiter, SP_LIMIT_MEMORY);
+    spq_check_limits(ctx);
+}
+
 JSValue spq_stack_of(JSValueConst error) {
     return JS_IsError(error) ? js_dup(JS_VALUE_GET_OBJ(error)->u.object_data) : JS_UNDEFINED;
 }

@@ -23,6 +23,11 @@ extern bool (*spq_stack_can_grow)(size_t excess);
 /* Counts the host's own work towards the next check of the limits. Returns false if it throws. */
 bool spq_go_on_after(JSContext *ctx, size_t fuel);
 
+int spq_reference_count(JSValueConst object);
+
+/* Stops a call that has limits, for memory that the host holds on its account. It throws. */
+void spq_stop_for_memory(JSContext *ctx);
+
 /* An error's stack, or undefined. It calls no getter, which a stopped call could not. */
 JSValue spq_stack_of(JSValueConst error);
 

@@ -33,6 +33,10 @@ const SCRIPTS = {
   "main.lua": BUSY,
   "other.lua": "-- to do",
   "OTHER.MJS": "",
+  "noted.lua": "-- mends the crash (game.lua:12), see ticket 42\n",
+  "global.lua": "Nettrace = {}",
+  "package.json": '{"name": "game"}',
+  "index.html": '<script type="module">start()</script>',
   tool: "print 'no extension'",
   "module.bin": "\0asm\x01\0\0\0",
 };
@@ -49,6 +53,11 @@ for (const line of [
   "run --instrument OTHER.MJS main.lua",
   "convert game.nettrace --format html -o other.lua",
   "convert game.nettrace --format html -o hard.html",
+  "convert game.nettrace --format folded -o noted.lua",
+  "convert game.nettrace --format speedscope -o package.json",
+  "convert game.nettrace --format html -o index.html",
+  "run -o global.lua main.lua",
+  "run --dump-precise-debug-info package.json main.lua",
   "pgo create game.nettrace -o OTHER.MJS",
   "collect --socket none -o other.lua",
   "linux-perf -o other.lua main.lua",
@@ -93,7 +102,7 @@ for (const [cause, [line, exitCode]] of Object.entries(FAILURES)) {
   test(`${cause} leaves the older files, and no other`, (t) => {
     const { shell, contents } = folderOf(t, {
       "old.html": "<p>older</p>",
-      "old.json": "{}",
+      "old.json": "older",
       "long.lua": `${DEFINE_BUSY}for i = 1, 10 do busy() end`,
       "bad.lua": "x = = 1",
       "huge.lua": `${"x = x + 1\n".repeat(300_000)}x = = 1`,

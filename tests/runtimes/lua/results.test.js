@@ -53,13 +53,13 @@ describe("an array that has been through Lua", () => {
     assert.deepEqual(after("table.remove(t, 1)", [1, 2, 3]), [2, 3]);
     assert.deepEqual(after("t[#t + 1] = 1", []), [1]);
     assert.deepEqual(after("t[2] = nil", [1, 2, 3]), [1, undefined, 3]);
-    assert.equal(after("t[1 << 31] = 1", []).length, 2 ** 31);
+    assert.deepEqual(after("t[3] = 1", []), [undefined, undefined, 1]);
   });
 
   test("is no longer one once a key is not a position", () => {
     assert.deepEqual(after("t.name = 1", []), { name: 1 });
     assert.deepEqual(after("t[0] = 0", [1]), new Map([0, 1].map((key) => [key, key])));
-    assert.ok(after("t[1 << 40] = 1", []) instanceof Map);
+    assert.ok(after("t[1e9] = 1", []) instanceof Map);
   });
 
   test("looks like any table to the script, and can be collected", () => {
@@ -73,6 +73,25 @@ describe("an array that has been through Lua", () => {
     };
     assert.ok(bytesAfter(1000) + 300_000 > bytesAfter(50_000));
   });
+});
+
+test("a method of the host's can be called with a colon or a dot", () => {
+  const account = (total) => ({
+    total,
+    add: addTo,
+    merge: mergeInto,
+    twice: (self, k) => /* this */ 2 * k,
+  });
+  function addTo(amount) {
+    return (this.total += amount);
+  }
+  function mergeInto(other) {
+    return this.total + other.total;
+  }
+  const use = lua.run(
+    "return function(a, b) return {a:add(2), a.add(3), a.merge(b), a:twice(4)} end",
+  );
+  assert.deepEqual(use(account(0), account(10)), [2, 5, 15, 8]);
 });
 
 test("an error that unwinds through the host is the same table, with its metatable", () => {

@@ -133,3 +133,18 @@ test("an offset is never taken for a year", () => {
     assert.ok(Number.isNaN(quickjs.run("Date.parse")(text)), text);
   }
 });
+
+test("sizes that wrap around 32 bits, and long chains, leave the state alive", async () => {
+  const engine = await createQuickJS();
+  for (const copy of ["toReversed()", "with(0, 1)", "toSpliced(0, 0)", "toSorted()"]) {
+    assert.throws(() => engine.run(`Array(2 ** 29 + 1).${copy}`), /out of memory/);
+  }
+  const helpers = `{ let it = [1].values();
+    for (let i = 0; i < 5e4; i++) it = it.map((x) => x);
+    it.next() }`;
+  assert.throws(() => engine.run(helpers), /Maximum call stack/);
+  const weakChain = `var chain = new WeakMap(), first = Symbol(), key = first;
+    for (let i = 0; i < 1e5; i++) chain.set(key, (key = Symbol()));
+    first = key = null; "freed"`;
+  assert.equal(engine.run(weakChain), "freed");
+});

@@ -126,3 +126,9 @@ test("a limit that QuickJS cannot start in is refused", async () => {
     message: /limits.memoryBytes is 1000, but QuickJS needs \d+ to start/,
   });
 });
+
+test("cycles of garbage make way for one large value", async () => {
+  const quickjs = await createQuickJS({ limits: { memoryBytes: 16 << 20 } });
+  const source = `let o = { large: "x".repeat(9e6) }; o.o = o; o = null; "y".repeat(9e6).length`;
+  assert.equal(quickjs.run(source), 9e6);
+});

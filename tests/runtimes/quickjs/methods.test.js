@@ -53,21 +53,61 @@ test("a subclass of Array or Map keeps its contents and gains its methods", () =
   assert.deepEqual([stack.peek(), names.count(), names.get(1)], [2, 1, "one"]);
 });
 
-test("an instance goes back as itself, or as a copy if the host has changed any of it", () => {
-  assert.equal(quickjs.call("isPlugin", quickjs.getGlobal("plugin")), true);
-  const changes = [
-    (copy) => (copy.name = "fee"),
-    (copy) => delete copy.name,
-    (copy) => copy.options.rates.push(2),
-    (copy) => copy.options.since.setTime(1),
-    (copy) => copy.options.bytes.fill(1),
-  ];
-  for (const change of changes) {
-    const copy = quickjs.getGlobal("plugin");
-    change(copy);
-    assert.equal(quickjs.call("isPlugin", copy), false);
-    assert.deepEqual(quickjs.call("same", copy), copy);
+test("a method and its copy agree on the fields that hold primitives", () => {
+  const counter = quickjs.run(
+    "({ n: 0, next() { return ++this.n }, get twice() { return 2 * this.n } })",
+  );
+  counter.next();
+  assert.deepEqual([counter.n, counter.twice], [1, 2]);
+  counter.n = 10;
+  assert.deepEqual([counter.next(), counter.n, counter.twice], [11, 11, 22]);
+});
+
+test("a function that has no `this` leaves the copy and the original alone", () => {
+  const saved = quickjs.run("var state = { lives: 3, log: () => {} }; state");
+  quickjs.run("state.lives = 2");
+  saved.log();
+  assert.deepEqual([saved.lives, quickjs.run("state.lives")], [3, 2]);
+});
+
+test("an instance goes back as a copy of the same class, with the host's changes", () => {
+  const saved = quickjs.getGlobal("plugin");
+  saved.options.rates.push(2);
+  quickjs.run("plugin.name = 'changed since'");
+  const inspect = quickjs.run(
+    "(it) => [isPlugin(it), it instanceof Plugin, it.describe(), it.options.rates]",
+  );
+  assert.deepEqual(inspect(saved), [false, true, "I am tax", [1, 2]]);
+  quickjs.run("plugin.name = 'tax'");
+});
+
+test("a copy is written as JSON from its own data, also after close", async () => {
+  const other = await createQuickJS();
+  const copy = other.run("new (class { x = 1; toJSON() { return { x: this.x } } })()");
+  copy.x = 2;
+  other.close();
+  assert.equal(JSON.stringify(copy), '{"x":2}');
+});
+
+test("generators, iterable classes and subclasses of Error have their methods", () => {
+  const [numbers, range, error] = quickjs.run(`[
+    (function* () { yield 1; yield 2; yield 3 })(),
+    new (class { *[Symbol.iterator]() { yield this.constructor === Object } })(),
+    new (class extends TypeError { shout() { return this.message + "!" } })("no"),
+  ]`);
+  assert.deepEqual(numbers.next(), { value: 1, done: false });
+  assert.deepEqual([...numbers], [2, 3]);
+  assert.deepEqual([...range], [false]);
+  assert.equal(error.shout(), "no!");
+});
+
+test("a loop that only awaits the script keeps none of the promises", async () => {
+  quickjs.run("async function large() { return 'x'.repeat(1e6) }");
+  const before = quickjs.memoryUsage();
+  for (let call = 0; call < 20; call++) {
+    await quickjs.call("large");
   }
+  assert.ok(quickjs.memoryUsage() < before + 3e6);
 });
 
 test("a script is not given the host's object that its function is called on", () => {

@@ -70,6 +70,7 @@ const RUNAWAYS = {
   "a power of a BigInt": "3n ** 600000n",
   "a BigInt's text": "String(big)",
   "a BigInt from text": "BigInt(digits)",
+  "compiling a regular expression": String.raw`new RegExp("\\k<a>".repeat(24000) + "(?<a>x)")`,
   "JSON.stringify": "JSON.stringify(shared)",
   "JSON.parse": "JSON.parse(json).length",
   flat: "shared.flat(Infinity)",
@@ -194,6 +195,61 @@ for (const [build, perf] of BUILDS) {
       const promise = quickjs.run("var wake; new Promise((resolve) => wake = resolve).then(spin)");
       assert.throws(() => quickjs.call("wake"), STOPPED);
       await assert.rejects(promise, STOPPED);
+    });
+
+    test("a stop spares another task that awaited the same promise", async () => {
+      const { quickjs, clock } = await prepared(perf);
+      clock.stepMs = 0.1;
+      quickjs.setGlobal("pause", () => new Promise((resolve) => setImmediate(resolve)));
+      quickjs.run("var config = pause()");
+      const good = quickjs.run("config.then(pause).then(pause).then(pause).then(() => 'done')");
+      const bad = quickjs.run(`var wake, forever = new Promise((resolve) => wake = resolve);
+        Promise.race([forever, config.then(pause).then(spin)])`);
+      await assert.rejects(bad, STOPPED);
+      assert.equal(await good, "done");
+    });
+
+    test("a runaway cannot start itself again from a promise of the host's", async () => {
+      const { quickjs } = await prepared(perf);
+      quickjs.setGlobal("ready", async () => {});
+      const source = "var starts = 0; (function f() { starts++; ready().then(f); spin() })()";
+      assert.throws(() => quickjs.run(source), STOPPED);
+      await new Promise((resolve) => setImmediate(resolve));
+      assert.equal(quickjs.getGlobal("starts"), 1);
+    });
+
+    test("a script that awaits the host for ever lets the host's timers run", async () => {
+      const { quickjs } = await prepared(perf);
+      let hasFired = false;
+      setTimeout(() => (hasFired = true));
+      quickjs.setGlobal("hasFired", async () => hasFired);
+      assert.equal(
+        await quickjs.run("(async () => { while (!(await hasFired())); return 1 })()"),
+        1,
+      );
+    });
+
+    test("endless jobs are stopped with a stack", () => {
+      const source = "(function again() { queueMicrotask(again) })()";
+      for (let round = 0; round < 5; round++) {
+        assert.throws(() => shared.quickjs.run(source), { ...STOPPED, traceback: /at again/ });
+      }
+    });
+
+    test("a module that was stopped after an await fails every later import", async () => {
+      const { quickjs } = await prepared(perf);
+      quickjs.addModule("stuck", "await 0; spin()");
+      assert.throws(() => quickjs.run("import 'stuck'"), STOPPED);
+      await assert.rejects(quickjs.run("import('stuck')"), /time limit/);
+    });
+
+    test("a rejected promise that the host ignores does not end its process", async () => {
+      const { quickjs } = await prepared(perf);
+      let received;
+      quickjs.setGlobal("log", (value) => void (received = value));
+      quickjs.run("log(Promise.reject(new Error('ignored')))");
+      await new Promise((resolve) => setImmediate(resolve));
+      await assert.rejects(received, /ignored/);
     });
 
     test("a stop that nobody waits for is printed", async () => {

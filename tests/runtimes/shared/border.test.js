@@ -20,6 +20,11 @@ const LANGUAGES = {
         withCanvas(function() return #pixels end)
       end
       function same(value) return value end
+      function repeated(count)
+        local text, list = ("x"):rep(1024):rep(1024), {}
+        for index = 1, count do list[index] = text end
+        return list
+      end
       function count(list) return #list end
       function sendList() take({{}, {}}) end
       function nextTwice(counter) counter.next(); return counter.next() end
@@ -36,6 +41,7 @@ const LANGUAGES = {
         withCanvas(() => pixels.length);
       }
       const same = (value) => value, count = (list) => list.length, sendList = () => take([{}, {}]);
+      const repeated = (count) => Array(count).fill("x".repeat(1 << 20));
       const nextTwice = (counter) => (counter.next(), counter.next());
       const areSame = (left, right) => left.run === right.run;`,
     printLines: String.raw`print("left\0right"); print("\uFEFFé\r"); print("€".repeat(2000))`,
@@ -71,6 +77,24 @@ for (const [language, { create, source, printLines }] of Object.entries(LANGUAGE
         return new WeakRef(callback);
       });
       assert.ok((await countAlive(callbacks)) < 1000);
+    });
+
+    test("nor does it when the script's heap is large", async () => {
+      const guest = await open();
+      guest.setGlobal("world", "x".repeat(100 * MIB));
+      const callbacks = Array.from({ length: 30_000 }, (_, frame) => {
+        const callback = () => frame;
+        guest.call("update", callback);
+        return new WeakRef(callback);
+      });
+      assert.ok((await countAlive(callbacks.slice(0, 20_000))) === 0);
+    });
+
+    test("a result that holds one string over and over cannot fill the host's memory", async () => {
+      const guest = await open({ limits: { memoryBytes: 8 * MIB } });
+      assert.equal(guest.call("repeated", 20).length, 20);
+      assert.throws(() => guest.call("repeated", 1000), { name: "LimitError", limit: "memory" });
+      assert.equal(guest.call("same", 1), 1);
     });
 
     test("a new script's function in every frame does not pile up between turns", async () => {
@@ -138,6 +162,7 @@ for (const [language, { create, source, printLines }] of Object.entries(LANGUAGE
       assert.ok(stacksOf(() => guest.call("count", text)).includes("[marshal]"));
       assert.ok(stacksOf(() => guest.getGlobal("ballast")).includes("[marshal]"));
       assert.match(stacksOf(() => guest.call("sendList")).join(), /sendList .*;take;\[marshal\]/);
+      assert.ok(stacksOf(() => guest.call("count", ..."many short strings")).includes("[marshal]"));
       assert.ok(!stacksOf(() => guest.call("same", "small")).includes("[marshal]"));
     });
 

@@ -107,6 +107,10 @@ static void unwrap_allocator(lua_State *L) {
     }
 }
 
+void spl_note_too_large_copy(lua_State *L) {
+    pass(limiter_of(L), SP_LIMIT_MEMORY);
+}
+
 void spl_note_no_memory(lua_State *L) {
     if (limiter_of(L)->has_refused) {
         pass(limiter_of(L), SP_LIMIT_MEMORY);

@@ -68,6 +68,9 @@ void spl_note_time(void);
 /* Lua has given up on an allocation, which the limit may have refused. */
 void spl_note_no_memory(struct lua_State *L);
 
+/* The host's copy of a value has outgrown the limit of memory. */
+void spl_note_too_large_copy(struct lua_State *L);
+
 void spl_note_throw(struct lua_State *L, int status);
 
 /* ---- Stopping ---- */

@@ -31,8 +31,9 @@ static bool find_extent(lua_State *L, int index, extent *found) {
     return is_found;
 }
 
-bool spl_was_array(lua_State *L, int index) {
-    return find_extent(L, index, &(extent){0});
+int32_t spl_original_length(lua_State *L, int index) {
+    extent original = {0};
+    return find_extent(L, index, &original) ? original.length : -1;
 }
 
 /* The highest position up to `length` that holds a value, or 0. */

@@ -2,13 +2,13 @@
 #ifndef SPL_ARRAYS_H
 #define SPL_ARRAYS_H
 
-#include <stdbool.h>
+#include <stdint.h>
 
 #include "lua.h"
 
 void spl_open_arrays(lua_State *L);
 
-/* `index` is positive. It cannot raise an error. */
-bool spl_was_array(lua_State *L, int index);
+/* The length that the table at the positive `index` came with, or -1. It cannot raise an error. */
+int32_t spl_original_length(lua_State *L, int index);
 
 #endif

@@ -11,6 +11,10 @@ void spl_js_release(int handle);
 
 /* A handle takes a hundred bytes in Lua, whatever it keeps alive in JavaScript. This is a guess. */
 #define BYTES_PER_HANDLE 4096
+/* However large the heap, about this many new handles bring on a cycle, unless more are in use. */
+#define HANDLES_PER_CYCLE 2048
+
+static size_t held_count;
 
 /* Their addresses are keys in the registry. */
 static const char metatable_key;
@@ -30,6 +34,7 @@ static int handle_in(const void *memory, size_t size) {
 void spl_userdata_freed(const void *memory, size_t size) {
     int handle = handle_in(memory, size);
     if (handle != 0) {
+        held_count--;
         spl_js_release(handle);
     }
 }
@@ -70,11 +75,30 @@ EMSCRIPTEN_KEEPALIVE int spl_host_handle_at(lua_State *L, int index) {
     return handle;
 }
 
+/* Whether a call's first argument is a table that holds the function itself, as in `table:f()`. */
+EMSCRIPTEN_KEEPALIVE bool spl_host_is_called_on_table(lua_State *L, int handle) {
+    int top = lua_gettop(L);
+    bool is_found = false;
+    if (lua_istable(L, 1)) {
+        for (lua_pushnil(L); !is_found && lua_next(L, 1); lua_pop(L, 1)) {
+            is_found = spl_host_handle_at(L, -1) == handle;
+        }
+    }
+    lua_settop(L, top);
+    return is_found;
+}
+
 static void push_userdata(lua_State *L, int handle) {
     *(js_value *)lua_newuserdatauv(L, sizeof(js_value), 0) = (js_value){&metatable_key, handle};
+    held_count++;
     spl_js_retain(handle);
     lua_rawgetp(L, LUA_REGISTRYINDEX, &metatable_key);
     lua_setmetatable(L, -2);
+}
+
+static int weight_of_handle(lua_State *L) {
+    size_t share_of_heap = gettotalbytes(G(L)) / (HANDLES_PER_CYCLE + held_count / 2);
+    return share_of_heap > BYTES_PER_HANDLE ? (int)share_of_heap : BYTES_PER_HANDLE;
 }
 
 static void push_handle(lua_State *L, void *argument) {
@@ -91,7 +115,7 @@ static void push_handle(lua_State *L, void *argument) {
         }
         lua_pushvalue(L, -1);
         lua_rawseti(L, values_by_handle, handle);
-        spl_hurry_collector(L, BYTES_PER_HANDLE);
+        spl_hurry_collector(L, weight_of_handle(L));
     }
     lua_replace(L, name);
     lua_settop(L, name);

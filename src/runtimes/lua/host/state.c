@@ -48,6 +48,14 @@ EMSCRIPTEN_KEEPALIVE void spl_host_set_limits(lua_State *L, double time_ms, doub
     sp_lua_set_limits(L, &(sp_limits){.time_ms = time_ms, .memory_bytes = (size_t)memory_bytes});
 }
 
+/* While the host copies a value, which pays no fuel. */
+EMSCRIPTEN_KEEPALIVE void spl_host_check_copy(lua_State *L, bool is_too_large) {
+    if (is_too_large) {
+        spl_note_too_large_copy(L);
+    }
+    spl_note_time();
+}
+
 static spl_limited_call outermost_call;
 
 EMSCRIPTEN_KEEPALIVE void spl_host_call_begins(lua_State *L) {

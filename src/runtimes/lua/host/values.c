@@ -6,6 +6,8 @@
 #include "lauxlib.h"
 
 #define MAX_SAFE_INTEGER 9007199254740992LL
+/* Keys that lie much further apart than this are ids, and no longer positions. */
+#define LONGEST_GAP 1024
 
 /* Mirrored by `Kind` in js/runtimes/lua/exports.ts. */
 typedef enum value_kind {
@@ -100,7 +102,8 @@ EMSCRIPTEN_KEEPALIVE table_shape spl_host_table_shape(lua_State *L, int index) {
         positions += position > 0;
         highest = position > highest ? position : highest;
     }
-    if (positions == count && highest <= UINT32_MAX && spl_was_array(L, index)) {
+    int32_t length = positions == count ? spl_original_length(L, index) : -1;
+    if (length >= 0 && highest <= length + 2 * count + LONGEST_GAP) {
         return SHAPE_ARRAY;
     }
     if (strings == count) {

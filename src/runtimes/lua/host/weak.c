@@ -18,8 +18,9 @@ void spl_hurry_collector(lua_State *L, int bytes) {
     if (unreported < BATCH_KILOBYTES * 1024) {
         return;
     }
+    int kilobytes = unreported / 1024;
     unreported = 0;
     if (lua_gc(L, LUA_GCISRUNNING) == 1) {
-        lua_gc(L, LUA_GCSTEP, BATCH_KILOBYTES);
+        lua_gc(L, LUA_GCSTEP, kilobytes);
     }
 }

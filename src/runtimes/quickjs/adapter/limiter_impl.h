@@ -24,6 +24,8 @@ enum {
     SPQ_MOST_HELD_BACK = 512 * 1024,
     /* For the error, and so that unwinding seldom meets a failed allocation. */
     SPQ_ROOM_TO_STOP = 64 * 1024,
+    SPQ_MOST_CHECKS_WITHOUT_SCRIPT = 64,
+    SPQ_MOST_PASSES_OVER_PROMISES = 8,
     SPQ_FRAMES_IN_STOP = 64,
     SPQ_ELEMENTS_SORTED_AT_ONCE = 16 * 1024
 };
@@ -66,16 +68,24 @@ static JSObject *spq_object_at(struct list_head *link) {
     return JS_GC_TYPE(header) == JS_GC_OBJ_TYPE_JS_OBJECT ? (JSObject *)header : NULL;
 }
 
-static void spq_move_all(struct list_head *from, struct list_head *to) {
-    while (!list_empty(from)) {
-        struct list_head *link = from->next;
-        list_del(link);
-        list_add_tail(link, to);
+static void spq_move_reactions(struct list_head *from, struct list_head *to, bool is_hopeless,
+                               uint32_t stopped_task) {
+    struct list_head *link = NULL;
+    struct list_head *next = NULL;
+    list_for_each_safe(link, next, from) {
+        if (is_hopeless ||
+            list_entry(link, JSPromiseReactionData, link)->spq_task == stopped_task) {
+            list_del(link);
+            list_add_tail(link, to);
+        }
     }
 }
 
-/* Frees what waits for a promise that nothing is left to settle, by which a host can tell. */
-static void spq_drop_hopeless_reactions(JSRuntime *rt) {
+/*
+ * Frees what the stopped task waits for, and whatever waits for a promise that nothing is left to
+ * settle, by which a host can tell. Returns whether there was any.
+ */
+static bool spq_drop_hopeless_reactions(JSRuntime *rt) {
     struct list_head *link = NULL;
     list_for_each(link, &rt->gc_obj_list) {
         const JSObject *object = spq_object_at(link);
@@ -89,23 +99,52 @@ static void spq_drop_hopeless_reactions(JSRuntime *rt) {
     list_for_each(link, &rt->gc_obj_list) {
         JSObject *promise = spq_object_at(link);
         if (promise != NULL && promise->class_id == JS_CLASS_PROMISE) {
-            if (!promise->tmp_mark && promise->u.promise_data != NULL) {
-                spq_move_all(&promise->u.promise_data->promise_reactions[0], &hopeless);
-                spq_move_all(&promise->u.promise_data->promise_reactions[1], &hopeless);
+            JSPromiseData *data = promise->u.promise_data;
+            for (int outcome = 0; data != NULL && outcome < 2; outcome++) {
+                spq_move_reactions(&data->promise_reactions[outcome], &hopeless, !promise->tmp_mark,
+                                   rt->spq_limiter.stopped_task);
             }
             promise->tmp_mark = false;
         }
     }
+    bool has_any = !list_empty(&hopeless);
     struct list_head *next = NULL;
     list_for_each_safe(link, next, &hopeless) {
         promise_reaction_data_free(rt, list_entry(link, JSPromiseReactionData, link));
     }
+    return has_any;
 }
 
-static void spq_drop_pending_work(JSRuntime *rt) {
-    spq_drop_jobs(rt);
-    JS_RunGC(rt);
-    spq_drop_hopeless_reactions(rt);
+/* Otherwise whatever imports one of them would wait for ever. */
+static void spq_fail_stopped_modules(JSContext *ctx) {
+    SPQ_BLOCK_IS_EXEMPT(ctx->rt);
+    const spq_limiter *limiter = &ctx->rt->spq_limiter;
+    JSHostPromiseRejectionTracker *tracker = ctx->rt->host_promise_rejection_tracker;
+    ctx->rt->host_promise_rejection_tracker = NULL; /* the stop has a report of its own */
+    struct list_head *link = NULL;
+    list_for_each(link, &ctx->loaded_modules) {
+        JSModuleDef *module = list_entry(link, JSModuleDef, link);
+        if (module->status == JS_MODULE_STATUS_EVALUATING_ASYNC &&
+            module->spq_task == limiter->stopped_task) {
+            JSValueConst error = limiter->error;
+            JSValue value = JS_NewModuleValue(ctx, module);
+            js_async_module_execution_rejected(ctx, JS_UNDEFINED, 1, &error, 0, vc(&value));
+            JS_FreeValue(ctx, value);
+        }
+    }
+    ctx->rt->host_promise_rejection_tracker = tracker;
+}
+
+/* A reaction that is dropped may have been the last hope of another promise. */
+static void spq_drop_pending_work(JSContext *ctx) {
+    JSRuntime *rt = ctx->rt;
+    spq_fail_stopped_modules(ctx);
+    bool has_dropped = true;
+    for (int pass = 0; has_dropped && pass < SPQ_MOST_PASSES_OVER_PROMISES; pass++) {
+        spq_drop_jobs(rt);
+        JS_RunGC(rt);
+        has_dropped = spq_drop_hopeless_reactions(rt);
+    }
     spq_drop_jobs(rt);
 }
 
@@ -115,15 +154,30 @@ static void spq_stop(spq_limiter *limiter, sp_limit limit) {
     if (limiter->is_enforcing && !limiter->has_stopped) {
         limiter->has_stopped = true;
         limiter->passed = limit;
+        limiter->stopped_task = limiter->task;
         limiter->refuses_above =
             spq_least(limiter->refuses_above, limiter->usage + SPQ_ROOM_TO_STOP);
     }
     SPQ_TICK_FALLS_DUE();
 }
 
+static bool spq_is_in_script(const JSRuntime *rt) {
+    const JSStackFrame *frame = rt->current_stack_frame;
+    while (frame != NULL && JS_GetFunctionBytecode(frame->cur_func) == NULL) {
+        frame = frame->prev_frame;
+    }
+    return frame != NULL;
+}
+
 static void spq_check_clock(spq_limiter *limiter) {
     if (limiter->limits.time_ms > 0 && !limiter->has_stopped &&
-        spi_platform_now_ms() > limiter->deadline_ms) {
+        (limiter->checks_without_script > 0 || spi_platform_now_ms() > limiter->deadline_ms)) {
+        /* Between two jobs there is no stack to report, so the stop waits for the next one's. */
+        if (!spq_is_in_script(container_of(limiter, JSRuntime, spq_limiter)) &&
+            limiter->checks_without_script++ < SPQ_MOST_CHECKS_WITHOUT_SCRIPT) {
+            SPQ_TICK_FALLS_DUE();
+            return;
+        }
         spq_stop(limiter, SP_LIMIT_TIME);
     }
 }
@@ -294,7 +348,8 @@ static void spq_check_heap(JSRuntime *rt) {
 }
 
 void spq_make_room(JSRuntime *rt, size_t size) {
-    if (!spq_fits_below(&rt->spq_limiter, rt->spq_limiter.stops_above, size)) {
+    if (!spq_fits_below(&rt->spq_limiter, rt->spq_limiter.stops_above, size) &&
+        rt->gc_phase == JS_GC_PHASE_NONE) {
         JS_RunGC(rt);
     }
 }
@@ -382,6 +437,8 @@ static void spq_begin_call(spq_limiter *limiter, double time_ms) {
     limiter->awaits_call = false;
     limiter->is_enforcing = true;
     limiter->passed = SP_LIMIT_NONE;
+    limiter->task = ++limiter->task_count;
+    limiter->checks_without_script = 0;
     if (limiter->limits.time_ms > 0) {
         limiter->deadline_ms = spi_platform_now_ms() + time_ms;
     }
@@ -400,7 +457,7 @@ void sp_quickjs_begin_call(JSContext *ctx) {
 static void spq_recover(JSContext *ctx) {
     spq_limiter *limiter = &ctx->rt->spq_limiter;
     spq_throw_stop(ctx);
-    spq_drop_pending_work(ctx->rt);
+    spq_drop_pending_work(ctx);
 
     /* A module that was stopped throws it again at each import, where it is like any error. */
     JS_ClearUncatchableError(ctx, limiter->error);

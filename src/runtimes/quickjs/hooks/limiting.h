@@ -13,6 +13,10 @@ typedef struct spq_limiter {
     bool has_stopped;  /* that call has passed one */
     sp_limit passed;
     int depth;
+    uint32_t task; /* an outermost call, with the jobs and reactions that descend from it */
+    uint32_t task_count;
+    uint32_t stopped_task;
+    int checks_without_script;
     JSValue error; /* undefined until the stop is first thrown */
 
     double deadline_ms;
@@ -55,6 +59,19 @@ void sp_quickjs_begin_call(JSContext *ctx);
 #define SPQ_JOB_MAY_BE_OUTERMOST()                    \
     if (unlikely(rt->spq_limiter.awaits_call)) {      \
         return spq_execute_job_with_limits(rt, pctx); \
+    }
+
+/* ---- Tasks, so that a stop drops what the runaway waits for, and nothing of another's ---- */
+
+#define SPQ_TASK_FIELDS uint32_t spq_task;
+#define SPQ_TASK_CAPTURED(rt, holder) ((holder)->spq_task = (rt)->spq_limiter.task)
+#define SPQ_TASK_ENTERED(rt, job)                     \
+    uint32_t spq_outer_task = (rt)->spq_limiter.task; \
+    (rt)->spq_limiter.task = (job)->spq_task
+#define SPQ_TASK_LEFT(rt) ((rt)->spq_limiter.task = spq_outer_task)
+#define SPQ_TASK_PASSED_ON(rt, reaction)                                                    \
+    if (JS_IsJobPending(rt)) {                                                              \
+        list_entry((rt)->job_list.prev, JSJobEntry, link)->spq_task = (reaction)->spq_task; \
     }
 
 /* ---- Stopping ---- */
@@ -111,6 +128,9 @@ void spq_end_exemption(const spq_exemption *exemption);
 
 /* Collects garbage if that could make room. Only where an object could be created. */
 void spq_make_room(JSRuntime *rt, size_t size);
+
+/* The same before an array, string or object grows, if that is by much. */
+#define SPQ_MAKE_ROOM(rt, size) (unlikely((size) > 0x10000) ? spq_make_room(rt, size) : (void)0)
 
 /* A rope takes no memory until it is read, which may then take any time. Throws the stop if not. */
 bool spq_rope_fits(JSContext *ctx, size_t size);

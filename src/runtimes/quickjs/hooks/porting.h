@@ -45,4 +45,13 @@ bool spq_is_stock_data_function(JSCFunctionData *code);
 #define SPQ_C_FUNCTION_FIELDS spq_builtin spq_builtin;
 #define SPQ_C_FUNCTION_CREATED(p) ((p)->u.cfunc.spq_builtin = spq_find_builtin(func, magic, name))
 
+/* With a 32-bit size_t the product could wrap around. No allocation of half that range succeeds. */
+#define SPQ_ARRAY_BYTES(count, element) \
+    ((count) > SIZE_MAX / 2 / sizeof(element) ? SIZE_MAX / 2 : (count) * sizeof(element))
+
+/* Frees an entry of a WeakMap whose key has died. */
+struct JSRuntime;
+struct JSMapRecord;
+void spq_free_weak_entry(struct JSRuntime *rt, struct JSMapRecord *entry);
+
 #endif

@@ -13,6 +13,8 @@ void spq_js_release(int handle);
  */
 #define BYTES_PER_HANDLE 4096
 #define FEWEST_HANDLES_TO_COLLECT 64
+/* However large the heap, beside as many again as outlived the last collection. */
+#define MOST_HANDLES_TO_COLLECT 2048
 
 static int held_count;
 static int lowest_held_count; /* since the last collection that they started */
@@ -92,7 +94,9 @@ static bool make_room_for(JSContext *ctx, int handle) {
 
 static void collect_if_many_are_new(JSRuntime *runtime) {
     size_t added = (size_t)(held_count - lowest_held_count);
-    if (added >= FEWEST_HANDLES_TO_COLLECT + sp_quickjs_memory_usage(runtime) / BYTES_PER_HANDLE) {
+    size_t worth_heap = sp_quickjs_memory_usage(runtime) / BYTES_PER_HANDLE;
+    if (added >= FEWEST_HANDLES_TO_COLLECT + worth_heap ||
+        added >= MOST_HANDLES_TO_COLLECT + (size_t)lowest_held_count) {
         JS_RunGC(runtime);
         lowest_held_count = held_count;
     }

@@ -20,6 +20,11 @@ EMSCRIPTEN_KEEPALIVE sp_limit spq_host_end_call(void) {
     return sp_quickjs_end_call(spq_host_context);
 }
 
+EMSCRIPTEN_KEEPALIVE bool spq_host_stop_for_memory(void) {
+    spq_stop_for_memory(spq_host_context);
+    return false;
+}
+
 /* Takes the pending stop, and returns its stack for spq_host_free_text, or null. */
 EMSCRIPTEN_KEEPALIVE const char *spq_host_take_stop(void) {
     JSContext *ctx = spq_host_context;

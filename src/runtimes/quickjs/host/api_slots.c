@@ -122,6 +122,10 @@ EMSCRIPTEN_KEEPALIVE void *spq_host_address(int index) {
     return JS_VALUE_GET_PTR(slots[index]);
 }
 
+EMSCRIPTEN_KEEPALIVE int spq_host_reference_count(int index) {
+    return spq_reference_count(slots[index]);
+}
+
 EMSCRIPTEN_KEEPALIVE double spq_host_number(int index) {
     double number = 0;
     JS_ToFloat64(spq_host_context, &number, slots[index]);

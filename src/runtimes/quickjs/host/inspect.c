@@ -93,17 +93,18 @@ static void add_outcome(level *promise) {
     end_entry(promise);
 }
 
-static bool is_identifier(const char *text) {
+static bool is_identifier(const char *text, size_t whole_size) {
     size_t size = 0;
     while (isalnum((uint8_t)text[size]) || text[size] == '_' || text[size] == '$') {
         size++;
     }
-    return size > 0 && text[size] == '\0' && !isdigit((uint8_t)text[0]);
+    return size > 0 && size == whole_size && !isdigit((uint8_t)text[0]);
 }
 
 static void put_key(level *owner, JSAtom key) {
-    const char *text = JS_AtomToCString(owner->ctx, key);
-    if (text != NULL && is_identifier(text)) {
+    size_t size = 0;
+    const char *text = JS_AtomToCStringLen(owner->ctx, &size, key);
+    if (text != NULL && is_identifier(text, size)) {
         dbuf_putstr(&owner->entries, text);
     } else {
         put_child(owner, JS_AtomToValue(owner->ctx, key));
