@@ -10,7 +10,7 @@ export type * from "../../record/sessions/types.js";
 export type { PgoFunctionStatus } from "./pgo/guide.js";
 export { LuaError } from "./errors.js";
 export type { LuaLibraries, LuaLibrary } from "./libraries.js";
-export type { Lua, LuaCallee, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
+export type { Lua, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
 const OPTIONS = [...GUEST_OPTIONS, "libraries", "jit", "jitThreshold", "pgo", "branchRecords"];
 

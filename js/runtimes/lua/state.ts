@@ -19,7 +19,7 @@ import { parsePgoProfile } from "./pgo/format.js";
 import { Guide, type PgoFunctionStatus } from "./pgo/guide.js";
 import { startInstrumenting } from "./pgo/instrumenting.js";
 import type { PgoProfile } from "./pgo/profile.js";
-import type { Lua, LuaCallee, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
+import type { Lua, LuaModuleSource, LuaOptions, LuaSource } from "./types.js";
 
 /** Lua shows a name as it is only if it has one of these prefixes. */
 function chunkName(name: string): string {
@@ -66,14 +66,14 @@ class LuaState implements Lua {
     });
   }
 
-  call(callee: LuaCallee, ...args: unknown[]): unknown {
+  call(callee: unknown, ...args: unknown[]): unknown {
     return this.#bridge.use(() => {
       this.#pushCallee(callee);
       return this.#bridge.callPushed(args);
     });
   }
 
-  callAll(callee: LuaCallee, ...args: unknown[]): unknown[] {
+  callAll(callee: unknown, ...args: unknown[]): unknown[] {
     return this.#bridge.use(() => {
       this.#pushCallee(callee);
       return this.#bridge.callPushedForAll(args);
@@ -129,7 +129,7 @@ class LuaState implements Lua {
     ModuleProfiler.stopAll(this.profiler);
   }
 
-  #pushCallee(callee: LuaCallee): void {
+  #pushCallee(callee: unknown): void {
     if (typeof callee === "function" && this.#bridge.references.push(callee)) {
       return;
     }

@@ -10,9 +10,6 @@ export type LuaSource = string | Uint8Array;
 /** Lua source, or a JavaScript object or function that is itself the module. */
 export type LuaModuleSource = LuaSource | object;
 
-/** The name of a global function, or a function that has come from Lua. */
-export type LuaCallee = string | ((...args: never[]) => unknown);
-
 export interface LuaOptions extends GuestOptions, JitOptions {
   /** Modules for `require`, by name. See `Lua.addModule`. */
   modules?: Readonly<Record<string, LuaModuleSource>>;
@@ -34,10 +31,10 @@ export interface Lua {
   run(source: LuaSource, options?: RunOptions): unknown;
   /** The same, with all its results. */
   runAll(source: LuaSource, options?: RunOptions): unknown[];
-  /** Calls a function, and returns its first result. */
-  call(callee: LuaCallee, ...args: unknown[]): unknown;
+  /** Calls a global function by its name, or one that has come from Lua, and returns its first result. */
+  call(callee: string | ((...args: never[]) => unknown), ...args: unknown[]): unknown;
   /** The same, with all its results. */
-  callAll(callee: LuaCallee, ...args: unknown[]): unknown[];
+  callAll(callee: string | ((...args: never[]) => unknown), ...args: unknown[]): unknown[];
   getGlobal(name: string): unknown;
   /** A function appears in profiles under `name`, and one inside an object as `name.key`. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets callbacks omit their types

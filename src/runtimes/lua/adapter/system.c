@@ -3,6 +3,7 @@
 
 #include <emscripten.h>
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 static double start_ms;
@@ -35,6 +36,19 @@ int spl_fseek(FILE *file, int64_t offset, int whence) {
 /* Only after spl_fseek, which has emptied the buffer. */
 int64_t spl_ftell(FILE *file) {
     return file != stdout ? ftello(file) : lseek(STDOUT_FILENO, 0, SEEK_CUR);
+}
+
+int spl_file_errno(void) {
+    return errno != 0 ? errno : EBADF;
+}
+
+bool spl_has_locale(const char *name) {
+    static const char *const names[] = {"", "C", "POSIX", "C.UTF-8"};
+    bool is_known = name == NULL;
+    for (size_t index = 0; index < sizeof names / sizeof *names && !is_known; index++) {
+        is_known = strcmp(name, names[index]) == 0;
+    }
+    return is_known;
 }
 
 int spl_familiar_errno(int code) {

@@ -2,6 +2,7 @@
 #ifndef SPL_HOOKS_NATIVE_H
 #define SPL_HOOKS_NATIVE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -9,6 +10,12 @@
 
 /* For os.clock: Emscripten's clock() moves in whole milliseconds, and overflows in 36 minutes. */
 double spl_clock_seconds(void);
+
+/* errno after a file's failure. musl sets none for reading or writing against the file's mode. */
+int spl_file_errno(void);
+
+/* musl takes any name for a locale, though it has only C's. Null asks for the current one. */
+bool spl_has_locale(const char *name);
 
 /* Scripts compare error codes with numbers such as 2 for a missing file, which WASI calls 44. */
 int spl_familiar_errno(int code);
