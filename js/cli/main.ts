@@ -22,7 +22,7 @@ import { addViewCommand } from "./view/view.js";
 function addPgoCommand(program: Command): void {
   const pgo = program
     .command("pgo")
-    .description("make and compare the profiles that guide Lua's jiterpreter");
+    .description("make and compare the PGO profiles that guide Lua's jiterpreter");
   addPgoCreateCommand(pgo);
   addPgoCompareCommand(pgo);
 }

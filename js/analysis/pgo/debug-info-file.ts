@@ -52,7 +52,7 @@ function parseDump(json: string): Fields {
     );
   }
   if (dump.flowGraphs === undefined) {
-    throw new UnusableDump("it has no flow graphs, as an older release wrote it");
+    throw new UnusableDump("it has no flow graphs");
   }
   return dump;
 }

@@ -31,7 +31,7 @@ export interface DebugInfo {
   readonly graphs: ReadonlyMap<string, readonly FlowBlock[]>;
 }
 
-/** Leaves out what an older release described, since that has no flow graph. */
+/** Leaves out code that has no flow graph. */
 export function debugInfoIn(log: CompilationLog): DebugInfo {
   const codes = new Map<number, GeneratedCode>();
   for (const compiled of log.compiled.values()) {

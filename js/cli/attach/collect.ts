@@ -120,7 +120,7 @@ async function tabTarget(options: TabOptions): Promise<Target> {
   };
 }
 
-async function openTarget(options: TargetOptions): Promise<Target> {
+export async function openTarget(options: TargetOptions): Promise<Target> {
   if (options.processId !== undefined) {
     return processTarget(options.processId);
   }

@@ -72,7 +72,7 @@ export function addCheckCommand(program: Command): void {
       "limit the growth of its self time",
       adding(parseGrowthBudget, "self"),
     )
-    .option("--baseline <trace>", "an earlier recording of the same work")
+    .option("--baseline <trace>", "an earlier trace of the same work")
     .option("--by-share", "measure growth in shares, which the machine's speed does not change")
     .option("--json", "print JSON");
   addFilterOptions(command)

@@ -45,7 +45,7 @@ export function addDiffCommand(program: Command): void {
     .command("diff")
     .description("rank what changed between two traces, and tell change from noise")
     .argument("<before>", "a .nettrace file")
-    .argument("<after>", "a later recording of the same work")
+    .argument("<after>", "a later trace of the same work")
     .option("--total", "compare total time, and not self time")
     .option("--json", "print JSON, which always has every row")
     .addOption(topOption());

@@ -49,9 +49,9 @@ interface CompareOptions {
 export function addPgoCompareCommand(pgo: Command): void {
   pgo
     .command("compare")
-    .description("measure how far two profiles agree, overall and by function")
-    .argument("<a>", "a profile")
-    .argument("<b>", "another profile of the same program")
+    .description("measure how far two PGO profiles agree, overall and by function")
+    .argument("<a>", "a PGO profile")
+    .argument("<b>", "another of the same program")
     .option("--json", "print JSON, which always has every row")
     .option("--dump-worst-overlap-graphs-to <dir>", "write .dot flow graphs of the --top worst")
     .addOption(topOption())

@@ -34,7 +34,7 @@ export function addPgoCreateCommand(pgo: Command): void {
     .command("create")
     .description("estimate how often each block and edge ran, from traces of Lua")
     .argument("<traces...>", ".nettrace files, whose counts are added up")
-    .requiredOption("-o, --output <profile>", "where to write it")
+    .requiredOption("-o, --output <profile>", "where to write it, or - for standard output")
     .option("--precise-debug-info-file <file>", "a dump or a whole trace of the same run")
     .option("--no-branch-records", "use only the samples")
     .option("--no-inlinee-attribution", "charge inlined code to the block that calls it")

@@ -89,7 +89,7 @@ function whyNothing(
     return `${dump.path} describes none of the code that it sampled; is it from another run?`;
   }
   if ([...log.compiled.values()].some(({ schema }) => schema === undefined)) {
-    return "it has no flow graphs, as an older release recorded it";
+    return "its compiled functions name no flow graphs";
   }
   if (branches.records > 0) {
     return "it lacks the debug info for its branch records; add --precise-debug-info-file";

@@ -1,4 +1,4 @@
-// The main thread's stack has room for only a few hundred nested calls in QuickJS, and cannot be
+// The main thread's stack has room for under two thousand nested calls in QuickJS, and cannot be
 // enlarged once Node has started. A Worker's can, and Ctrl-C reaches it in the same way.
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";

@@ -118,7 +118,7 @@ export function addRunCommand(program: Command): void {
     .option("--allocations", "also sample allocations, and record the collector's cycles")
     .option(
       "--allocation-interval <bytes>",
-      `mean bytes between those samples (default: ${String(DEFAULT_ALLOCATION_INTERVAL)})`,
+      `--allocations, with this many bytes between samples (default: ${String(DEFAULT_ALLOCATION_INTERVAL)})`,
       wholeNumber(MIN_ALLOCATION_INTERVAL, MAX_ALLOCATION_INTERVAL),
     )
     .option("--no-jit", "interpreter only")
@@ -128,8 +128,11 @@ export function addRunCommand(program: Command): void {
       wholeNumber(0, MAX_JIT_THRESHOLD),
     )
     .option("--dump-precise-debug-info <file>", "write a JSON map from generated wasm to Lua lines")
-    .option("--pgo <profile>", "compile at once what this profile says is hot")
-    .option("--instrument <profile>", "count blocks, types and calls, and add them to this profile")
+    .option("--pgo <profile>", "compile at once what this PGO profile says is hot")
+    .option(
+      "--instrument <profile>",
+      "count blocks, types and calls, and add them to this PGO profile",
+    )
     .option("--branch-records", "record a burst of branches with each sample, for pgo create")
     .option(
       "--listeners <list>",

@@ -12,7 +12,10 @@ export interface GuestOptions {
   print?: (line: string) => void;
   /** Receives each line of standard error. Default `console.error`. */
   printError?: (line: string) => void;
-  /** Where the .wasm is served, if a bundler has not kept track. Its name has -perf with `perf`. */
+  /**
+   * Where the .wasm is served, if a bundler has not kept track. Its name has -perf with `perf`, or
+   * -training with `branchRecords`.
+   */
   wasmUrl?: URL | string;
 }
 

@@ -16,16 +16,16 @@ uint64_t sp_frame_id(uint64_t id, const void *bytes, size_t size) {
     return id;
 }
 
-static void describe_label(const void *label, sp_function_info *info) {
-    info->name = label;
-    info->name_size = strlen(label);
+static void describe_named(const void *name, sp_function_info *info) {
+    info->name = name;
+    info->name_size = strlen(name);
 }
 
-const sp_runtime spi_bracketed_runtime = {.name = "samplepoint", .describe = describe_label};
-const sp_runtime spi_scope_runtime = {.name = "app", .describe = describe_label};
+const sp_runtime spi_bracketed_runtime = {.name = "samplepoint", .describe = describe_named};
+const sp_runtime spi_scope_runtime = {.name = "app", .describe = describe_named};
 
-sp_frame spi_label_frame(const char *label) {
-    return (sp_frame){.id = sp_frame_id(0, label, strlen(label)), .function = label};
+sp_frame spi_named_frame(const char *name) {
+    return (sp_frame){.id = sp_frame_id(0, name, strlen(name)), .function = name};
 }
 
 static spi_method_kind kind_of(const sp_runtime *runtime, const sp_function_info *info) {

@@ -45,11 +45,11 @@ typedef struct spi_methods {
     const char *callspec;
 } spi_methods;
 
-/* The runtimes of frames that are only a label: bracketed ones such as [gc], and scopes. */
+/* The runtimes of frames that are only a name: bracketed ones such as [gc], and scopes. */
 extern const sp_runtime spi_bracketed_runtime;
 extern const sp_runtime spi_scope_runtime;
 
-sp_frame spi_label_frame(const char *label);
+sp_frame spi_named_frame(const char *name);
 
 /* Adds the method if it is new. Returns null when out of memory. */
 spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,

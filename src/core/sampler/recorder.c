@@ -85,7 +85,7 @@ static void lose_sample(spi_recorder *recorder, uint64_t ns) {
 
 static void charge_profiler(spi_recorder *recorder) {
     if (recorder->owed_ns[SPI_ACCOUNT_PROFILER] > 0 &&
-        spi_walk_label(&recorder->methods, "[profiler]", &recorder->stack) &&
+        spi_walk_named(&recorder->methods, "[profiler]", &recorder->stack) &&
         write_walked_stack(recorder, spi_pinned_current, false)) {
         settle(recorder, recorder->owed_ns[SPI_ACCOUNT_PROFILER]);
         recorder->owed_ns[SPI_ACCOUNT_PROFILER] = 0;
@@ -107,7 +107,7 @@ static void charge_walked_stack(spi_recorder *recorder, const spi_method *leaf,
 
 static void charge_oldest_parked(spi_recorder *recorder) {
     spi_debt debt = spi_parked_take_oldest(&recorder->parked);
-    if (spi_walk_label(&recorder->methods, "[unplaced]", &recorder->stack)) {
+    if (spi_walk_named(&recorder->methods, "[unplaced]", &recorder->stack)) {
         charge_walked_stack(recorder, recorder->stack.methods[0], debt.labels, debt.ns);
     } else {
         lose_sample(recorder, debt.ns);
@@ -121,7 +121,7 @@ static void charge_current_stack(spi_recorder *recorder, spi_account account) {
         if (account == SPI_ACCOUNT_METERED) {
             return; /* the guest has no frame to show yet, so the time waits for the next one */
         }
-        is_walked = spi_walk_label(&recorder->methods, "[idle]", &recorder->stack);
+        is_walked = spi_walk_named(&recorder->methods, "[idle]", &recorder->stack);
     }
 
     uint64_t ns = recorder->owed_ns[account];
@@ -208,7 +208,7 @@ static uint32_t introduce_allocating_stack(spi_recorder *recorder) {
     bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, &recorder->stack);
     if (is_walked && recorder->stack.count == 0) {
         /* With no guest code running, it is the host that makes a value. */
-        is_walked = spi_walk_label(&recorder->methods, SP_LABEL_MARSHAL, &recorder->stack);
+        is_walked = spi_walk_named(&recorder->methods, SP_LABEL_MARSHAL, &recorder->stack);
     }
     return is_walked ? introduce_walked_stack(recorder, spi_pinned_current) : 0;
 }

@@ -44,7 +44,7 @@ static void follow_chain(sp_walk *walk) {
             walk->runtime = record->runtime;
             record->runtime->walk(walk, &segment);
         } else if (record->label != NULL) {
-            sp_frame frame = spi_label_frame(record->label);
+            sp_frame frame = spi_named_frame(record->label);
             walk->runtime = spi_is_scope(record) ? &spi_scope_runtime : &spi_bracketed_runtime;
             sp_walk_add(walk, &frame);
         }
@@ -59,8 +59,8 @@ static void append(spi_walked_stack *stack, spi_method *method, uint32_t line_of
     stack->count++;
 }
 
-static bool append_label(spi_walked_stack *stack, spi_methods *methods, const char *label) {
-    sp_frame frame = spi_label_frame(label);
+static bool append_named(spi_walked_stack *stack, spi_methods *methods, const char *name) {
+    sp_frame frame = spi_named_frame(name);
     spi_method *method = spi_methods_find(methods, &spi_bracketed_runtime, &frame);
     if (method != NULL) {
         append(stack, method, 0, 0);
@@ -92,7 +92,7 @@ static bool append_included(spi_walked_stack *stack, sp_walk *walk) {
         return true;
     }
     append_frames(stack, walk, 0, SPI_FRAMES_PER_END);
-    if (!append_label(stack, walk->methods, "[truncated]")) {
+    if (!append_named(stack, walk->methods, "[truncated]")) {
         return false;
     }
     append_frames(stack, walk, walk->included - SPI_FRAMES_PER_END, walk->included);
@@ -122,12 +122,12 @@ bool spi_walk_current(sp_walk *walk, spi_methods *methods, spi_walked_stack *sta
         return false;
     }
     if (walk->visited > walk->included && !has_function(stack)) {
-        return append_label(stack, methods, "[excluded]");
+        return append_named(stack, methods, "[excluded]");
     }
     return true;
 }
 
-bool spi_walk_label(spi_methods *methods, const char *label, spi_walked_stack *stack) {
+bool spi_walk_named(spi_methods *methods, const char *name, spi_walked_stack *stack) {
     stack->count = 0;
-    return append_label(stack, methods, label);
+    return append_named(stack, methods, name);
 }

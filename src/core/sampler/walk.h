@@ -37,6 +37,6 @@ typedef struct spi_walked_stack {
 bool spi_walk_current(sp_walk *walk, spi_methods *methods, spi_walked_stack *stack);
 
 /* Makes a stack of one bracketed frame. Returns false when out of memory. */
-bool spi_walk_label(spi_methods *methods, const char *label, spi_walked_stack *stack);
+bool spi_walk_named(spi_methods *methods, const char *name, spi_walked_stack *stack);
 
 #endif

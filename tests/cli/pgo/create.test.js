@@ -179,7 +179,7 @@ test("a trace with nothing to attribute says why", (t) => {
   const old = new JitTrace().compile(7, { ...SUM, schema: undefined });
   assertOneLineError(create(t, interpreted(new JitTrace())), /--no-jit.*run --branch-records/);
   assertOneLineError(create(t, interpreted(new JitTrace("js"))), /not a trace of Lua/);
-  assertOneLineError(create(t, interpreted(old)), /an older release/);
+  assertOneLineError(create(t, interpreted(old)), /name no flow graphs/);
 });
 
 test("a flow graph that is incomplete or leads nowhere is not used", (t) => {

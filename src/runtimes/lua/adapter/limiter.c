@@ -250,7 +250,7 @@ static void add_to_traceback(spl_limiter *limiter, lua_State *L) {
     lua_Debug frame;
     for (int level = 0; lua_getstack(L, level, &frame); level++) {
         if (limiter->traceback == NULL && (limiter->traceback = malloc(TRACEBACK_CAPACITY))) {
-            strcpy(limiter->traceback, "stack traceback:");
+            (void)snprintf(limiter->traceback, MOST_FRAME_TEXT, "stack traceback:");
         }
         if (limiter->traceback == NULL || limiter->traceback_frames > MOST_TRACEBACK_FRAMES) {
             return;
@@ -259,7 +259,7 @@ static void add_to_traceback(spl_limiter *limiter, lua_State *L) {
         if (limiter->traceback_frames++ < MOST_TRACEBACK_FRAMES) {
             describe_frame(L, &frame, end);
         } else {
-            strcpy(end, "\n\t...");
+            (void)snprintf(end, MOST_FRAME_TEXT, "\n\t...");
         }
     }
 }

@@ -4,7 +4,7 @@
 
 #include "interpreter.h"
 #include "quickjs.h"
-#include "samplepoint/limits.h"
+#include "samplepoint/quickjs.h"
 
 typedef struct spq_limiter {
     sp_limits limits;
@@ -40,7 +40,6 @@ JSValue spq_limited_call_ends(JSContext *ctx, JSValue result);
 JSValue spq_call_with_limits(JSContext *ctx, JSValueConst function, JSValueConst this_value,
                              JSValueConst new_target, int argc, JSValueConst *argv, int flags);
 int spq_execute_job_with_limits(JSRuntime *rt, JSContext **job_context);
-void sp_quickjs_begin_call(JSContext *ctx);
 
 /* `same_call` calls the function again, as it was called. */
 #define SPQ_MAY_BE_OUTERMOST(ctx, same_call)            \

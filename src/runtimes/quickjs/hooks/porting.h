@@ -19,7 +19,7 @@
     char spq_room[128];  \
     __asm__ volatile("" : : "r"(spq_room))
 
-/* The stack has gone `excess` bytes past the limit, which the host may allow: see ../stack.h. */
+/* The stack has gone `excess` bytes past the limit, which the host may allow: see ../engine.h. */
 __attribute__((cold)) int spq_stack_is_full(size_t excess);
 
 /* That getter calls nothing, and must work where the stack has just overflowed. */
@@ -28,7 +28,7 @@ __attribute__((cold)) bool spq_reads_error_stack(JSValueConst c_function);
 /* Stock QuickJS keeps the imports of a module that fails to load, though they may point at it. */
 void spq_free_failed_module(JSContext *ctx, JSModuleDef *module);
 
-/* How far local time is ahead of UTC, in milliseconds: see ../local_time.h. */
+/* How far local time is ahead of UTC, in milliseconds: see ../adapter/local_time_impl.h. */
 int64_t spq_zone_offset(int64_t utc);
 int64_t spq_zone_offset_at_local(int64_t local);
 

@@ -88,7 +88,7 @@ static void nest_loops(spl_flow *flow) {
     }
 }
 
-static void add_labels(spl_flow *flow, const Proto *proto) {
+static void add_targets(spl_flow *flow, const Proto *proto) {
     for (int pc = 0; pc < flow->size; pc += spl_width_at(proto, pc)) {
         int target = spl_jump_at(proto, pc);
         if (target > pc && !spl_flow_enters_loop(flow, pc, target)) {
@@ -111,7 +111,7 @@ spl_flow_result spl_flow_build(spl_flow *flow, const Proto *proto) {
     }
     find_loops(flow, proto);
     nest_loops(flow);
-    add_labels(flow, proto);
+    add_targets(flow, proto);
     return SPL_FLOW_OK;
 }
 

@@ -26,7 +26,7 @@ typedef enum spl_intrinsic {
     INTRINSIC_BYTE,
     INTRINSIC_LEN,
     INTRINSIC_INSERT,
-    /* These are called, but by a quicker way: see helpers_builtins.c. */
+    /* These are called, but by a quicker way: see helpers/builtins.c. */
     INTRINSIC_SELECT,
     INTRINSIC_SUB,
     INTRINSIC_FIND,

@@ -21,7 +21,7 @@ void emit_bare_jump(spl_emitter *emitter) {
         emit_pay(emitter);
         emit_leave_at(emitter, target, SPL_INTERPRET);
     } else {
-        emit_goto(emitter, at->labels[target]);
+        emit_goto(emitter, at->targets[target]);
     }
 }
 
@@ -49,16 +49,16 @@ static void emit_blocks_of(spl_emitter *emitter, int loop) {
             emitter->loops[pc]->entry = emit_block(emitter);
         }
         if (flow->points[pc].is_landing) {
-            emitter->at.labels[pc] = emit_open_merge(emitter, height_at(emitter, pc));
+            emitter->at.targets[pc] = emit_open_merge(emitter, height_at(emitter, pc));
         }
     }
 }
 
-static void emit_labels_before(spl_emitter *emitter) {
+static void emit_targets_before(spl_emitter *emitter) {
     const spl_flow *flow = &emitter->at.unit->flow;
     int pc = emitter->at.pc;
     if (flow->points[pc].is_landing) {
-        emit_close_merge(emitter, emitter->at.labels[pc]);
+        emit_close_merge(emitter, emitter->at.targets[pc]);
     }
     if (spl_flow_is_loop(flow, pc)) {
         emit_loop_head(emitter);
@@ -82,7 +82,7 @@ static void emit_instructions(spl_emitter *emitter) {
     for (int pc = 0; pc < proto->sizecode && !emitter->wasm->has_failed;
          pc += spl_width_at(proto, pc)) {
         spl_move_cursor(emitter, pc);
-        emit_labels_before(emitter);
+        emit_targets_before(emitter);
         if (emitter->state.is_reachable) {
             emit_instruction(emitter);
         }
@@ -92,17 +92,17 @@ static void emit_instructions(spl_emitter *emitter) {
 
 void emit_unit(spl_emitter *emitter, const spl_unit *unit, spl_merge *returned) {
     spl_cursor caller = emitter->at;
-    spl_merge **labels = calloc((size_t)unit->proto->sizecode, sizeof(spl_merge *));
-    if (labels == NULL) {
+    spl_merge **targets = calloc((size_t)unit->proto->sizecode, sizeof(spl_merge *));
+    if (targets == NULL) {
         emitter->wasm->has_failed = true;
         return;
     }
-    emitter->at = (spl_cursor){.unit = unit, .labels = labels, .returned = returned};
+    emitter->at = (spl_cursor){.unit = unit, .targets = targets, .returned = returned};
     emit_blocks_of(emitter, SPL_OUTSIDE);
     if (unit->flow.has_loops) {
         emit_entries(emitter);
     }
     emit_instructions(emitter);
-    free(labels);
+    free(targets);
     emitter->at = caller;
 }

@@ -12,7 +12,7 @@ void spl_emit_function(const global_State *lua, const spl_plan *plan, spl_versio
 
 /* ---- Between the emit_*.c files. Each emits the current instruction unless it says more. ---- */
 
-/* emit_instruction.c */
+/* instruction.c */
 void spl_move_cursor(spl_emitter *emitter, int pc);
 void emit_instruction(spl_emitter *emitter);
 
@@ -21,7 +21,7 @@ static inline spl_types spl_expected_result(const spl_emitter *emitter) {
     return emitter->at.may_exit ? emitter->at.seen->result : TYPES_ANY;
 }
 
-/* emit_control.c */
+/* control.c */
 /* All of a unit's instructions. An inlinee's returns go to `returned`. */
 void emit_unit(spl_emitter *emitter, const spl_unit *unit, spl_merge *returned);
 /* Takes the instruction's jump, always or if the i32 on top is not 0. */
@@ -37,7 +37,7 @@ void emit_instrumented_branch(spl_emitter *emitter, bool has_jumped);
 #define EMIT_BRANCH(emitter, has_jumped) \
     SPL_IF_INSTRUMENTING(SPL_INSTRUMENT_ANY, emit_instrumented_branch(emitter, has_jumped))
 
-/* emit_loop_heads.c */
+/* loop_heads.c */
 /* From the interpreter into a running loop. */
 void emit_entries(spl_emitter *emitter);
 void emit_loop_head(spl_emitter *emitter);
@@ -48,7 +48,7 @@ void emit_jump_back(spl_emitter *emitter, int head);
 void emit_load_base(spl_emitter *emitter);
 void emit_check_room(spl_emitter *emitter);
 
-/* emit_operators.c */
+/* operators.c */
 void emit_arithmetic(spl_emitter *emitter);
 void emit_negation(spl_emitter *emitter);
 void emit_not(spl_emitter *emitter);
@@ -58,14 +58,14 @@ void emit_as_float(spl_emitter *emitter, spl_operand operand, spl_types types);
 /* Puts a string in LOCAL_KEY and pushes its length as an i64. */
 void emit_string_length(spl_emitter *emitter, spl_operand string);
 
-/* emit_tests.c */
+/* conditions.c */
 void emit_comparison(spl_emitter *emitter);
 void emit_truth_test(spl_emitter *emitter);
 /* For operands that are likely to be of these types. Sets LOCAL_CONDITION, or fails. */
 void emit_compare_numbers(spl_emitter *emitter, const spl_binary *test, spl_types left,
                           spl_types right);
 
-/* emit_lookups.c. These look in LOCAL_TABLE, and point LOCAL_POINTER at the value or fail. */
+/* lookups.c. These look in LOCAL_TABLE, and point LOCAL_POINTER at the value or fail. */
 void emit_look_up(spl_emitter *emitter, spl_operand key);
 void emit_look_up_method_of_string(spl_emitter *emitter, spl_operand key);
 /* Only for an entry that can simply be overwritten. Any other goes to `otherwise`. */
@@ -73,7 +73,7 @@ void emit_find_writable(spl_emitter *emitter, spl_operand key, spl_landing other
 /* Adds a constant key if its own node has never been used, and else goes to `otherwise`. */
 void emit_add_field(spl_emitter *emitter, spl_operand key, spl_landing otherwise);
 
-/* emit_heap.c */
+/* heap.c */
 void emit_read(spl_emitter *emitter);
 void emit_write(spl_emitter *emitter);
 void emit_get_upvalue(spl_emitter *emitter);
@@ -83,23 +83,23 @@ void emit_set_list(spl_emitter *emitter);
 /* Puts a table in LOCAL_TABLE, or fails. */
 void emit_take_table(spl_emitter *emitter, spl_operand operand);
 
-/* emit_loops.c */
+/* loops.c */
 void emit_for_prepare(spl_emitter *emitter);
 void emit_for_loop(spl_emitter *emitter);
 void emit_iterator_prepare(spl_emitter *emitter);
 void emit_iterator_call(spl_emitter *emitter);
 
-/* emit_calls.c */
+/* calls.c */
 void emit_call(spl_emitter *emitter);
 void emit_return(spl_emitter *emitter);
 /* Fails if the last argument gave another number of values than was seen. */
 void emit_expect_argument_count(spl_emitter *emitter);
 
-/* emit_recursion.c */
+/* recursion.c */
 bool spl_is_plain_recursion(const spl_emitter *emitter);
 void emit_recursive_call(spl_emitter *emitter);
 
-/* emit_builtins.c */
+/* builtins.c */
 bool spl_can_emit_intrinsic(const spl_emitter *emitter);
 /* Fails unless A holds the intrinsic that was seen, which then gets a site. */
 void emit_expect_intrinsic(spl_emitter *emitter);

@@ -81,7 +81,7 @@ typedef struct spl_attempt {
 /* The instruction that is being emitted. */
 typedef struct spl_cursor {
     const spl_unit *unit;
-    spl_merge **labels;  /* one for each of the unit's instructions */
+    spl_merge **targets; /* one for each of the unit's instructions */
     spl_merge *returned; /* of an inlinee */
     int pc;
     Instruction instruction;
