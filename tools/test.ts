@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { buildProduct } from "./build.js";
@@ -55,9 +56,12 @@ async function runNativeTests(): Promise<number> {
 }
 
 function runJavaScriptTests({ files, runnerOptions }: TestSelection): Promise<number> {
-  // Away from a terminal, Node 20 would print TAP, in which a skip is hard to spot.
-  const choosesReporter = runnerOptions.some((option) => option.startsWith("--test-reporter="));
-  const options = choosesReporter ? runnerOptions : ["--test-reporter=spec", ...runnerOptions];
+  // Left alone, Node 20 would leave a core idle, and print TAP, in which a skip is hard to spot.
+  const defaults = { "--test-concurrency": availableParallelism(), "--test-reporter": "spec" };
+  const options = Object.entries(defaults)
+    .filter(([name]) => !runnerOptions.some((option) => option.startsWith(`${name}=`)))
+    .map(([name, value]) => `${name}=${value}`)
+    .concat(runnerOptions);
   return runInForeground(process.execPath, ["--import", "tsx", "--test", ...options, ...files]);
 }
 

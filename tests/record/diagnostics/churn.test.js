@@ -30,6 +30,7 @@ lua.setGlobal("measureIfAsked", () => {
   if (existsSync("measure")) {
     rmSync("measure");
     gc();
+    gc(); // which waits until the array buffers of the first have been swept
     const { heapUsed, arrayBuffers } = process.memoryUsage();
     const files = readdirSync("/proc/self/fd").length;
     const held = { wasm: memory.buffer.byteLength, js: heapUsed + arrayBuffers, files };
