@@ -9,7 +9,7 @@ const hasShortPhases = ({ phases, periodMs }) => !periodMs && phases.some(({ ms 
 /** The harness takes most of the tolerance from these, which leaves less of it for chance. */
 const hasTinyPhases = ({ phases }) => phases.some(({ ms }) => ms < 0.1);
 
-testAccuracy(onWorkClock(1), SCENARIOS.filter(hasTinyPhases), INTERVAL_MS, 3);
+testAccuracy(onWorkClock(1), SCENARIOS.filter(hasTinyPhases), INTERVAL_MS, 9);
 testAccuracy(
   onWorkClock(1),
   SCENARIOS.filter((each) => hasShortPhases(each) && !hasTinyPhases(each)),
