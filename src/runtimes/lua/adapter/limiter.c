@@ -70,6 +70,18 @@ static bool may_use(const global_State *global, int64_t bytes) {
     return is_for_host && bytes <= (int64_t)limiter->limits.memory_bytes;
 }
 
+/* A second call through a pointer would cost a program that makes much garbage several percent. */
+static void *allocate(const spl_limiter *limiter, void *block, size_t old_size, size_t new_size) {
+    if (limiter->allocate != spl_stock_allocate) {
+        return limiter->allocate(limiter->allocator_data, block, old_size, new_size);
+    }
+    if (new_size == 0) {
+        free(block);
+        return NULL;
+    }
+    return block == NULL ? malloc(new_size) : realloc(block, new_size);
+}
+
 static void *allocate_within_limit(void *state, void *block, size_t old_size, size_t new_size) {
     global_State *global = state;
     spl_limiter *limiter = &global->spl_limiter;
@@ -81,7 +93,7 @@ static void *allocate_within_limit(void *state, void *block, size_t old_size, si
             return NULL;
         }
     }
-    void *moved = limiter->allocate(limiter->allocator_data, block, old_size, new_size);
+    void *moved = allocate(limiter, block, old_size, new_size);
     if (moved != NULL || new_size == 0) {
         limiter->used_bytes += growth;
     }

@@ -39,6 +39,9 @@ typedef struct spl_limiter {
     bool has_refused;     /* the latest request to grow */
 } spl_limiter;
 
+/* The allocator of luaL_newstate. */
+void *spl_stock_allocate(void *data, void *block, size_t old_size, size_t new_size);
+
 /* Of the state whose call is the innermost, and whether that has any limit. */
 extern spl_limiter *spl_running_limiter;
 extern bool spl_is_limited;
