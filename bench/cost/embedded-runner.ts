@@ -2,7 +2,7 @@
 // Prints the program's output, then its seconds on a line of their own.
 import { buildSync } from "esbuild";
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { distFolder } from "../../tools/locations.js";
@@ -55,8 +55,19 @@ async function prepareQuickJS(path: string): Promise<() => unknown> {
   const { createQuickJS } =
     await built<typeof import("../../js/runtimes/quickjs/index.js")>("quickjs");
   const quickjs = await createQuickJS(options);
-  const { outputFiles } = buildSync({ entryPoints: [path], bundle: true, write: false });
-  const source = outputFiles.map(({ text }) => text).join("");
+  // esbuild only finds the modules. Bundling would change their text, which a program may read.
+  const { metafile } = buildSync({
+    entryPoints: [path],
+    bundle: true,
+    write: false,
+    metafile: true,
+  });
+  for (const file of Object.keys(metafile.inputs).map((input) => resolve(input))) {
+    if (file !== resolve(path)) {
+      quickjs.addModule(file, readFileSync(file));
+    }
+  }
+  const source = readFileSync(path);
   return () => quickjs.run(source, { name: path });
 }
 
