@@ -4,7 +4,7 @@ import { testAccuracy } from "../../support/accuracy.js";
 /** The harness takes half the tolerance from these, which leaves less of it for chance. */
 const hasTinyPhases = ({ phases }) => phases.some(({ ms }) => ms < 0.1);
 
-testAccuracy(onWorkClock, SCENARIOS.filter(hasTinyPhases), 0.25, 4);
+testAccuracy(onWorkClock, SCENARIOS.filter(hasTinyPhases), 0.25, 12);
 testAccuracy(
   onWorkClock,
   SCENARIOS.filter((each) => !hasTinyPhases(each)),
