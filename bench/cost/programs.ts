@@ -2,15 +2,25 @@ import { existsSync, readdirSync } from "node:fs";
 import { join, parse } from "node:path";
 import { projectRoot } from "../../tools/locations.js";
 
-/** What Lua's workloads load. Debian files every one under 5.1, and only some under 5.4 too. */
-const LIBRARIES = [
-  "argparse.lua",
-  "binaryheap.lua",
-  "dkjson.lua",
-  "luacheck",
-  "markdown.lua",
-  "pl",
-];
+/** What each of Lua's workloads loads. Debian files every library under 5.1. */
+const LIBRARY_OF: Readonly<Record<string, string>> = {
+  argparse: "argparse.lua",
+  dkjson: "dkjson.lua",
+  heap_coro: "binaryheap.lua",
+  inspect: "inspect.lua",
+  luacheck: "luacheck",
+  luassert: "luassert",
+  luaunit: "luaunit.lua",
+  markdown: "markdown.lua",
+  messagepack: "MessagePack.lua",
+  moses: "moses.lua",
+  pages: "cgilua",
+  penlight: "pl",
+  uri: "uri.lua",
+};
+
+/** The workloads that nothing is tuned or fitted on, so that they show what other code will see. */
+export const HELD_OUT: readonly string[] = ["luaunit", "pages", "uri"];
 
 export type ProgramKind = "border" | "compute" | "workloads";
 
@@ -36,19 +46,18 @@ function programsIn(kind: ProgramKind, ...parents: string[]): Program[] {
     }));
 }
 
-/** None, if their libraries are not installed. */
+/** Those whose libraries are installed. */
 export function luaWorkloads(): Program[] {
   const libraryRoot = process.env.LUAROOT || "/usr/share/lua";
-  if (!LIBRARIES.every((library) => existsSync(join(libraryRoot, "5.1", library)))) {
-    return [];
-  }
-  return programsIn("workloads").map((program) => ({ ...program, libraryRoot }));
+  return programsIn("workloads")
+    .filter(({ name }) => existsSync(join(libraryRoot, "5.1", LIBRARY_OF[name] ?? "")))
+    .map((program) => ({ ...program, libraryRoot }));
 }
 
 export function luaPrograms(): Program[] {
   const workloads = luaWorkloads();
-  if (workloads.length === 0) {
-    console.error("Skipping Lua's workloads: bench/programs/README.md lists what they need.");
+  if (workloads.length < programsIn("workloads").length) {
+    console.error("Skipping some workloads: bench/programs/README.md lists what they need.");
   }
   return [...workloads, ...programsIn("compute")];
 }

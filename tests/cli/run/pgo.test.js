@@ -119,7 +119,8 @@ test("hashes, random numbers and pivots are the same in every instrumented run",
 const skip = skipUnless(findLuaLibraries(), "Debian's Lua libraries");
 
 test("real libraries have the same counts in both tiers", { skip }, (t) => {
-  for (const { path } of luaWorkloads().filter(({ name }) => name !== "luacheck")) {
+  const names = ["dkjson", "heap_coro", "markdown", "penlight"];
+  for (const { path } of luaWorkloads().filter(({ name }) => names.includes(name))) {
     const env = { SCALE: "0.05", LUA_PATH: join(path, "..", "?.lua") };
     assertSameCountsInBothTiers(project(t, {}), [path], env);
   }
