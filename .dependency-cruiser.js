@@ -12,7 +12,7 @@ const FOR_PAGES = [
 const FOR_NODE = [
   "/node(/|\\.ts$)",
   "^js/runtimes/(table\\.ts|wasi/|[^/]+/command\\.ts|shared/blocking-files\\.ts)",
-  "^js/trace/(index|model/file)\\.ts",
+  "^js/trace/(index|model/(file|paths))\\.ts",
 ];
 
 /** As a rule a folder uses its subfolders. These use the folder that they are in instead. */

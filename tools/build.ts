@@ -49,10 +49,12 @@ function writeEntryPoints(): void {
 }
 
 /** A page without a bundler could not import them by their names. */
-async function bundleMapLibraries(): Promise<void> {
+async function bundleLibraries(): Promise<void> {
   await bundle({
-    entryPoints: [join(projectRoot, "js", "trace", "maps", "libraries.ts")],
-    outfile: join(distFolder, "trace", "maps", "libraries.js"),
+    entryPoints: ["decode", "maps"].map((folder) =>
+      join(projectRoot, "js", "trace", folder, "libraries.ts"),
+    ),
+    outdir: join(distFolder, "trace"),
     bundle: true,
     minify: true,
     format: "esm",
@@ -92,7 +94,7 @@ export async function compileTypeScript(): Promise<void> {
   const tsc = [npmProgram("tsc"), "--project", join(projectRoot, "tsconfig.build.json")];
   await runStage("compiling TypeScript", process.execPath, tsc);
   writeEntryPoints();
-  await bundleMapLibraries();
+  await bundleLibraries();
   await bundleViewer();
   chmodSync(cliPath, 0o755);
   writeAtomically(stamp, inputs);

@@ -12,6 +12,7 @@ export { TraceFormatError, TraceQueryError } from "./decode/errors.js";
 export { EventReader } from "./decode/event-reader.js";
 export { readEvents } from "./decode/events.js";
 export { readProfileFile } from "./model/file.js";
+export { findTraceFiles } from "./model/paths.js";
 export { describeFilter } from "./model/filter.js";
 export { traceWarnings } from "./query/health.js";
 export {

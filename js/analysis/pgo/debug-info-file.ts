@@ -4,7 +4,7 @@ import { explained } from "../../base/node/errors.js";
 import { readAtMost } from "../../base/node/whole-files.js";
 import { isObject } from "../../runtimes/lua/pgo/format-functions.js";
 import type { FunctionId } from "../../runtimes/lua/pgo/matching.js";
-import { MAGIC } from "../../trace/decode/block-reader.js";
+import { beginsAsTrace } from "../../trace/decode/block-reader.js";
 import type { FlowBlock } from "../../trace/decode/flow-events.js";
 import { CompilationLog, readProfile, TraceFormatError } from "../../trace/index.js";
 import { DEBUG_INFO_FORMAT, DEBUG_INFO_VERSION } from "./debug-info-json.js";
@@ -22,7 +22,7 @@ export function readDebugInfoFile(path: string): DebugInfo {
     if (bytes === undefined) {
       throw new UnusableDump(`debug info may be at most ${MAX_MEBIBYTES} MiB long`);
     }
-    const isTrace = bytes.toString("latin1", 0, MAGIC.length) === MAGIC;
+    const isTrace = beginsAsTrace(bytes);
     return isTrace ? decodeTrace(bytes) : decodeDump(parseDump(new TextDecoder().decode(bytes)));
   } catch (error) {
     throw explained(error, `cannot read ${path}`, UnusableDump, TraceFormatError);

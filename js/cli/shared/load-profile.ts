@@ -1,6 +1,7 @@
 import { explained, UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
 import {
+  findTraceFiles,
   type Profile,
   type ReadOptions,
   readProfileFile,
@@ -8,6 +9,15 @@ import {
   TraceQueryError,
 } from "../../trace/index.js";
 import { warn } from "./output.js";
+
+/** The files that a command's TRACE... arguments stand for. There is at least one. */
+export function traceFilesOf(paths: readonly string[]): string[] {
+  try {
+    return findTraceFiles(paths);
+  } catch (error) {
+    throw error instanceof TraceQueryError ? new UserError(error.message) : error;
+  }
+}
 
 /** Reads the trace a user named, and says on standard error if it was cut short. */
 export async function loadProfile(path: string, options: ReadOptions = {}): Promise<Profile> {

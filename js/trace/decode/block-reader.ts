@@ -1,10 +1,10 @@
 import { printable } from "../../base/text.js";
 import { ByteCursor } from "./byte-cursor.js";
 import { damagedTrace, TraceFormatError, unsupported } from "./errors.js";
+import { GZIP_MAGIC, Unpacker } from "./gzip.js";
 import { decodeHeader, HEADER_SIZE, type TraceHeader } from "./header.js";
 
-export const MAGIC = "Nettrace";
-const GZIP_MAGIC = "\x1f\x8b";
+const MAGIC = "Nettrace";
 const SERIALIZER = "!FastSerialization.1";
 const NETTRACE_VERSION = 4;
 const BLOCK_VERSION = 2;
@@ -35,10 +35,18 @@ interface ObjectType {
   readonly minimumReaderVersion: number;
 }
 
-/** Splits a .nettrace stream into its header and whole blocks. */
+/** Whether a file that begins so is for a BlockReader, and not of some other kind. */
+export function beginsAsTrace(bytes: Uint8Array): boolean {
+  const head = String.fromCharCode(...bytes.subarray(0, MAGIC.length));
+  return head.startsWith(MAGIC) || head.startsWith(GZIP_MAGIC);
+}
+
+/** Splits a .nettrace stream, gzipped or not, into its header and whole blocks. */
 export class BlockReader {
   readonly #onBlock: BlockListener;
   readonly #input = new ChunkFeeder(this.#parseFile());
+  /** Undefined until the first byte has come. */
+  #entrance: ChunkFeeder | Unpacker | undefined;
   #header: TraceHeader | undefined;
 
   constructor(onBlock: BlockListener) {
@@ -46,12 +54,18 @@ export class BlockReader {
   }
 
   push(chunk: Uint8Array): void {
-    this.#input.push(chunk);
+    if (chunk.length > 0) {
+      this.#entrance ??=
+        chunk[0] === GZIP_MAGIC.charCodeAt(0)
+          ? new Unpacker((unpacked) => this.#input.push(unpacked))
+          : this.#input;
+      this.#entrance.push(chunk);
+    }
   }
 
   finish(): TraceEnd {
     if (this.#header === undefined) {
-      const isEmpty = this.#input.position === 0;
+      const isEmpty = this.#entrance === undefined;
       throw new TraceFormatError(
         isEmpty ? "the file is empty" : "the trace is cut short inside its file header",
       );
@@ -102,7 +116,7 @@ function* parseSignature(): Parser {
   }
   if (firstByte === GZIP_MAGIC.charCodeAt(0)) {
     yield* expectText(GZIP_MAGIC.slice(1));
-    throw new TraceFormatError("it is compressed with gzip; unpack it first");
+    throw new TraceFormatError("it is compressed with gzip twice; unpack it once");
   }
   if (firstByte !== MAGIC.charCodeAt(0)) {
     throw notATrace();

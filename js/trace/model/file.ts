@@ -1,5 +1,3 @@
-// The only file of the reader that needs Node.
-
 import { open } from "node:fs/promises";
 import type { Profile } from "./profile.js";
 import { ProfileReader, type ReadOptions } from "./profile-reader.js";

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { ProfileReader, readProfile, traceWarnings } from "../../../dist/trace/index.js";
 import { join, record, recordBlock, u16, u32, u64, u8, wstr } from "../support/encoding.js";
 import { gameTrace, METHOD_LOAD, SAMPLE, TraceBuilder } from "../support/trace-builder.js";
@@ -101,8 +100,4 @@ test("what follows the end of a trace is counted, in however many pieces it come
 
   assert.match(traceWarnings(reader.finish())[0], new RegExp(`^${bytes.length} bytes were not`));
   assert.deepEqual(traceWarnings(readProfile(bytes)), []);
-});
-
-test("a compressed trace is named as one", () => {
-  assert.throws(() => readProfile(gzipSync(gameTrace().stop())), /compressed with gzip/);
 });
