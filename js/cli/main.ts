@@ -6,25 +6,28 @@ import { Command, CommanderError } from "commander";
 import { UserError } from "../base/node/errors.js";
 import { listAll } from "../base/text.js";
 import { kindOf, RUNTIMES } from "../runtimes/table.js";
-import { addBridgeCommand } from "./attach/bridge.js";
-import { addCollectCommand } from "./attach/collect.js";
-import { addCheckCommand } from "./compare/check.js";
-import { addDiffCommand } from "./compare/diff.js";
-import { addLinuxPerfCommand } from "./linux-perf/linux-perf.js";
-import { addPgoCompareCommand } from "./pgo/compare.js";
-import { addPgoCreateCommand } from "./pgo/create.js";
-import { addReportCommand } from "./report/report.js";
-import { addRunCommand } from "./run/run.js";
 import { ExitCode, forgiving, inform, writeOutput } from "./shared/output.js";
-import { addConvertCommand } from "./view/convert.js";
-import { addViewCommand } from "./view/view.js";
 
-function addPgoCommand(program: Command): void {
-  const pgo = program
-    .command("pgo")
-    .description("make and compare the PGO profiles that guide Lua's jiterpreter");
-  addPgoCreateCommand(pgo);
-  addPgoCompareCommand(pgo);
+type AddCommand = (program: Command) => void;
+
+/** In the order of the help. Loading them all takes longer than most commands take to run. */
+const COMMANDS = new Map<string, () => Promise<AddCommand>>([
+  ["run", async () => (await import("./run/run.js")).addRunCommand],
+  ["report", async () => (await import("./report/report.js")).addReportCommand],
+  ["view", async () => (await import("./view/view.js")).addViewCommand],
+  ["convert", async () => (await import("./view/convert.js")).addConvertCommand],
+  ["diff", async () => (await import("./compare/diff.js")).addDiffCommand],
+  ["check", async () => (await import("./compare/check.js")).addCheckCommand],
+  ["pgo", async () => (await import("./pgo/pgo.js")).addPgoCommand],
+  ["linux-perf", async () => (await import("./linux-perf/linux-perf.js")).addLinuxPerfCommand],
+  ["collect", async () => (await import("./attach/collect.js")).addCollectCommand],
+  ["bridge", async () => (await import("./attach/bridge.js")).addBridgeCommand],
+]);
+
+/** The command that `word` names. If it names none, the help or a suggestion needs them all. */
+function loadCommands(word = ""): Promise<AddCommand[]> {
+  const named = COMMANDS.get(word);
+  return Promise.all((named ? [named] : [...COMMANDS.values()]).map((load) => load()));
 }
 
 /**
@@ -41,7 +44,7 @@ function packageVersion(): string {
   return (JSON.parse(manifest) as { version: string }).version;
 }
 
-function createProgram(help: string[]): Command {
+function createProgram(commands: AddCommand[], help: string[]): Command {
   const kinds = listAll(RUNTIMES.map(kindOf), "and");
   const program = new Command("samplepoint")
     .description(`A sampling profiler for ${kinds} programs in WebAssembly.`)
@@ -60,23 +63,14 @@ function createProgram(help: string[]): Command {
         );
       },
     });
-  addRunCommand(program);
-  addReportCommand(program);
-  addViewCommand(program);
-  addConvertCommand(program);
-  addDiffCommand(program);
-  addCheckCommand(program);
-  addPgoCommand(program);
-  addLinuxPerfCommand(program);
-  addCollectCommand(program);
-  addBridgeCommand(program);
+  commands.forEach((addCommand) => addCommand(program));
   return program;
 }
 
 async function runCommand(): Promise<void> {
   const help: string[] = [];
   try {
-    await createProgram(help).parseAsync();
+    await createProgram(await loadCommands(process.argv[2]), help).parseAsync();
   } finally {
     if (help.length > 0) {
       await writeOutput(help);
