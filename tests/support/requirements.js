@@ -43,7 +43,12 @@ export function findChromium() {
   return findPrograms(process.env.CHROMIUM ? [process.env.CHROMIUM] : CHROMIUM_NAMES)[0];
 }
 
-/** FIREFOX does the same. */
+/** The same engine with no windows or DevTools, which opens a page in a fraction of the time. */
+export function findHeadlessShell() {
+  return process.env.CHROMIUM ? undefined : findPrograms(["chromium-headless-shell"])[0];
+}
+
+/** FIREFOX names a browser that is not on the PATH. */
 export function findFirefox() {
   return findPrograms(process.env.FIREFOX ? [process.env.FIREFOX] : FIREFOX_NAMES)[0];
 }

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
-import { findChromium, skipUnless } from "../../support/requirements.js";
+import { getOrInsert } from "../../../dist/base/maps.js";
+import { findChromium, findHeadlessShell, skipUnless } from "../../support/requirements.js";
 
 /** Only to end a hang: far beyond what the slowest machine needs. */
 export const PATIENCE_MS = 120_000;
@@ -12,20 +13,24 @@ const FLAGS = [
   "--allow-file-access-from-files", // as Electron does
 ];
 
-const executablePath = findChromium();
-let launched;
+const wholeBrowser = findChromium();
+const headlessShell = findHeadlessShell() ?? wholeBrowser;
+const launched = new Map();
 
 /** The options of every test that needs a browser. */
-export const inChromium = { skip: skipUnless(executablePath, "Chromium"), timeout: PATIENCE_MS };
+export const inChromium = { skip: skipUnless(wholeBrowser, "Chromium"), timeout: PATIENCE_MS };
 
 after(async () => {
-  await (await launched)?.close();
+  for (const browser of launched.values()) {
+    await (await browser).close();
+  }
 });
 
 /** A page that closes with the test. The tests of one file share a browser. */
 export async function openPage(t, url) {
-  launched ??= chromium.launch({ executablePath, args: FLAGS });
-  const page = await (await launched).newPage();
+  const executablePath = url.startsWith("devtools:") ? wholeBrowser : headlessShell;
+  const launch = () => chromium.launch({ executablePath, args: FLAGS });
+  const page = await (await getOrInsert(launched, executablePath, launch)).newPage();
   t.after(() => page.close());
   page.setDefaultTimeout(PATIENCE_MS);
   await page.goto(url);

@@ -24,14 +24,27 @@ user_pref("network.connectivity-service.enabled", false);
 user_pref("dom.max_script_run_time", 0);
 `;
 
+/** What a new profile would start beside the page, and which costs more than most pages do. */
+const NO_EXTRAS = `
+user_pref("browser.aboutwelcome.enabled", false);
+user_pref("browser.newtab.preload", false);
+user_pref("browser.newtabpage.enabled", false);
+user_pref("browser.preonboarding.enabled", false);
+user_pref("browser.startup.homepage_override.mstone", "ignore");
+user_pref("browser.startup.page", 0);
+user_pref("datareporting.policy.dataSubmissionEnabled", false);
+user_pref("dom.ipc.processPrelaunch.enabled", false);
+user_pref("services.settings.server", "data:,#remote-settings-dummy/v1");
+`;
+
 function launch(t, ...args) {
   const profile = mkdtempSync(join(tmpdir(), "samplepoint-firefox-"));
-  writeFileSync(join(profile, "user.js"), PREFERENCES);
+  writeFileSync(join(profile, "user.js"), PREFERENCES + NO_EXTRAS);
   const firefox = spawn(
     executablePath,
     ["--headless", "--no-remote", "--profile", profile, ...args],
     {
-      env: { ...process.env, HOME: profile },
+      env: { ...process.env, HOME: profile, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
       stdio: ["ignore", "ignore", "pipe"],
     },
   );
