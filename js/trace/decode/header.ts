@@ -2,10 +2,11 @@ import { ByteCursor } from "./byte-cursor.js";
 import { damagedTrace } from "./errors.js";
 
 export const HEADER_SIZE = 48;
-const CALENDAR_TIME_SIZE = 16;
 
 /** The `Trace` object that opens a file. */
 export interface TraceHeader {
+  /** The calendar's time at `startTicks`, in ms since 1970. Null if the writer had no calendar. */
+  readonly startEpochMs: number | null;
   readonly startTicks: bigint;
   readonly ticksPerSecond: number;
   readonly pointerSize: 4 | 8;
@@ -15,7 +16,7 @@ export interface TraceHeader {
 
 export function decodeHeader(bytes: Uint8Array): TraceHeader {
   const cursor = new ByteCursor(bytes, "the file header");
-  cursor.skip(CALENDAR_TIME_SIZE);
+  const startEpochMs = readCalendarTime(cursor);
   const startTicks = cursor.u64();
   const ticksPerSecond = Number(cursor.u64());
   const pointerSize = cursor.u32();
@@ -29,7 +30,15 @@ export function decodeHeader(bytes: Uint8Array): TraceHeader {
   if (pointerSize !== 4 && pointerSize !== 8) {
     throw damagedTrace(`its pointer size is ${pointerSize}, not 4 or 8`);
   }
-  return { startTicks, ticksPerSecond, pointerSize, processId, intervalNs };
+  return { startEpochMs, startTicks, ticksPerSecond, pointerSize, processId, intervalNs };
+}
+
+/** Windows' SYSTEMTIME, in UTC. */
+function readCalendarTime(cursor: ByteCursor): number | null {
+  const [year, month] = [cursor.u16(), cursor.u16()];
+  cursor.u16(); // day of the week
+  const dayToMillisecond = Array.from({ length: 5 }, () => cursor.u16());
+  return month === 0 ? null : Date.UTC(year, month - 1, ...dayToMillisecond);
 }
 
 export function ticksToMs(ticks: number, header: TraceHeader): number {

@@ -1,6 +1,8 @@
 import type { AddressStack, DefinedStack } from "../decode/event-reader.js";
 import { getOrInsert } from "../../base/maps.js";
 import { NumberTree, ROOT } from "../../base/number-tree.js";
+import type { Tag } from "./profile.js";
+import { TagTable } from "./tags.js";
 
 /** A tree of this many nodes takes 20 MB. */
 const NODES_BEFORE_FOLDING = 1_000_000;
@@ -20,7 +22,13 @@ export class CallTree {
   /** In the tree, a site goes by a made-up address: the complement of its index, so below 0. */
   readonly #sites: Site[] = [];
   readonly #siteAddresses = new Map<string, number>();
+  /** With tags, the nodes that others see are pairs of a node and a set of tags. */
+  readonly #tagged: { readonly nodes: NumberTree; readonly table: TagTable } | undefined;
   #foldedStacks = 0;
+
+  constructor(keepsTags = false) {
+    this.#tagged = keepsTags ? { nodes: new NumberTree(), table: new TagTable() } : undefined;
+  }
 
   /** How many stacks lost their repeated frames to keep the tree small. */
   get foldedStacks(): number {
@@ -39,13 +47,17 @@ export class CallTree {
     return address < 0 ? (this.#sites[~address] as Site) : { address, column: 0 };
   }
 
-  nodeOf(stack: DefinedStack): number {
+  nodeOf(stack: DefinedStack, labels: readonly Tag[]): number {
     if (stack.node === undefined) {
       const whole = stack.sites ?? stack.addresses;
       const kept = this.#nodes.size < NODES_BEFORE_FOLDING ? whole : this.#fold(whole);
       stack.node = kept.reduceRight((parent, address) => this.#nodes.child(parent, address), ROOT);
     }
-    return stack.node;
+    return this.#tagged?.nodes.child(stack.node, this.#tagged.table.numberOf(labels)) ?? stack.node;
+  }
+
+  tagsOf(node: number): readonly Tag[] | undefined {
+    return this.#tagged?.table.tagsOf(this.#tagged.nodes.itemOf(node));
   }
 
   /** Each that any node has, once. */
@@ -56,7 +68,8 @@ export class CallTree {
   /** Root first. */
   addressesOf(node: number): number[] {
     const addresses: number[] = [];
-    for (let current = node; current !== ROOT; current = this.#nodes.parentOf(current)) {
+    const leaf = this.#tagged?.nodes.parentOf(node) ?? node;
+    for (let current = leaf; current !== ROOT; current = this.#nodes.parentOf(current)) {
       addresses.push(this.#nodes.itemOf(current));
     }
     return addresses.reverse();

@@ -57,6 +57,8 @@ export interface ReadOptions {
   readonly maxHistory?: number;
   /** Whether to fill in `Location.column`. Stacks that differ only in it then take memory each. */
   readonly columns?: boolean;
+  /** Whether to fill in `Stack.tags`. Stacks that differ only in them then take memory each. */
+  readonly tags?: boolean;
   /** Without it, code is shown as it ran. */
   readonly sourceMaps?: MapFinder;
   /** Takes the jiterpreter's events, which are otherwise skipped. */
@@ -69,7 +71,7 @@ export interface ReadOptions {
 export class ProfileReader {
   readonly #options: ReadOptions;
   readonly #events = new EventReader((event, header) => this.#addEvent(event, header));
-  readonly #tree = new CallTree();
+  readonly #tree: CallTree;
   readonly #symbols = new SymbolTable();
   readonly #heap = new HeapLog();
   readonly #survivors = new SurvivorLog();
@@ -85,6 +87,7 @@ export class ProfileReader {
 
   constructor(options: ReadOptions = {}) {
     this.#options = options;
+    this.#tree = new CallTree(options.tags);
     this.#keepsColumns = options.columns ?? false;
     this.#filter = new FilterState(options.filter ?? {});
     const { history = false, timeline = false } = options;
@@ -120,6 +123,9 @@ export class ProfileReader {
       samples: isEmptyFilter(filter) && !hidesIdle ? samples : weighedSamples,
       lostEvents,
       originMs,
+      spanMs: samples > 0 ? lastMs : 0,
+      startedAt: header.startEpochMs === null ? null : header.startEpochMs + originMs,
+      recording: [header.startEpochMs, header.startTicks, header.processId].join(),
       intervalMs,
       clockStepMs: this.#status?.clockStepMs ?? null,
       callspec: this.#status?.callspec ?? "",
@@ -232,7 +238,7 @@ export class ProfileReader {
     const ticks = Number(survivor.allocatedAt - header.startTicks);
     const labels = this.#filter.matchingLabels;
     if (labels !== undefined && this.#filter.wasInRange(ticks)) {
-      const node = this.#tree.nodeOf(definedStack);
+      const node = this.#tree.nodeOf(definedStack, labels);
       this.#survivors.add({ ...survivor, node, atMs: ticksToMs(ticks, header), labels });
     }
   }
@@ -281,7 +287,7 @@ export class ProfileReader {
     const labels = this.#filter.matchingLabels;
     if (labels !== undefined) {
       const allocation = decodeAllocation(payload);
-      const index = this.#heap.addAllocation(allocation, this.#tree.nodeOf(definedStack));
+      const index = this.#heap.addAllocation(allocation, this.#tree.nodeOf(definedStack, labels));
       const { bytes } = allocation;
       this.#history?.addAllocation({ atMs, bytes, objects: objectsOf(allocation), labels }, index);
     }

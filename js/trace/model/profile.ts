@@ -42,9 +42,13 @@ export interface Location {
   readonly sourceHash: string | null;
 }
 
+export type Tag = Pick<Label, "key" | "value">;
+
 export interface Stack {
   /** Root first, and never empty. Built anew at each use, so that a profile stays small. */
   readonly locations: readonly Location[];
+  /** If read with `tags`: its labels by key, but for `frame` and any other with over 100 values. */
+  readonly tags?: readonly Tag[];
 }
 
 export interface ProfileStack extends Stack {
@@ -194,6 +198,12 @@ export interface Profile {
   readonly durationMs: number;
   /** The first sample, from the start of the session. It is far from 0 in a snapshot. */
   readonly originMs: number;
+  /** From the first sample to the last, whatever the filter. */
+  readonly spanMs: number;
+  /** The first sample, in ms since 1970. Null if the trace does not say. */
+  readonly startedAt: number | null;
+  /** The same text for all the traces that one session handed over. */
+  readonly recording: string;
   readonly intervalMs: number;
   /** The clock's smallest step: 0 if it never moved, null if the trace does not say. */
   readonly clockStepMs: number | null;

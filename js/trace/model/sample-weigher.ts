@@ -105,7 +105,8 @@ export class SampleWeigher {
     const ticks = end - start;
     const ms = ticks / ticksPerMs;
     const variance = ms * Math.min(ms, Math.max(LONGEST_CHANCE_MS, 2 * intervalMs, clockStepMs));
-    const index = this.#weights.add(this.#tree.nodeOf(sample.stack), ticks, variance);
+    const node = this.#tree.nodeOf(sample.stack, sample.labels);
+    const index = this.#weights.add(node, ticks, variance);
     this.weighedSamples++;
     this.#labels.add(sample.labels, ms);
     this.#timeline?.add(threadId, index, start, end, sample.labels);

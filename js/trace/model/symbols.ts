@@ -11,7 +11,7 @@ import {
 import type { Method, MethodSource, Module } from "../decode/known-events.js";
 import { indexAtOrBelow } from "../../base/maps.js";
 import { ChunkMaps, type MapFinder } from "./originals.js";
-import type { Frame, Location, Stack } from "./profile.js";
+import type { Frame, Location, Stack, Tag } from "./profile.js";
 
 /** The naming events of a trace. Rundown repeats them, so the latest of each replaces the rest. */
 export class SymbolTable {
@@ -96,6 +96,10 @@ export class StackResolver {
     return stack.length > 0 ? stack : [wholeOf(NO_STACK_FRAME)];
   }
 
+  tagsOf(node: number): readonly Tag[] | undefined {
+    return this.#tree.tagsOf(node);
+  }
+
   #draftFrame(method: Method): Frame {
     const source = this.#symbols.sourcesByMethodId.get(method.methodId);
     return source === undefined
@@ -143,18 +147,24 @@ export class StackResolver {
   }
 }
 
+export type NodeResolver = Pick<StackResolver, "resolve" | "tagsOf">;
+
 /** A stack that stays a node of the tree until its locations are asked for. */
 export class LazyStack implements Stack {
-  readonly #resolver: StackResolver;
+  readonly #resolver: NodeResolver;
   readonly #node: number;
 
-  constructor(resolver: StackResolver, node: number) {
+  constructor(resolver: NodeResolver, node: number) {
     this.#resolver = resolver;
     this.#node = node;
   }
 
   get locations(): Location[] {
     return this.#resolver.resolve(this.#node);
+  }
+
+  get tags(): readonly Tag[] | undefined {
+    return this.#resolver.tagsOf(this.#node);
   }
 }
 
