@@ -17,6 +17,8 @@ export interface Build {
   readonly wasmUrl: URL | string;
   /** What the .wasm must call itself, if a user may have chosen it. */
   readonly name?: string;
+  /** Where the package's own .wasm is, unless a user has said. */
+  readonly shippedUrl?: URL | string;
 }
 
 /**
@@ -35,8 +37,11 @@ export async function findBuild<Name extends string>(
   wasmUrl?: URL | string,
 ): Promise<Build> {
   const build = builds[name];
-  wasmUrl ??= await shippedWasmUrl(name, build.wasmUrl());
-  return { name, factory: build.factory, wasmUrl };
+  if (wasmUrl !== undefined && wasmUrl !== null) {
+    return { name, factory: build.factory, wasmUrl };
+  }
+  const shippedUrl = await shippedWasmUrl(name, build.wasmUrl());
+  return { name, factory: build.factory, wasmUrl: shippedUrl, shippedUrl };
 }
 
 /** With another build's glue, a module would fail in obscure ways. */
@@ -64,12 +69,26 @@ async function compile({ wasmUrl: url, name }: Build): Promise<WebAssembly.Modul
   }
 }
 
+/** By URL. A new instance then starts with the code that the engine has optimised for the others. */
+const shippedModules = new Map<string, WebAssembly.Module>();
+
+/** A user's file is read each time, since it may change. */
+async function compileUnlessKept(build: Build): Promise<WebAssembly.Module> {
+  if (build.wasmUrl !== build.shippedUrl) {
+    return compile(build);
+  }
+  const url = String(build.wasmUrl);
+  const compiled = shippedModules.get(url) ?? (await compile(build));
+  shippedModules.set(url, compiled);
+  return compiled;
+}
+
 /** `settings` become properties of the module, where Emscripten and our imports look for them. */
 export async function instantiate<Module extends EmscriptenModule>(
   build: Build,
   settings: Record<string, unknown>,
 ): Promise<Module> {
-  const compiled = await compile(build);
+  const compiled = await compileUnlessKept(build);
   const module = await build.factory({
     ...settings,
     instantiateWasm(
