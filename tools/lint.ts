@@ -8,7 +8,7 @@ import { obtainProgram } from "./dependencies.js";
 import { askEmscripten, obtainEmscripten } from "./emscripten.js";
 import { listFiles, writeAtomically } from "./files.js";
 import { buildRoot, projectRoot } from "./locations.js";
-import { SetupError, attempt, npmProgram, report } from "./programs.js";
+import { SetupError, attempt, npmProgram, report, together } from "./programs.js";
 
 const C_FOLDERS = ["include", "src", "tests", "bench", "examples"];
 
@@ -104,7 +104,9 @@ async function runClangTidy(): Promise<boolean> {
 type Tools = Record<string, () => Promise<boolean>>;
 
 async function passes(program: string, args: string[]): Promise<boolean> {
-  return (await attempt(program, args, { cwd: projectRoot, onLine: console.error })).succeeded;
+  const { succeeded, lines } = await attempt(program, args, { cwd: projectRoot });
+  lines.forEach((line) => console.error(line));
+  return succeeded;
 }
 
 function runNodeTool(name: string, args: string[]): Promise<boolean> {
@@ -130,7 +132,7 @@ const FORMATTERS: Tools = {
   prettier: () => runNodeTool("prettier", ["--write", "--log-level=warn", "."]),
 };
 
-/** Runs the named tools, or all of them. It goes on after a failure, to show every finding. */
+/** Runs the named tools, or all of them, side by side. A failure stops none of the others. */
 async function runTools(tools: Tools, names: string[]): Promise<number> {
   const known = Object.keys(tools);
   const unknown = names.find((name) => !known.includes(name));
@@ -139,13 +141,9 @@ async function runTools(tools: Tools, names: string[]): Promise<number> {
   }
 
   const chosen = Object.entries(tools).filter(([name]) => !names.length || names.includes(name));
-  const failed: string[] = [];
-  for (const [name, runTool] of chosen) {
-    report(`running ${name}`);
-    if (!(await runTool())) {
-      failed.push(name);
-    }
-  }
+  report(`running ${chosen.map(([name]) => name).join(", ")}`);
+  const passed = await together(...chosen.map(([, runTool]) => runTool()));
+  const failed = chosen.filter((_, index) => !passed[index]).map(([name]) => name);
 
   if (failed.length > 0) {
     report(`failed: ${failed.join(", ")}`);
