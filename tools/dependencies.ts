@@ -3,14 +3,7 @@ import { cpSync, existsSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { installFromCondaForge, obtain } from "./cache.js";
 import { unpackDebianPackages, withDebianTarball } from "./debian.js";
-import {
-  DOTNET_TRACE_VERSION,
-  cacheRoot,
-  dotnetTraceFolder,
-  intelApiFolder,
-  projectRoot,
-  wasiSysrootFolder,
-} from "./locations.js";
+import { cacheRoot, projectRoot } from "./locations.js";
 import {
   SetupError,
   attempt,
@@ -20,6 +13,12 @@ import {
   report,
   run,
 } from "./programs.js";
+import {
+  DOTNET_TOOLS_FOLDER,
+  DOTNET_TRACE_VERSION,
+  INTEL_API_FOLDER,
+  WASI_SYSROOT_FOLDER,
+} from "./test-downloads.js";
 
 const MINIMUM_CMAKE = "3.21";
 const WASI_TARGET = "wasm32-wasi";
@@ -156,7 +155,7 @@ export function obtainWasiSysroot(): Promise<string> {
 
   return obtain({
     title: "wasi-libc",
-    cacheName: basename(wasiSysrootFolder),
+    cacheName: WASI_SYSROOT_FOLDER,
     sources: sdk ? { WASI_SDK_PATH: fromSdk } : { "/usr": fromSystem, Debian: fromDebian },
     advice: "Unpack a release of the wasi-sdk and set WASI_SDK_PATH to its folder",
   });
@@ -174,7 +173,7 @@ export function obtainDotnetTools(): Promise<string> {
 
   return obtain({
     title: DOTNET_TOOLS.join(", "),
-    cacheName: basename(dotnetTraceFolder),
+    cacheName: DOTNET_TOOLS_FOLDER,
     sources: { NuGet: fromNuGet },
     advice: "The tests that need them look on the PATH instead",
   });
@@ -186,7 +185,7 @@ export function obtainIntelApi(): Promise<string> {
     installFromCondaForge(join(folder, "prefix"), ["--no-deps", "ittapi-static"]);
   return obtain({
     title: "Intel's JIT profiling library",
-    cacheName: basename(intelApiFolder),
+    cacheName: INTEL_API_FOLDER,
     sources: { "conda-forge": install },
     advice: "Only the tests of the vtune listener need it",
   });

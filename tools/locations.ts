@@ -13,10 +13,3 @@ export const cliPath = join(distFolder, "cli", "main.js");
 export function buildRoot(): string {
   return join(cacheRoot(), "builds", `${basename(projectRoot)}-${fingerprint(projectRoot)}`);
 }
-
-// Where `npm test` puts what some tests need, and where those look for it.
-export const DOTNET_TRACE_VERSION = "10.0.750501";
-export const dotnetTraceFolder = join(cacheRoot(), `dotnet-tools-${DOTNET_TRACE_VERSION}`);
-export const intelApiFolder = join(cacheRoot(), "intel-jit-api");
-/** cmake/wasi-toolchain.cmake looks there too. */
-export const wasiSysrootFolder = join(cacheRoot(), "wasi-sysroot");

@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { buildProduct } from "./build.js";
 import { withBuildLock } from "./cache.js";
-import { buildTarget, configureNative } from "./cmake.js";
+import { buildTarget, configureNative, configureWasi } from "./cmake.js";
 import {
   ifPossible,
   obtainDotnetTools,
@@ -46,23 +46,37 @@ export function selectTests(args: string[], root: string): TestSelection {
 }
 
 async function runNativeTests(): Promise<number> {
-  return withBuildLock(async () => {
-    const build = await configureNative();
-    await buildTarget(build, "all");
-    const ctest = join(dirname(build.cmake), "ctest");
-    const options = ["--output-on-failure", "--no-tests=error"];
-    return runInForeground(ctest, ["--test-dir", build.folder, ...options]);
-  });
+  const build = await configureNative();
+  await buildTarget(build, "all");
+  const ctest = join(dirname(build.cmake), "ctest");
+  const options = ["--output-on-failure", "--no-tests=error"];
+  return runInForeground(ctest, ["--test-dir", build.folder, ...options]);
+}
+
+/** The tests would build it themselves, but on one core, while their neighbours wait for the lock. */
+async function buildWasiAhead(): Promise<void> {
+  await buildTarget(await configureWasi(), "qjs");
+}
+
+/** Node parses these certificates at every start, and of all that the tests start only npm needs them. */
+function keepCertificatesForNpm(): void {
+  if (process.env.NODE_EXTRA_CA_CERTS !== undefined) {
+    process.env.SAMPLEPOINT_NPM_CERTIFICATES = process.env.NODE_EXTRA_CA_CERTS;
+    delete process.env.NODE_EXTRA_CA_CERTS;
+  }
 }
 
 function runJavaScriptTests({ files, runnerOptions }: TestSelection): Promise<number> {
-  // Left alone, Node 20 would leave a core idle, and print TAP, in which a skip is hard to spot.
-  const defaults = { "--test-concurrency": availableParallelism(), "--test-reporter": "spec" };
+  // One file more than there are cores, since many wait for a timer or another program.
+  // Left alone, Node 20 would print TAP, in which a skip is hard to spot.
+  const defaults = { "--test-concurrency": availableParallelism() + 1, "--test-reporter": "spec" };
   const options = Object.entries(defaults)
     .filter(([name]) => !runnerOptions.some((option) => option.startsWith(`${name}=`)))
     .map(([name, value]) => `${name}=${value}`)
     .concat(runnerOptions);
-  return runInForeground(process.execPath, ["--import", "tsx", "--test", ...options, ...files]);
+  const preload = new URL("typescript-if-needed.js", import.meta.url).href;
+  keepCertificatesForNpm();
+  return runInForeground(process.execPath, ["--import", preload, "--test", ...options, ...files]);
 }
 
 export async function test(args: string[]): Promise<number> {
@@ -74,7 +88,9 @@ export async function test(args: string[]): Promise<number> {
   );
   await ifPossible(obtainIntelApi());
 
-  const nativeExitCode = selection.includesNative ? await runNativeTests() : 0;
+  const [nativeExitCode] = selection.includesNative
+    ? await withBuildLock(() => together(runNativeTests(), ifPossible(buildWasiAhead())))
+    : [0];
   if (nativeExitCode !== 0) {
     report("the C tests failed, so the JavaScript tests were not run");
     return nativeExitCode;

@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
 import { parseCount } from "../../js/cli/shared/report-parts.js";
-import { cliPath, dotnetTraceFolder } from "../../tools/locations.js";
+import { cacheRoot, cliPath } from "../../tools/locations.js";
+import { DOTNET_TOOLS_FOLDER } from "../../tools/test-downloads.js";
 import { findProgram } from "../../tools/programs.js";
 import { formatColumns, formatEstimate } from "../cost/format.js";
 import { estimateRatio, geometricMean } from "../cost/statistics.js";
@@ -30,7 +31,8 @@ function required(program: string | undefined, what: string): string {
 
 const gnuTime = required(findProgram("gtime") ?? findProgram("time"), "GNU time");
 const dotnetTrace = required(
-  findProgram(join(dotnetTraceFolder, "dotnet-trace")) ?? findProgram("dotnet-trace"),
+  findProgram(join(cacheRoot(), DOTNET_TOOLS_FOLDER, "dotnet-trace")) ??
+    findProgram("dotnet-trace"),
   "dotnet-trace",
 );
 

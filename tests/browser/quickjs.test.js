@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { build } from "esbuild";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { profileOf } from "../support/profile.js";
 import { inChromium, openPage } from "./support/chromium.js";
 import { serve, unbundledFiles } from "./support/site.js";

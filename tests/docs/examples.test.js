@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { patiently, workshop } from "../support/background.js";
 import { CLI } from "../trace/support/command.js";
 import { PAGES, blocksOf, read } from "./support/pages.js";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { test } from "node:test";
 import { listFiles } from "../../tools/files.js";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { PAGES, read, tokensOf } from "./support/pages.js";
 
 const SOURCE_FOLDERS = ".ci bench cmake examples include js src tests tools".split(" ");

@@ -6,7 +6,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import which from "which";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { profileOf } from "../support/profile.js";
 import { findDotnetTrace, skipUnless } from "../support/requirements.js";
 import { folderWithTrace, TRACE } from "../trace/support/command.js";

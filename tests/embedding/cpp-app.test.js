@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { attach } from "../../dist/index.js";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { profileOf } from "../support/profile.js";
 import { bareStacks } from "../support/recorded-lua.js";
 import { loadApp } from "./support/app.js";

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { runInThisContext } from "node:vm";
 import { attach } from "../../dist/index.js";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { profileOf } from "../support/profile.js";
 import { outsideProject } from "./support/builds.js";
 

@@ -4,7 +4,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { readEvents } from "../../dist/trace/index.js";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { downloadDuring, inChromium, openPage } from "../browser/support/chromium.js";
 import { serve, unbundledFiles } from "../browser/support/site.js";
 import { profileOf } from "../support/profile.js";

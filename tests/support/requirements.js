@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
-import { dotnetTraceFolder, wasiSysrootFolder } from "../../tools/locations.js";
+import { DOTNET_TOOLS_FOLDER, WASI_SYSROOT_FOLDER } from "../../tools/test-downloads.js";
+import { inCache } from "./locations.js";
 
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const FIREFOX_NAMES = ["firefox-esr", "firefox"];
@@ -26,7 +27,7 @@ function findPrograms(names) {
 
 /** `name` is dotnet-trace, dotnet-counters or dotnet-stack. */
 export function findDotnetTool(name) {
-  return findPrograms([join(dotnetTraceFolder, name), name])[0];
+  return findPrograms([join(inCache(DOTNET_TOOLS_FOLDER), name), name])[0];
 }
 
 export function findDotnetTrace() {
@@ -35,7 +36,7 @@ export function findDotnetTrace() {
 
 /** `npm test` puts it in the cache if it can. */
 export function findWasiLibc() {
-  return existsSync(wasiSysrootFolder) ? wasiSysrootFolder : undefined;
+  return [inCache(WASI_SYSROOT_FOLDER)].find((folder) => existsSync(folder));
 }
 
 /** CHROMIUM names a browser that is not on the PATH. */

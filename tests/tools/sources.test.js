@@ -8,7 +8,7 @@ import { obtain } from "../../tools/cache.js";
 import { chooseMirror } from "../../tools/debian.js";
 import { obtainCmake, obtainSource } from "../../tools/dependencies.js";
 import { sha256 } from "../../tools/files.js";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { sandbox } from "./sandbox.js";
 
 const cmake = await obtainCmake();

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { projectRoot } from "../../tools/locations.js";
+import { projectRoot } from "../support/locations.js";
 import { runStage } from "../../tools/programs.js";
 import { selectTests } from "../../tools/test.js";
 import { skipUnless } from "../support/requirements.js";

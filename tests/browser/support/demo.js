@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 
 export const DEMO_ARGUMENTS = ["--import", "tsx", "examples/demo/serve.ts"];
 

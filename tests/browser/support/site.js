@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, resolve } from "node:path";
 import { json } from "node:stream/consumers";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 
 const CONTENT_TYPES = {
   ".html": "text/html",

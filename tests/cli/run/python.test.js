@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } f
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 import { project } from "../../support/cli.js";
 import { CLI } from "../../trace/support/command.js";
 

@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 import { profileOf } from "../../support/profile.js";
 import { findLuaLibraries, findNativeLua, skipUnless } from "../../support/requirements.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { marked } from "marked";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 
 const guides = readdirSync(join(projectRoot, "docs")).filter((name) => name.endsWith(".md"));
 export const PAGES = ["README.md", "CHANGELOG.md", ...guides.map((name) => `docs/${name}`)];

@@ -6,7 +6,7 @@ import { buildTarget, configureWasm } from "../../../tools/cmake.js";
 import { withBuildLock } from "../../../tools/cache.js";
 import { obtainCmake, obtainGenerator } from "../../../tools/dependencies.js";
 import { obtainEmscripten } from "../../../tools/emscripten.js";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 import { attempt } from "../../../tools/programs.js";
 
 const cmake = await obtainCmake();

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import which from "which";
 import { findNodeHeaders } from "../../../dist/listeners/prerequisites.js";
-import { intelApiFolder } from "../../../tools/locations.js";
+import { INTEL_API_FOLDER } from "../../../tools/test-downloads.js";
+import { inCache } from "../../support/locations.js";
 import { skipUnless } from "../../support/requirements.js";
 
 const GIVE_UP_AFTER_MS = 180_000;
@@ -40,7 +41,7 @@ export const skipWithoutGdb = () =>
     "gdb is not allowed to trace here");
 
 /** `npm test` puts it in the cache if it can. */
-export const INTEL_PREFIX = join(intelApiFolder, "prefix");
+export const INTEL_PREFIX = join(inCache(INTEL_API_FOLDER), "prefix");
 
 export const skipWithoutIntelApi = () =>
   skipWithoutAddon() || skipUnless(existsSync(INTEL_PREFIX), "Intel's JIT profiling library");

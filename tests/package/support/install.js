@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before } from "node:test";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 
 /** A folder outside the checkout, with the tarball of `npm pack` and `others` installed in it. */
 export function installedApp(...others) {
@@ -21,8 +21,10 @@ export function installedApp(...others) {
     run("npm", ["pack", "--ignore-scripts", "--pack-destination", app], { cwd: projectRoot });
     const [tarball] = readdirSync(app);
     writeFileSync(join(app, "package.json"), JSON.stringify({ private: true, type: "module" }));
+    const { SAMPLEPOINT_NPM_CERTIFICATES } = process.env; // see tools/test.ts
+    const env = { NODE_EXTRA_CA_CERTS: SAMPLEPOINT_NPM_CERTIFICATES, ...process.env };
     const quietly = ["--prefer-offline", "--no-audit", "--no-fund"];
-    run("npm", ["install", ...quietly, `./${tarball}`, ...others]);
+    run("npm", ["install", ...quietly, `./${tarball}`, ...others], { env });
   });
   after(() => rmSync(app, { recursive: true, force: true }));
 

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { obtainEmscripten } from "../../../tools/emscripten.js";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 
 const INCLUDE = join(projectRoot, "include");
 const SHARED_HEADER = "base.h";

@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { obtainCmake } from "../../../tools/dependencies.js";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 
 const cmake = await obtainCmake();
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createLua } from "../../../dist/lua/index.js";
-import { projectRoot } from "../../../tools/locations.js";
+import { projectRoot } from "../../support/locations.js";
 import { listFiles } from "../../../tools/files.js";
 import { describeC } from "./c.js";
 import { describeCmake } from "./cmake.js";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
-import { projectRoot } from "../../../../tools/locations.js";
+import { projectRoot } from "../../../support/locations.js";
 import { patiently, workshop } from "../../../support/background.js";
 
 test("the example records its game, with its functions and callbacks", patiently, async (t) => {
