@@ -7,7 +7,6 @@ import { listSome } from "../../base/text.js";
 import { TraceQueryError } from "../decode/errors.js";
 
 const TRACE_NAME = /\.nettrace(\.gz)?$/i;
-const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /**
  * A folder stands for the `.nettrace` and `.nettrace.gz` files in it at any depth, in the order of
@@ -33,6 +32,7 @@ export function findTraceFiles(paths: readonly string[]): string[] {
       return;
     }
     const visible = entries.filter(({ name }) => !name.startsWith("."));
+    const byName = new Intl.Collator("en", { numeric: true }).compare;
     for (const entry of visible.sort((a, b) => byName(a.name, b.name))) {
       const path = join(folder, entry.name);
       if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(path))) {
