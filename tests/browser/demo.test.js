@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { workshop } from "../support/background.js";
 import { profileOf } from "../support/profile.js";
 import { namesIn } from "../analysis/viewer/support/page.js";
@@ -9,6 +9,8 @@ import { driveFirefox, inFirefox } from "./support/firefox.js";
 
 const FIRST_FRAME_COUNT = 20;
 const LAST_FRAME_COUNT = 640;
+
+const demoUrl = await startDemo({ after });
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const enabledButtons = (page) =>
@@ -50,7 +52,7 @@ async function recordUntilSeen(page, wanted) {
 }
 
 test("the demo's download shows Lua, the host's drawing and idle time", inChromium, async (t) => {
-  const page = await openPage(t, await startDemo(t));
+  const page = await openPage(t, demoUrl);
   const profile = await recordUntilSeen(page, [
     "frame (main.lua)",
     "Flock:update (flock.lua)",
@@ -73,7 +75,7 @@ test("the demo's download shows Lua, the host's drawing and idle time", inChromi
 });
 
 test("a second recording follows the settings changed since the first", inChromium, async (t) => {
-  const page = await openPage(t, await startDemo(t));
+  const page = await openPage(t, demoUrl);
   assert.equal((await recordFrames(page, 2)).allocations, null);
   await page.getByLabel("Neighbour search").selectOption("Grid");
   await page.getByLabel("Allocations").check();
@@ -91,7 +93,7 @@ test("a second recording follows the settings changed since the first", inChromi
 });
 
 test("its leak is most of what stays live, and little of what is made", inChromium, async (t) => {
-  const page = await openPage(t, await startDemo(t));
+  const page = await openPage(t, demoUrl);
   await page.getByLabel("Birds", { exact: true }).fill("100");
   await page.getByLabel("Allocations").check();
   await recordFrames(page, 150);
@@ -115,7 +117,7 @@ function installSteppingClock() {
 async function watchingDemo(t) {
   const page = await openPage(t, "about:blank");
   await page.addInitScript(installSteppingClock);
-  await page.goto(await startDemo(t));
+  await page.goto(demoUrl);
   await page.getByLabel("Watch for slow frames").check();
   await page.getByLabel("Neighbour search").selectOption("Grid");
   await nextFrame(page);
@@ -157,7 +159,7 @@ test("collect --tab records it, and calls no page busy before that", inChromium,
   const place = workshop(t);
   const collecting = place.samplepoint("collect", "--tab", "--port", "0", "--duration", "1");
   const [, port] = await collecting.says(/ws:.*:(\d+)/);
-  const page = await openPage(t, await startDemo(t));
+  const page = await openPage(t, demoUrl);
   await page.getByLabel("Port").fill(port);
   await page.getByLabel("Let tools attach").check();
 
@@ -211,7 +213,7 @@ async function useWithKeyboardOnPhone(tab) {
 }
 
 test("in Chromium nothing jumps, and the focus and the history are kept", inChromium, async (t) => {
-  const page = await openPage(t, await startDemo(t));
+  const page = await openPage(t, demoUrl);
   await page.setViewportSize(PHONE);
   await useWithKeyboardOnPhone({
     evaluate: (work) => page.evaluate(work),
@@ -221,7 +223,7 @@ test("in Chromium nothing jumps, and the focus and the history are kept", inChro
 });
 
 test("so it is in Firefox, where a reload also disables Download", inFirefox, async (t) => {
-  const { evaluate, press, send } = await driveFirefox(t, await startDemo(t), PHONE);
+  const { evaluate, press, send } = await driveFirefox(t, demoUrl, PHONE);
   await useWithKeyboardOnPhone({
     evaluate,
     pressEnter: () => press(ENTER),

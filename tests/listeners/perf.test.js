@@ -28,7 +28,7 @@ function recordRun(perf, perfOptions, listener) {
   perf("record", "-e", "cpu-clock", "-F", "499", ...perfOptions, ...command, "main.lua", ROUNDS);
 }
 
-test("perf report names the hot function, a line in it and its callers", { skip }, (t) => {
+test("perf names the hot function, a line in it and its callers", { skip }, (t) => {
   const { folder } = project(t, { "main.lua": HOT });
   // By default `middle` would stay interpreted, and so have no frame of its own.
   const options = ["--jit-threshold", "200", "-o", "out.data"];
@@ -40,10 +40,7 @@ test("perf report names the hot function, a line in it and its callers", { skip 
   assert.equal(perf.rows("out.data", "--sort", "sym")[0], HOT_NAME);
   const [recording] = readdirSync(join(folder, "out.data.jit"));
   const files = readdirSync(join(folder, "out.data.jit", recording));
-  assert.match(
-    perf.rows("out.data", "--sort", "srcline", "--dsos", files.join())[0],
-    /^main\.lua:[34]$/,
-  );
+  assert.match(perf.hottestLine("out.data", files), /^main\.lua:[34]$/);
 
   const stacks = perf.generatedStacks("out.data").filter(([leaf]) => leaf === HOT_NAME);
   assert.ok(shareOf(stacks, (stack) => stack.includes("middle (main.lua:8)")) > 0.9);

@@ -1,8 +1,11 @@
 import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { after } from "node:test";
-import { chromium } from "playwright-core";
 import { getOrInsert } from "../../../dist/base/maps.js";
 import { findChromium, findHeadlessShell, skipUnless } from "../../support/requirements.js";
+
+// An import would have Node scan megabytes of it for the names of exports.
+const { chromium } = createRequire(import.meta.url)("playwright-core");
 
 /** Only to end a hang: far beyond what the slowest machine needs. */
 export const PATIENCE_MS = 120_000;

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { groupBy } from "../../../dist/base/maps.js";
 import { outputOf } from "./tools.js";
 
 /** Runs perf in `folder`, and keeps it out of the home folder's cache. */
@@ -12,6 +13,14 @@ export function perfIn(folder, cache = "build-ids") {
       .split("\n")
       .filter(Boolean)
       .map((row) => row.replace(/^\s*\S+%\s+(\[.\] )?/, "").trim());
+
+  /** Within `binaries`. `perf report` would first find the lines of all Node, for half a minute. */
+  perf.hottestLine = (file, binaries) => {
+    const options = ["--hide-call-graph", "--no-inline", "--dsos", binaries.join()];
+    const output = perf("script", "-i", file, ...options, "-F", "ip,srcline");
+    const samples = groupBy(output.match(/\S+:\d+/g), (line) => line);
+    return [...samples.values()].sort((a, b) => b.length - a.length)[0][0];
+  };
 
   /** Those of samples in generated code, leaf first, as symbols. */
   perf.generatedStacks = (file) =>

@@ -70,7 +70,7 @@ const PRELUDE = `
   function with(metamethod, value) return setmetatable({}, { [metamethod] = value }) end
   endless = with("__len", function() return math.maxinteger - 1 end)`;
 
-/** None would end in a lifetime, or else it sets `escaped`. */
+/** None would end in a lifetime, or else it sets `escaped`. Two `rep`s are quicker than one. */
 const RUNAWAYS = {
   "a loop": "go() spin()",
   "a numeric loop": "go() local sum = 0.5; for n = 1, math.huge do sum = sum + n end",
@@ -121,19 +121,19 @@ const RUNAWAYS = {
   "backtracking with *": `go() string.find(("a"):rep(99), ("a*"):rep(20) .. "b")`,
   "backtracking with -": `go() string.match(("a"):rep(99), "^" .. ("a-"):rep(20) .. "b")`,
   "backtracking with ?": `go() string.gsub(("a"):rep(99), ("a?"):rep(99) .. "b", "")`,
-  "a balance": `local text = ("("):rep(1e7) go() text:gmatch("%b()")()`,
+  "a balance": `local text = ("("):rep(1e3):rep(1e4) go() text:gmatch("%b()")()`,
   "a long set": `
-    local text, set = ("a"):rep(1e7), "[" .. ("b"):rep(1e6) .. "a]*"
+    local text, set = ("a"):rep(1e3):rep(1e4), "[" .. ("b"):rep(1e3):rep(1e3) .. "a]*"
     go() text:find(set)`,
   "a long replacement": `
-    local text, empties = ("a"):rep(1e7), ("%1"):rep(1e6)
+    local text, empties = ("a"):rep(1e3):rep(1e4), ("%1"):rep(1e3):rep(1e3)
     go() text:gsub("(b?)", empties)`,
   "a plain search": `
-    local text, part = ("a"):rep(1e7), ("a"):rep(5e6) .. "b"
+    local text, part = ("a"):rep(1e3):rep(1e4), ("a"):rep(1e3):rep(5e3) .. "b"
     go() text:find(part, 1, true) escaped = true`,
   "string.rep": `go() string.rep("x", 1e8) escaped = true`,
-  "string.pack": `local format = (" "):rep(1e7) go() format:pack() escaped = true`,
-  "os.date": `local format = ("%c"):rep(1e6) go() os.date(format) escaped = true`,
+  "string.pack": `local format = (" "):rep(1e3):rep(1e4) go() format:pack() escaped = true`,
+  "os.date": `local format = ("%c"):rep(1e3):rep(1e3) go() os.date(format) escaped = true`,
   "table.move": "go() table.move({}, 1, 1 << 62, 2)",
   "table.move, downwards": "go() table.move({}, 2, 1 << 62, 1)",
   "table.insert": "go() table.insert(endless, 1, 1)",
@@ -146,13 +146,13 @@ const RUNAWAYS = {
     go() table.sort(list)`,
   "load, from an endless reader": `go() load(function() return " " end) escaped = true`,
   "load, of what is slow to compile": `
-    local source = "return " .. ("a or "):rep(3e6) .. "a"
+    local source = "return " .. ("a or "):rep(1e3):rep(3e3) .. "a"
     go() load(source) escaped = true`,
   "a collection that is slow to converge": `
     collectgarbage("stop")
     local weak, first = with("__mode", "k"), {}
     local keys = { first }
-    for n = 2, 5e5 do keys[n] = {}; local other = math.random(2, n); keys[n], keys[other] = keys[other], keys[n] end
+    for n = 2, 5e4 do keys[n] = {}; local other = math.random(2, n); keys[n], keys[other] = keys[other], keys[n] end
     for n = 2, #keys do weak[keys[n - 1]] = keys[n] end
     keys = nil go() collectgarbage() escaped = true`,
 };
@@ -160,12 +160,18 @@ const RUNAWAYS = {
 /** Each is slow, and costs few instructions. The clock must be read after a few of them. */
 const SLOW_STEPS = {
   "a collection": ["", "collectgarbage()"],
-  "a concatenation": [`local text = ("x"):rep(1e6)`, `local _ = text .. "x"`],
-  "a comparison": [`local a, b = ("x"):rep(4e6), ("x"):rep(4e6)`, "local _ = a == b"],
-  "an ordering": [`local a, b = ("x"):rep(1e6), ("x"):rep(1e6)`, "local _ = a < b"],
-  "string.upper": [`local text = ("x"):rep(1e6)`, "text:upper()"],
-  "utf8.offset": [`local text = ("\\x80"):rep(1e6)`, "utf8.offset(text, 0, -1)"],
-  "a long comment": [`local text = "--" .. ("x"):rep(1e6)`, `load(text, "=text")`],
+  "a concatenation": [`local text = ("x"):rep(1e3):rep(1e3)`, `local _ = text .. "x"`],
+  "a comparison": [
+    `local a, b = ("x"):rep(1e3):rep(4e3), ("x"):rep(1e3):rep(4e3)`,
+    "local _ = a == b",
+  ],
+  "an ordering": [
+    `local a, b = ("x"):rep(1e3):rep(1e3), ("x"):rep(1e3):rep(1e3)`,
+    "local _ = a < b",
+  ],
+  "string.upper": [`local text = ("x"):rep(1e3):rep(1e3)`, "text:upper()"],
+  "utf8.offset": [`local text = ("\\x80"):rep(1e3):rep(1e3)`, "utf8.offset(text, 0, -1)"],
+  "a long comment": [`local text = "--" .. ("x"):rep(1e3):rep(1e3)`, `load(text, "=text")`],
   "next, past many holes": [
     "local t = {} for n = 1, 1e6 do t[n] = n end for n = 1, 1e6 do t[n] = nil end",
     "next(t)",

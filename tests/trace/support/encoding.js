@@ -2,12 +2,21 @@
 
 export const join = (...parts) => Buffer.concat(parts.flat());
 
+/** One for all numbers: an ArrayBuffer for each would be most of the time of a large trace. */
+const scratch = new Uint8Array(8);
+const view = new DataView(scratch.buffer);
+
+function bytesOf(size, setter, value) {
+  view[setter](0, value, true);
+  return Buffer.from(scratch.subarray(0, size));
+}
+
 export const u8 = (...values) => Buffer.from(values);
-export const u16 = (value) => Buffer.from(Uint16Array.of(value).buffer);
-export const u32 = (value) => Buffer.from(Uint32Array.of(value).buffer);
-export const u64 = (value) => Buffer.from(BigUint64Array.of(BigInt(value)).buffer);
-export const f32 = (value) => Buffer.from(Float32Array.of(value).buffer);
-export const f64 = (value) => Buffer.from(Float64Array.of(value).buffer);
+export const u16 = (value) => bytesOf(2, "setUint16", value);
+export const u32 = (value) => bytesOf(4, "setUint32", value);
+export const u64 = (value) => bytesOf(8, "setBigUint64", BigInt(value));
+export const f32 = (value) => bytesOf(4, "setFloat32", value);
+export const f64 = (value) => bytesOf(8, "setFloat64", value);
 export const wstr = (text) => Buffer.from(`${text}\0`, "utf16le");
 
 export function varUint(value) {
