@@ -28,8 +28,11 @@ import {
 import { watchFrames } from "./sessions/frame-watcher.js";
 import { withPinnedLabels } from "./sessions/pinned-labels.js";
 import { RingBuffer } from "./sessions/ring-buffer.js";
+import { TraceSeries } from "./sessions/trace-series.js";
 import type {
   CollectOptions,
+  ContinuousSession,
+  ContinuousSessionOptions,
   Diagnostics,
   DiagnosticsOptions,
   FrameWatchOptions,
@@ -47,6 +50,8 @@ const BYTES_PER_MB = 1024 * 1024;
 const MAX_BUFFER_MB = 2000;
 const MIN_RING_MB = 0.25;
 const MIN_KEEP_SECONDS = 0.1;
+const MIN_EVERY_SECONDS = 0.01;
+const MIN_TRACE_MB = 0.01;
 const IDLE_FLUSH_MS = 1000;
 /** A call's spans are drawn at the flush after it, which must come before the panel's Stop. */
 const DEVTOOLS_FLUSH_MS = 100;
@@ -63,7 +68,7 @@ const SESSION_OPTIONS = [
   "devtools",
   "bufferMB",
 ];
-const START_OPTIONS = [...SESSION_OPTIONS, "sink", "keepSeconds"];
+const START_OPTIONS = [...SESSION_OPTIONS, "sink", "keepSeconds", "everySeconds", "onTrace"];
 const DOWNLOAD_OPTIONS = ["durationSeconds", "skipDownload", "fileName"];
 const COLLECT_OPTIONS = [...SESSION_OPTIONS, ...DOWNLOAD_OPTIONS];
 const METRICS_OPTIONS = ["intervalSeconds", "bufferMB", ...DOWNLOAD_OPTIONS];
@@ -78,6 +83,9 @@ export interface ProfiledRuntime {
   /** Throws if the runtime is closed or dead. */
   checkOpen(): void;
 }
+
+type StartOptions =
+  MemorySessionOptions | StreamingSessionOptions | RingSessionOptions | ContinuousSessionOptions;
 
 interface StartedSession<Result> {
   readonly session: Session<Result>;
@@ -109,11 +117,14 @@ export class ModuleProfiler implements Profiler {
   start(options?: MemorySessionOptions): Session;
   start(options: StreamingSessionOptions): Session<undefined>;
   start(options: RingSessionOptions): RingSession;
-  start(
-    options: MemorySessionOptions | StreamingSessionOptions | RingSessionOptions = {},
-  ): Session<unknown> {
+  start(options: ContinuousSessionOptions): ContinuousSession;
+  start(options: StartOptions = {}): Session<unknown> {
     checkOptionNames(options, START_OPTIONS);
     checkOptional("sink", options.sink, "function");
+    checkOneDestination(options);
+    if (options.everySeconds !== undefined) {
+      return this.#startSeries(options);
+    }
     if (options.keepSeconds !== undefined) {
       return this.#startRing(options);
     }
@@ -225,10 +236,7 @@ export class ModuleProfiler implements Profiler {
   }
 
   #startRing(options: RingSessionOptions): RingSession {
-    const { keepSeconds, bufferMB = 8, sink } = options as RingSessionOptions & { sink?: unknown };
-    if (sink !== undefined) {
-      throw new TypeError("a session has either keepSeconds or a sink; start two for both");
-    }
+    const { keepSeconds, bufferMB = 8 } = options;
     checkNumber("keepSeconds", keepSeconds, MIN_KEEP_SECONDS, MAX_DURATION_SECONDS);
     checkNumber("bufferMB", bufferMB, MIN_RING_MB, MAX_BUFFER_MB);
 
@@ -252,6 +260,27 @@ export class ModuleProfiler implements Profiler {
     });
   }
 
+  #startSeries(options: ContinuousSessionOptions): ContinuousSession {
+    const { everySeconds, onTrace, bufferMB = 4 } = options;
+    checkNumber("everySeconds", everySeconds, MIN_EVERY_SECONDS, MAX_DURATION_SECONDS);
+    checkType("onTrace", onTrace, "function");
+    checkNumber("bufferMB", bufferMB, MIN_TRACE_MB, MAX_BUFFER_MB);
+
+    const series = new TraceSeries(
+      { everyMs: everySeconds * 1000, largestBytes: bufferMB * BYTES_PER_MB, onTrace },
+      this.#runtime.lifeline,
+    );
+    // Nobody reads a trace before its end, and each flush would make it larger.
+    const flushIntervalMs = MAX_DURATION_SECONDS * 1000;
+    const { session, coreSession } = this.#start(
+      { ...options, rotation: series.rule, flushIntervalMs },
+      series,
+      () => series.handOverLast(),
+    );
+    series.begin(coreSession);
+    return Object.assign(session, { flush: () => series.handOver() });
+  }
+
   #start<Result>(
     givenOptions: CoreSessionOptions,
     destination: Destination<Result>,
@@ -266,9 +295,9 @@ export class ModuleProfiler implements Profiler {
       destination.write(bytes),
     );
 
-    const { counterIntervalMs = Infinity, devtools } = options;
+    const { counterIntervalMs = Infinity, flushIntervalMs = IDLE_FLUSH_MS, devtools } = options;
     const flushEveryMs = Math.min(
-      devtools ? DEVTOOLS_FLUSH_MS : IDLE_FLUSH_MS,
+      devtools ? DEVTOOLS_FLUSH_MS : flushIntervalMs,
       counterIntervalMs / FLUSHES_PER_COUNTER_INTERVAL,
     );
     // An idle guest takes no samples, which would leave its last ones waiting.
@@ -291,6 +320,21 @@ export class ModuleProfiler implements Profiler {
     };
     this.#running.add(session);
     return { session, coreSession };
+  }
+}
+
+function checkOneDestination(
+  options: Partial<Record<keyof ContinuousSessionOptions, unknown>>,
+): void {
+  const { everySeconds, keepSeconds, sink, onTrace } = options;
+  const [first, second] = Object.entries({ everySeconds, keepSeconds, "a sink": sink })
+    .filter(([, value]) => value !== undefined)
+    .map(([name]) => name);
+  if (second !== undefined) {
+    throw new TypeError(`a session has either ${first} or ${second}; start two for both`);
+  }
+  if (onTrace !== undefined && everySeconds === undefined) {
+    throw new TypeError("onTrace needs everySeconds, which says how long each trace is");
   }
 }
 

@@ -33,6 +33,9 @@ export interface ProfilerModule {
   /** Modules of earlier releases lack these two. */
   _sp_js_take_census?(session: number): void;
   _sp_js_write_census?(session: number): void;
+  /** And these. */
+  _sp_js_begin_rotation?(session: number, longestMs: number, largestBytes: number): void;
+  _sp_js_rotate?(session: number): void;
   _sp_js_stop(session: number, isInOwnSink: boolean): void;
   _sp_js_release(session: number): void;
   _sp_js_lost_events(session: number): number;
@@ -48,6 +51,7 @@ export interface ProfilerModule {
   samplepointHeap(): Uint8Array;
   samplepointSink?: (key: number, pointer: number, size: number, offset: number) => boolean;
   samplepointSegmentEnds?: (key: number, timeMs: number) => void;
+  samplepointTraceIsDue?: (key: number, nowMs: number) => void;
   samplepointSampledFrame?: (key: number, id: number, ...description: FrameDescription) => void;
   samplepointSampled?: (key: number, startMs: number, endMs: number) => void;
 }

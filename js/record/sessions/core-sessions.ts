@@ -25,6 +25,16 @@ export interface SegmentRule {
   readonly onEnd: (timeMs: number) => void;
 }
 
+/** How a session is cut into whole traces; see src/core/sampler/rotation.h. Neither call may throw. */
+export interface RotationRule {
+  readonly longestMs: number;
+  readonly largestBytes: number;
+  /** Follows every sample once either is passed, in the middle of the script. */
+  readonly onDue: (nowMs: number) => void;
+  /** The sink has had all of a trace. The last one ends with the session instead. */
+  readonly onEnd: () => void;
+}
+
 export interface CoreSessionOptions extends SessionOptions {
   /** Takes this provider's events and nothing else, not even samples. */
   readonly onlyProvider?: string;
@@ -33,6 +43,7 @@ export interface CoreSessionOptions extends SessionOptions {
   /** How often a busy guest's bytes go to the sink. Default 500. */
   readonly flushIntervalMs?: number;
   readonly segments?: SegmentRule;
+  readonly rotation?: RotationRule;
 }
 
 export interface SessionTotals {
@@ -45,6 +56,8 @@ export interface CoreSession {
   flush(): void;
   /** Brings a segmented session up to date, and ends its open segment. */
   endSegment(): void;
+  /** Brings a rotating session up to date, ends its trace and begins the next. */
+  rotate(): void;
   /** Finds which of the sampled allocations are live. */
   takeCensus(): void;
   /** Right after `endSegment`, writes those as a segment of their own. */
@@ -71,6 +84,7 @@ export class CoreSessions {
   readonly #lifeline: Lifeline;
   readonly #sinks = new Map<number, RawSink>();
   readonly #segmentRules = new Map<number, SegmentRule>();
+  readonly #rotationRules = new Map<number, RotationRule>();
   readonly #sampleListeners: SampleListeners;
   #lastKey = 0;
   #pendingRelease: (() => void) | undefined;
@@ -82,7 +96,9 @@ export class CoreSessions {
     module.samplepointSink = (key, pointer, size, offset) =>
       this.#sinks.get(key)?.(module.samplepointHeap().subarray(pointer, pointer + size), offset) ??
       false;
-    module.samplepointSegmentEnds = (key, timeMs) => this.#segmentRules.get(key)?.onEnd(timeMs);
+    module.samplepointSegmentEnds = (key, timeMs) =>
+      (this.#segmentRules.get(key) ?? this.#rotationRules.get(key))?.onEnd(timeMs);
+    module.samplepointTraceIsDue = (key, nowMs) => this.#rotationRules.get(key)?.onDue(nowMs);
     lifeline.onDeath(() => module._sp_js_interrupt());
   }
 
@@ -108,6 +124,12 @@ export class CoreSessions {
       this.#sampleListeners.add(key, session, new DevToolsTrack(commandLine, this.#lifeline));
     }
 
+    const { rotation } = options;
+    if (rotation !== undefined) {
+      this.#rotationRules.set(key, rotation);
+      this.#module._sp_js_begin_rotation?.(session, rotation.longestMs, rotation.largestBytes);
+    }
+
     let isInSink = false;
     this.#sinks.set(key, (bytes, offset) => {
       isInSink = true;
@@ -129,6 +151,7 @@ export class CoreSessions {
         this.#module._sp_js_flush(session);
         this.#module._sp_js_end_segment(session);
       }),
+      rotate: whileRunning(() => this.#module._sp_js_rotate?.(session)),
       takeCensus: whileRunning(() => this.#module._sp_js_take_census?.(session)),
       writeCensus: whileRunning(() => this.#module._sp_js_write_census?.(session)),
       stop: (onEnd) => {
@@ -160,8 +183,11 @@ export class CoreSessions {
     checkNumber("intervalMs", intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
     checkOptional("callspec", callspec, "string");
     checkOptional("devtools", options.devtools, "boolean");
-    if (options.devtools && !("_sp_js_listen" in this.#module)) {
-      throw new Error("devtools needs a module that was built with this version of samplepoint");
+    if (options.devtools) {
+      this.#requireExport("_sp_js_listen", "devtools");
+    }
+    if (options.rotation !== undefined) {
+      this.#requireExport("_sp_js_rotate", "everySeconds");
     }
     const otherIntervals = [allocationIntervalOf(options), counterIntervalMs] as const;
 
@@ -188,6 +214,12 @@ export class CoreSessions {
     return session;
   }
 
+  #requireExport(name: keyof ProfilerModule, option: string): void {
+    if (!(name in this.#module)) {
+      throw new Error(`${option} needs a module that was built with this version of samplepoint`);
+    }
+  }
+
   /** An attached module may have crashed unseen. If so it dies here, which ends its sessions. */
   #enterQuietly(call: () => void): void {
     try {
@@ -211,6 +243,7 @@ export class CoreSessions {
   #forget(key: number): void {
     this.#sinks.delete(key);
     this.#segmentRules.delete(key);
+    this.#rotationRules.delete(key);
     this.#sampleListeners.end(key);
   }
 

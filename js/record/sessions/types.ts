@@ -20,6 +20,7 @@ export interface MemorySessionOptions extends SessionOptions {
   bufferMB?: number;
   sink?: undefined;
   keepSeconds?: undefined;
+  everySeconds?: undefined;
 }
 
 export interface RingSessionOptions extends SessionOptions {
@@ -28,6 +29,7 @@ export interface RingSessionOptions extends SessionOptions {
   /** The ring's fixed size in MiB, from 0.25. When it is full it keeps less time. Default 8. */
   bufferMB?: number;
   sink?: undefined;
+  everySeconds?: undefined;
 }
 
 export interface StreamingSessionOptions extends SessionOptions {
@@ -37,6 +39,22 @@ export interface StreamingSessionOptions extends SessionOptions {
    * for which it throws is offered again later.
    */
   sink: (bytes: Uint8Array<ArrayBuffer>) => void;
+  keepSeconds?: undefined;
+  everySeconds?: undefined;
+}
+
+export interface ContinuousSessionOptions extends SessionOptions {
+  /** How long each trace is, from 0.01. */
+  everySeconds: number;
+  /**
+   * Receives each whole trace, and may keep it. It runs between calls of the script, unless one call
+   * goes on and on: then it runs inside that, and cannot call into the script. If it throws or
+   * rejects, there is a warning, and recording goes on.
+   */
+  onTrace: (bytes: Uint8Array<ArrayBuffer>) => unknown;
+  /** A trace that has grown by this many MiB is handed over early. From 0.01. Default 4. */
+  bufferMB?: number;
+  sink?: undefined;
   keepSeconds?: undefined;
 }
 
@@ -63,6 +81,12 @@ export interface Session<Result = Uint8Array<ArrayBuffer>> {
   stop(): Result;
   /** How many events were dropped, or were still refused by the sink at the stop. */
   readonly lostEvents: number;
+}
+
+/** Its `stop()` hands over the last trace. */
+export interface ContinuousSession extends Session<undefined> {
+  /** Hands over the open trace now, and begins the next. After the stop it does nothing. */
+  flush(): void;
 }
 
 export interface SlowFrame {
@@ -116,6 +140,8 @@ export interface Profiler {
   start(options: StreamingSessionOptions): Session<undefined>;
   /** Starts recording into a ring buffer, which can be left on. */
   start(options: RingSessionOptions): RingSession;
+  /** Starts recording one whole trace after another, which can be left on. */
+  start(options: ContinuousSessionOptions): ContinuousSession;
   /** Records for a while and returns the .nettrace. In a page it is also offered as a download. */
   collectCpuSamples(options?: CollectOptions): Promise<Uint8Array<ArrayBuffer>>;
   /**

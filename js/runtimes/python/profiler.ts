@@ -2,6 +2,8 @@ import { Lifeline } from "../../record/module/lifeline.js";
 import { ModuleProfiler } from "../../record/profiler.js";
 import type {
   CollectOptions,
+  ContinuousSession,
+  ContinuousSessionOptions,
   Labels,
   MemorySessionOptions,
   Profiler,
@@ -61,6 +63,7 @@ class PythonProfiler extends ModuleProfiler {
   override start(options?: MemorySessionOptions): Session;
   override start(options: StreamingSessionOptions): Session<undefined>;
   override start(options: RingSessionOptions): RingSession;
+  override start(options: ContinuousSessionOptions): ContinuousSession;
   override start(options?: SessionOptions): Session<unknown> {
     refuseAllocations(options);
     return super.start(options);

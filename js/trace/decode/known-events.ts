@@ -22,6 +22,7 @@ export type EventRole =
   | "collection"
   | "survivor"
   | "census"
+  | "clockPause"
   | "mark"
   | "counter"
   | "publishedCounter";
@@ -43,6 +44,7 @@ const ROLES = new Map<string, Readonly<Record<number, EventRole>>>([
       7: "stackColumns",
       8: "survivor",
       9: "census",
+      10: "clockPause",
     },
   ],
   ["Samplepoint-App", { 1: "mark", 2: "counter" }],
@@ -209,6 +211,11 @@ export function decodeSurvivor(payload: Uint8Array): Survivor {
 
 export interface Census {
   readonly isExact: boolean;
+}
+
+/** How many ms the calendar has run ahead of the trace's clock since the header's date. */
+export function decodeClockPause(payload: Uint8Array): number {
+  return Number(new ByteCursor(payload, "a ClockPause event").u64());
 }
 
 export function decodeCensus(payload: Uint8Array): Census {

@@ -11,6 +11,7 @@ import { HistoryLog } from "./history-log.js";
 import {
   decodeAllocation,
   decodeCensus,
+  decodeClockPause,
   decodeCollection,
   decodeCounter,
   decodeLabel,
@@ -80,6 +81,7 @@ export class ProfileReader {
   readonly #weigher: SampleWeigher;
   #history: HistoryLog | undefined;
   #occurrences = 0;
+  #clockPauseMs = 0;
   #status: SessionStatus | undefined;
   #rules: SampleRules | undefined;
   #latestMethod: Method | undefined;
@@ -124,7 +126,8 @@ export class ProfileReader {
       lostEvents,
       originMs,
       spanMs: samples > 0 ? lastMs : 0,
-      startedAt: header.startEpochMs === null ? null : header.startEpochMs + originMs,
+      startedAt:
+        header.startEpochMs === null ? null : header.startEpochMs + this.#clockPauseMs + originMs,
       recording: [header.startEpochMs, header.startTicks, header.processId].join(),
       intervalMs,
       clockStepMs: this.#status?.clockStepMs ?? null,
@@ -214,6 +217,9 @@ export class ProfileReader {
         return this.#addSurvivor(event, header);
       case "census":
         return this.#survivors.endCensus(decodeCensus(event.payload));
+      case "clockPause":
+        this.#clockPauseMs = decodeClockPause(event.payload);
+        return;
       case "warning":
         return this.#app.addWarning(decodeWarning(event.payload));
       case "sessionStatus":

@@ -2,6 +2,8 @@
 
 #include "samplepoint/private/platform.h"
 
+#include <time.h>
+
 /* A clock that falls back by less than this is jittering, and is waited for. */
 #define JITTER_MS 2.0
 /* A longer jump cannot be a pause in the program, and would soon overflow the ticks. */
@@ -40,6 +42,14 @@ uint64_t spi_clock_now(void) {
         state.origin_ns = state.now_ns;
     }
     return state.now_ns;
+}
+
+uint64_t spi_clock_date_ms(void) {
+    struct timespec now = {0};
+    if (timespec_get(&now, TIME_UTC) == 0 || now.tv_sec < 0) {
+        return 0;
+    }
+    return ((uint64_t)now.tv_sec * SPI_MS_PER_SECOND) + ((uint64_t)now.tv_nsec / SPI_NS_PER_MS);
 }
 
 uint64_t spi_clock_latest(void) {

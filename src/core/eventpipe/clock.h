@@ -5,9 +5,13 @@
 #include <stdint.h>
 
 #define SPI_NS_PER_MS 1000000
+#define SPI_MS_PER_SECOND 1000
 
 /* Nanoseconds. Never zero, never decreasing. */
 uint64_t spi_clock_now(void);
+
+/* By the calendar, in ms since 1970. It is 0 if the host has none. */
+uint64_t spi_clock_date_ms(void);
 
 /* What spi_clock_now last returned. */
 uint64_t spi_clock_latest(void);

@@ -28,6 +28,8 @@ static void write_events(spi_event_queue *queue, spi_nettrace *writer, uint64_t 
         if (header.timestamp > newest_written) {
             header.timestamp = newest_written;
         }
+        /* Rounded up, a mark could lie at the end of the sample that covers it. */
+        header.timestamp = spi_nettrace_round_down(writer, header.timestamp);
         if (!spi_nettrace_write_event(writer, header, queue->entries + offset + sizeof header)) {
             spi_nettrace_count_lost(writer, 1);
         }

@@ -1,5 +1,7 @@
 #include "framing.h"
 
+#include "clock.h"
+
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -37,35 +39,36 @@ static void begin_object(spi_bytes *out, const char *type, uint32_t version) {
     spi_bytes_u8(out, TAG_END_OBJECT);
 }
 
-static void utc_date(spi_bytes *out) {
-    struct timespec now = {0};
+static void utc_date(spi_bytes *out, uint64_t date_ms) {
+    time_t seconds = (time_t)(date_ms / SPI_MS_PER_SECOND);
     struct tm date;
-    if (timespec_get(&now, TIME_UTC) == 0 || gmtime_r(&now.tv_sec, &date) == NULL) {
+    if (gmtime_r(&seconds, &date) == NULL) {
         /* An impossible date would make the whole file unreadable. */
         date = (struct tm){.tm_year = 70, .tm_mday = 1, .tm_wday = 4};
     }
     const int parts[] = {
         date.tm_year + 1900, date.tm_mon + 1, date.tm_wday, date.tm_mday,
-        date.tm_hour,        date.tm_min,     date.tm_sec,  (int)(now.tv_nsec / 1000000),
+        date.tm_hour,        date.tm_min,     date.tm_sec,  (int)(date_ms % SPI_MS_PER_SECOND),
     };
     for (size_t index = 0; index < sizeof parts / sizeof parts[0]; index++) {
         spi_bytes_u16(out, (uint16_t)parts[index]);
     }
 }
 
-void spi_frame_file_header(spi_bytes *out, uint64_t start, uint64_t interval_ns) {
+void spi_frame_file_header(spi_bytes *out, const spi_file_header *header) {
     static const char magic[] = "Nettrace";
     spi_bytes_append(out, magic, sizeof magic - 1);
     counted_ascii(out, "!FastSerialization.1");
 
     begin_object(out, "Trace", TRACE_VERSION);
-    utc_date(out);
-    spi_bytes_u64(out, start - 1); /* TraceEvent drops a sample that lies exactly at the start */
+    utc_date(out, header->date_ms);
+    /* TraceEvent drops a sample that lies exactly at the start. */
+    spi_bytes_u64(out, header->start - 1);
     spi_bytes_u64(out, TICKS_PER_SECOND);
     spi_bytes_u32(out, POINTER_SIZE);
     spi_bytes_u32(out, (uint32_t)getpid());
     spi_bytes_u32(out, 1); /* processors */
-    spi_bytes_u32(out, interval_ns < INT32_MAX ? (uint32_t)interval_ns : INT32_MAX);
+    spi_bytes_u32(out, header->interval_ns < INT32_MAX ? (uint32_t)header->interval_ns : INT32_MAX);
     spi_bytes_u8(out, TAG_END_OBJECT);
 }
 

@@ -9,7 +9,13 @@
 #define SPI_FIELD_STRUCT ((sp_field_type)1)
 #define SPI_FIELD_F32 ((sp_field_type)13)
 
-void spi_frame_file_header(spi_bytes *out, uint64_t start, uint64_t interval_ns);
+typedef struct spi_file_header {
+    uint64_t start;
+    uint64_t date_ms; /* of `start` */
+    uint64_t interval_ns;
+} spi_file_header;
+
+void spi_frame_file_header(spi_bytes *out, const spi_file_header *header);
 void spi_frame_file_end(spi_bytes *out);
 
 /* `out_offset` is where `out` begins in the file: a block's body is aligned within the file. */

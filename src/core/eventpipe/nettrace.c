@@ -1,6 +1,6 @@
 #include "nettrace.h"
 
-#include "framing.h"
+#include "clock.h"
 
 #include <stdatomic.h>
 
@@ -129,12 +129,35 @@ void spi_nettrace_begin(spi_nettrace *writer, sp_sink sink, void *sink_context, 
     writer->sink = sink;
     writer->sink_context = sink_context;
     writer->is_ending = false;
+    writer->stamp_step = 0;
     writer->committed = 0;
     writer->states[0] = (spi_nettrace_state){.previous.timestamp = start};
+    writer->header = (spi_file_header){start, spi_clock_date_ms(), interval_ns};
+    spi_nettrace_begin_next(writer);
+}
 
-    spi_bytes out = usable_output(writer);
-    spi_frame_file_header(&out, start, interval_ns);
-    commit_output(writer, draft(writer), &out);
+void spi_nettrace_begin_next(spi_nettrace *writer) {
+    spi_nettrace_state *next = draft(writer);
+    *next = (spi_nettrace_state){.previous.timestamp = next->previous.timestamp,
+                                 .sequence_gap = next->sequence_gap,
+                                 .lost_events = next->lost_events};
+    spi_bytes out = SPI_BYTES_OVER(writer->output);
+    spi_frame_file_header(&out, &writer->header);
+    commit_output(writer, next, &out);
+}
+
+uint64_t spi_nettrace_round_down(const spi_nettrace *writer, uint64_t timestamp) {
+    uint64_t previous = committed(writer)->previous.timestamp;
+    if (timestamp < previous) {
+        return previous;
+    }
+    bool is_exact = writer->stamp_step == 0 || writer->is_ending;
+    return is_exact ? timestamp : timestamp - (timestamp - previous) % writer->stamp_step;
+}
+
+static uint64_t round_up(const spi_nettrace *writer, uint64_t timestamp) {
+    uint64_t rounded = spi_nettrace_round_down(writer, timestamp);
+    return rounded < timestamp ? rounded + writer->stamp_step : rounded;
 }
 
 uint32_t spi_nettrace_define_event(spi_nettrace *writer, const sp_event *event) {
@@ -243,9 +266,7 @@ bool spi_nettrace_write_event(spi_nettrace *writer, spi_event_header header, con
         return false;
     }
     spi_nettrace_state *next = draft(writer);
-    if (header.timestamp < next->previous.timestamp) {
-        header.timestamp = next->previous.timestamp;
-    }
+    header.timestamp = round_up(writer, header.timestamp);
 
     spi_bytes block = SPI_BYTES_OVER(writer->events);
     block.size = next->events_size;
@@ -278,6 +299,11 @@ uint64_t spi_nettrace_lost_events(const spi_nettrace *writer) {
 
 uint64_t spi_nettrace_delivered_bytes(const spi_nettrace *writer) {
     return committed(writer)->output_offset;
+}
+
+uint64_t spi_nettrace_size(const spi_nettrace *writer) {
+    const spi_nettrace_state *state = committed(writer);
+    return state->output_offset + state->output_size + state->stacks_size + state->events_size;
 }
 
 uint32_t spi_nettrace_backlog_events(const spi_nettrace *writer) {

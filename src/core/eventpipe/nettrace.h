@@ -7,6 +7,7 @@
 #ifndef SPI_NETTRACE_H
 #define SPI_NETTRACE_H
 
+#include "framing.h"
 #include "samplepoint/private/bytes.h"
 #include "samplepoint/event.h"
 #include "samplepoint/session.h"
@@ -53,7 +54,13 @@ typedef struct spi_nettrace_state {
 typedef struct spi_nettrace {
     sp_sink sink;
     void *sink_context;
+    spi_file_header header;
     bool is_ending; /* the reserved half of the output may be used */
+    /*
+     * Unless this is 0, stamps are rounded up to whole steps from the start, except at the
+     * session's end. What a sample gains by that the next one loses, whatever their stacks.
+     */
+    uint64_t stamp_step;
     spi_nettrace_state states[2];
     volatile int committed; /* which of `states` counts */
     uint8_t stacks[SPI_BLOCK_CAPACITY];
@@ -63,6 +70,12 @@ typedef struct spi_nettrace {
 
 void spi_nettrace_begin(spi_nettrace *writer, sp_sink sink, void *sink_context, uint64_t start,
                         uint64_t interval_ns);
+
+/* After spi_nettrace_end and a flush, begins another file with the same header. */
+void spi_nettrace_begin_next(spi_nettrace *writer);
+
+/* The latest stamp up to `timestamp` that needs no rounding. */
+uint64_t spi_nettrace_round_down(const spi_nettrace *writer, uint64_t timestamp);
 
 /* Returns the event's new metadata id, or 0 if there is no room for its description. */
 uint32_t spi_nettrace_define_event(spi_nettrace *writer, const sp_event *event);
@@ -87,6 +100,8 @@ extern uint64_t spi_all_lost_events;
 
 uint64_t spi_nettrace_lost_events(const spi_nettrace *writer);
 uint64_t spi_nettrace_delivered_bytes(const spi_nettrace *writer);
+/* Of the file so far, delivered or not. */
+uint64_t spi_nettrace_size(const spi_nettrace *writer);
 
 /* The events in the bytes that the sink has not accepted. */
 uint32_t spi_nettrace_backlog_events(const spi_nettrace *writer);
@@ -100,7 +115,7 @@ bool spi_nettrace_has_backlog(const spi_nettrace *writer);
 /* Whether so many are waiting that only the reserve is left. */
 bool spi_nettrace_is_congested(const spi_nettrace *writer);
 
-/* Appends the end of the file. Only spi_nettrace_flush may follow. */
+/* Appends the end of the file. No more events may follow. */
 void spi_nettrace_end(spi_nettrace *writer);
 
 #endif

@@ -16,6 +16,13 @@ void spi_recorder_write_status(spi_recorder *recorder, spi_event_target target) 
     }
 }
 
+void spi_recorder_write_head(spi_recorder *recorder, const char *command_line) {
+    spi_event_target target = spi_recorder_target(recorder);
+    spi_define_profile_events(target.writer);
+    spi_write_process_info(target, command_line);
+    spi_recorder_write_status(recorder, target);
+}
+
 void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
                         const sp_session_config *config, uint64_t interval_ns) {
     uint64_t start = session->sampled_until;
@@ -37,10 +44,10 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
     spi_heap_sampling_begin(&recorder->heap, config->allocation_interval);
     spi_counters_begin(&recorder->counters, config->counter_interval_ms, start);
 
-    spi_define_profile_events(&session->writer);
-    spi_write_process_info(spi_recorder_target(recorder),
-                           config->command_line ? config->command_line : "samplepoint");
-    spi_recorder_write_status(recorder, spi_recorder_target(recorder));
+    const char *command_line = config->command_line ? config->command_line : "samplepoint";
+    spi_text_copy(recorder->rotation.command_line, sizeof recorder->rotation.command_line,
+                  command_line);
+    spi_recorder_write_head(recorder, command_line);
     if (!recorder->is_sampling) {
         session->sampled_until = UINT64_MAX; /* events have no samples to wait for */
     }
@@ -199,7 +206,10 @@ size_t spi_recorder_charge(spi_recorder *recorder, spi_account account) {
     while (has_overdue_debt(recorder)) {
         charge_oldest_parked(recorder);
     }
+    sp_session *session = sp_session_retain(recorder->session);
     end_charging(recorder);
+    spi_rotation_tell_if_due(recorder);
+    sp_session_release(session);
     return visited;
 }
 

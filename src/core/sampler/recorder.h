@@ -11,6 +11,7 @@
 #include "heap.h"
 #include "labels.h"
 #include "parked.h"
+#include "rotation.h"
 #include "segments.h"
 #include "stacks.h"
 #include "symbols.h"
@@ -51,6 +52,7 @@ typedef struct spi_recorder {
     spi_written_labels labels;
     spi_warnings warnings;
     spi_segments segments;
+    spi_rotation rotation;
     spi_sample_listener listener;
     spi_methods methods;
     spi_symbols symbols;
@@ -84,6 +86,9 @@ bool spi_recorder_walk_allocation(spi_recorder *recorder);
 /* As spi_recorder_charge, for that stack and `bytes`. A null `allocation` counts as lost. */
 void spi_recorder_charge_bytes(spi_recorder *recorder, const spi_allocation *allocation,
                                uint64_t bytes);
+
+/* Writes what follows a file's header. */
+void spi_recorder_write_head(spi_recorder *recorder, const char *command_line);
 
 /* Writes the warnings so far and the session's status. */
 void spi_recorder_write_status(spi_recorder *recorder, spi_event_target target);

@@ -3,8 +3,8 @@
 #include "eventpipe/event.h"
 #include "recorder.h"
 
-/* Leaves nothing in force that a reader could carry over into the next segment. */
-static void write_ending(spi_recorder *recorder, spi_event_target target) {
+void spi_segment_close(spi_recorder *recorder) {
+    spi_event_target target = spi_recorder_target(recorder);
     spi_event_queue_write_all(&recorder->session->queue, target.writer, target.timestamp);
     spi_collections_write(recorder, target);
     if (target.timestamp > recorder->segments.start_ns && recorder->sample_count > 0) {
@@ -18,20 +18,23 @@ static void write_ending(spi_recorder *recorder, spi_event_target target) {
     spi_nettrace_flush(target.writer);
 }
 
-void spi_segment_end(spi_recorder *recorder) {
+void spi_segment_open(spi_recorder *recorder) {
     spi_segments *segments = &recorder->segments;
-    if (segments->rule.on_end == NULL) {
-        return;
-    }
     spi_event_target target = spi_recorder_target(recorder);
-    write_ending(recorder, target);
-    segments->rule.on_end(target.writer->sink_context, target.timestamp);
-
     segments->start_ns = target.timestamp;
     segments->start_offset = spi_nettrace_delivered_bytes(target.writer);
     spi_stacks_clear(&recorder->stacks);
     spi_event_definitions_free(recorder->session);
     spi_symbols_start_over(&recorder->symbols, target, &recorder->methods);
+}
+
+void spi_segment_end(spi_recorder *recorder) {
+    const sp_session *session = recorder->session;
+    if (recorder->segments.rule.on_end != NULL) {
+        spi_segment_close(recorder);
+        recorder->segments.rule.on_end(session->writer.sink_context, session->sampled_until);
+        spi_segment_open(recorder);
+    }
 }
 
 void spi_segment_end_if_full(spi_recorder *recorder) {

@@ -25,7 +25,14 @@ typedef struct spi_segments {
     uint64_t start_offset;
 } spi_segments;
 
-/* The session must be entered for both. They do nothing unless it is segmented. */
+/* The session must be entered for all of these. */
+
+/* Leaves nothing in force that a reader could carry over into what follows. */
+void spi_segment_close(struct spi_recorder *recorder);
+/* Forgets what has been described, so that it is described again before its next use. */
+void spi_segment_open(struct spi_recorder *recorder);
+
+/* These do nothing unless the session is segmented. */
 void spi_segment_end(struct spi_recorder *recorder);
 void spi_segment_end_if_full(struct spi_recorder *recorder);
 

@@ -10,6 +10,7 @@
 /* In profiler.js. */
 bool spi_js_sink(void *key, const uint8_t *bytes, size_t size, double offset);
 void spi_js_segment_ends(void *key, double time_ms);
+void spi_js_trace_is_due(void *key, double now_ms);
 void spi_js_sampled_frame(void *key, uint32_t id, spi_method_kind kind, const char *name,
                           size_t name_size, const char *chunk, size_t chunk_size, uint32_t line,
                           uint32_t column);
@@ -21,6 +22,10 @@ static bool send_to_js(void *key, const uint8_t *bytes, size_t size, uint64_t of
 
 static void end_segment_in_js(void *key, uint64_t time_ns) {
     spi_js_segment_ends(key, (double)time_ns / SPI_NS_PER_MS);
+}
+
+static void tell_js_of_due_trace(void *key, uint64_t now_ns) {
+    spi_js_trace_is_due(key, (double)now_ns / SPI_NS_PER_MS);
 }
 
 static void tell_js_of_sample(void *key, const spi_walked_stack *stack, uint64_t start_ns,
@@ -87,6 +92,24 @@ EMSCRIPTEN_KEEPALIVE void sp_js_flush(sp_session *session) {
 
 EMSCRIPTEN_KEEPALIVE void sp_js_end_segment(sp_session *session) {
     spi_lifecycle_end_segment(session);
+}
+
+/* JavaScript hears of the end of each trace as it does of a segment's. */
+EMSCRIPTEN_KEEPALIVE void sp_js_begin_rotation(sp_session *session, double longest_ms,
+                                               uint32_t largest_bytes) {
+    const spi_rotation_rule rule = {
+        .longest_ns = (uint64_t)(longest_ms * SPI_NS_PER_MS),
+        .largest_bytes = largest_bytes,
+        .on_due = tell_js_of_due_trace,
+        .on_end = end_segment_in_js,
+    };
+    spi_rotation_begin(session->source_state, &rule);
+}
+
+EMSCRIPTEN_KEEPALIVE void sp_js_rotate(sp_session *session) {
+    forget_abandoned_records();
+    spi_rotate(sp_session_retain(session)->source_state);
+    sp_session_release(session);
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_take_census(sp_session *session) {

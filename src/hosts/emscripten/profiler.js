@@ -9,6 +9,7 @@ addToLibrary({
   spi_js_sink: (key, bytes, size, offset) =>
     Module["samplepointSink"](key, bytes >>> 0, size, offset),
   spi_js_segment_ends: (key, timeMs) => Module["samplepointSegmentEnds"](key, timeMs),
+  spi_js_trace_is_due: (key, nowMs) => Module["samplepointTraceIsDue"](key, nowMs),
   spi_js_sampled_frame: (...frame) => Module["samplepointSampledFrame"](...frame),
   spi_js_sampled: (key, startMs, endMs) => Module["samplepointSampled"](key, startMs, endMs),
 
