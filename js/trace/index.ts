@@ -14,7 +14,7 @@ export { readEvents } from "./decode/events.js";
 export { readProfileFile } from "./model/file.js";
 export { findTraceFiles } from "./model/paths.js";
 export { describeFilter } from "./model/filter.js";
-export { traceWarnings } from "./query/health.js";
+export { describeUnreadable, traceWarnings } from "./query/health.js";
 export {
   summarizeJit,
   type CompiledRow,
@@ -24,6 +24,8 @@ export {
   type JitRow,
   type JitSummary,
 } from "./query/jit-summary.js";
+export { JitTally } from "./query/jit-tally.js";
+export { addUpFiles } from "./sum/node.js";
 export { JITERPRETER_PROVIDER, type CompiledFunction } from "./decode/jiterpreter-events.js";
 export type * from "./model/profile.js";
 export { ProfileReader, readProfile, type ReadOptions } from "./model/profile-reader.js";

@@ -22,7 +22,7 @@ const NOTHING: History = { marks: [], collections: [], counters: [], allocations
 
 /** `profile` must have been read with its history. */
 export function* firefoxProfile(profile: Profile, title: string): Generator<string> {
-  const { history } = profile;
+  const history = profile.sum === null ? profile.history : historyOfSum(profile);
   if (history === null) {
     throw new Error("the profile was read without its history");
   }
@@ -49,6 +49,14 @@ export function* firefoxProfile(profile: Profile, title: string): Generator<stri
     yield "}";
   }
   yield "]}\n";
+}
+
+/** A sum has no moments, so all of a stack's bytes stand at the start. */
+function historyOfSum({ allocations }: Profile): History {
+  const samples = allocations?.stacks.map((stack) => {
+    return { stack, atMs: 0, bytes: stack.bytes, objects: stack.objects, labels: [] };
+  });
+  return { ...NOTHING, allocations: samples ?? [] };
 }
 
 function* threadTables(

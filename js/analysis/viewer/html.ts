@@ -50,7 +50,7 @@ function pageData(profile: Profile, options: PageOptions): PageData {
     measures.allocations = packBytes(allocations, history?.allocations, packer, labelTable);
   }
   if (live !== null) {
-    measures.live = packBytes(live, live.survivors, packer, labelTable);
+    measures.live = packBytes(live, profile.sum ? undefined : live.survivors, packer, labelTable);
   }
   if (baseline !== undefined) {
     measures.baseline = packTime(baseline.profile, packer, null);

@@ -8,16 +8,22 @@ import { formatBytes, formatMs, formatNumber } from "./format.js";
 import type { Fact } from "./page-data.js";
 
 export function healthOf(profile: Profile): Fact[] {
-  const { filter, callspec, allocations, live, clockStepMs, lostEvents } = profile;
+  const { filter, callspec, allocations, live, clockStepMs, lostEvents, sum, slowFrame } = profile;
+  const intervals = [sum?.shortestIntervalMs ?? profile.intervalMs, profile.intervalMs];
   const facts = [
     filter !== null && { name: "Filter", value: describeFilter(filter) },
     callspec !== "" && { name: "Callspec", value: printable(callspec) },
+    sum !== null && { name: "Traces", value: formatNumber(sum.traces) },
     ...durationsOf(profile),
     { name: "Samples", value: formatNumber(profile.samples) },
     { name: "Lost events", value: formatNumber(lostEvents), isBad: lostEvents > 0 },
     { name: "Longest gap", value: formatMs(profile.longestGapMs) },
-    { name: "Interval", value: formatMs(profile.intervalMs) },
+    { name: "Interval", value: [...new Set(intervals.map(formatMs))].join(" to ") },
     clockStepMs !== null && { name: "Clock step", value: formatMs(clockStepMs) },
+    slowFrame?.trace !== undefined && {
+      name: "Slowest frame",
+      value: `${formatMs(slowFrame.ms)}, in ${printable(slowFrame.trace.replace(/.*[/\\]/, ""))}`,
+    },
     allocations !== null && { name: "Allocated", value: formatBytes(allocations.bytes) },
     live !== null && { name: "Live at the end", value: formatBytes(live.bytes) },
     allocations !== null && {
@@ -47,9 +53,12 @@ function durationsOf({ durationMs, timeline }: Profile): Fact[] {
 }
 
 export function warningsOf(profile: Profile): string[] {
+  const the = profile.sum === null ? "the" : "at least one";
   return [
-    ...(profile.truncated ? ["the trace is truncated; it was read to its last whole block"] : []),
-    ...(profile.interrupted ? ["the program was interrupted"] : []),
+    ...(profile.truncated
+      ? [`${the} trace is truncated; it was read to its last whole block`]
+      : []),
+    ...(profile.interrupted ? [`${the} program was interrupted`] : []),
     ...traceWarnings(profile),
   ];
 }

@@ -27,7 +27,13 @@ import {
 } from "../shared/report-parts.js";
 import { warnOfUnusedMaps } from "../shared/source-map-options.js";
 import { type Column, formatTable } from "../shared/table.js";
-import { loadSampledProfile, missingMapOf, warnIfUnlike } from "./load-compared.js";
+import { Traces } from "../shared/traces.js";
+import {
+  loadSampledProfile,
+  missingMapOf,
+  unequalCountsOf,
+  warnIfUnlike,
+} from "./load-compared.js";
 
 const HELP_FOOTER = `
 A name is "update", "update (game.lua)" or "update (game.lua:12)". A limit is a
@@ -58,7 +64,7 @@ export function addCheckCommand(program: Command): void {
   const command = program
     .command("check")
     .description("fail if a function is over its budget")
-    .argument("<trace>", "a .nettrace file")
+    .argument("<trace>", "a .nettrace file, or a folder of them to add up")
     .option(
       "--max-total <name=limit>",
       "limit a function and all that it calls",
@@ -80,7 +86,7 @@ export function addCheckCommand(program: Command): void {
       "limit the growth of its self time",
       adding(parseGrowthBudget, "self"),
     )
-    .option("--baseline <trace>", "an earlier trace of the same work")
+    .option("--baseline <trace>", "an earlier trace of the same work, or a folder")
     .option("--by-share", "measure growth in shares, which the machine's speed does not change")
     .option("--json", "print JSON");
   addFilterOptions(command)
@@ -99,6 +105,10 @@ async function check(tracePath: string, budgets: Budget[], options: CheckOptions
     const missingMap = missingMapOf(baseline, profile);
     if (missingMap !== undefined) {
       throw new UserError(`cannot check growth: ${missingMap}`);
+    }
+    const unequalCounts = unequalCountsOf(baseline, profile);
+    if (unequalCounts !== undefined && !options.byShare) {
+      throw new UserError(`cannot check growth in time: ${unequalCounts}; use --by-share`);
     }
     warnIfUnlike(baseline, profile);
     growth = new Growth(baseline, profile, options.byShare ?? false);
@@ -133,15 +143,19 @@ function requireCoherent(budgets: readonly Budget[], { baseline, byShare }: Chec
 
 /** What is missing from a trace could be just what breaks a budget. */
 async function loadWholeProfile(path: string, options: FilterOptions): Promise<Profile> {
-  const profile = await loadSampledProfile(path, options);
+  const profile = await loadSampledProfile(new Traces([path]), options);
   const flaw = flawOf(profile);
   if (flaw !== undefined) {
-    throw new UserError(`cannot check budgets by ${printable(path)}, since it ${flaw}`);
+    const subject = profile.sum === null ? "it" : "a trace in it";
+    throw new UserError(`cannot check budgets by ${printable(path)}, since ${subject} ${flaw}`);
   }
   return profile;
 }
 
-function flawOf({ truncated, lostEvents, unreadBytes }: Profile): string | undefined {
+function flawOf({ truncated, lostEvents, unreadBytes, sum }: Profile): string | undefined {
+  if (sum !== null && sum.unreadable.length > 0) {
+    return "cannot be read";
+  }
   if (truncated) {
     return "is cut short";
   }

@@ -18,6 +18,7 @@ import {
   withSign,
 } from "../shared/report-parts.js";
 import type { Column } from "../shared/table.js";
+import { Traces } from "../shared/traces.js";
 import { loadSampledProfile, warnIfUnlike } from "./load-compared.js";
 
 const HELP_FOOTER = `
@@ -43,8 +44,8 @@ export function addDiffCommand(program: Command): void {
   const command = program
     .command("diff")
     .description("rank what changed between two traces, and tell change from noise")
-    .argument("<before>", "a .nettrace file")
-    .argument("<after>", "a later trace of the same work")
+    .argument("<before>", "a .nettrace file, or a folder of them to add up")
+    .argument("<after>", "a later trace of the same work, or a folder")
     .option("--total", "compare total time, and not self time")
     .option("--json", "print JSON, which always has every row")
     .addOption(topOption());
@@ -52,8 +53,8 @@ export function addDiffCommand(program: Command): void {
 }
 
 async function diff(beforePath: string, afterPath: string, options: DiffOptions): Promise<void> {
-  const before = await loadSampledProfile(beforePath, options);
-  const after = await loadSampledProfile(afterPath, options);
+  const before = await loadSampledProfile(new Traces([beforePath]), options, { live: false });
+  const after = await loadSampledProfile(new Traces([afterPath]), options, { live: false });
   warnIfUnlike(before, after);
   const comparison = compareProfiles(before, after, options.total ? "total" : "self");
   await writeOutput([

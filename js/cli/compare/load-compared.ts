@@ -5,24 +5,25 @@ import { measureBusyMs } from "../../analysis/compare/measured.js";
 import { UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
 import { type Profile, type ReadOptions, traceWarnings } from "../../trace/index.js";
-import { type FilterOptions, readOptionsOf } from "../shared/filter-options.js";
-import { loadProfile } from "../shared/load-profile.js";
+import type { FilterOptions } from "../shared/filter-options.js";
 import { warn } from "../shared/output.js";
+import type { Traces } from "../shared/traces.js";
 
 export async function loadSampledProfile(
-  path: string,
+  traces: Traces,
   options: FilterOptions,
   details: ReadOptions = {},
 ): Promise<Profile> {
-  const profile = await loadProfile(path, { ...details, ...readOptionsOf(path, options) });
+  const profile = await traces.load(options, details);
+  const name = printable(traces.name);
   if (measureBusyMs(profile) === 0) {
-    throw new UserError(`${printable(path)} has no sampled work to judge by`);
+    throw new UserError(`${name} has no sampled work to judge by`);
   }
   for (const warning of traceWarnings(profile)) {
-    warn(`${printable(path)}: ${warning}`);
+    warn(`${name}: ${warning}`);
   }
   if (profile.interrupted) {
-    warn(`${printable(path)}: the program was interrupted by a trap, an exit or Ctrl-C`);
+    warn(`${name}: the program was interrupted by a trap, an exit or Ctrl-C`);
   }
   return profile;
 }
@@ -36,6 +37,12 @@ export function missingMapOf(before: Profile, after: Profile): string | undefine
     chunk &&
     `the ${trace} trace lacks a source map for ${printable(chunk)}, which the other has, so their functions do not match; give it with --source-map, or use --no-source-maps`
   );
+}
+
+/** Undefined unless one is the sum of more traces than the other, and has more time for that alone. */
+export function unequalCountsOf(before: Profile, after: Profile): string | undefined {
+  const [earlier, later] = [before, after].map(({ sum }) => sum?.traces ?? 1);
+  return earlier === later ? undefined : `the sums are of ${earlier} and of ${later} traces`;
 }
 
 export function warnIfUnlike(before: Profile, after: Profile): void {

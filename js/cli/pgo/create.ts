@@ -6,6 +6,7 @@ import { UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
 import { serializePgoProfile } from "../../runtimes/lua/pgo/format.js";
 import { addTimeRangeOptions } from "../shared/filter-options.js";
+import { traceFilesOf } from "../shared/load-profile.js";
 import { checkOutput, PGO_PROFILE } from "../shared/output-rules.js";
 import { inform, warn, writeOutput } from "../shared/output.js";
 import { writePgoProfileFile } from "../shared/pgo-file.js";
@@ -37,7 +38,7 @@ export function addPgoCreateCommand(pgo: Command): void {
   const command = pgo
     .command("create")
     .description("estimate how often each block and edge ran, from traces of Lua")
-    .argument("<traces...>", ".nettrace files, whose counts are added up")
+    .argument("<traces...>", ".nettrace files or folders of them, whose counts are added up")
     .requiredOption("-o, --output <profile>", "where to write it, or - for standard output")
     .option("--precise-debug-info-file <file>", "a dump or a whole trace of the same run")
     .option("--no-branch-records", "use only the samples")
@@ -46,7 +47,8 @@ export function addPgoCreateCommand(pgo: Command): void {
   addTimeRangeOptions(command).addHelpText("after", HELP_FOOTER).action(create);
 }
 
-async function create(paths: string[], options: CreateOptions): Promise<void> {
+async function create(given: string[], options: CreateOptions): Promise<void> {
+  const paths = traceFilesOf(given);
   const { output, preciseDebugInfoFile: dumpPath } = options;
   if (output !== STANDARD_OUTPUT) {
     const role = "one of the files being read";

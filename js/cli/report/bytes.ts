@@ -84,7 +84,7 @@ function overTimeTable(spans: readonly SpanOfBytes[]): string[] {
       cell: (row) => "#".repeat(Math.round((BAR_WIDTH * row.bytes) / most)),
     },
   ];
-  return formatTable(columns, spans);
+  return spans.length > 0 ? formatTable(columns, spans) : [];
 }
 
 function byteColumns(allBytes: number): Column<Bytes>[] {

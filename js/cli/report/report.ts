@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import {
   type Allocations,
-  CompilationLog,
   type JitSummary,
+  JitTally,
   type Profile,
   requireAllocations,
   requireLive,
@@ -13,11 +13,12 @@ import {
   summarizeOverTime,
   traceWarnings,
 } from "../../trace/index.js";
-import { addFilterOptions, type FilterOptions, readOptionsOf } from "../shared/filter-options.js";
+import { addFilterOptions, type FilterOptions } from "../shared/filter-options.js";
 import { formatJson } from "../shared/json.js";
-import { ask, loadProfile } from "../shared/load-profile.js";
+import { ask } from "../shared/load-profile.js";
 import { warn, writeOutput } from "../shared/output.js";
 import { topOption } from "../shared/report-parts.js";
+import { Traces, TRACES_HELP } from "../shared/traces.js";
 import { formatTextReport } from "./text.js";
 
 const HELP_FOOTER = `
@@ -31,6 +32,7 @@ Examples:
   samplepoint report game.nettrace --allocations --lines
   samplepoint report game.nettrace --live
   samplepoint report game.nettrace --label level=cave --from boss
+  samplepoint report uploads/ --label version=1.4 --hide-idle
   samplepoint report game.nettrace --json > profile.json`;
 
 interface ReportOptions extends FilterOptions {
@@ -47,7 +49,7 @@ export function addReportCommand(program: Command): void {
   const command = program
     .command("report")
     .description("show where a trace's time went, by function or by line")
-    .argument("<trace>", "a .nettrace file")
+    .argument("<trace...>", TRACES_HELP)
     .option("--lines", "add time by source line, with each builtin at the line that called it")
     .option("--allocations", "show allocated bytes by function and type, and collector cycles")
     .option("--live", "show the allocations that were still in use at the end, to find leaks")
@@ -58,16 +60,18 @@ export function addReportCommand(program: Command): void {
   addFilterOptions(command).addHelpText("after", HELP_FOOTER).action(report);
 }
 
-async function report(tracePath: string, options: ReportOptions): Promise<void> {
-  const compilations = options.jit ? new CompilationLog() : undefined;
-  const profile = await loadProfile(tracePath, {
-    compilations,
-    ...readOptionsOf(tracePath, options),
+async function report(paths: string[], options: ReportOptions): Promise<void> {
+  const traces = new Traces(paths);
+  const tally = options.jit ? new JitTally() : undefined;
+  const profile = await traces.load(options, {
+    jit: tally,
     hidesIdle: options.hideIdle,
+    live: options.live ?? false,
   });
-  const jit = compilations && summarizeJit(profile, compilations);
+  const jit = tally && summarizeJit(profile, tally);
+  const tracePath = profile.slowFrame?.trace ?? traces.files[0];
   const format = options.json ? formatJsonReport : formatTextReport;
-  const output = ask(tracePath, () => format(profile, { ...options, tracePath }, jit));
+  const output = ask(traces.name, () => format(profile, { ...options, tracePath }, jit));
   if (options.json) {
     traceWarnings(profile).forEach(warn);
   }
@@ -80,6 +84,7 @@ function formatJsonReport(
   jit?: JitSummary,
 ): string {
   const report = {
+    sum: profile.sum ?? undefined,
     events: profile.events,
     samples: profile.samples,
     lostEvents: profile.lostEvents,

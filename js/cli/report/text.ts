@@ -68,13 +68,21 @@ export function formatTextReport(
 }
 
 function describeTrace(profile: Profile, { hideIdle }: TextReportOptions): string[] {
+  const { sum, intervalMs } = profile;
+  const shortestMs = sum?.shortestIntervalMs ?? intervalMs;
   const facts = [
     `Duration ${toDecimals(profile.durationMs, 1)} ms${hideIdle ? " without [idle]" : ""}`,
     countOf(profile.samples, "sample"),
-    `interval ${profile.intervalMs} ms`,
+    shortestMs < intervalMs
+      ? `intervals ${shortestMs} to ${intervalMs} ms`
+      : `interval ${intervalMs} ms`,
     `clock step ${describeClockStep(profile.clockStepMs)}`,
   ];
   const lines = [facts.join(", ")];
+  if (sum !== null) {
+    const rest = sum.unmatched > 0 ? `; the filter matches nothing in ${sum.unmatched} more` : "";
+    lines.unshift(`Sum of ${countOf(sum.traces, "trace")}${rest}`);
+  }
   if (profile.filter !== null) {
     lines.push(`Filter: ${describeFilter(profile.filter)}`);
   }
@@ -82,7 +90,8 @@ function describeTrace(profile: Profile, { hideIdle }: TextReportOptions): strin
     lines.push(`Callspec: ${printable(profile.callspec)}`);
   }
   if (profile.interrupted) {
-    lines.push("The program was interrupted by a trap, an exit or Ctrl-C.");
+    const program = sum === null ? "The program" : "At least one program";
+    lines.push(`${program} was interrupted by a trap, an exit or Ctrl-C.`);
   }
   return lines;
 }

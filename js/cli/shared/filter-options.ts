@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { ReadOptions, TraceFilter } from "../../trace/index.js";
+import type { TraceFilter } from "../../trace/index.js";
+import type { MappedReadOptions } from "../../trace/maps/chooser.js";
 import { addSourceMapOptions, mapChooserOf, type SourceMapOptions } from "./source-map-options.js";
 
 export interface FilterOptions extends SourceMapOptions {
@@ -25,7 +26,7 @@ export function addTimeRangeOptions(command: Command): Command {
     .option("--to-ms <n>", "end this long after the first sample", parseMoment);
 }
 
-export function readOptionsOf(tracePath: string, options: FilterOptions): ReadOptions {
+export function readOptionsOf(tracePath: string, options: FilterOptions): MappedReadOptions {
   const { label, from, to, fromMs, toMs } = options;
   return {
     filter: { labels: label, from, to, fromMs, toMs },

@@ -24,10 +24,14 @@ export async function loadProfile(path: string, options: ReadOptions = {}): Prom
   const profile = await readWithProgress(path, options).catch((error: unknown) => {
     throw blamedOn(path, error);
   });
-  if (profile.truncated) {
+  warnIfTruncated(path, profile);
+  return profile;
+}
+
+export function warnIfTruncated(path: string, { truncated }: Profile): void {
+  if (truncated) {
     warn(`${printable(path)} is truncated; it was read up to its last whole block`);
   }
-  return profile;
 }
 
 /** Runs `query`, and if the trace at `path` has no answer, tells the user which file that is. */

@@ -1,10 +1,9 @@
-import { dirname } from "node:path";
 import { type Command, Option } from "commander";
 import { explained, UserError } from "../../base/node/errors.js";
 import { printable } from "../../base/text.js";
 import { TraceFormatError } from "../../trace/index.js";
 import { type GivenMap, MapChooser, takeUnusedMapWarnings } from "../../trace/maps/chooser.js";
-import { readMapFile, scriptFinder } from "../../trace/maps/node.js";
+import { readMapFile, scriptFinderFor } from "../../trace/maps/node.js";
 import { warn } from "./output.js";
 import { asShellWord } from "./trace-file.js";
 
@@ -38,8 +37,7 @@ export function sourceMapWords({ sourceMap = [], sourceMaps = true }: SourceMapO
 
 export function mapChooserOf(tracePath: string, options: SourceMapOptions): MapChooser | undefined {
   const { sourceMap = [], sourceMaps = true, sourceRoot = [] } = options;
-  const folders = [...sourceRoot, dirname(tracePath), "."];
-  return sourceMaps ? new MapChooser(sourceMap, scriptFinder(folders)) : undefined;
+  return sourceMaps ? new MapChooser(sourceMap, scriptFinderFor(tracePath, sourceRoot)) : undefined;
 }
 
 export function warnOfUnusedMaps({ sourceMap = [] }: SourceMapOptions): void {

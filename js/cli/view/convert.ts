@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { Option, type Command } from "commander";
 import { cpuprofile } from "../../analysis/export/cpuprofile.js";
 import { firefoxProfile } from "../../analysis/export/firefox.js";
@@ -7,9 +6,11 @@ import { pprofAllocations, pprofTime } from "../../analysis/export/pprof.js";
 import { speedscopeAllocations, speedscopeTime } from "../../analysis/export/speedscope.js";
 import { UserError } from "../../base/node/errors.js";
 import { addFilterOptions } from "../shared/filter-options.js";
+import { traceFilesOf } from "../shared/load-profile.js";
 import { OutputFile } from "../shared/output-file.js";
 import { checkOutput, EXPORT } from "../shared/output-rules.js";
 import { writeOutput } from "../shared/output.js";
+import { Traces, TRACES_HELP } from "../shared/traces.js";
 import {
   addPageOptions,
   loadAndWarn,
@@ -45,21 +46,23 @@ export function addConvertCommand(program: Command): void {
   const command = program
     .command("convert")
     .description("write a trace as a web page, or in a format that other tools read")
-    .usage("<trace> --format <format> [options]")
-    .argument("<trace>", "a .nettrace file")
+    .usage("<trace...> --format <format> [options]")
+    .argument("<trace...>", TRACES_HELP)
     .addOption(new Option("--format <format>", "what to write").choices(FORMATS))
     .option("-o, --output <file>", "where to write it (default: standard output)")
     .option("--allocations", "write allocated bytes rather than time");
   addPageOptions(addFilterOptions(command)).addHelpText("after", HELP_FOOTER).action(convert);
 }
 
-async function convert(tracePath: string, options: ConvertOptions): Promise<void> {
+async function convert(paths: string[], options: ConvertOptions): Promise<void> {
   const output = options.output === "-" ? undefined : options.output;
   const format = checkedFormat({ ...options, output });
+  const traces = new Traces(paths);
   if (output !== undefined) {
+    const baselines = options.baseline === undefined ? [] : traceFilesOf([options.baseline]);
     checkOutput(output, EXPORT, [
-      [tracePath, "the trace being converted"],
-      ...[options.baseline ?? []].flat().map((path): [string, string] => [path, "the baseline"]),
+      ...traces.files.map((path): [string, string] => [path, "the trace being converted"]),
+      ...baselines.map((path): [string, string] => [path, "the baseline"]),
       ...(options.sourceMap ?? []).map(({ map }): [string, string] => [
         map.title,
         "a source map being read",
@@ -67,9 +70,7 @@ async function convert(tracePath: string, options: ConvertOptions): Promise<void
     ]);
   }
   const pieces =
-    format === "html"
-      ? [await makePage(tracePath, options)]
-      : await exported(format, tracePath, options);
+    format === "html" ? [await makePage(traces, options)] : await exported(format, traces, options);
   if (output === undefined) {
     await writeOutput(pieces);
   } else {
@@ -104,17 +105,18 @@ function checkedFormat(options: ConvertOptions): Format {
 
 async function exported(
   format: Exclude<Format, "html">,
-  tracePath: string,
+  traces: Traces,
   options: PageOptions,
 ): Promise<Iterable<string | Uint8Array>> {
   const timeline = format === "cpuprofile" || (format === "speedscope" && !options.allocations);
-  const profile = await loadAndWarn(tracePath, options, {
+  const profile = await loadAndWarn(traces, options, {
     timeline,
     history: format === "firefox",
     columns: format === "pprof",
+    tags: format === "pprof",
   });
-  const allocations = options.allocations ? requireAllocations(profile, tracePath) : null;
-  const title = basename(tracePath);
+  const allocations = options.allocations ? requireAllocations(profile, traces.name) : null;
+  const { title } = traces;
   switch (format) {
     case "folded":
       return allocations ? foldedAllocations(allocations) : foldedTime(profile);

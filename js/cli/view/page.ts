@@ -1,7 +1,6 @@
 // What `view` and `convert` have in common: reading the trace, and making the page.
 
 import { readFile, realpath, stat } from "node:fs/promises";
-import { basename, dirname } from "node:path";
 import { type Command, Option } from "commander";
 import { viewerPage, WITH_TIMELINE } from "../../analysis/viewer/html.js";
 import {
@@ -18,9 +17,10 @@ import type { Allocations, Profile } from "../../trace/model/profile.js";
 import { requireLive } from "../../trace/query/allocation-summary.js";
 import { traceWarnings } from "../../trace/query/health.js";
 import { loadSampledProfile, warnIfUnlike } from "../compare/load-compared.js";
-import { type FilterOptions, readOptionsOf } from "../shared/filter-options.js";
-import { ask, loadProfile } from "../shared/load-profile.js";
+import type { FilterOptions } from "../shared/filter-options.js";
+import { ask } from "../shared/load-profile.js";
 import { inform, warn } from "../shared/output.js";
+import { Traces } from "../shared/traces.js";
 
 const TEMPLATE = new URL("../../analysis/viewer/template.html", import.meta.url);
 /** With those that a source map may lead to. */
@@ -44,7 +44,10 @@ export function addPageOptions(command: Command): Command {
         "open the page on what was still in use at the end, to find leaks",
       ).conflicts("allocations"),
     )
-    .option("--baseline <trace>", "an earlier trace: colour the graph by what diff finds changed")
+    .option(
+      "--baseline <trace>",
+      "an earlier trace or folder: colour the graph by what diff finds changed",
+    )
     .option("--sources", "put the scripts' text in the page (default: for view, not for convert)")
     .option(
       "--source-root <folder>",
@@ -64,14 +67,11 @@ export function seeksSources({ sourceRoot, sourceExtension }: PageOptions): bool
 }
 
 export async function loadAndWarn(
-  tracePath: string,
+  traces: Traces,
   options: FilterOptions,
   details: ReadOptions = {},
 ): Promise<Profile> {
-  const profile = await loadProfile(tracePath, {
-    ...details,
-    ...readOptionsOf(tracePath, options),
-  });
+  const profile = await traces.load(options, details);
   traceWarnings(profile).forEach(warn);
   return profile;
 }
@@ -87,32 +87,32 @@ export function requireAllocations({ allocations }: Profile, tracePath: string):
 
 /** With a baseline, both traces are read as `diff` reads them. */
 async function loadProfiles(
-  tracePath: string,
+  traces: Traces,
   options: PageOptions,
 ): Promise<{ profile: Profile; baseline?: { title: string; profile: Profile } }> {
   if (options.baseline === undefined) {
-    return { profile: await loadAndWarn(tracePath, options, WITH_TIMELINE) };
+    return { profile: await loadAndWarn(traces, options, WITH_TIMELINE) };
   }
   if (options.allocations || options.live) {
     throw new UserError(
       "--baseline compares time, and cannot be used with --allocations or --live",
     );
   }
-  const before = await loadSampledProfile(options.baseline, options);
-  const profile = await loadSampledProfile(tracePath, options, WITH_TIMELINE);
+  const earlier = new Traces([options.baseline]);
+  const before = await loadSampledProfile(earlier, options);
+  const profile = await loadSampledProfile(traces, options, WITH_TIMELINE);
   warnIfUnlike(before, profile);
-  const isNamedAlike = basename(options.baseline) === basename(tracePath);
-  const title = isNamedAlike ? options.baseline : basename(options.baseline);
+  const title = earlier.title === traces.title ? earlier.name : earlier.title;
   return { profile, baseline: { title, profile: before } };
 }
 
-export async function makePage(tracePath: string, options: PageOptions): Promise<string> {
-  const { profile, baseline } = await loadProfiles(tracePath, options);
+export async function makePage(traces: Traces, options: PageOptions): Promise<string> {
+  const { profile, baseline } = await loadProfiles(traces, options);
   if (options.allocations) {
-    requireAllocations(profile, tracePath);
+    requireAllocations(profile, traces.name);
   }
   if (options.live) {
-    ask(tracePath, () => requireLive(profile));
+    ask(traces.name, () => requireLive(profile));
   }
   if (seeksSources(options) && options.sources === false) {
     throw new UserError("--no-sources cannot be used with --source-root or --source-extension");
@@ -123,7 +123,7 @@ export async function makePage(tracePath: string, options: PageOptions): Promise
   const sources: FoundSources = options.sources
     ? await findSources(
         sampledChunks(profile),
-        await sourceSearch(tracePath, options),
+        await sourceSearch(traces, options),
         profile.originals,
       )
     : new Map<string, never>();
@@ -135,7 +135,7 @@ export async function makePage(tracePath: string, options: PageOptions): Promise
   };
   return viewerPage(profile, {
     template: await readFile(TEMPLATE, "utf8"),
-    title: basename(tracePath),
+    title: traces.title,
     sources: { get: textOf },
     opensOn: options.live ? "live" : options.allocations ? "allocations" : "time",
     baseline,
@@ -161,10 +161,10 @@ function tellOfSources(sources: FoundSources): void {
   }
 }
 
-async function sourceSearch(tracePath: string, options: PageOptions): Promise<SourceSearch> {
+async function sourceSearch(traces: Traces, options: PageOptions): Promise<SourceSearch> {
   const { sourceRoot, sourceExtension = [] } = options;
   return {
-    roots: await Promise.all((sourceRoot ?? [dirname(tracePath), "."]).map(realFolder)),
+    roots: await Promise.all((sourceRoot ?? [...traces.folders, "."]).map(realFolder)),
     extensions: [
       ...SOURCE_EXTENSIONS,
       ...sourceExtension.map((text) => text.toLowerCase().replace(/^\.?/, ".")),

@@ -5,6 +5,7 @@ import { describeSystemError, UserError } from "../../base/node/errors.js";
 import { addFilterOptions } from "../shared/filter-options.js";
 import { parsePort } from "../shared/option-values.js";
 import { ExitCode, inform, warn } from "../shared/output.js";
+import { Traces, TRACES_HELP } from "../shared/traces.js";
 import { addPageOptions, makePage, type PageOptions } from "./page.js";
 
 const ANY_FREE_PORT = 0;
@@ -31,16 +32,16 @@ export function addViewCommand(program: Command): void {
   const command = program
     .command("view")
     .description("open a trace as a timeline and a flame graph in the browser")
-    .argument("<trace>", "a .nettrace file")
+    .argument("<trace...>", TRACES_HELP)
     .option("--port <port>", "where to listen (default: any free port)", parsePort)
     .option("--no-open", "only print the address")
     .option("--allocations", "open on allocations rather than time");
   addPageOptions(addFilterOptions(command)).addHelpText("after", HELP_FOOTER).action(view);
 }
 
-async function view(tracePath: string, options: ViewOptions): Promise<void> {
+async function view(paths: string[], options: ViewOptions): Promise<void> {
   const { port = ANY_FREE_PORT } = options;
-  const html = await makePage(tracePath, { sources: true, ...options });
+  const html = await makePage(new Traces(paths), { sources: true, ...options });
   const url = await servePage(html, port).catch((error: unknown) => {
     throw new UserError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
   });

@@ -4,10 +4,11 @@
 // at hand, the map's segments must begin at its tokens. Elsewhere, the functions that the trace
 // names must begin where the map has functions. So two builds of one name each find their own map.
 
-import type { Definition } from "../../base/frame-names.js";
+import { type Definition, nameWithColumn } from "../../base/frame-names.js";
 import { getOrInsert } from "../../base/maps.js";
 import { listSome } from "../../base/text.js";
 import type { ChunkMap, ChunkVersion, MapFinder } from "../model/originals.js";
+import type { ReadOptions } from "../model/profile-reader.js";
 import { ColumnGuess } from "./column-guess.js";
 import { driftOf, type Fit, fitOf } from "./fit.js";
 import { GeneratedCode } from "./generated.js";
@@ -19,6 +20,10 @@ import { contradictsMap } from "./text-fit.js";
 /** A build that differs only from its middle on has many hits too. */
 const HITS_PER_MISS = 10;
 const HELPERS_PER_HIT = 4;
+
+export interface MappedReadOptions extends ReadOptions {
+  readonly sourceMaps?: MapChooser;
+}
 
 export interface GivenMap {
   readonly map: SourceMap;
@@ -56,14 +61,39 @@ interface Trial extends Fit {
   readonly astray: readonly string[];
 }
 
+/** What was decided for one text, and on what evidence. */
+interface Choice {
+  readonly script: FoundScript | "rebuilt" | null;
+  readonly functions: ReadonlyMap<string, Definition>;
+  readonly warnings: readonly string[];
+  readonly chunkMap?: ChunkMap;
+  readonly given?: GivenMap;
+  /** It was tried on the text itself, so more functions would show nothing new. */
+  readonly isSettled?: boolean;
+}
+
+type Outcome = Pick<Choice, "chunkMap" | "given" | "isSettled">;
+
+/** One chooser serves all the traces of a sum, so that a text is judged once, by all that they show. */
 export class MapChooser implements MapFinder {
   readonly #given: readonly GivenMap[];
-  readonly #findScript: ScriptFinder | undefined;
+  #findScript: ScriptFinder | undefined;
   readonly #scripts = new Map<string, FoundScript | "rebuilt" | null>();
+  readonly #choices = new Map<string, Choice>();
 
   constructor(given: readonly GivenMap[], findScript?: ScriptFinder) {
     this.#given = given;
     this.#findScript = findScript;
+  }
+
+  /** For the scripts that have not been found yet. */
+  lookWith(findScript: ScriptFinder): void {
+    this.#findScript = findScript;
+    for (const [key, script] of this.#scripts) {
+      if (script === null || script === "rebuilt") {
+        this.#scripts.delete(key);
+      }
+    }
   }
 
   mayMap(version: ChunkVersion): boolean {
@@ -75,14 +105,39 @@ export class MapChooser implements MapFinder {
     definitions: readonly Definition[],
     warn: Warn,
   ): ChunkMap | undefined {
-    const functions = definitions.filter(({ definedLine }) => definedLine > 0);
+    const script = this.#seek(version);
+    // Without a hash, the chunk may be another text in each trace.
+    let choice = version.sourceHash === null ? undefined : this.#choices.get(keyOf(version));
+    const isNew = (definition: Definition): boolean =>
+      definition.definedLine > 0 && !choice?.functions.has(nameWithColumn(definition));
+    const added = choice?.isSettled ? [] : definitions.filter(isNew);
+    if (choice?.script !== script || added.length > 0) {
+      const functions = new Map(choice?.functions);
+      added.forEach((definition) => functions.set(nameWithColumn(definition), definition));
+      const warnings: string[] = [];
+      const outcome = this.#choose(version, [...functions.values()], choice?.given, (message) =>
+        warnings.push(message),
+      );
+      choice = { script, functions, warnings, ...outcome };
+      this.#choices.set(keyOf(version), choice);
+    }
+    choice.warnings.forEach((message) => warn(message));
+    return choice.chunkMap;
+  }
+
+  #choose(
+    version: ChunkVersion,
+    functions: readonly Definition[],
+    chosenBefore: GivenMap | undefined,
+    warn: Warn,
+  ): Outcome {
     const trials = this.#given.map((given) => this.#try(given, version, functions));
-    const [best] = trials.filter(({ fits }) => fits).sort(bestFirst);
+    const [best] = trials.filter(({ fits }) => fits).sort(bestFirst(chosenBefore));
     if (best !== undefined) {
       best.given.isAccountedFor = true;
       warnOfChanges(best.given.map, warn);
       warnOfDoubts(best, version.chunk, warn);
-      return best.chunkMap;
+      return { chunkMap: best.chunkMap, given: best.given, isSettled: best.isProven };
     }
     const namesakes = this.#given.filter((given) => isNamedFor(given, version.chunk));
     const linked = this.#linkedMapOf(version, functions, warn);
@@ -94,12 +149,11 @@ export class MapChooser implements MapFinder {
         `${version.chunk} has changed since it ran, so its source map is not applied; give the map of the build that ran with --source-map`,
       );
     }
-    return linked;
+    return { chunkMap: linked, isSettled: linked !== undefined && this.#given.length === 0 };
   }
 
   #seek(version: ChunkVersion): FoundScript | "rebuilt" | null {
-    const key = `${version.sourceHash} ${version.chunk}`;
-    return getOrInsert(this.#scripts, key, () => this.#findScript?.(version) ?? null);
+    return getOrInsert(this.#scripts, keyOf(version), () => this.#findScript?.(version) ?? null);
   }
 
   #scriptOf(version: ChunkVersion): FoundScript | undefined {
@@ -169,6 +223,10 @@ export class MapChooser implements MapFinder {
 
 type Warn = (message: string) => void;
 
+function keyOf({ sourceHash, chunk }: ChunkVersion): string {
+  return `${sourceHash} ${chunk}`;
+}
+
 /** One for each of the `given` maps that no chunk had any use for, unless that was said before. */
 export function takeUnusedMapWarnings(given: readonly GivenMap[]): string[] {
   const unused = given.filter(({ isAccountedFor }) => !isAccountedFor);
@@ -179,14 +237,14 @@ export function takeUnusedMapWarnings(given: readonly GivenMap[]): string[] {
 }
 
 /** Two builds may differ only in their sources' lines. Their traces then take the maps in turn. */
-function bestFirst(a: Trial, b: Trial): number {
-  const isSpent = ({ given }: Trial): number => Number(given.isAccountedFor ?? false);
-  return (
+function bestFirst(chosenBefore: GivenMap | undefined): (a: Trial, b: Trial) => number {
+  const isSpent = ({ given }: Trial): number =>
+    given === chosenBefore ? -1 : Number(given.isAccountedFor ?? false);
+  return (a, b) =>
     Number(b.isProven) - Number(a.isProven) ||
     a.misses - b.misses ||
     b.hits - a.hits ||
-    isSpent(a) - isSpent(b)
-  );
+    isSpent(a) - isSpent(b);
 }
 
 function misfit(title: string, chunk: string): string {

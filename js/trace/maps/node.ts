@@ -36,6 +36,11 @@ function hashesOf(script: Uint8Array): string[] {
   return [script, Buffer.from(unlinked), Buffer.from(unlinked.trimEnd())].map(hashSource);
 }
 
+/** Where the scripts of a trace are sought. */
+export function scriptFinderFor(tracePath: string, roots: readonly string[] = []): ScriptFinder {
+  return scriptFinder([...roots, dirname(tracePath), "."]);
+}
+
 /** Takes a chunk's name, or an end of it, as a path below each of `folders`. */
 export function scriptFinder(folders: readonly string[]): ScriptFinder {
   const hashes = new Map<string, string | null>();

@@ -1,7 +1,13 @@
 import { getOrInsert } from "../../base/maps.js";
 import { FRAME_LABEL, slowFrameNumberIn } from "../../base/slow-frames.js";
 import type { Counter, Warning } from "../decode/known-events.js";
-import type { CounterSummary, LabelSummary, MarkSummary, SlowFrameSummary } from "./profile.js";
+import type {
+  CounterSummary,
+  LabelSummary,
+  MarkSummary,
+  Profile,
+  SlowFrameSummary,
+} from "./profile.js";
 
 const MAX_NAMES = 1000;
 
@@ -9,6 +15,26 @@ type OpenSummary = { -readonly [Key in keyof CounterSummary]: CounterSummary[Key
 
 function emptySummary({ value, ...identity }: Counter): OpenSummary {
   return { ...identity, count: 0, min: value, mean: value, max: value, last: value };
+}
+
+function joinMarks(a: MarkSummary, b: MarkSummary): MarkSummary {
+  return {
+    name: a.name,
+    count: a.count + b.count,
+    firstMs: Math.min(a.firstMs, b.firstMs),
+    lastMs: Math.max(a.lastMs, b.lastMs),
+  };
+}
+
+function joinCounters(earlier: CounterSummary, later: CounterSummary): CounterSummary {
+  const count = earlier.count + later.count;
+  return {
+    ...later,
+    count,
+    min: Math.min(earlier.min, later.min),
+    mean: earlier.mean + ((later.mean - earlier.mean) * later.count) / count,
+    max: Math.max(earlier.max, later.max),
+  };
 }
 
 /** Sums up marks, counters and warnings by name, since a program may write some every frame. */
@@ -41,6 +67,26 @@ export class AppLog {
   /** The app may give a counter the name of one of the runtime's, but never its unit. */
   addPublishedCounter(counter: Counter): void {
     this.#addValue(this.#published, `${counter.unit ?? ""} ${counter.name}`, counter);
+  }
+
+  /** Takes what another log has summed up. */
+  addSummaries({ marks, counters, warnings }: Profile): void {
+    for (const mark of marks) {
+      if (this.#hasRoom(this.#marks, mark.name, "mark")) {
+        const earlier = this.#marks.get(mark.name);
+        this.#marks.set(mark.name, earlier ? joinMarks(earlier, mark) : mark);
+      }
+    }
+    for (const counter of counters) {
+      const key = `${counter.unit ?? ""} ${counter.name}`;
+      if (this.#hasRoom(this.#published, key, "counter")) {
+        const earlier = this.#published.get(key);
+        this.#published.set(key, earlier ? joinCounters(earlier, counter) : counter);
+      }
+    }
+    warnings
+      .filter(({ message }) => this.#hasRoom(this.#warnings, message, "warning"))
+      .forEach((warning) => this.addWarning(warning));
   }
 
   addWarning({ message, count }: Warning): void {

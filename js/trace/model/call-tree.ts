@@ -7,6 +7,9 @@ import { TagTable } from "./tags.js";
 /** A tree of this many nodes takes 20 MB. */
 const NODES_BEFORE_FOLDING = 1_000_000;
 
+export const FOLDED_RECURSION =
+  "a stack is shown without its recursion, to save memory; times by function and line are exact";
+
 /** An address, with the column at which it was sampled. */
 export interface Site {
   readonly address: number;

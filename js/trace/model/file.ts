@@ -18,9 +18,9 @@ export async function readProfileFile(
   const file = await open(path);
   try {
     const { size } = await file.stat();
-    const buffer = new Uint8Array(CHUNK_SIZE);
+    const buffer = new Uint8Array(size > 0 ? Math.min(size, CHUNK_SIZE) : CHUNK_SIZE);
     for (let position = 0; ;) {
-      const { bytesRead } = await file.read(buffer, 0, CHUNK_SIZE, null);
+      const { bytesRead } = await file.read(buffer, 0, buffer.length, null);
       if (bytesRead === 0) {
         return reader.finish();
       }

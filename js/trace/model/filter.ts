@@ -1,4 +1,3 @@
-import { TraceQueryError } from "../decode/errors.js";
 import type { Label } from "../decode/known-events.js";
 import { LabelTally, withLabel } from "./labels.js";
 import type { TraceFilter } from "./profile.js";
@@ -8,7 +7,7 @@ import { listSome, printable, quoted } from "../../base/text.js";
 const LONGEST_STEP = 1.5;
 const MAX_MARK_NAMES = 100;
 
-function wantedLabels(filter: TraceFilter): [key: string, values: string[]][] {
+export function wantedLabels(filter: TraceFilter): [key: string, values: string[]][] {
   // A frame's number is a natural value to give, and labels hold text.
   return Object.entries(filter.labels ?? {}).map(([key, values]) => [
     key,
@@ -37,6 +36,7 @@ export function describeFilter(filter: TraceFilter): string {
 export class FilterState {
   readonly #filter: TraceFilter;
   readonly #wanted: [key: string, values: string[]][];
+  readonly #needsOneValue: boolean;
   #labels: readonly Label[] = [];
   #labelsMatch: boolean;
   #fromTicks: number;
@@ -49,7 +49,9 @@ export class FilterState {
   readonly #labelsSeen = new LabelTally();
   readonly #marksSeen = new Set<string>();
 
-  constructor(filter: TraceFilter) {
+  /** With `needsOneValue`, the trace need not have each of the values that a key may have. */
+  constructor(filter: TraceFilter, needsOneValue = false) {
+    this.#needsOneValue = needsOneValue;
     this.#filter = filter;
     this.#wanted = wantedLabels(filter);
     this.#labelsMatch = this.#wanted.length === 0;
@@ -123,20 +125,16 @@ export class FilterState {
     };
   }
 
-  /** Throws if the trace lacked a label or mark that the filter names, or if nothing passed. */
-  requireMatch(hasPassedAny: boolean, lastMs: number, hidesIdle = false): void {
+  /** What is wrong, if the trace lacked a label or mark that the filter names, or nothing passed. */
+  mismatch(hasPassedAny: boolean, lastMs: number, hidesIdle = false): string | undefined {
     const problem = this.#missingLabel() ?? this.#missingMark() ?? this.#missingTime(lastMs);
-    if (problem !== undefined) {
-      throw new TraceQueryError(problem);
+    if (problem !== undefined || hasPassedAny || isEmptyFilter(this.#filter)) {
+      return problem;
     }
-    if (!hasPassedAny && !isEmptyFilter(this.#filter)) {
-      const filter = describeFilter(this.#filter);
-      throw new TraceQueryError(
-        hidesIdle
-          ? `no sample outside [idle] matches ${filter}`
-          : `no sample matches ${filter}, though the trace has each of those`,
-      );
-    }
+    const filter = describeFilter(this.#filter);
+    return hidesIdle
+      ? `no sample outside [idle] matches ${filter}`
+      : `no sample matches ${filter}, though the trace has each of those`;
   }
 
   #isInWindow(ticks: number): boolean {
@@ -156,8 +154,9 @@ export class FilterState {
   #missingLabel(): string | undefined {
     const seen = this.#labelsSeen.summaries();
     for (const [key, values] of this.#wanted) {
-      const missing = values.find((value) => !this.#wantedLabelsSeen.has(`${key}=${value}`));
-      if (missing !== undefined) {
+      const unseen = values.filter((value) => !this.#wantedLabelsSeen.has(`${key}=${value}`));
+      const [missing] = unseen;
+      if (missing !== undefined && (!this.#needsOneValue || unseen.length === values.length)) {
         const ofThisKey = seen.filter((label) => label.key === key);
         const present = (ofThisKey.length > 0 ? ofThisKey : seen).map(
           (label) => `${printable(label.key)}=${listSome(label.values.map(({ value }) => value))}`,

@@ -1,13 +1,11 @@
 import type { Allocation, Collection } from "../decode/known-events.js";
 import { getOrInsert, sumOf } from "../../base/maps.js";
 import type { Allocations, CollectionSummary } from "./profile.js";
-import { LazyStack, type StackResolver } from "./symbols.js";
+import { LazyStack, type NodeResolver } from "./symbols.js";
 
 interface Amount {
   readonly type: string;
   readonly node: number;
-  /** Among the stacks of the allocations. */
-  readonly index: number;
   bytes: number;
   objects: number;
 }
@@ -19,7 +17,7 @@ export function objectsOf({ bytes, size }: Allocation): number {
 
 /** Totals allocation samples by type and stack, and the collector's cycles by kind. */
 export class HeapLog {
-  readonly #amountsByTypeAndNode = new Map<string, Map<number, Amount>>();
+  readonly #indexesByTypeAndNode = new Map<string, Map<number, number>>();
   readonly #amounts: Amount[] = [];
   readonly #collections = new Map<string, CollectionSummary>();
   samples = 0;
@@ -27,16 +25,27 @@ export class HeapLog {
   /** Returns the index that the sample's stack will have. */
   addAllocation(allocation: Allocation, node: number): number {
     const { type, bytes } = allocation;
-    const amounts = getOrInsert(this.#amountsByTypeAndNode, type, () => new Map<number, Amount>());
-    const amount = getOrInsert(amounts, node, () => {
-      const created = { type, node, index: this.#amounts.length, bytes: 0, objects: 0 };
-      this.#amounts.push(created);
-      return created;
-    });
-    amount.bytes += bytes;
-    amount.objects += objectsOf(allocation);
     this.samples++;
-    return amount.index;
+    return this.addAmount({ type, bytes, objects: objectsOf(allocation) }, node);
+  }
+
+  /** As `addAllocation`, for the sum of some samples, which the caller counts. */
+  addAmount({ type, bytes, objects }: Omit<Amount, "node">, node: number): number {
+    const index = this.indexOf(type, node);
+    const amount = this.#amounts[index] as Amount;
+    amount.bytes += bytes;
+    amount.objects += objects;
+    return index;
+  }
+
+  /** Among the stacks of the allocations. */
+  indexOf(type: string, node: number): number {
+    const indexes = getOrInsert(this.#indexesByTypeAndNode, type, () => new Map<number, number>());
+    return getOrInsert(
+      indexes,
+      node,
+      () => this.#amounts.push({ type, node, bytes: 0, objects: 0 }) - 1,
+    );
   }
 
   addCollection(cycles: Collection): void {
@@ -50,7 +59,7 @@ export class HeapLog {
     });
   }
 
-  allocations(resolver: StackResolver, intervalBytes: number): Allocations | null {
+  allocations(resolver: NodeResolver, intervalBytes: number): Allocations | null {
     if (intervalBytes === 0 && this.samples === 0) {
       return null;
     }

@@ -24,6 +24,14 @@ export class LabelTally {
     this.#run.ms += ms;
   }
 
+  addSummaries(summaries: readonly LabelSummary[]): void {
+    for (const { key, values, otherMs } of summaries) {
+      const tally = this.#tallyOf(key);
+      values.forEach(({ value, ms }) => tally?.add(value, ms));
+      tally?.addOther(otherMs);
+    }
+  }
+
   summaries(): LabelSummary[] {
     this.#beginRun([]);
     return [...this.#keys].map(([key, tally]) => ({ key, ...tally.summary() }));
@@ -31,11 +39,14 @@ export class LabelTally {
 
   #beginRun(labels: readonly Label[]): void {
     for (const { key, value } of this.#run.labels) {
-      if (this.#keys.size < MAX_KEYS || this.#keys.has(key)) {
-        getOrInsert(this.#keys, key, () => new ValueTally()).add(value, this.#run.ms);
-      }
+      this.#tallyOf(key)?.add(value, this.#run.ms);
     }
     this.#run = { labels, ms: 0 };
+  }
+
+  #tallyOf(key: string): ValueTally | undefined {
+    const hasRoom = this.#keys.size < MAX_KEYS || this.#keys.has(key);
+    return hasRoom ? getOrInsert(this.#keys, key, () => new ValueTally()) : undefined;
   }
 }
 
@@ -48,6 +59,10 @@ class ValueTally {
       this.#keepLongest();
     }
     this.#msByValue.set(value, (this.#msByValue.get(value) ?? 0) + ms);
+  }
+
+  addOther(ms: number): void {
+    this.#otherMs += ms;
   }
 
   summary(): Omit<LabelSummary, "key"> {

@@ -1,8 +1,9 @@
 import { AppLog } from "./app-log.js";
-import { CallTree } from "./call-tree.js";
+import { CallTree, FOLDED_RECURSION } from "./call-tree.js";
 import type { CompilationLog } from "./compilation-log.js";
 import { type AddressStack, EventReader, type RawEvent } from "../decode/event-reader.js";
 import { decodeFields } from "../decode/fields.js";
+import { TraceQueryError } from "../decode/errors.js";
 import { FilterState, isEmptyFilter } from "./filter.js";
 import { IDLE } from "./frames.js";
 import { ticksToMs, type TraceHeader } from "../decode/header.js";
@@ -35,9 +36,6 @@ import { SurvivorLog } from "./survivor-log.js";
 import { StackResolver, SymbolTable } from "./symbols.js";
 import { TimelineLog } from "./timeline-log.js";
 
-const FOLDED_RECURSION =
-  "a stack is shown without its recursion, to save memory; times by function and line are exact";
-
 const HISTORY_ROLES = new Set<RawEvent["type"]["role"]>([
   "allocation",
   "collection",
@@ -60,6 +58,10 @@ export interface ReadOptions {
   readonly columns?: boolean;
   /** Whether to fill in `Stack.tags`. Stacks that differ only in them then take memory each. */
   readonly tags?: boolean;
+  /** `false` leaves `Profile.live` null, which spares a sum a census for each recording. */
+  readonly live?: boolean;
+  /** A trace of a sum may well lack what the filter names. It says so in `Profile.mismatch`. */
+  readonly isOneOfMany?: boolean;
   /** Without it, code is shown as it ran. */
   readonly sourceMaps?: MapFinder;
   /** Takes the jiterpreter's events, which are otherwise skipped. */
@@ -91,7 +93,7 @@ export class ProfileReader {
     this.#options = options;
     this.#tree = new CallTree(options.tags);
     this.#keepsColumns = options.columns ?? false;
-    this.#filter = new FilterState(options.filter ?? {});
+    this.#filter = new FilterState(options.filter ?? {}, options.isOneOfMany);
     const { history = false, timeline = false } = options;
     const samples = history || timeline ? new TimelineLog(history) : undefined;
     this.#weigher = new SampleWeigher(this.#tree, this.#filter, samples);
@@ -108,9 +110,12 @@ export class ProfileReader {
     const { header, events, lostEvents, truncated, unreadBytes } = this.#events.finish();
     const { samples, weighedSamples, firstTicks, lastTicks } = this.#weigher;
     const lastMs = samples > 0 ? ticksToMs(lastTicks - firstTicks, header) : Infinity;
-    const { filter = {}, hidesIdle } = this.#options;
+    const { filter = {}, hidesIdle, isOneOfMany, live = true } = this.#options;
     const hasPassedAny = weighedSamples + this.#heap.samples + this.#survivors.count > 0;
-    this.#filter.requireMatch(hasPassedAny, lastMs, hidesIdle);
+    const mismatch = this.#filter.mismatch(hasPassedAny, lastMs, hidesIdle) ?? null;
+    if (mismatch !== null && !isOneOfMany) {
+      throw new TraceQueryError(mismatch);
+    }
     this.#app.addWarning({ message: FOLDED_RECURSION, count: this.#tree.foldedStacks });
 
     const { ticksPerMs, intervalMs } = this.#rulesOf(header);
@@ -121,6 +126,7 @@ export class ProfileReader {
     const allocations = this.#heap.allocations(resolver, intervalBytes);
     const time = this.#weigher.finish(resolver, ticksPerMs);
     return {
+      sum: null,
       events,
       samples: isEmptyFilter(filter) && !hidesIdle ? samples : weighedSamples,
       lostEvents,
@@ -136,12 +142,13 @@ export class ProfileReader {
       unreadBytes,
       interrupted: this.#status?.interrupted ?? false,
       filter: isEmptyFilter(filter) ? null : filter,
+      mismatch,
       frames: resolver.frames(),
       originals: resolver.maps,
       ...time,
       history: this.#history?.finish(originMs, allocations?.stacks ?? []) ?? null,
       allocations,
-      live: this.#survivors.finish(resolver, intervalBytes, originMs),
+      live: live ? this.#survivors.finish(resolver, intervalBytes, originMs) : null,
       collections: this.#heap.collections(),
       marks: this.#app.marks(originMs),
       counters: this.#app.counters(),

@@ -104,7 +104,10 @@ export interface AllocationSample {
 
 /** What the session allocated, and was still in use at its end. */
 export interface LiveAllocations extends Allocations {
-  /** Oldest first. In a ring's snapshot, those from before its first sample have times below 0. */
+  /**
+   * Oldest first. In a ring's snapshot, those from before its first sample have times below 0. In a
+   * sum, times count from the start of the recording, and there are none unless it is just one.
+   */
   readonly survivors: readonly AllocationSample[];
   /** False if the program was stopped in mid-step: these then outlived its last whole collection. */
   readonly isExact: boolean;
@@ -183,13 +186,34 @@ export interface SlowFrameSummary {
   readonly frameNumber: number;
   /** The time of those samples. */
   readonly ms: number;
+  /** In a sum, the trace that has it. */
+  readonly trace?: string;
+}
+
+export interface UnreadableTrace {
+  /** Its path, or its place in the list. */
+  readonly trace: string;
+  readonly reason: string;
+}
+
+/** What went into a sum of traces. */
+export interface SumSummary {
+  /** How many were added up. */
+  readonly traces: number;
+  /** How many more were read, in which the filter matched nothing. */
+  readonly unmatched: number;
+  readonly unreadable: readonly UnreadableTrace[];
+  /** The profile's own interval is the longest. */
+  readonly shortestIntervalMs: number;
 }
 
 /**
- * What a trace says. Every report and export starts from this. Moments count from the trace's first
+ * What a trace says, or a sum of traces. Every report and export starts from this. Moments count from the trace's first
  * sample. Texts are not escaped.
  */
 export interface Profile {
+  /** Null for one trace. A sum has no history, and its timeline has one sample for each stack. */
+  readonly sum: SumSummary | null;
   readonly events: number;
   /** ThreadSample events, weightless ones included. With a filter, those that it let through. */
   readonly samples: number;
@@ -218,6 +242,8 @@ export interface Profile {
   readonly interrupted: boolean;
   /** Null if the whole trace was read. */
   readonly filter: TraceFilter | null;
+  /** Why the filter matched nothing. Only a trace that is read as one of many can have this. */
+  readonly mismatch: string | null;
   /** Every frame that the trace names, even if the filter left it no time. */
   readonly frames: readonly Frame[];
   readonly originals: Originals;
@@ -239,7 +265,7 @@ export interface Profile {
   /** By first appearance, like the counters. */
   readonly marks: readonly MarkSummary[];
   readonly counters: readonly CounterSummary[];
-  /** The last that has any time here, which is the one that a capture was taken for. */
+  /** The last that has any time here, which a capture was taken for. In a sum, the slowest. */
   readonly slowFrame: SlowFrameSummary | null;
   /** The program's misuse of the profiler, and limits that the reader met. */
   readonly warnings: readonly Warning[];

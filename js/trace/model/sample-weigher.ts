@@ -7,7 +7,7 @@ import { IDLE } from "./frames.js";
 import { LabelTally } from "./labels.js";
 import type { Profile } from "./profile.js";
 import { StackWeights, type Weight } from "./stack-weights.js";
-import { LazyStack, type StackResolver } from "./symbols.js";
+import { LazyStack, type NodeResolver, type StackResolver } from "./symbols.js";
 import type { TimelineLog } from "./timeline-log.js";
 
 /**
@@ -113,9 +113,9 @@ export class SampleWeigher {
   }
 }
 
-class TimedStack extends LazyStack {
+export class TimedStack extends LazyStack {
   constructor(
-    resolver: StackResolver,
+    resolver: NodeResolver,
     node: number,
     readonly ms: number,
     readonly variance: number,

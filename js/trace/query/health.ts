@@ -1,5 +1,5 @@
 import { printable } from "../../base/text.js";
-import type { Profile, Stack } from "../model/profile.js";
+import type { Profile, Stack, UnreadableTrace } from "../model/profile.js";
 
 // A 1 ms clock that counts in floating point can show a step a hair over 1 ms.
 const CLOCK_STEP_TOLERANCE = 1.01;
@@ -9,6 +9,10 @@ export function traceWarnings(profile: Profile): string[] {
   const { lostEvents, unreadBytes, clockStepMs, intervalMs } = profile;
   const warnings: string[] = [];
 
+  const unreadable = profile.sum?.unreadable.length ?? 0;
+  if (unreadable > 0) {
+    warnings.push(`the sum lacks ${unreadable} of the traces, which could not be read`);
+  }
   if (lostEvents > 0) {
     const count = lostEvents === 1 ? "1 event was" : `${lostEvents} events were`;
     warnings.push(`${count} lost while recording, so the profile is incomplete`);
@@ -31,6 +35,10 @@ export function traceWarnings(profile: Profile): string[] {
     warnings.push(whyNothingWasSampled(profile));
   }
   return warnings;
+}
+
+export function describeUnreadable({ trace, reason }: UnreadableTrace): string {
+  return `${printable(trace)} is left out: ${reason}`;
 }
 
 /** Undefined if the clock moved. No length of run helps if it does not. */

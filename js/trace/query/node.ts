@@ -1,36 +1,53 @@
 // `samplepoint/trace` in Node.
 
-import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readMapFile, scriptFinder } from "../maps/node.js";
+import type { ScriptFinder } from "../maps/chooser.js";
+import { readMapFile, scriptFinder, scriptFinderFor } from "../maps/node.js";
 import { readProfileFile } from "../model/file.js";
+import { findTraceFiles } from "../model/paths.js";
+import type { ReadOptions } from "../model/profile-reader.js";
+import type { Profile } from "../model/profile.js";
+import { addUpFiles } from "../sum/node.js";
 import { type MapFiles, TraceQuery } from "./trace.js";
-import type { Trace, TraceOptions } from "./types.js";
+import type { Trace, TraceBytes, TraceOptions } from "./types.js";
 
 export * from "./index.js";
 
 /**
- * Reads a whole `.nettrace`. Throws a TraceFormatError if the bytes are not one, or a source map is
- * broken, and a TraceQueryError if a filter matches nothing.
+ * Reads a whole `.nettrace`, gzipped or not, or adds up a list of them. Throws a TraceFormatError if
+ * none can be read or a source map is broken, and a TraceQueryError if a filter matches nothing.
  */
-export function readTrace(bytes: Uint8Array | ArrayBuffer, options: TraceOptions = {}): Trace {
-  return new TraceQuery(options, mapFilesIn(["."])).read(bytes);
+export function readTrace(
+  bytes: TraceBytes | Iterable<TraceBytes>,
+  options: TraceOptions = {},
+): Trace {
+  return new TraceQuery(options, mapFilesOf(scriptFinder(["."]))).read(bytes);
 }
 
-/** As `readTrace`, but streams a file, so its size does not matter. */
+/** As `readTrace`, but streams files, so their size does not matter. A folder stands for its traces. */
 export async function readTraceFile(
-  path: string | URL,
+  paths: string | URL | readonly (string | URL)[],
   options: TraceOptions = {},
 ): Promise<Trace> {
-  if (ArrayBuffer.isView(path)) {
+  const list = [paths].flat();
+  if (list.some((path) => ArrayBuffer.isView(path))) {
     throw new TypeError("readTraceFile takes a path; for a trace's bytes, use readTrace");
   }
-  const query = new TraceQuery(options, mapFilesIn([dirname(pathOf(path)), "."]));
-  return query.finish(await readProfileFile(path, query.readOptions));
+  const files = findTraceFiles(list.map(pathOf));
+  const first = files[0] as string;
+  const query = new TraceQuery(options, mapFilesOf(scriptFinderFor(first)));
+  const read = async (file: string, readOptions: ReadOptions): Promise<Profile> =>
+    query.settle(await readProfileFile(file, readOptions));
+  const onUnreadable = (): void => query.forgetTrace();
+  return query.finish(
+    files.length === 1
+      ? await read(first, query.readOptions)
+      : await addUpFiles(files, { ...query.readOptions, read, onUnreadable }),
+  );
 }
 
-function mapFilesIn(folders: readonly string[]): MapFiles {
-  return { findScript: scriptFinder(folders), readMap: (path) => readMapFile(pathOf(path)) };
+function mapFilesOf(findScript: ScriptFinder): MapFiles {
+  return { findScript, readMap: (path) => readMapFile(pathOf(path)) };
 }
 
 function pathOf(path: string | URL): string {

@@ -1,21 +1,23 @@
 import { checkNumber } from "../../base/options.js";
 import { printable, quoted } from "../../base/text.js";
-import { TraceQueryError } from "../decode/errors.js";
+import { TraceFormatError, TraceQueryError } from "../decode/errors.js";
 import type { RawEvent } from "../decode/event-reader.js";
 import { decodeFields } from "../decode/fields.js";
 import type { EventType } from "../decode/metadata.js";
 import {
   type GivenMap,
   MapChooser,
+  type MappedReadOptions,
   type ScriptFinder,
   takeUnusedMapWarnings,
 } from "../maps/chooser.js";
 import { SourceMap } from "../maps/source-map.js";
-import { type ReadOptions, readProfile } from "../model/profile-reader.js";
+import { readProfile } from "../model/profile-reader.js";
 import type { Allocations, Frame, Profile, ProfileStack } from "../model/profile.js";
+import { ProfileSum } from "../sum/profile-sum.js";
 import { requireAllocations, requireLive, summarizeAllocations } from "./allocation-summary.js";
 import { findFrame, framesNamed } from "./frame-lookup.js";
-import { traceWarnings } from "./health.js";
+import { describeUnreadable, traceWarnings } from "./health.js";
 import { type Amounts, ranked, tallyFrames, tallyLines } from "./tally.js";
 import type {
   Call,
@@ -24,6 +26,7 @@ import type {
   FunctionDetails,
   Trace,
   TraceAllocations,
+  TraceBytes,
   TraceEvent,
   TraceOptions,
 } from "./types.js";
@@ -39,10 +42,12 @@ export interface MapFiles {
   readonly readMap: (path: string | URL) => GivenMap;
 }
 
-/** Joins the reader to the public `Trace`: read with `readOptions`, then call `finish`. */
+/** Joins the reader to the public `Trace`: read with `readOptions`, `settle` each, then `finish`. */
 export class TraceQuery {
-  readonly readOptions: ReadOptions;
+  readonly readOptions: MappedReadOptions;
   readonly #events: TraceEvent[] | undefined;
+  /** Of the trace that is being read, on its clock. */
+  #newEvents: TraceEvent[] = [];
   readonly #maps: readonly GivenMap[];
 
   constructor(options: TraceOptions, files?: MapFiles) {
@@ -64,21 +69,54 @@ export class TraceQuery {
     };
   }
 
-  read(bytes: Uint8Array | ArrayBuffer): Trace {
-    return this.finish(readProfile(asBytes(bytes), this.readOptions));
+  read(input: TraceBytes | Iterable<TraceBytes>): Trace {
+    if (!isList(input)) {
+      return this.finish(this.settle(readProfile(asBytes(input), this.readOptions)));
+    }
+    const sum = new ProfileSum(this.readOptions);
+    let index = 0;
+    for (const bytes of input) {
+      const trace = `traces[${index++}]`;
+      try {
+        sum.add(trace, this.settle(readProfile(asBytes(bytes), sum.readOptions)));
+      } catch (error) {
+        if (!(error instanceof TraceFormatError)) {
+          throw error;
+        }
+        this.forgetTrace();
+        sum.leaveOut({ trace, reason: error.message });
+      }
+    }
+    return this.finish(sum.finish());
+  }
+
+  /** Keeps the events of the trace that was just read. */
+  settle(profile: Profile): Profile {
+    for (const event of profile.mismatch === null ? this.#newEvents : []) {
+      this.#events?.push({ ...event, timeMs: event.timeMs - profile.originMs });
+    }
+    this.forgetTrace();
+    return profile;
+  }
+
+  /** Drops the events of a trace that proved to be damaged. */
+  forgetTrace(): void {
+    this.#newEvents = [];
   }
 
   finish(profile: Profile): Trace {
-    const { durationMs, samples, lostEvents, truncated, labels, marks, counters } = profile;
+    const { sum, durationMs, samples, lostEvents, truncated, labels, marks, counters } = profile;
     const functions = functionCosts(profile);
     const timedNames = new Set(functions.map(({ name }) => name));
     return {
+      sum,
       durationMs,
       samples,
       lostEvents,
       truncated,
       warnings: [
-        ...(truncated ? ["the trace is cut short"] : []),
+        ...(truncated ? [`${sum === null ? "the" : "at least one"} trace is cut short`] : []),
+        ...(sum?.unreadable.map(describeUnreadable) ?? []),
         ...traceWarnings(profile),
         ...takeUnusedMapWarnings(this.#maps).map(printable),
       ],
@@ -94,7 +132,7 @@ export class TraceQuery {
         const live = requireLive(profile);
         return { ...allocationsOf(profile, live), isExact: live.isExact };
       },
-      events: (name) => this.#eventsNamed(name, profile.originMs),
+      events: (name) => this.#eventsNamed(name),
     };
   }
 
@@ -102,22 +140,27 @@ export class TraceQuery {
     const { type } = event;
     if (this.#events !== undefined && isForTheApp(type)) {
       const fields = decodeFields(type, event.payload);
-      this.#events.push({ provider: type.provider, name: type.name, timeMs, fields });
+      this.#newEvents.push({ provider: type.provider, name: type.name, timeMs, fields });
     }
   }
 
-  #eventsNamed(name: string | undefined, originMs: number): TraceEvent[] {
+  #eventsNamed(name: string | undefined): TraceEvent[] {
     if (this.#events === undefined) {
       throw new TraceQueryError("events were not kept; read the trace with { events: true }");
     }
     return this.#events
       .filter((event) => name === undefined || event.name === name)
-      .map((event) => ({ ...event, timeMs: event.timeMs - originMs }))
       .sort((a, b) => a.timeMs - b.timeMs);
   }
 }
 
-function asBytes(input: Uint8Array | ArrayBuffer): Uint8Array {
+function isList(input: TraceBytes | Iterable<TraceBytes>): input is Iterable<TraceBytes> {
+  return (
+    typeof input === "object" && !ArrayBuffer.isView(input) && Symbol.iterator in Object(input)
+  );
+}
+
+function asBytes(input: TraceBytes): Uint8Array {
   if (ArrayBuffer.isView(input)) {
     return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
   }

@@ -4,8 +4,11 @@ import type {
   LabelSummary,
   MarkSummary,
   SlowFrameSummary,
+  SumSummary,
   TraceFilter,
 } from "../model/profile.js";
+
+export type TraceBytes = Uint8Array | ArrayBuffer;
 
 export interface TraceOptions extends TraceFilter {
   /** Whether to keep `Trace.events`, which grows with the length of the trace. */
@@ -80,8 +83,13 @@ export interface TraceEvent {
   readonly fields: Readonly<Record<string, number | bigint | string>>;
 }
 
-/** A trace, or the part of it that a filter let through. Moments count from its first sample. */
+/**
+ * A trace or a sum of traces, or the part that a filter let through. Moments count from the first
+ * sample of their trace.
+ */
 export interface Trace {
+  /** Null unless several traces were given. */
+  readonly sum: SumSummary | null;
   readonly durationMs: number;
   readonly samples: number;
   readonly lostEvents: number;
@@ -94,7 +102,7 @@ export interface Trace {
   readonly labels: readonly LabelSummary[];
   readonly marks: readonly MarkSummary[];
   readonly counters: readonly CounterSummary[];
-  /** The frame that `watchFrames` took this trace for, or null. */
+  /** The frame that `watchFrames` took this trace for, or null. In a sum, the slowest. */
   readonly slowFrame: SlowFrameSummary | null;
 
   /**

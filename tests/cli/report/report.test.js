@@ -135,7 +135,6 @@ test("a missing file or a folder gets a one-line error", (t) => {
   const { samplepoint } = folderWithTrace(t, "");
 
   assertOneLineError(samplepoint("report", "no\nfile"), /no\\x0afile: no such file or directory/);
-  assertOneLineError(samplepoint("report", "."), /cannot read \.: it is a directory/);
 });
 
 test("--top takes only a whole number above zero", (t) => {

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { compareProfiles } from "../../../dist/analysis/compare/comparison.js";
 import { readTrace, TraceFormatError, TraceQueryError } from "../../../dist/query/index.js";
-import { CompilationLog, readProfile, summarizeJit } from "../../../dist/trace/index.js";
+import { CompilationLog, JitTally, readProfile, summarizeJit } from "../../../dist/trace/index.js";
 import { join, u32, u8, varUint } from "../support/encoding.js";
 import { recordOnFakeClock } from "../support/recording.js";
 import { levelsTrace } from "../support/trace-builder.js";
@@ -51,7 +51,7 @@ function useInEveryWay(bytes, sound) {
   const compilations = new CompilationLog({ keepsSites: true });
   const profile = readProfile(bytes, { timeline: true, compilations });
   assert.ok(profile.durationMs >= 0 && Number.isFinite(profile.durationMs));
-  summarizeJit(profile, compilations);
+  summarizeJit(profile, new JitTally().add(compilations, profile));
   compareProfiles(sound, profile, "self");
 
   const trace = readTrace(bytes, { labels: { level: "cave" }, from: "boss", events: true });
