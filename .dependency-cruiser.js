@@ -7,6 +7,7 @@ const LAYERS = ["base", "record", "runtimes", "trace", "analysis", "attach", "li
 const FOR_PAGES = [
   "^js/(index\\.ts|(base|record|runtimes|trace)/)",
   "^js/analysis/viewer/(page/|page-data\\.ts|format\\.ts)",
+  "^js/analysis/(pyroscope/|export/(pprof-message|numbering)\\.ts)",
 ];
 /** The files among those that only Node loads. */
 const FOR_NODE = [

@@ -26,7 +26,7 @@ const SESSIONS: (SessionOptions & { everySeconds: number })[] = [
 
 const { values } = parseArgs({
   options: {
-    birds: { type: "string", default: "200" },
+    birds: { type: "string", default: "400" },
     /** Makes the clock this many times as fast, as a slower machine would see it. */
     slowdown: { type: "string", default: "4" },
   },

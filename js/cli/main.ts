@@ -16,6 +16,7 @@ const COMMANDS = new Map<string, () => Promise<AddCommand>>([
   ["report", async () => (await import("./report/report.js")).addReportCommand],
   ["view", async () => (await import("./view/view.js")).addViewCommand],
   ["convert", async () => (await import("./view/convert.js")).addConvertCommand],
+  ["push", async () => (await import("./push/push.js")).addPushCommand],
   ["diff", async () => (await import("./compare/diff.js")).addDiffCommand],
   ["check", async () => (await import("./compare/check.js")).addCheckCommand],
   ["pgo", async () => (await import("./pgo/pgo.js")).addPgoCommand],
@@ -58,6 +59,7 @@ function createProgram(commands: AddCommand[], help: string[]): Command {
         inform(
           text
             .replace(/^error: /, "")
+            .replace(/^(unknown option '--[^=']+)=.*'/s, "$1'") // the value may be a password
             .trim()
             .replace("\n(Did", " (did"),
         );

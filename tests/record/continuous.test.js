@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { describe, test } from "node:test";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { createQuickJS } from "../../dist/quickjs/index.js";
 import * as wasmoon from "../../dist/runtimes/lua/wasmoon/index.js";
 import * as variant from "../../dist/runtimes/quickjs/variant/index.js";
@@ -232,6 +234,20 @@ test("a trace that reaches bufferMB is handed over early", async (t) => {
     20_000,
     3,
   );
+});
+
+test("no trace is held on to, even while a call lets no microtask run", async (t) => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const heldBytes = () => (collect(), collect(), process.memoryUsage().arrayBuffers);
+  const { lua } = await createGame(t);
+  let handedBytes = 0;
+  const onTrace = async ({ length }) => void (handedBytes += length);
+  const session = lua.profiler.start({ everySeconds: 0.01, onTrace });
+  const before = heldBytes();
+  lua.call("update", 10_000);
+  assert.ok(handedBytes > 2e6 && heldBytes() - before < handedBytes / 10);
+  session.stop();
 });
 
 test("a trace that follows the machine's sleep has its true start", async (t) => {

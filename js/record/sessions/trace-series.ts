@@ -135,22 +135,34 @@ export class TraceSeries implements Destination<undefined> {
     }
     this.#isDelivering = true;
     for (let trace = this.#ended.shift(); trace !== undefined; trace = this.#ended.shift()) {
-      void this.#callOnTrace(trace);
+      this.#callOnTrace(trace);
     }
     this.#isDelivering = false;
   }
 
-  // Async, so that neither a throw nor a rejection reaches the program.
-  async #callOnTrace(trace: Destination<Uint8Array<ArrayBuffer>>): Promise<void> {
+  // Not async: during a long call no `await` resumes, and each would hold on to its trace.
+  #callOnTrace(trace: Destination<Uint8Array<ArrayBuffer>>): void {
     const { onTrace } = this.#options;
     try {
-      await onTrace(trace.result());
-      this.#hasWarned = false;
-    } catch (error) {
-      if (!this.#hasWarned) {
-        console.warn("samplepoint: onTrace failed; recording goes on without that trace:", error);
+      const result = onTrace(trace.result()) as Partial<PromiseLike<unknown>> | undefined;
+      if (typeof result?.then === "function") {
+        Promise.resolve(result).then(this.#noteSuccess, this.#noteFailure);
+      } else {
+        this.#noteSuccess();
       }
-      this.#hasWarned = true;
+    } catch (error) {
+      this.#noteFailure(error);
     }
   }
+
+  readonly #noteSuccess = (): void => {
+    this.#hasWarned = false;
+  };
+
+  readonly #noteFailure = (error: unknown): void => {
+    if (!this.#hasWarned) {
+      this.#hasWarned = true;
+      console.warn("samplepoint: onTrace failed; recording goes on without that trace:", error);
+    }
+  };
 }

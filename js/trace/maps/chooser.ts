@@ -50,6 +50,12 @@ export interface FoundScript {
 /** "rebuilt" is for a file of that very name which has a map, but another text. */
 export type ScriptFinder = (version: ChunkVersion) => FoundScript | "rebuilt" | undefined;
 
+/** What only Node can do. */
+export interface MapFiles {
+  readonly findScript: ScriptFinder;
+  readonly readMap: (path: string | URL) => GivenMap;
+}
+
 interface Trial extends Fit {
   readonly given: GivenMap;
   readonly chunkMap: MappedChunk;

@@ -3,13 +3,20 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
 import { unescape } from "node:querystring";
+import { fileURLToPath } from "node:url";
 import { getOrInsert } from "../../base/maps.js";
 import { describeSystemError, isSystemError } from "../../base/node/errors.js";
 import { readAtMost } from "../../base/node/whole-files.js";
 import { printable } from "../../base/text.js";
 import { TraceFormatError } from "../decode/errors.js";
 import { hashSource } from "../model/source-hash.js";
-import { decodeAddress, type FoundScript, type GivenMap, type ScriptFinder } from "./chooser.js";
+import {
+  decodeAddress,
+  type FoundScript,
+  type GivenMap,
+  type MapFiles,
+  type ScriptFinder,
+} from "./chooser.js";
 import { SourceMap } from "./source-map.js";
 
 const MAX_FILE_MIB = 256;
@@ -27,6 +34,14 @@ export function readMapFile(path: string): GivenMap {
   const bytes = /\.map$/i.test(path) ? readIfFile(path.slice(0, -".map".length)) : undefined;
   const beside = bytes && { hashes: hashesOf(bytes), text: textOf(bytes) };
   return { map, fileName: basename(path), beside };
+}
+
+export function mapFilesOf(findScript: ScriptFinder): MapFiles {
+  return { findScript, readMap: (path) => readMapFile(pathOf(path)) };
+}
+
+export function pathOf(path: string | URL): string {
+  return typeof path === "string" ? path : fileURLToPath(path);
 }
 
 /** A script is often shipped without its link. */

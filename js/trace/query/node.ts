@@ -1,14 +1,12 @@
 // `samplepoint/trace` in Node.
 
-import { fileURLToPath } from "node:url";
-import type { ScriptFinder } from "../maps/chooser.js";
-import { readMapFile, scriptFinder, scriptFinderFor } from "../maps/node.js";
+import { mapFilesOf, pathOf, scriptFinder, scriptFinderFor } from "../maps/node.js";
 import { readProfileFile } from "../model/file.js";
 import { findTraceFiles } from "../model/paths.js";
 import type { ReadOptions } from "../model/profile-reader.js";
 import type { Profile } from "../model/profile.js";
 import { addUpFiles } from "../sum/node.js";
-import { type MapFiles, TraceQuery } from "./trace.js";
+import { TraceQuery } from "./trace.js";
 import type { Trace, TraceBytes, TraceOptions } from "./types.js";
 
 export * from "./index.js";
@@ -44,12 +42,4 @@ export async function readTraceFile(
       ? await read(first, query.readOptions)
       : await addUpFiles(files, { ...query.readOptions, read, onUnreadable }),
   );
-}
-
-function mapFilesOf(findScript: ScriptFinder): MapFiles {
-  return { findScript, readMap: (path) => readMapFile(pathOf(path)) };
-}
-
-function pathOf(path: string | URL): string {
-  return typeof path === "string" ? path : fileURLToPath(path);
 }

@@ -7,8 +7,8 @@ import type { EventType } from "../decode/metadata.js";
 import {
   type GivenMap,
   MapChooser,
+  type MapFiles,
   type MappedReadOptions,
-  type ScriptFinder,
   takeUnusedMapWarnings,
 } from "../maps/chooser.js";
 import { SourceMap } from "../maps/source-map.js";
@@ -35,12 +35,6 @@ const OPTION_NAMES = ["labels", "from", "to", "fromMs", "toMs", "events", "sourc
 const LABEL_TYPES = ["string", "number", "boolean"];
 const MAP_START = /^\s*(\{|\)\]\}')/;
 const RUNTIME_PROVIDERS = /^(Microsoft-(Windows-DotNETRuntime|DotNETCore-)|Samplepoint-)/;
-
-/** What only Node can do. */
-export interface MapFiles {
-  readonly findScript: ScriptFinder;
-  readonly readMap: (path: string | URL) => GivenMap;
-}
 
 /** Joins the reader to the public `Trace`: read with `readOptions`, `settle` each, then `finish`. */
 export class TraceQuery {
@@ -160,13 +154,17 @@ function isList(input: TraceBytes | Iterable<TraceBytes>): input is Iterable<Tra
   );
 }
 
-function asBytes(input: TraceBytes): Uint8Array {
+/** `misuse` is the error's message if they are none. */
+export function asBytes(
+  input: TraceBytes,
+  misuse = "readTrace takes a trace's bytes; for a path, use readTraceFile",
+): Uint8Array {
   if (ArrayBuffer.isView(input)) {
     return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
   }
   // Not `instanceof`, which fails for a buffer from a frame or from a test runner's sandbox.
   if (typeof input?.byteLength !== "number") {
-    throw new TypeError("readTrace takes a trace's bytes; for a path, use readTraceFile");
+    throw new TypeError(misuse);
   }
   return new Uint8Array(input);
 }

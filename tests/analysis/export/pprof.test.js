@@ -45,6 +45,15 @@ test("pprof shows allocations as bytes, as objects and by type", withPprof, (t) 
   );
 });
 
+test("pprof filters time and allocations by the program's labels", withPprof, (t) => {
+  const fight = "Boss:fight (src/game.lua:20)";
+  const inCave = (unit, ...options) =>
+    top(convert(t, levelsTrace().stop(), "pprof", ...options), unit, "-tagfocus=level=cave")[fight];
+
+  assert.deepEqual(inCave("-unit=ms"), [20, 20]);
+  assert.deepEqual(inCave("-unit=B", "--allocations"), [3000, 3000]);
+});
+
 test("pprof prints awkward names and types as text", withPprof, (t) => {
   const names = Object.keys(top(convert(t, awkwardTrace(), "pprof")));
   assert.deepEqual(names.sort(), [...AWKWARD_NAMES.values()].sort());
