@@ -19,6 +19,10 @@ export function sumOf<Item>(items: Iterable<Item>, amountOf: (item: Item) => num
   return sum;
 }
 
+export function addAt(amounts: number[] | Float64Array, index: number, amount: number): void {
+  amounts[index] = (amounts[index] ?? 0) + amount;
+}
+
 /** Dice's coefficient: 1 for equal sets, and 0 for those that share nothing. */
 export function similarity<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): number {
   const shared = sumOf(a, (item) => (b.has(item) ? 1 : 0));

@@ -29,6 +29,11 @@ export class NumberTree {
 
   /** Adds the node if it is new. */
   child(parent: number, item: number): number {
+    // A path's new nodes are numbered in a row, so the next is often the one, and is in the cache.
+    const next = parent + 1;
+    if (next < this.#size && this.#parents[next] === parent && this.#items[next] === item) {
+      return next;
+    }
     if (this.#size === this.#parents.length) {
       this.#grow();
     }

@@ -6,7 +6,7 @@
 // about the most likely set of counts. It may have flow going round a loop that nothing enters, and
 // a last pass gives each such loop one call.
 
-import { sumOf } from "../../base/maps.js";
+import { addAt, sumOf } from "../../base/maps.js";
 import { cheapestCirculation, type Arc, type CostStep } from "./circulation.js";
 import {
   returns,
@@ -142,8 +142,4 @@ function connectLoops(graph: FlowGraph, flow: Flow): void {
     visited.forEach(({ index }) => addAt(flow.blocks, index, 1));
     connect(visited);
   }
-}
-
-function addAt(counts: number[], index: number, amount: number): void {
-  counts[index] = (counts[index] ?? 0) + amount;
 }

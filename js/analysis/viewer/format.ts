@@ -48,27 +48,49 @@ export function formatMoment(ms: number): string {
   return Math.abs(ms) < 1000 ? `${ms.toFixed(1)} ms` : `${(ms / 1000).toFixed(3)} s`;
 }
 
-export function formatBytes(bytes: number): string {
-  const wanted = Math.floor(Math.log10(Math.max(bytes, 1)) / 3);
-  const power = Math.min(wanted, BYTE_UNITS.length - 1);
-  return `${threeDigits(bytes / 1000 ** power)} ${BYTE_UNITS[power]}`;
+/** How numbers are spelt: short in the page, and with their points in line in a terminal's tables. */
+export interface Notation {
+  /** Of kilobytes or more. */
+  readonly scaled: (value: number) => string;
+  readonly whole: (value: number) => string;
+  readonly any: (value: number) => string;
+}
+
+const IN_PAGE: Notation = {
+  scaled: (value) => String(threeDigits(value)),
+  whole: (value) => formatNumber(Math.round(value)),
+  any: formatNumber,
+};
+
+export const IN_TERMINAL: Notation = {
+  scaled: (value) => value.toFixed(1),
+  whole: (value) => toDecimals(value, 0),
+  any: (value) => String(significant(value)),
+};
+
+/** In powers of 1,000. */
+export function formatBytes(bytes: number, notation = IN_PAGE): string {
+  const power = BYTE_UNITS.findLastIndex((_, index) => bytes >= 1000 ** index);
+  return power > 0
+    ? `${notation.scaled(bytes / 1000 ** power)} ${BYTE_UNITS[power]}`
+    : `${notation.whole(bytes)} B`;
 }
 
 /** A value of a counter. The app's own have no unit. */
-export function formatQuantity(value: number, unit?: string): string {
+export function formatQuantity(value: number, unit?: string, notation = IN_PAGE): string {
   switch (unit) {
     case undefined:
-      return formatNumber(value);
+      return notation.any(value);
     case "B":
-      return formatBytes(value);
+      return formatBytes(value, notation);
     case "B/s":
-      return `${formatBytes(value)}/s`;
+      return `${formatBytes(value, notation)}/s`;
     case "%":
       return `${toDecimals(value, 1)}%`;
     case "count":
-      return formatNumber(Math.round(value));
+      return notation.whole(value);
     default:
-      return `${formatNumber(value)} ${printable(unit)}`;
+      return `${notation.any(value)} ${printable(unit)}`;
   }
 }
 

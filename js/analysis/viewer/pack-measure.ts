@@ -1,9 +1,11 @@
 import { Numbering } from "../export/numbering.js";
 import { allocationStacks, samplesByThread } from "../export/stacks.js";
 import { getOrInsert } from "../../base/maps.js";
+import { NumberTree, ROOT } from "../../base/number-tree.js";
 import type { Label } from "../../trace/decode/known-events.js";
 import type { Allocations, AllocationSample, Profile } from "../../trace/model/profile.js";
-import type { StackPacker } from "./pack-stacks.js";
+import { ColumnWriter, packColumn } from "../../base/number-columns.js";
+import type { PackedTrees, StackPacker } from "./pack-stacks.js";
 import { THREAD_KEY, type PackedMeasure, type PackedSamples, type PageLabel } from "./page-data.js";
 
 const US_PER_MS = 1000;
@@ -13,8 +15,10 @@ const NO_LABELS = 0;
 export class LabelTable {
   readonly labels: PageLabel[] = [];
   readonly sets: number[][] = [[]];
-  readonly #labelsByText = new Map<string, number>();
-  readonly #setsByText = new Map([["", NO_LABELS]]);
+  readonly #labelsByKey = new Map<string, Map<string, number>>();
+  /** A set is a path of its labels. */
+  readonly #paths = new NumberTree();
+  readonly #setsByPath = new Map([[ROOT, NO_LABELS]]);
   /** Labels change far less often than samples come. */
   #last?: { labels: readonly Label[]; thread: number | undefined; set: number };
 
@@ -25,25 +29,28 @@ export class LabelTable {
         set.push(this.#indexOf(THREAD_KEY, String(thread)));
       }
       const add = (): number => this.sets.push(set) - 1;
-      this.#last = { labels, thread, set: getOrInsert(this.#setsByText, set.join(), add) };
+      const path = set.reduce((node, label) => this.#paths.child(node, label), ROOT);
+      this.#last = { labels, thread, set: getOrInsert(this.#setsByPath, path, add) };
     }
     return this.#last.set;
   }
 
   #indexOf(key: string, value: string): number {
     const add = (): number => this.labels.push([key, value]) - 1;
-    return getOrInsert(this.#labelsByText, `${key}\0${value}`, add);
+    const byValue = getOrInsert(this.#labelsByKey, key, () => new Map<string, number>());
+    return getOrInsert(byValue, value, add);
   }
 }
 
 class SampleColumns {
-  readonly packed = {
-    stacks: [] as number[],
-    amounts: [] as number[],
-    gaps: [] as number[],
-    labelSteps: [] as number[],
-    objects: [] as number[],
-  } satisfies PackedSamples;
+  readonly #stacks = new ColumnWriter();
+  readonly #amounts = new ColumnWriter();
+  readonly #gaps = new ColumnWriter();
+  readonly #labelSteps = new ColumnWriter();
+  readonly #objects: number[] = [];
+  /** The latest sample. Its amount is not written yet, as the next may only prolong it. */
+  #stack: number | undefined;
+  #amount = 0;
   #endUs = 0;
   #labelSet = NO_LABELS;
 
@@ -51,28 +58,46 @@ class SampleColumns {
   addTime(stack: number, startMs: number, ms: number, labelSet: number): void {
     const startUs = Math.round(startMs * US_PER_MS);
     const endUs = Math.round((startMs + ms) * US_PER_MS);
-    const { stacks, amounts } = this.packed;
-    if (stack === stacks.at(-1) && startUs === this.#endUs && labelSet === this.#labelSet) {
-      amounts.push((amounts.pop() ?? 0) + endUs - startUs);
-    } else {
-      this.#add(stack, endUs - startUs, startUs, labelSet);
+    if (stack !== this.#stack || startUs !== this.#endUs || labelSet !== this.#labelSet) {
+      this.#begin(stack, startUs, labelSet);
     }
+    this.#amount += endUs - startUs;
     this.#endUs = endUs;
   }
 
   addBytes(stack: number, { atMs, bytes, objects }: Allocated, labelSet: number): void {
     const atUs = Math.round(atMs * US_PER_MS);
-    this.#add(stack, Math.round(bytes), atUs, labelSet);
-    this.packed.objects.push(Number(objects.toPrecision(6)));
+    this.#begin(stack, atUs, labelSet);
+    this.#amount = Math.round(bytes);
+    this.#objects.push(Number(objects.toPrecision(6)));
     this.#endUs = atUs;
   }
 
-  #add(stack: number, amount: number, startUs: number, labelSet: number): void {
-    this.packed.stacks.push(stack);
-    this.packed.amounts.push(amount);
-    this.packed.gaps.push(startUs - this.#endUs);
-    this.packed.labelSteps.push(labelSet - this.#labelSet);
+  finish(): PackedSamples {
+    this.#endSample();
+    return {
+      stacks: this.#stacks.finish(),
+      amounts: this.#amounts.finish(),
+      gaps: this.#gaps.finish(),
+      labelSteps: this.#labelSteps.finish(),
+      objects: this.#objects,
+    };
+  }
+
+  #begin(stack: number, startUs: number, labelSet: number): void {
+    this.#endSample();
+    this.#stacks.add(stack);
+    this.#gaps.add(startUs - this.#endUs);
+    this.#labelSteps.add(labelSet - this.#labelSet);
+    this.#stack = stack;
     this.#labelSet = labelSet;
+  }
+
+  #endSample(): void {
+    if (this.#stack !== undefined) {
+      this.#amounts.add(this.#amount);
+      this.#amount = 0;
+    }
   }
 }
 
@@ -104,7 +129,7 @@ export function packTime(
     profile.stacks,
     profile.stacks.map(({ ms }) => ms),
   );
-  return { unit: "ms", ...withTypes(packed, []), samples: columns.packed };
+  return { unit: "ms", ...withTypes(packed, []), samples: columns.finish() };
 }
 
 /** Without `samples`, each stack is one. */
@@ -128,11 +153,11 @@ export function packBytes(
     allocationStacks(allocations),
     stacks.map(({ bytes }) => bytes),
   );
-  return { unit: "bytes", ...withTypes(packed, types), samples: columns.packed };
+  return { unit: "bytes", ...withTypes(packed, types), samples: columns.finish() };
 }
 
 function withTypes(
-  { calls, places }: ReturnType<StackPacker["pack"]>,
+  { calls, places }: PackedTrees,
   typesOfStacks: readonly string[],
 ): Omit<PackedMeasure, "unit" | "samples"> {
   const types = new Numbering<string>();
@@ -140,7 +165,7 @@ function withTypes(
   return {
     calls: calls.tree,
     places: places.tree,
-    stacks: { calls: calls.leaves, places: places.leaves, types: typeIndexes },
+    stacks: { calls: calls.leaves, places: places.leaves, types: packColumn(typeIndexes) },
     types: types.items,
   };
 }

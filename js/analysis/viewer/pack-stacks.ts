@@ -3,6 +3,7 @@ import { getOrInsert } from "../../base/maps.js";
 import { NumberTree, ROOT } from "../../base/number-tree.js";
 import type { Frame, Location, Stack } from "../../trace/model/profile.js";
 import { scriptSite } from "../../trace/query/tally.js";
+import { type Column, packColumn } from "../../base/number-columns.js";
 import type { SourceTable } from "./pack-sources.js";
 import type { Category, PackedTree, Place } from "./page-data.js";
 
@@ -40,8 +41,10 @@ export function categoryOf(frame: Frame, tier = 0): Category {
 export interface PackedStacks {
   readonly tree: PackedTree;
   /** The last node of each stack. */
-  readonly leaves: number[];
+  readonly leaves: Column;
 }
+
+export type PackedTrees = Record<"calls" | "places", PackedStacks>;
 
 /** What a location is in each tree. */
 interface Items {
@@ -54,6 +57,25 @@ interface Items {
   ownPlace: number | undefined;
 }
 
+interface Trees {
+  readonly calls: NumberTree;
+  readonly places: NumberTree;
+}
+
+/** Where the beginning of a stack has led. */
+interface Position {
+  readonly call: number;
+  /** Whether `call` is the end, for want of room. */
+  readonly isCut: boolean;
+  /** The node of its places, each only where it is first. That changes no total. */
+  readonly place: number;
+  /** Its last place, which has its self. */
+  readonly lastPlace: number;
+  readonly site: Location | undefined;
+}
+
+const START: Position = { call: ROOT, isCut: false, place: ROOT, lastPlace: -1, site: undefined };
+
 /** Packs the stacks of each measure, and numbers the frames and places that they share. */
 export class StackPacker {
   readonly frames = new Numbering<Frame>();
@@ -61,59 +83,49 @@ export class StackPacker {
   readonly #sources: SourceTable;
   readonly #itemsByLocation = new Map<Location, Items>();
   readonly #placesByText = new Map<string, number>();
-  /** For each place, the number of the last stack that had it. */
-  readonly #lastStacks: number[] = [];
-  #stackNumber = 0;
 
   constructor(sources: SourceTable) {
     this.#sources = sources;
   }
 
-  /** The heaviest stacks go in first, so that only light ones can find the call tree full. */
-  pack(
-    stacks: readonly Stack[],
-    amounts: readonly number[],
-  ): Record<"calls" | "places", PackedStacks> {
-    const [calls, places] = [new NumberTree(), new NumberTree()];
-    const callLeaves = stacks.map(() => ROOT);
-    const placeLeaves = stacks.map(() => ROOT);
-    for (const index of [...stacks.keys()].sort((a, b) => (amounts[b] ?? 0) - (amounts[a] ?? 0))) {
-      const stack = (stacks[index] as Stack).locations.map((location) => this.#itemsOf(location));
-      callLeaves[index] = this.#addCalls(calls, stack);
-      placeLeaves[index] = this.#addPlaces(places, stack);
+  pack(stacks: readonly Stack[], amounts: readonly number[]): PackedTrees {
+    const trees = { calls: new NumberTree(), places: new NumberTree() };
+    const callLeaves = new Int32Array(stacks.length);
+    const placeLeaves = new Int32Array(stacks.length);
+    const step = (from: Position, location: Location): Position =>
+      this.#step(trees, from, location);
+    let known: (Position | undefined)[] | undefined;
+    for (const index of orderOf(stacks, amounts)) {
+      const stack = stacks[index] as Stack;
+      const { leaf } = stack;
+      const { call, place, lastPlace } = leaf
+        ? walkShared(leaf, (known ??= new Array<undefined>(leaf.tree.size)), step)
+        : stack.locations.reduce(step, START);
+      const endsInLast = place !== ROOT && trees.places.itemOf(place) === lastPlace;
+      callLeaves[index] = call;
+      placeLeaves[index] = endsInLast ? place : trees.places.child(place, lastPlace);
     }
-    return { calls: depthFirst(calls, callLeaves), places: depthFirst(places, placeLeaves) };
+    return {
+      calls: depthFirst(trees.calls, callLeaves),
+      places: depthFirst(trees.places, placeLeaves),
+    };
   }
 
-  #addCalls(tree: NumberTree, stack: readonly Items[]): number {
-    let node = ROOT;
-    for (const { call } of stack) {
-      if (tree.size > MAX_CALLS && !tree.has(node, call)) {
-        return tree.child(node, 2 * this.frames.numberOf(NOT_SHOWN));
-      }
-      node = tree.child(node, call);
+  #step({ calls, places }: Trees, from: Position, location: Location): Position {
+    const items = this.#itemsOf(location);
+    const isCut = from.isCut || (calls.size > MAX_CALLS && !calls.has(from.call, items.call));
+    const item = isCut ? 2 * this.frames.numberOf(NOT_SHOWN) : items.call;
+    const call = from.isCut ? from.call : calls.child(from.call, item);
+    // A type is a box in the graph, but its bytes are the self bytes of the function above it.
+    if (items.isType) {
+      return { ...from, call, isCut };
     }
-    return node;
-  }
-
-  /** Keeps each place only where it is nearest the leaf, which changes no self or total. */
-  #addPlaces(tree: NumberTree, stack: readonly Items[]): number {
-    const places: number[] = [];
-    let site: Location | undefined;
-    for (const items of stack) {
-      // A type is a box in the graph, but its bytes are the self bytes of the function above it.
-      if (!items.isType) {
-        site = scriptSite(items.location, site);
-        places.push(this.#placeOf(items, site));
-      }
-    }
-    const stackNumber = ++this.#stackNumber;
-    const leafFirst = places.reverse().filter((place) => {
-      const isFirst = this.#lastStacks[place] !== stackNumber;
-      this.#lastStacks[place] = stackNumber;
-      return isFirst;
-    });
-    return leafFirst.reduceRight((node, place) => tree.child(node, place), ROOT);
+    const site = scriptSite(location, from.site);
+    const lastPlace = this.#placeOf(items, site);
+    const place = isOnPath(places, from.place, lastPlace)
+      ? from.place
+      : places.child(from.place, lastPlace);
+    return { call, isCut, place, lastPlace, site };
   }
 
   #itemsOf(location: Location): Items {
@@ -135,9 +147,13 @@ export class StackPacker {
 
   #placeOf(items: Items, site: Location | undefined): number {
     const { location, placesBySite } = items;
-    return site === location
-      ? (items.ownPlace ??= this.#addPlace(location, site))
-      : getOrInsert(placesBySite, site, () => this.#addPlace(location, site));
+    if (site === location) {
+      return (items.ownPlace ??= this.#addPlace(location, site));
+    }
+    if (!placesBySite.has(site)) {
+      placesBySite.set(site, this.#addPlace(location, site));
+    }
+    return placesBySite.get(site) as number;
   }
 
   #addPlace(location: Location, site: Location | undefined): number {
@@ -155,8 +171,43 @@ export class StackPacker {
   }
 }
 
+/**
+ * The heaviest stacks go in first, so that only light ones can find the call tree full. If all are
+ * sure to fit, their own order is far kinder to the processor's cache.
+ */
+function orderOf(stacks: readonly Stack[], amounts: readonly number[]): number[] {
+  const order = [...stacks.keys()];
+  const isRoomy = (stacks[0]?.leaf?.tree.size ?? Infinity) < MAX_CALLS;
+  return isRoomy ? order : order.sort((a, b) => (amounts[b] ?? 0) - (amounts[a] ?? 0));
+}
+
+/** Steps only through the nodes that no earlier stack had. */
+function walkShared(
+  { tree, node: leaf }: NonNullable<Stack["leaf"]>,
+  known: (Position | undefined)[],
+  step: (from: Position, location: Location) => Position,
+): Position {
+  const newNodes: number[] = [];
+  let node = leaf;
+  for (; node !== ROOT && known[node] === undefined; node = tree.parentOf(node)) {
+    newNodes.push(node);
+  }
+  return newNodes.reduceRight(
+    (from, next) => (known[next] = step(from, tree.locationOf(next))),
+    known[node] ?? START,
+  );
+}
+
+function isOnPath(tree: NumberTree, leaf: number, item: number): boolean {
+  let node = leaf;
+  while (node !== ROOT && tree.itemOf(node) !== item) {
+    node = tree.parentOf(node);
+  }
+  return node !== ROOT;
+}
+
 /** Each node goes after its parent and its earlier siblings, with room for all that is below it. */
-function depthFirst(tree: NumberTree, leaves: readonly number[]): PackedStacks {
+function depthFirst(tree: NumberTree, leaves: Int32Array): PackedStacks {
   const { size } = tree;
   const sizes = new Int32Array(size).fill(1);
   for (let node = size - 1; node > ROOT; node--) {
@@ -165,8 +216,8 @@ function depthFirst(tree: NumberTree, leaves: readonly number[]): PackedStacks {
   }
   const positions = new Int32Array(size);
   const nextFree = new Int32Array(size).fill(1);
-  const depths = new Array<number>(size).fill(0);
-  const items = new Array<number>(size).fill(0);
+  const depths = new Int32Array(size);
+  const items = new Int32Array(size);
   for (let node = ROOT + 1; node < size; node++) {
     const parent = tree.parentOf(node);
     const position = nextFree[parent] ?? 0;
@@ -176,5 +227,8 @@ function depthFirst(tree: NumberTree, leaves: readonly number[]): PackedStacks {
     depths[position] = (depths[positions[parent] ?? 0] ?? 0) + 1;
     items[position] = tree.itemOf(node);
   }
-  return { tree: { depths, items }, leaves: leaves.map((node) => positions[node] ?? ROOT) };
+  return {
+    tree: { depths: packColumn(depths), items: packColumn(items) },
+    leaves: packColumn(leaves.map((node) => positions[node] ?? ROOT)),
+  };
 }

@@ -5,6 +5,7 @@
 // numbers, and moments count from the trace's first sample.
 
 import type { Comparison, FunctionChange } from "../compare/comparison.js";
+import type { Column } from "../../base/number-columns.js";
 import type { Profile } from "../../trace/model/profile.js";
 
 /** What gives a box its colour. */
@@ -52,19 +53,19 @@ export interface Place {
 
 /** Its nodes in depth-first order. The first is the root, whose item means nothing. */
 export interface PackedTree {
-  readonly depths: readonly number[];
-  readonly items: readonly number[];
+  readonly depths: Column;
+  readonly items: Column;
 }
 
 /** Thread by thread, in order. Times are in microseconds. */
 export interface PackedSamples {
-  readonly stacks: readonly number[];
+  readonly stacks: Column;
   /** Microseconds or bytes. */
-  readonly amounts: readonly number[];
+  readonly amounts: Column;
   /** From the end of the sample before. An allocation takes no time. */
-  readonly gaps: readonly number[];
+  readonly gaps: Column;
   /** The index in `PageData.labelSets`, less that of the sample before. */
-  readonly labelSteps: readonly number[];
+  readonly labelSteps: Column;
   /** Empty for time. */
   readonly objects: readonly number[];
 }
@@ -78,10 +79,10 @@ export interface PackedMeasure {
   readonly unit: Unit;
   /** For the graph. An item is twice a frame's index, plus 1 if it ran as generated code. */
   readonly calls: PackedTree;
-  /** For the tables: never cut, but without recursion. An item is in `PageData.places`. */
+  /** For the tables: never cut, but a place repeats only as a leaf. An item is in `PageData.places`. */
   readonly places: PackedTree;
   /** The leaf of each stack in both trees, and for allocations its index in `types`. */
-  readonly stacks: Readonly<Record<"calls" | "places" | "types", readonly number[]>>;
+  readonly stacks: Readonly<Record<"calls" | "places" | "types", Column>>;
   readonly types: readonly string[];
   readonly samples: PackedSamples;
 }

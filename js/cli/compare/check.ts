@@ -18,7 +18,7 @@ import { ExitCode, inform, writeOutput } from "../shared/output.js";
 import {
   BYTE_UNITS,
   countOf,
-  formatBytes,
+  formatSize,
   formatMs,
   formatPercent,
   FUNCTION_COLUMN,
@@ -226,8 +226,8 @@ function parseBudget(text: string, measure: Measure, suffixes: Suffixes): Budget
 const UNITS: Readonly<Record<Unit, { noun: string; format: (amount: number) => string }>> = {
   ms: { noun: "time", format: formatMs },
   share: { noun: "share", format: formatPercent },
-  bytes: { noun: "bytes", format: formatBytes },
-  liveBytes: { noun: "live bytes", format: formatBytes },
+  bytes: { noun: "bytes", format: formatSize },
+  liveBytes: { noun: "live bytes", format: formatSize },
   growth: {
     noun: "growth",
     format: (growth) => (growth === Infinity ? "new" : withSign(formatPercent(growth))),

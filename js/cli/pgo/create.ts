@@ -28,6 +28,7 @@ Example:
 interface CreateOptions {
   readonly output: string;
   readonly preciseDebugInfoFile?: string;
+  readonly sourceMap?: readonly unknown[];
   readonly fromMs?: number;
   readonly toMs?: number;
   readonly branchRecords: boolean;
@@ -43,7 +44,7 @@ export function addPgoCreateCommand(pgo: Command): void {
     .option("--precise-debug-info-file <file>", "a dump or a whole trace of the same run")
     .option("--no-branch-records", "use only the samples")
     .option("--no-inlinee-attribution", "charge inlined code to the block that calls it")
-    .addOption(sourceMapOption("changes nothing, as a profile is of the code that runs"));
+    .addOption(sourceMapOption("not applied, as a profile must name the code that runs"));
   addTimeRangeOptions(command).addHelpText("after", HELP_FOOTER).action(create);
 }
 
@@ -56,6 +57,11 @@ async function create(given: string[], options: CreateOptions): Promise<void> {
       output,
       PGO_PROFILE,
       [...paths, dumpPath].map((path) => [path, role]),
+    );
+  }
+  if (options.sourceMap !== undefined) {
+    warn(
+      "--source-map is not applied: the jiterpreter finds a function by its place in the code that runs",
     );
   }
   const dump =

@@ -1,8 +1,8 @@
-import { significant, toDecimals } from "../../analysis/viewer/format.js";
+import { formatQuantity, IN_TERMINAL } from "../../analysis/viewer/format.js";
 import { FRAME_LABEL } from "../../base/slow-frames.js";
 import { printable } from "../../base/text.js";
 import type { CounterSummary, LabelSummary, MarkSummary, Profile } from "../../trace/index.js";
-import { formatBytes, formatMs } from "../shared/report-parts.js";
+import { formatMs } from "../shared/report-parts.js";
 import { type Column, formatTable } from "../shared/table.js";
 import { asShellWord } from "../shared/trace-file.js";
 
@@ -42,7 +42,7 @@ export function runtimeCounterTable({ counters }: Profile): string[] {
   const figure = (title: string, key: "min" | "mean" | "max" | "last"): Column<CounterSummary> => ({
     title,
     align: "right",
-    cell: (row) => printable(formatQuantity(row[key], row.unit)),
+    cell: (row) => formatQuantity(row[key], row.unit, IN_TERMINAL),
   });
   const columns: Column<CounterSummary>[] = [
     figure("Min", "min"),
@@ -52,21 +52,6 @@ export function runtimeCounterTable({ counters }: Profile): string[] {
     { title: "Counter", align: "left", cell: (row) => printable(row.name) },
   ];
   return rows.length > 0 ? formatTable(columns, rows) : [];
-}
-
-function formatQuantity(value: number, unit = ""): string {
-  switch (unit) {
-    case "B":
-      return formatBytes(value);
-    case "B/s":
-      return `${formatBytes(value)}/s`;
-    case "%":
-      return `${toDecimals(value, 1)}%`;
-    case "count":
-      return toDecimals(value, 0);
-    default:
-      return `${formatNumber(value)} ${unit}`;
-  }
 }
 
 function firstLines(lines: string[], noun: string): string[] {
@@ -90,12 +75,8 @@ function describeMark({ name, count, firstMs, lastMs }: MarkSummary): string {
 
 function describeCounter({ name, count, min, mean, max, last }: CounterSummary): string {
   const figures = Object.entries({ min, mean, max, last }).map(
-    ([title, value]) => `${title} ${formatNumber(value)}`,
+    ([title, value]) => `${title} ${IN_TERMINAL.any(value)}`,
   );
-  const summary = count === 1 ? formatNumber(last) : `${figures.join(", ")} (${count} values)`;
+  const summary = count === 1 ? IN_TERMINAL.any(last) : `${figures.join(", ")} (${count} values)`;
   return `Counter ${name}: ${summary}`;
-}
-
-function formatNumber(value: number): string {
-  return String(significant(value));
 }

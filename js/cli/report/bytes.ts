@@ -16,7 +16,7 @@ import {
 } from "../../trace/index.js";
 import {
   countOf,
-  formatBytes,
+  formatSize,
   formatPercent,
   FUNCTION_COLUMN,
   LINE_COLUMNS,
@@ -40,7 +40,7 @@ export function allocationParagraphs(
   }
   return [
     [
-      `Allocated about ${formatBytes(bytes)}, ` +
+      `Allocated about ${formatSize(bytes)}, ` +
         `from ${countOf(samples, "sample")} at an interval of ${intervalBytes} bytes`,
     ],
     ...byteTables(allocations, top, withLines),
@@ -54,7 +54,7 @@ export function liveParagraphs(profile: Profile, top: number): string[][] {
   if (live.bytes === 0) {
     return [["Live at the end: none of the sampled allocations", ...doubt]];
   }
-  const amount = `about ${formatBytes(live.bytes)}, from ${countOf(live.samples, "sample")}`;
+  const amount = `about ${formatSize(live.bytes)}, from ${countOf(live.samples, "sample")}`;
   return [
     [`Live at the end: ${amount}`, ...doubt],
     ...byteTables(live, top, true),
@@ -77,7 +77,7 @@ function overTimeTable(spans: readonly SpanOfBytes[]): string[] {
   const columns: Column<SpanOfBytes>[] = [
     { title: "Allocated from ms", align: "right", cell: (row) => toDecimals(row.fromMs, 1) },
     { title: "To ms", align: "right", cell: (row) => toDecimals(row.toMs, 1) },
-    { title: "Still live", align: "right", cell: (row) => formatBytes(row.bytes) },
+    { title: "Still live", align: "right", cell: (row) => formatSize(row.bytes) },
     {
       title: "",
       align: "left",
@@ -89,16 +89,16 @@ function overTimeTable(spans: readonly SpanOfBytes[]): string[] {
 
 function byteColumns(allBytes: number): Column<Bytes>[] {
   return [
-    { title: "Self", align: "right", cell: (row) => formatBytes(row.selfBytes) },
+    { title: "Self", align: "right", cell: (row) => formatSize(row.selfBytes) },
     { title: "Self %", align: "right", cell: (row) => formatPercent(row.selfBytes / allBytes) },
-    { title: "Total", align: "right", cell: (row) => formatBytes(row.totalBytes) },
+    { title: "Total", align: "right", cell: (row) => formatSize(row.totalBytes) },
     { title: "Total %", align: "right", cell: (row) => formatPercent(row.totalBytes / allBytes) },
   ];
 }
 
 function typeColumns(allBytes: number): Column<TypeSummary>[] {
   return [
-    { title: "Bytes", align: "right", cell: (row) => formatBytes(row.bytes) },
+    { title: "Bytes", align: "right", cell: (row) => formatSize(row.bytes) },
     { title: "Share", align: "right", cell: (row) => formatPercent(row.bytes / allBytes) },
     { title: "Objects", align: "right", cell: (row) => String(row.objects) },
     { title: "Type", align: "left", cell: (row) => printable(row.type) },
@@ -109,7 +109,7 @@ function describeCollections(collections: readonly CollectionSummary[]): string[
   const lines = collections.map(
     ({ kind, count, maxHeapBytes, lastHeapBytes }) =>
       `Collector: ${countOf(count, `${printable(kind)} cycle`)}, leaving at most ` +
-      `${formatBytes(maxHeapBytes)} in the heap and ${formatBytes(lastHeapBytes)} after the last`,
+      `${formatSize(maxHeapBytes)} in the heap and ${formatSize(lastHeapBytes)} after the last`,
   );
   return lines.length > 0 ? lines : ["Collector: no cycle ended"];
 }

@@ -1,6 +1,6 @@
 // What the tables of the text reports have in common.
 import { InvalidArgumentError, Option } from "commander";
-import { toDecimals } from "../../analysis/viewer/format.js";
+import { formatBytes, IN_TERMINAL, toDecimals } from "../../analysis/viewer/format.js";
 import { printable } from "../../base/text.js";
 import type { TierTimes } from "../../trace/index.js";
 import type { LinePlace } from "../../trace/query/tally.js";
@@ -82,12 +82,8 @@ export function formatPercent(fraction: number): string {
   return `${toDecimals(100 * fraction, 1)}%`;
 }
 
-/** In powers of 1,000. */
-export function formatBytes(bytes: number): string {
-  const unit = Object.entries(BYTE_UNITS).findLast(([, size]) => size > 1 && bytes >= size);
-  return unit === undefined
-    ? `${toDecimals(bytes, 0)} B`
-    : `${(bytes / unit[1]).toFixed(1)} ${unit[0]}`;
+export function formatSize(bytes: number): string {
+  return formatBytes(bytes, IN_TERMINAL);
 }
 
 export function withSign(text: string): string {

@@ -5,6 +5,7 @@ import { describeSystemError, UserError } from "../../base/node/errors.js";
 import { addFilterOptions } from "../shared/filter-options.js";
 import { parsePort } from "../shared/option-values.js";
 import { ExitCode, inform, warn } from "../shared/output.js";
+import { warnOfUnusedMaps } from "../shared/source-map-options.js";
 import { Traces, TRACES_HELP } from "../shared/traces.js";
 import { addPageOptions, makePage, type PageOptions } from "./page.js";
 
@@ -42,6 +43,7 @@ export function addViewCommand(program: Command): void {
 async function view(paths: string[], options: ViewOptions): Promise<void> {
   const { port = ANY_FREE_PORT } = options;
   const html = await makePage(new Traces(paths), { sources: true, ...options });
+  warnOfUnusedMaps(options);
   const url = await servePage(html, port).catch((error: unknown) => {
     throw new UserError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
   });
@@ -51,6 +53,8 @@ async function view(paths: string[], options: ViewOptions): Promise<void> {
   if (options.open) {
     openInBrowser(url);
   }
+  // The command is not over, and tidying up after it would keep the browser waiting.
+  await new Promise(() => undefined);
 }
 
 function openInBrowser(url: string): void {

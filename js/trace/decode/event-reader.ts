@@ -13,9 +13,31 @@ export type AddressStack = readonly number[];
 export class DefinedStack {
   /** Notes of the call tree's, which go when the stack does. A WeakMap of them is far slower. */
   node: number | undefined;
-  sites: AddressStack | undefined;
+  sites: DefinedStack | undefined;
 
-  constructor(readonly addresses: AddressStack) {}
+  readonly depth: number;
+  /** Those of a whole block. An array for each stack would be most of the collector's work. */
+  readonly #all: ArrayLike<number>;
+  readonly #start: number;
+
+  constructor(all: ArrayLike<number>, start = 0, depth = all.length) {
+    this.#all = all;
+    this.#start = start;
+    this.depth = depth;
+  }
+
+  get addresses(): AddressStack {
+    const addresses = [];
+    for (let index = 0; index < this.depth; index++) {
+      addresses.push(this.addressAt(index));
+    }
+    return addresses;
+  }
+
+  /** From the leaf. */
+  addressAt(index: number): number {
+    return this.#all[this.#start + index] ?? 0;
+  }
 }
 
 export class RawEvent {
@@ -50,6 +72,13 @@ export class RawEvent {
 
 export type EventListener = (event: RawEvent, header: TraceHeader) => void;
 
+/** `record` is valid only during the call. */
+export type SampleListener = (
+  record: Readonly<Pick<RecordHeader, "threadId" | "ticks">>,
+  stack: DefinedStack,
+  header: TraceHeader,
+) => void;
+
 export interface TraceTotals extends TraceEnd {
   readonly events: number;
   readonly lostEvents: number;
@@ -58,14 +87,18 @@ export interface TraceTotals extends TraceEnd {
 /** Turns a .nettrace stream into events, in file order, without keeping any. */
 export class EventReader {
   readonly #onEvent: EventListener;
+  readonly #onSample: SampleListener | undefined;
   readonly #blocks = new BlockReader((name, body, header) => this.#readBlock(name, body, header));
   readonly #types = new Map<number, EventType>();
-  readonly #stacks = new Map<number, DefinedStack>();
+  /** By id. */
+  #stacks: DefinedStack[] = [];
   readonly #noStack = new DefinedStack([]);
   readonly #losses = new LossCounter();
   #events = 0;
 
-  constructor(onEvent: EventListener) {
+  /** With `onSample`, samples go there, and no event is made for each. */
+  constructor(onEvent: EventListener, onSample?: SampleListener) {
+    this.#onSample = onSample;
     this.#onEvent = onEvent;
   }
 
@@ -76,7 +109,7 @@ export class EventReader {
 
   /** The stack that has this id at the current event. It is empty if none has. */
   stackOf(id: number): DefinedStack {
-    return this.#stacks.get(id) ?? this.#noStack;
+    return this.#stacks[id] ?? this.#noStack;
   }
 
   finish(): TraceTotals {
@@ -113,8 +146,16 @@ export class EventReader {
     const cursor = new ByteCursor(body, "a block of stacks");
     const firstId = cursor.u32();
     const count = cursor.u32();
-    for (let index = 0; index < count; index++) {
-      this.#stacks.set(firstId + index, new DefinedStack(decodeStack(cursor, pointerSize)));
+    // User-space addresses need at most 48 bits, so a double holds them exactly.
+    const all = new (pointerSize === 4 ? Uint32Array : Float64Array)(
+      Math.floor(body.length / pointerSize),
+    );
+    for (let index = 0, end = 0; index < count; index++) {
+      const depth = readDepth(cursor, pointerSize);
+      this.#stacks[firstId + index] = new DefinedStack(all, end, depth);
+      for (let left = depth; left > 0; left--) {
+        all[end++] = pointerSize === 4 ? cursor.u32() : Number(cursor.u64());
+      }
     }
   }
 
@@ -126,7 +167,12 @@ export class EventReader {
       }
       this.#events++;
       this.#losses.noteEvent(record.captureThreadId, record.sequenceNumber);
-      this.#onEvent(new RawEvent(type, this.stackOf(record.stackId), record, body), header);
+      const stack = this.stackOf(record.stackId);
+      if (type.role === "sample" && this.#onSample !== undefined) {
+        this.#onSample(record, stack, header);
+      } else {
+        this.#onEvent(new RawEvent(type, stack, record, body), header);
+      }
     };
     forEachRecord(body, visit, header.startTicks);
   }
@@ -138,21 +184,16 @@ export class EventReader {
     for (let index = 0; index < threadCount; index++) {
       this.#losses.noteNumbersUsed(Number(cursor.u64()), cursor.u32());
     }
-    this.#stacks.clear();
+    this.#stacks = [];
   }
 }
 
-function decodeStack(cursor: ByteCursor, pointerSize: number): AddressStack {
+function readDepth(cursor: ByteCursor, pointerSize: number): number {
   const size = cursor.u32();
   if (size % pointerSize !== 0) {
     throw damagedTrace(`a stack of ${size} bytes is not a whole number of addresses`);
   }
-  const addresses: number[] = [];
-  while (addresses.length < size / pointerSize) {
-    // User-space addresses need at most 48 bits, so a double holds them exactly.
-    addresses.push(pointerSize === 4 ? cursor.u32() : Number(cursor.u64()));
-  }
-  return addresses;
+  return size / pointerSize;
 }
 
 interface CaptureThread {

@@ -7,7 +7,7 @@
 import { type Definition, nameWithColumn } from "../../base/frame-names.js";
 import { getOrInsert } from "../../base/maps.js";
 import { listSome } from "../../base/text.js";
-import type { ChunkMap, ChunkVersion, MapFinder } from "../model/originals.js";
+import type { ChunkMap, ChunkVersion, MapFinder, SampledCall } from "../model/originals.js";
 import type { ReadOptions } from "../model/profile-reader.js";
 import { ColumnGuess } from "./column-guess.js";
 import { driftOf, type Fit, fitOf } from "./fit.js";
@@ -15,6 +15,7 @@ import { GeneratedCode } from "./generated.js";
 import { resolveUri } from "./libraries.js";
 import { MappedChunk } from "./mapped-chunk.js";
 import type { SourceMap } from "./source-map.js";
+import { hasSwappedFunctions } from "./swaps.js";
 import { contradictsMap } from "./text-fit.js";
 
 /** A build that differs only from its middle on has many hits too. */
@@ -71,11 +72,16 @@ interface Trial extends Fit {
 interface Choice {
   readonly script: FoundScript | "rebuilt" | null;
   readonly functions: ReadonlyMap<string, Definition>;
+  readonly calls: readonly SampledCall[];
   readonly warnings: readonly string[];
   readonly chunkMap?: ChunkMap;
   readonly given?: GivenMap;
   /** It was tried on the text itself, so more functions would show nothing new. */
   readonly isSettled?: boolean;
+}
+
+interface Evidence extends Pick<Choice, "calls"> {
+  readonly functions: readonly Definition[];
 }
 
 type Outcome = Pick<Choice, "chunkMap" | "given" | "isSettled">;
@@ -110,6 +116,7 @@ export class MapChooser implements MapFinder {
     version: ChunkVersion,
     definitions: readonly Definition[],
     warn: Warn,
+    findCalls: () => readonly SampledCall[],
   ): ChunkMap | undefined {
     const script = this.#seek(version);
     // Without a hash, the chunk may be another text in each trace.
@@ -120,11 +127,14 @@ export class MapChooser implements MapFinder {
     if (choice?.script !== script || added.length > 0) {
       const functions = new Map(choice?.functions);
       added.forEach((definition) => functions.set(nameWithColumn(definition), definition));
+      const needsCalls = this.#given.length > 0 && this.#scriptOf(version) === undefined;
+      const calls = needsCalls ? distinctCalls([...(choice?.calls ?? []), ...findCalls()]) : [];
+      const evidence = { functions: [...functions.values()], calls };
       const warnings: string[] = [];
-      const outcome = this.#choose(version, [...functions.values()], choice?.given, (message) =>
+      const outcome = this.#choose(version, evidence, choice?.given, (message) =>
         warnings.push(message),
       );
-      choice = { script, functions, warnings, ...outcome };
+      choice = { script, functions, calls, warnings, ...outcome };
       this.#choices.set(keyOf(version), choice);
     }
     choice.warnings.forEach((message) => warn(message));
@@ -133,11 +143,11 @@ export class MapChooser implements MapFinder {
 
   #choose(
     version: ChunkVersion,
-    functions: readonly Definition[],
+    evidence: Evidence,
     chosenBefore: GivenMap | undefined,
     warn: Warn,
   ): Outcome {
-    const trials = this.#given.map((given) => this.#try(given, version, functions));
+    const trials = this.#given.map((given) => this.#try(given, version, evidence));
     const [best] = trials.filter(({ fits }) => fits).sort(bestFirst(chosenBefore));
     if (best !== undefined) {
       best.given.isAccountedFor = true;
@@ -146,7 +156,7 @@ export class MapChooser implements MapFinder {
       return { chunkMap: best.chunkMap, given: best.given, isSettled: best.isProven };
     }
     const namesakes = this.#given.filter((given) => isNamedFor(given, version.chunk));
-    const linked = this.#linkedMapOf(version, functions, warn);
+    const linked = this.#linkedMapOf(version, evidence.functions, warn);
     if (namesakes.length > 0 && linked === undefined) {
       namesakes.forEach((given) => (given.isAccountedFor = true));
       warn(misfit(listSome(namesakes.map(({ map }) => map.title)), version.chunk));
@@ -167,7 +177,7 @@ export class MapChooser implements MapFinder {
     return found === "rebuilt" || found === null ? undefined : found;
   }
 
-  #try(given: GivenMap, version: ChunkVersion, functions: readonly Definition[]): Trial {
+  #try(given: GivenMap, version: ChunkVersion, { functions, calls }: Evidence): Trial {
     const { map, beside } = given;
     const isProven = beside?.hashes.some((hash) => hash === version.sourceHash) ?? false;
     const isBesideAnother = beside !== undefined && !isProven && version.sourceHash !== null;
@@ -185,7 +195,11 @@ export class MapChooser implements MapFinder {
       const mostMisses = beside === undefined ? hits / HITS_PER_MISS : 0;
       const isLikely = isProven || (hasEvidence && misses <= mostMisses);
       const drift = driftOf(functions, chunkMap, code);
-      const fits = isLikely && !(text === undefined ? drift.isCertain : contradictsMap(code));
+      const isRefuted = (): boolean =>
+        text === undefined
+          ? drift.isCertain || hasSwappedFunctions(calls, code)
+          : contradictsMap(code);
+      const fits = isLikely && !isRefuted();
       const astray = text === undefined ? drift.astray : [];
       return { given, chunkMap, ...fit, isProven, isBesideAnother, fits, astray };
     };
@@ -228,6 +242,12 @@ export class MapChooser implements MapFinder {
 }
 
 type Warn = (message: string) => void;
+
+function distinctCalls(calls: readonly SampledCall[]): SampledCall[] {
+  const textOf = ({ line, column, callee }: SampledCall): string =>
+    `${line}:${column} ${nameWithColumn(callee)}`;
+  return [...new Map(calls.map((call) => [textOf(call), call])).values()];
+}
 
 function keyOf({ sourceHash, chunk }: ChunkVersion): string {
   return `${sourceHash} ${chunk}`;

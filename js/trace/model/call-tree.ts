@@ -1,4 +1,4 @@
-import type { AddressStack, DefinedStack } from "../decode/event-reader.js";
+import { DefinedStack } from "../decode/event-reader.js";
 import { getOrInsert } from "../../base/maps.js";
 import { NumberTree, ROOT } from "../../base/number-tree.js";
 import type { Tag } from "./profile.js";
@@ -40,9 +40,10 @@ export class CallTree {
 
   /** Gives each frame of `stack` a column. It must come before the stack's first use. */
   setColumns(stack: DefinedStack, columns: readonly number[]): void {
-    stack.sites = stack.addresses.map((address, depth) =>
+    const sites = stack.addresses.map((address, depth) =>
       this.#addressOfSite(address, columns[depth] ?? 0),
     );
+    stack.sites = new DefinedStack(sites);
   }
 
   /** What one of the tree's addresses stands for. */
@@ -51,11 +52,7 @@ export class CallTree {
   }
 
   nodeOf(stack: DefinedStack, labels: readonly Tag[]): number {
-    if (stack.node === undefined) {
-      const whole = stack.sites ?? stack.addresses;
-      const kept = this.#nodes.size < NODES_BEFORE_FOLDING ? whole : this.#fold(whole);
-      stack.node = kept.reduceRight((parent, address) => this.#nodes.child(parent, address), ROOT);
-    }
+    stack.node ??= this.#add(stack.sites ?? stack);
     return this.#tagged?.nodes.child(stack.node, this.#tagged.table.numberOf(labels)) ?? stack.node;
   }
 
@@ -63,9 +60,29 @@ export class CallTree {
     return this.#tagged?.table.tagsOf(this.#tagged.nodes.itemOf(node));
   }
 
+  /** Undefined with tags, when nodes are not those of a tree of addresses. */
+  get untagged(): Pick<NumberTree, "size" | "parentOf" | "itemOf"> | undefined {
+    return this.#tagged === undefined ? this.#nodes : undefined;
+  }
+
   /** Each that any node has, once. */
   addresses(): Set<number> {
     return new Set(this.#nodes.items());
+  }
+
+  /** Each pair of addresses that follow each other in any stack, once. */
+  calls(): [caller: number, callee: number][] {
+    const nodes = this.#nodes;
+    const callees = new Map<number, Set<number>>();
+    for (let node = ROOT + 1; node < nodes.size; node++) {
+      const parent = nodes.parentOf(node);
+      if (parent !== ROOT) {
+        getOrInsert(callees, nodes.itemOf(parent), () => new Set()).add(nodes.itemOf(node));
+      }
+    }
+    return [...callees].flatMap(([from, all]) =>
+      [...all].map((to): [number, number] => [from, to]),
+    );
   }
 
   /** Root first. */
@@ -78,15 +95,24 @@ export class CallTree {
     return addresses.reverse();
   }
 
+  #add(whole: DefinedStack): number {
+    const kept = this.#nodes.size < NODES_BEFORE_FOLDING ? whole : this.#fold(whole);
+    let node = ROOT;
+    for (let depth = kept.depth - 1; depth >= 0; depth--) {
+      node = this.#nodes.child(node, kept.addressAt(depth));
+    }
+    return node;
+  }
+
   #addressOfSite(address: number, column: number): number {
     const add = (): number => ~(this.#sites.push({ address, column }) - 1);
     return column === 0 ? address : getOrInsert(this.#siteAddresses, `${address}:${column}`, add);
   }
 
   /** Keeps each address only where it is nearest the leaf, which changes no self or total time. */
-  #fold(stack: AddressStack): AddressStack {
-    const folded = [...new Set(stack)];
-    this.#foldedStacks += folded.length < stack.length ? 1 : 0;
-    return folded;
+  #fold(stack: DefinedStack): DefinedStack {
+    const folded = [...new Set(stack.addresses)];
+    this.#foldedStacks += folded.length < stack.depth ? 1 : 0;
+    return new DefinedStack(folded);
   }
 }

@@ -1,5 +1,5 @@
 import type { Label } from "../decode/known-events.js";
-import { getOrInsert, sumOf } from "../../base/maps.js";
+import { getOrInsert } from "../../base/maps.js";
 import type { LabelSummary } from "./profile.js";
 
 const MAX_KEYS = 256;
@@ -51,7 +51,7 @@ export class LabelTally {
 }
 
 class ValueTally {
-  #msByValue = new Map<string, number>();
+  readonly #msByValue = new Map<string, number>();
   #otherMs = 0;
 
   add(value: string, ms: number): void {
@@ -68,12 +68,22 @@ class ValueTally {
   summary(): Omit<LabelSummary, "key"> {
     this.#keepLongest();
     const values = [...this.#msByValue].map(([value, ms]) => ({ value, ms }));
-    return { values, otherMs: this.#otherMs };
+    return { values: values.sort((a, b) => b.ms - a.ms), otherMs: this.#otherMs };
   }
 
+  /** Of those that tie for the last place, the earliest stay. */
   #keepLongest(): void {
-    const longestFirst = [...this.#msByValue].sort(([, a], [, b]) => b - a);
-    this.#msByValue = new Map(longestFirst.slice(0, MAX_VALUES));
-    this.#otherMs += sumOf(longestFirst.slice(MAX_VALUES), ([, ms]) => ms);
+    if (this.#msByValue.size <= MAX_VALUES) {
+      return;
+    }
+    const longest = new Float64Array(this.#msByValue.values()).sort().subarray(-MAX_VALUES);
+    const [leastMs = 0] = longest;
+    let roomForTies = longest.lastIndexOf(leastMs) + 1;
+    this.#msByValue.forEach((ms, value) => {
+      if (ms < leastMs || (ms === leastMs && roomForTies-- <= 0)) {
+        this.#msByValue.delete(value);
+        this.#otherMs += ms;
+      }
+    });
   }
 }

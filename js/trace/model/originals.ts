@@ -26,14 +26,20 @@ export interface ChunkMap {
   textOf(sourceHash: string): string | undefined;
 }
 
+/** A place at which one function was sampled while it called another of the same text. */
+export interface SampledCall extends Pick<Location, "line" | "column"> {
+  readonly callee: Frame;
+}
+
 export interface MapFinder {
   /** Asked while the trace is read, since columns are kept only for a map's sake. */
   mayMap(version: ChunkVersion): boolean;
-  /** `functions` are all that the trace has of that text. */
+  /** `functions` and `findCalls` give all that the trace has of that text. */
   mapOf(
     version: ChunkVersion,
     functions: readonly Definition[],
     warn: (message: string) => void,
+    findCalls: () => readonly SampledCall[],
   ): ChunkMap | undefined;
 }
 
@@ -43,14 +49,28 @@ export class ChunkMaps implements Originals {
   readonly #mapsByChunk = new Map<string | null, Map<string | null, ChunkMap>>();
 
   /** `frames` are not yet merged, so each has the hash of one text. */
-  constructor(frames: Iterable<Frame>, finder: MapFinder | undefined) {
+  constructor(
+    frames: Iterable<Frame>,
+    finder: MapFinder | undefined,
+    findCalls: () => SampledCall[],
+  ) {
+    let calls: SampledCall[] | undefined;
     for (const [chunk, ofChunk] of groupBy(frames, ({ chunk }) => chunk)) {
       for (const [sourceHash, all] of groupBy(ofChunk, ({ sourceHash }) => sourceHash)) {
         // A function is announced for each tier, and again in each segment of a ring.
         const functions = [...new Map(all.map((frame) => [nameWithColumn(frame), frame])).values()];
+        const findOwnCalls = (): SampledCall[] =>
+          (calls ??= findCalls()).filter(
+            ({ callee }) => callee.chunk === chunk && callee.sourceHash === sourceHash,
+          );
         const map =
           chunk !== null &&
-          finder?.mapOf({ chunk, sourceHash }, functions, (message) => this.warnings.add(message));
+          finder?.mapOf(
+            { chunk, sourceHash },
+            functions,
+            (message) => this.warnings.add(message),
+            findOwnCalls,
+          );
         if (map) {
           getOrInsert(this.#mapsByChunk, chunk, () => new Map()).set(sourceHash, map);
         }

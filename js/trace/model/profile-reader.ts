@@ -1,7 +1,7 @@
 import { AppLog } from "./app-log.js";
 import { CallTree, FOLDED_RECURSION } from "./call-tree.js";
 import type { CompilationLog } from "./compilation-log.js";
-import { type AddressStack, EventReader, type RawEvent } from "../decode/event-reader.js";
+import { type DefinedStack, EventReader, type RawEvent } from "../decode/event-reader.js";
 import { decodeFields } from "../decode/fields.js";
 import { TraceQueryError } from "../decode/errors.js";
 import { FilterState, isEmptyFilter } from "./filter.js";
@@ -73,7 +73,13 @@ export interface ReadOptions {
 /** Builds a profile from a stream. Memory grows with distinct stacks and methods, not samples. */
 export class ProfileReader {
   readonly #options: ReadOptions;
-  readonly #events = new EventReader((event, header) => this.#addEvent(event, header));
+  readonly #events = new EventReader(
+    (event, header) => this.#addEvent(event, header),
+    (record, stack, header) => {
+      this.#boundHistory();
+      this.#weigher.add(record, stack, this.#rulesOf(header));
+    },
+  );
   readonly #tree: CallTree;
   readonly #symbols = new SymbolTable();
   readonly #heap = new HeapLog();
@@ -168,16 +174,12 @@ export class ProfileReader {
   }
 
   /** Only our own traces have that frame, and they announce it before its first use. */
-  #isIdle(stack: AddressStack): boolean {
-    return this.#symbols.methodsByStart.get(stack[0] ?? NaN)?.name === IDLE;
+  #isIdle(stack: DefinedStack): boolean {
+    return stack.depth > 0 && this.#symbols.methodsByStart.get(stack.addressAt(0))?.name === IDLE;
   }
 
   #addEvent(event: RawEvent, header: TraceHeader): void {
     this.#boundHistory();
-    if (event.type.role === "sample") {
-      this.#weigher.add(event, this.#rulesOf(header));
-      return;
-    }
     if (this.#weigher.samples === 0) {
       this.#filter.setOrigin(0, this.#rulesOf(header).ticksPerMs);
     }

@@ -44,9 +44,18 @@ export interface Location {
 
 export type Tag = Pick<Label, "key" | "value">;
 
+/** The stacks of a profile, joined by their beginnings. Node 0 is the root, which has no location. */
+export interface LocationTree {
+  readonly size: number;
+  parentOf(node: number): number;
+  locationOf(node: number): Location;
+}
+
 export interface Stack {
   /** Root first, and never empty. Built anew at each use, so that a profile stays small. */
   readonly locations: readonly Location[];
+  /** The same locations, for work that should not repeat what stacks share. Not every stack has it. */
+  readonly leaf?: { readonly tree: LocationTree; readonly node: number };
   /** If read with `tags`: its labels by key, but for `frame` and any other with over 100 values. */
   readonly tags?: readonly Tag[];
 }

@@ -1,5 +1,5 @@
 import { sumOf } from "../../base/maps.js";
-import type { AddressStack, DefinedStack, RawEvent } from "../decode/event-reader.js";
+import type { DefinedStack } from "../decode/event-reader.js";
 import type { Label } from "../decode/known-events.js";
 import type { CallTree } from "./call-tree.js";
 import type { FilterState } from "./filter.js";
@@ -23,7 +23,7 @@ export interface SampleRules {
   /** In our traces a sample without a stack ends the session or a segment, and has no weight. */
   readonly weighsStackless: boolean;
   /** Says which samples to leave out, besides those that the filter does. */
-  readonly isHidden?: (stack: AddressStack) => boolean;
+  readonly isHidden?: (stack: DefinedStack) => boolean;
 }
 
 interface OpenSample {
@@ -57,10 +57,14 @@ export class SampleWeigher {
     this.#timeline = timeline;
   }
 
-  add({ threadId, ticks, definedStack: stack }: RawEvent, rules: SampleRules): void {
+  add(
+    { threadId, ticks }: { threadId: number; ticks: number },
+    stack: DefinedStack,
+    rules: SampleRules,
+  ): void {
     this.samples++;
     this.lastTicks = Math.max(this.lastTicks, ticks);
-    const labels = rules.isHidden?.(stack.addresses) ? undefined : this.#filter.matchingLabels;
+    const labels = rules.isHidden?.(stack) ? undefined : this.#filter.matchingLabels;
     const open = this.#openSamplesByThread.get(threadId);
     if (open === undefined) {
       this.firstTicks = Math.min(this.firstTicks, ticks);
@@ -98,7 +102,7 @@ export class SampleWeigher {
   #close(sample: OpenSample, nextTicks: number, threadId: number, rules: SampleRules): void {
     const { ticksPerMs, intervalMs, clockStepMs, weighsStackless } = rules;
     const { start, end } = this.#filter.clip(sample.ticks, nextTicks, intervalMs * ticksPerMs);
-    const isEnding = sample.stack.addresses.length === 0 && !weighsStackless;
+    const isEnding = sample.stack.depth === 0 && !weighsStackless;
     if (isEnding || sample.labels === undefined || end <= start) {
       return;
     }

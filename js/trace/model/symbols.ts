@@ -10,8 +10,9 @@ import {
 } from "./frames.js";
 import type { Method, MethodSource, Module } from "../decode/known-events.js";
 import { indexAtOrBelow } from "../../base/maps.js";
-import { ChunkMaps, type MapFinder } from "./originals.js";
-import type { Frame, Location, Stack, Tag } from "./profile.js";
+import { ROOT } from "../../base/number-tree.js";
+import { ChunkMaps, type MapFinder, type SampledCall } from "./originals.js";
+import type { Frame, Location, LocationTree, Stack, Tag } from "./profile.js";
 
 /** The naming events of a trace. Rundown repeats them, so the latest of each replaces the rest. */
 export class SymbolTable {
@@ -41,6 +42,8 @@ interface Resolved {
 /** Names addresses. It needs the finished table, since .NET names most methods only at the end. */
 export class StackResolver {
   readonly maps: ChunkMaps;
+  /** Undefined under a source map, which can make an address several locations, or none. */
+  readonly locationTree: LocationTree | undefined;
   readonly #tree: CallTree;
   readonly #symbols: SymbolTable;
   readonly #sortedMethods: readonly Method[];
@@ -55,7 +58,7 @@ export class StackResolver {
     this.#draftsByMethod = new Map(
       this.#sortedMethods.map((method) => [method, this.#draftFrame(method)]),
     );
-    this.maps = new ChunkMaps(this.#draftsByMethod.values(), mapFinder);
+    this.maps = new ChunkMaps(this.#draftsByMethod.values(), mapFinder, () => this.#sampledCalls());
 
     // Under a map, which frames there are depends on where the samples fell.
     const unsampled = new Map(this.#draftsByMethod);
@@ -73,6 +76,13 @@ export class StackResolver {
       ...[...sampled.values()].flatMap(({ locations }) => locations.map(({ frame }) => frame)),
     ]);
     sampled.forEach((drafted, address) => this.#remember(address, drafted));
+
+    const nodes = this.maps.isEmpty ? tree.untagged : undefined;
+    this.locationTree = nodes && {
+      size: nodes.size,
+      parentOf: (node) => nodes.parentOf(node),
+      locationOf: (node) => this.#resolved(nodes.itemOf(node)).locations[0] as Location,
+    };
   }
 
   /** The frames of all the methods that the trace names. */
@@ -84,8 +94,7 @@ export class StackResolver {
   resolve(node: number): Location[] {
     const stack: Location[] = [];
     for (const address of this.#tree.addressesOf(node)) {
-      const { locations, isWrapper } =
-        this.#resolvedByAddress.get(address) ?? this.#remember(address, this.#locate(address));
+      const { locations, isWrapper } = this.#resolved(address);
       if (isWrapper && stack.at(-1)?.frame.functionName === MAIN) {
         stack.pop();
       }
@@ -100,6 +109,25 @@ export class StackResolver {
     return this.#tree.tagsOf(node);
   }
 
+  #sampledCalls(): SampledCall[] {
+    return this.#tree.calls().flatMap(([from, to]) => {
+      const { address, column } = this.#tree.siteAt(from);
+      const methods = [address, this.#tree.siteAt(to).address].map((at) =>
+        findMethod(this.#sortedMethods, at),
+      );
+      const [caller, callee] = methods.map((method) => method && this.#draftsByMethod.get(method));
+      const isInOneText =
+        caller?.chunk === callee?.chunk && caller?.sourceHash === callee?.sourceHash;
+      return caller && callee && isInOneText
+        ? { line: caller.definedLine + address - (methods[0] as Method).start, column, callee }
+        : [];
+    });
+  }
+
+  #resolved(address: number): Resolved {
+    return this.#resolvedByAddress.get(address) ?? this.#remember(address, this.#locate(address));
+  }
+
   #draftFrame(method: Method): Frame {
     const source = this.#symbols.sourcesByMethodId.get(method.methodId);
     return source === undefined
@@ -108,11 +136,11 @@ export class StackResolver {
   }
 
   #remember(address: number, drafted: Resolved): Resolved {
-    const locations = drafted.locations.map((location) => ({
-      ...location,
-      frame: this.#framesByDraft.get(location.frame) ?? location.frame,
-    }));
-    const resolved = { ...drafted, locations };
+    // Spelt out, so that all have one shape, which keeps the loops over them fast.
+    const locations = drafted.locations.map(({ frame, line, column, tier, sourceHash }) => {
+      return { frame: this.#framesByDraft.get(frame) ?? frame, line, column, tier, sourceHash };
+    });
+    const resolved = { locations, isWrapper: drafted.isWrapper };
     this.#resolvedByAddress.set(address, resolved);
     return resolved;
   }
@@ -147,7 +175,8 @@ export class StackResolver {
   }
 }
 
-export type NodeResolver = Pick<StackResolver, "resolve" | "tagsOf">;
+export type NodeResolver = Pick<StackResolver, "resolve" | "tagsOf"> &
+  Partial<Pick<StackResolver, "locationTree">>;
 
 /** A stack that stays a node of the tree until its locations are asked for. */
 export class LazyStack implements Stack {
@@ -161,6 +190,11 @@ export class LazyStack implements Stack {
 
   get locations(): Location[] {
     return this.#resolver.resolve(this.#node);
+  }
+
+  get leaf(): Stack["leaf"] {
+    const tree = this.#resolver.locationTree;
+    return tree && this.#node !== ROOT ? { tree, node: this.#node } : undefined;
   }
 
   get tags(): readonly Tag[] | undefined {

@@ -44,7 +44,7 @@ export class TimelineLog {
     page[thread.length++ % NUMBERS_PER_PAGE] = endTicks - startTicks;
 
     const labels = this.#keepsLabels ? labelsInForce : NO_LABELS;
-    const last = thread.stretches.at(-1);
+    const last = thread.stretches[thread.stretches.length - 1];
     if (last?.endTicks === startTicks && last.labels === labels) {
       last.endTicks = endTicks;
       last.samples++;

@@ -199,3 +199,24 @@ test("a trace too long for a timeline still opens whole", inChromium, async (t) 
     "50.0%",
   ]);
 });
+
+test(
+  "a frame's number that is used twice is two bars, each selected alone",
+  inChromium,
+  async (t) => {
+    const trace = new TraceBuilder().status();
+    const [first, again] = ["first", "again"].map((name) => trace.builtin(name));
+    trace.label(0, "frame", "1").spend(10, [first]).label(0, "frame", "2").spend(60, [first]);
+    const page = await openTrace(t, trace.label(0, "frame", "1").spend(30, [again]).stop());
+
+    await clickAt(page, track("Frames"), 0.9);
+    assert.equal(await textOf(page, "#selected-part"), "Frame 1: 30.0 ms");
+    assert.equal(
+      await textOf(page, "#selection-options"),
+      "--label frame=1 --from-ms 70 --to-ms 100",
+    );
+    assert.deepEqual(await namesIn(page, "#functions"), ["again"]);
+    await clickAt(page, track("Frames"), 0.05);
+    assert.equal(await textOf(page, "#selected-part"), "Frame 1: 10.0 ms");
+  },
+);

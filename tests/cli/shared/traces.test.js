@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { Profile } from "pprof-format";
+import { unpackColumn } from "../../../dist/base/number-columns.js";
 import { sumOf } from "../../../dist/base/maps.js";
 import { assertOneLineError, folderWithTrace } from "../../trace/support/command.js";
 import { gameTrace, levelsTrace } from "../../trace/support/trace-builder.js";
@@ -62,7 +63,9 @@ test("every format holds the whole sum", (t) => {
     pprof: (file) => total(Profile.decode(gunzipSync(file)).sample.map((s) => s.value[0])) / 1e6,
     html: (file) => {
       const [, data] = /id="data">(.*?)<\/script>/s.exec(file);
-      return total(JSON.parse(data).measures.time.samples.amounts) / 1000;
+      return (
+        total(unpackColumn(JSON.parse(data).measures.time.samples.amounts, Float64Array)) / 1000
+      );
     },
   };
   for (const [format, msOf] of Object.entries(msByFormat)) {

@@ -52,10 +52,6 @@ for (const minify of [true, false]) {
     for (const [way, read] of Object.entries(readers)) {
       assert.deepEqual((await read(map)).warnings, [], way);
       for (const [edit, functions] of Object.entries(EDITS)) {
-        // Without the script, nothing tells minified functions of one shape apart.
-        if (minify && way === "alone" && functions[0] === FEE) {
-          continue;
-        }
         const trace = await read((await bundle(functions, minify)).map);
         assert.match(trace.warnings.join(), /does not fit/, `${edit}, ${way}`);
         if (way === "linked" || !minify) {

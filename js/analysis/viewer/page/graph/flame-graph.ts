@@ -110,7 +110,7 @@ export class FlameGraph {
     // Those too narrow for a name are one shape for each colour.
     const shapes = groupBy(
       near.filter((box) => !isNamed(box)),
-      (box) => JSON.stringify(this.#lookOf(box)),
+      (box) => keyOf(this.#lookOf(box)),
     );
     const slivers = document.createElementNS(SVG, "svg");
     for (const boxes of shapes.values()) {
@@ -192,6 +192,10 @@ export class FlameGraph {
   }
 }
 
+function keyOf({ category, strength, classes }: Look): string {
+  return `${category} ${strength} ${classes.join()}`;
+}
+
 /** The style sheet does the colouring, so that it follows the light and dark themes. */
 function dress(shape: HTMLElement | SVGElement, { category, strength, classes }: Look): void {
   shape.dataset.category = category;
@@ -200,8 +204,9 @@ function dress(shape: HTMLElement | SVGElement, { category, strength, classes }:
 }
 
 function outlineOf({ left, width, row }: Box, graphPixels: number): string {
-  const pixels = Math.max(width * graphPixels - 1, 1).toFixed(1);
-  const corner = `${(left * graphPixels).toFixed(1)} ${row * ROW_PIXELS}`;
+  const toTenth = (pixels: number): number => Math.round(10 * pixels) / 10;
+  const pixels = toTenth(Math.max(width * graphPixels - 1, 1));
+  const corner = `${toTenth(left * graphPixels)} ${row * ROW_PIXELS}`;
   return `M${corner}h${pixels}v${ROW_PIXELS - 1}h-${pixels}z`;
 }
 

@@ -1,4 +1,4 @@
-import { groupBy, sumOf } from "../../../../base/maps.js";
+import { getOrInsert } from "../../../../base/maps.js";
 import type { Category } from "../../page-data.js";
 import type { Frame } from "./names.js";
 import { itemAt, ROOT, type WeighedTree } from "./tree.js";
@@ -21,14 +21,16 @@ export function isCompiled(item: number): boolean {
   return item % 2 === 1;
 }
 
+const noNodes = (): number[] => [];
+
 /** A function at one place in the call tree: the nodes that differ only in tiers, joined. */
 export class Call {
   readonly frame: Frame;
   readonly parent: Call | null;
-  readonly self: number;
-  readonly total: number;
+  readonly self: number = 0;
+  readonly total: number = 0;
   /** The part of `total` during which this function ran as generated code. */
-  readonly compiled: number;
+  readonly compiled: number = 0;
   readonly #calls: WeighedTree;
   readonly #frames: readonly Frame[];
   readonly #nodes: readonly number[];
@@ -40,13 +42,15 @@ export class Call {
     parent: Call | null = null,
     nodes = [ROOT],
   ) {
-    const itemOf = (node: number): number => itemAt(calls.tree.items, node);
-    const totalOf = (node: number): number => itemAt(calls.total, node);
-    this.frame = parent ? itemAt(frames, frameIndexOf(itemOf(itemAt(nodes, 0)))) : ROOT_FRAME;
+    const { items } = calls.tree;
+    this.frame = parent ? itemAt(frames, frameIndexOf(items[nodes[0] ?? ROOT] ?? 0)) : ROOT_FRAME;
     this.parent = parent;
-    this.self = sumOf(nodes, (node) => itemAt(calls.self, node));
-    this.total = sumOf(nodes, totalOf);
-    this.compiled = sumOf(nodes, (node) => (isCompiled(itemOf(node)) ? totalOf(node) : 0));
+    for (const node of nodes) {
+      const total = calls.totalOf(node);
+      this.self += calls.selfOf(node);
+      this.total += total;
+      this.compiled += isCompiled(items[node] ?? 0) ? total : 0;
+    }
     this.#calls = calls;
     this.#frames = frames;
     this.#nodes = nodes;
@@ -55,13 +59,20 @@ export class Call {
   /** Largest first. Made on demand, as most of a large tree is never in sight. */
   get children(): readonly Call[] {
     if (this.#children === undefined) {
-      const { tree, total } = this.#calls;
-      const nodes = this.#nodes
-        .flatMap((node) => tree.childrenOf(node))
-        .filter((node) => itemAt(total, node) > 0);
-      this.#children = [...groupBy(nodes, (node) => frameIndexOf(itemAt(tree.items, node)))]
-        .map(([, same]) => new Call(this.#calls, this.#frames, this, same))
-        .sort((a, b) => b.total - a.total);
+      const calls = this.#calls;
+      const nodesByFrame = new Map<number, number[]>();
+      for (const parent of this.#nodes) {
+        for (const node of calls.tree.childrenOf(parent)) {
+          if (calls.totalOf(node) > 0) {
+            getOrInsert(nodesByFrame, frameIndexOf(calls.tree.items[node] ?? 0), noNodes).push(
+              node,
+            );
+          }
+        }
+      }
+      const children: Call[] = [];
+      nodesByFrame.forEach((same) => children.push(new Call(calls, this.#frames, this, same)));
+      this.#children = children.sort((a, b) => b.total - a.total);
     }
     return this.#children;
   }

@@ -1,10 +1,11 @@
+import { unpackColumn } from "../../../../base/number-columns.js";
 import type { Category, PackedMeasure, Unit } from "../../page-data.js";
 import { frameIndexOf } from "./calls.js";
 import { CATEGORIES, type Frame, type Names, type Place } from "./names.js";
-import { Grouping, itemAt, ROOT, Tree } from "./tree.js";
+import { Grouping, itemAt, lookUp, ROOT, Tree } from "./tree.js";
 
 const US_PER_MS = 1000;
-const IDLE = CATEGORIES.indexOf("idle");
+export const IDLE = CATEGORIES.indexOf("idle");
 
 export interface Range {
   readonly fromMs: number;
@@ -17,10 +18,11 @@ export class Measure {
   readonly names: Names;
   readonly calls: Tree;
   readonly places: Tree;
-  readonly stacks: PackedMeasure["stacks"];
   readonly types: readonly string[];
+  /** For each stack, its index in `types`. Empty for time. */
+  readonly stackTypes: Int32Array;
   /** For each stack, the index in CATEGORIES of its leaf. */
-  readonly stackCategories: Uint8Array;
+  readonly stackCategories: Int32Array;
   /** Those of any frame, be it a leaf or not. */
   readonly categories: ReadonlySet<Category>;
 
@@ -28,70 +30,77 @@ export class Measure {
   readonly stackPlaces: Int32Array;
   /** Of the tree of places. */
   readonly groupings: Record<"frames" | "places" | "lines", Grouping>;
-  readonly #callsByFrame: number[][];
 
   readonly count: number;
-  readonly sampleStacks: readonly number[];
+  readonly sampleStacks: Int32Array;
   readonly objects: readonly number[];
   readonly amounts: Float64Array;
   readonly startsMs: Float64Array;
   readonly endsMs: Float64Array;
   readonly labelSets: Int32Array;
+  /** From the earliest sample to the latest. */
+  readonly extent: Range;
 
   constructor({ unit, calls, places, stacks, types, samples }: PackedMeasure, names: Names) {
     this.unit = unit;
     this.names = names;
-    this.calls = new Tree(calls);
-    this.places = new Tree(places);
-    this.stacks = stacks;
+    this.calls = new Tree(calls, stacks.calls);
+    this.places = new Tree(places, stacks.places);
     this.types = types;
-    const categoryOf = (item: number): Category => itemAt(names.categoriesOfItems, item);
-    const leafItems = stacks.places.map((leaf) => places.items[leaf] ?? 0);
-    this.stackCategories = new Uint8Array(
-      leafItems.map((item) => CATEGORIES.indexOf(categoryOf(item))),
-    );
-    this.stackPlaces = new Int32Array(
-      leafItems.map((item) => itemAt(names.placesOfItems, item).index),
-    );
-    const groupBy = (keyCount: number, keyOf: (place: Place) => number): Grouping => {
-      const keys = names.placesOfItems.map(keyOf);
-      const keyOfNode = (node: number): number => keys[places.items[node] ?? 0] ?? -1;
-      return new Grouping(this.places, places.items.keys(), keyCount, keyOfNode);
-    };
+    this.stackTypes = unpackColumn(stacks.types, Int32Array);
+
+    const { items, leaves } = this.places;
+    const ofItems = (keyOf: (place: Place) => number): Int32Array =>
+      Int32Array.from(names.placesOfItems, keyOf);
+    const categories = Int32Array.from(names.categoriesOfItems, (one) => CATEGORIES.indexOf(one));
+    const placeIndexes = ofItems(({ index }) => index);
+    const leafItems = lookUp(leaves, items);
+    this.stackCategories = lookUp(leafItems, categories);
+    this.stackPlaces = lookUp(leafItems, placeIndexes);
+    const groupBy = (keyCount: number, keys: Int32Array): Grouping =>
+      new Grouping(this.places, keyCount, lookUp(items, keys));
     this.groupings = {
-      frames: groupBy(names.frames.length, ({ frame }) => frame.index),
-      places: groupBy(names.places.length, ({ index }) => index),
-      lines: groupBy(names.lines.length, ({ line }) => line?.index ?? -1),
+      frames: groupBy(
+        names.frames.length,
+        ofItems(({ frame }) => frame.index),
+      ),
+      places: groupBy(names.places.length, placeIndexes),
+      lines: groupBy(
+        names.lines.length,
+        ofItems(({ line }) => line?.index ?? -1),
+      ),
     };
-    this.#callsByFrame = names.frames.map(() => []);
-    for (let node = ROOT + 1; node < calls.items.length; node++) {
-      this.#callsByFrame[frameIndexOf(calls.items[node] ?? 0)]?.push(node);
-    }
-    this.categories = new Set([...new Set(places.items.slice(1))].map(categoryOf));
+    const used = lookUp(items.subarray(ROOT + 1), categories);
+    this.categories = new Set(CATEGORIES.filter((_, index) => used.includes(index)));
 
     this.count = samples.stacks.length;
-    this.sampleStacks = samples.stacks;
+    this.sampleStacks = unpackColumn(samples.stacks, Int32Array);
     this.objects = samples.objects;
-    this.amounts = new Float64Array(this.count);
-    this.startsMs = new Float64Array(this.count);
+    this.amounts = unpackColumn(samples.amounts, Float64Array);
+    this.startsMs = unpackColumn(samples.gaps, Float64Array);
     this.endsMs = new Float64Array(this.count);
-    this.labelSets = new Int32Array(this.count);
-    this.#unpack(samples);
+    this.labelSets = unpackColumn(samples.labelSteps, Int32Array);
+    this.extent = this.#addUpSteps();
   }
 
-  #unpack({ amounts, gaps, labelSteps }: PackedMeasure["samples"]): void {
+  /** The columns come with gaps for starts, and steps for sets of labels. Returns the extent. */
+  #addUpSteps(): Range {
+    const { amounts, startsMs, endsMs, labelSets, count } = this;
     const isTime = this.unit === "ms";
-    let [us, labelSet] = [0, 0];
-    for (let sample = 0; sample < this.count; sample++) {
+    let [us, labelSet, fromUs, toUs] = [0, 0, Infinity, -Infinity];
+    for (let sample = 0; sample < count; sample++) {
       const amount = amounts[sample] ?? 0;
-      us += gaps[sample] ?? 0;
-      this.startsMs[sample] = us / US_PER_MS;
+      us += startsMs[sample] ?? 0;
+      fromUs = Math.min(fromUs, us);
+      startsMs[sample] = us / US_PER_MS;
       us += isTime ? amount : 0;
-      this.endsMs[sample] = us / US_PER_MS;
-      this.amounts[sample] = isTime ? amount / US_PER_MS : amount;
-      labelSet += labelSteps[sample] ?? 0;
-      this.labelSets[sample] = labelSet;
+      toUs = Math.max(toUs, us);
+      endsMs[sample] = us / US_PER_MS;
+      amounts[sample] = isTime ? amount / US_PER_MS : amount;
+      labelSet += labelSets[sample] ?? 0;
+      labelSets[sample] = labelSet;
     }
+    return { fromMs: fromUs / US_PER_MS, toMs: toUs / US_PER_MS };
   }
 
   /** The part of a sample that is in `range`. An allocation is in it whole, or not at all. */
@@ -117,18 +126,29 @@ export class Measure {
   }
 
   /** For each stack, 1 if it has `frame` at any depth. */
-  stacksWith(frame: Frame | undefined): Uint8Array {
-    const { items, parents } = this.places;
+  stacksWith(frame: Frame | undefined): Int32Array {
+    const { items, parents, leaves } = this.places;
     const isOfFrame = this.names.placesOfItems.map((place) => place.frame === frame);
-    const isAtOrBelow = new Uint8Array(items.length);
+    const isAtOrBelow = new Int32Array(items.length);
     for (let node = ROOT + 1; node < items.length; node++) {
       isAtOrBelow[node] = isOfFrame[items[node] ?? 0] ? 1 : (isAtOrBelow[parents[node] ?? 0] ?? 0);
     }
-    return new Uint8Array(this.stacks.places.map((leaf) => isAtOrBelow[leaf] ?? 0));
+    return lookUp(leaves, isAtOrBelow);
   }
 
-  /** The nodes of the call tree that have `frame`, in order. */
-  callsOf(frame: Frame): readonly number[] {
-    return itemAt(this.#callsByFrame, frame.index);
+  /** The nodes of the call tree that have any of `frames`, in order. */
+  callsOf(frames: Iterable<Frame>): number[] {
+    const { items } = this.calls;
+    const isWanted = new Uint8Array(this.names.frames.length);
+    for (const { index } of frames) {
+      isWanted[index] = 1;
+    }
+    const nodes = [];
+    for (let node = ROOT + 1; node < items.length; node++) {
+      if (isWanted[frameIndexOf(items[node] ?? 0)]) {
+        nodes.push(node);
+      }
+    }
+    return nodes;
   }
 }

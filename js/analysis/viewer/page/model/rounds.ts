@@ -1,7 +1,7 @@
 // A round is one frame of a game, by its label. In a program without that label it is a burst of
 // work between two waits. ("Frame" is taken: here it means a function on a stack.)
 
-import { getOrInsert } from "../../../../base/maps.js";
+import { getOrInsert, groupBy } from "../../../../base/maps.js";
 import { FRAME_LABEL } from "../../../../base/slow-frames.js";
 import { printable } from "../../../../base/text.js";
 import { type PageData, THREAD_KEY } from "../../page-data.js";
@@ -37,19 +37,20 @@ export class Rounds {
   readonly captured: Round | undefined;
   readonly medianMs: number;
   readonly #time: Measure;
+  #byLabel: Map<number | undefined, Round[]> | undefined;
 
   constructor(time: Measure, data: PageData) {
     const frames = labelledFrames(time, data);
-    const hasThreads = data.labels.some(([key]) => key === THREAD_KEY);
+    const hasThreads = data.labels.some((label) => label[0] === THREAD_KEY);
     const bursts = frames.length > 0 || hasThreads || !data.history ? [] : burstsOf(time);
     this.noun = frames.length > 0 ? "Frame" : "Burst";
     this.all = bursts.length >= FEWEST_BURSTS ? bursts : frames;
     this.#time = time;
 
-    const sortedMs = Float64Array.from(this.all, ({ ms }) => ms).sort();
+    const sortedMs = new Float64Array(this.all.map(({ ms }) => ms)).sort();
     this.medianMs = sortedMs[Math.floor((sortedMs.length - 1) / 2)] ?? 0;
     const slowMs = Math.max(SLOW_FACTOR * this.medianMs, this.medianMs + SLOW_MARGIN_MS);
-    const reported = frames.find(
+    const reported = frames.findLast(
       ({ label = 0 }) => itemAt(data.labels, label)[1] === data.history?.slowFrame,
     );
     // A recording that went on after a slow frame was not taken for it.
@@ -58,14 +59,27 @@ export class Rounds {
     this.slow = new Set(slow.sort((a, b) => b.ms - a.ms));
   }
 
+  /** By its label if that is enough, since `--label` then reads the same part. */
   selectionOf(round: Round): Selection {
-    return round.label === undefined ? { range: round } : { label: round.label };
+    const { label } = round;
+    return label !== undefined && this.#withLabel(label).length === 1
+      ? { label }
+      : { label, range: round };
   }
 
   selectedIn({ range, label }: Selection): Round | undefined {
-    return this.all.find((round) =>
-      round.label === undefined ? round === range : round.label === label,
-    );
+    if (label === undefined) {
+      return this.noun === "Burst" ? this.all.find((round) => round === range) : undefined;
+    }
+    const namesakes = this.#withLabel(label);
+    return namesakes.length === 1
+      ? namesakes[0]
+      : namesakes.find(({ fromMs, toMs }) => range && fromMs <= range.fromMs && range.toMs <= toMs);
+  }
+
+  #withLabel(label: number): readonly Round[] {
+    this.#byLabel ??= groupBy(this.all, (round) => round.label);
+    return this.#byLabel.get(label) ?? [];
   }
 
   /** What had the most self time in it. */
@@ -94,25 +108,28 @@ export function labelsWithKey(
   { labels, labelSets }: PageData,
   key: string,
 ): (number | undefined)[] {
-  return labelSets.map((set) => set.find((label) => itemAt(labels, label)[0] === key));
+  const hasKey = (label: number): boolean => labels[label]?.[0] === key;
+  return labelSets.map((set) => set.find(hasKey));
 }
 
+/** A value that comes again, after another or after a wait without any, is another frame. */
 function labelledFrames(time: Measure, data: PageData): Round[] {
   const labelsOfSets = labelsWithKey(data, FRAME_LABEL);
-  const frames = new Map<number, OpenRound>();
+  const frames: OpenRound[] = [];
   let frame: OpenRound | undefined;
   for (let sample = 0; sample < time.count; sample++) {
     const label = labelsOfSets[time.labelSets[sample] ?? 0];
     if (label !== undefined) {
       if (frame?.label !== label) {
-        const name = `Frame ${printable(itemAt(data.labels, label)[1])}`;
-        frame = frames.get(label) ?? openRound(name, label, time, sample);
-        frames.set(label, frame);
+        frame = openRound(`Frame ${printable(itemAt(data.labels, label)[1])}`, label, time, sample);
+        frames.push(frame);
       }
       extend(frame, time, sample);
+    } else if (time.isIdle(sample)) {
+      frame = undefined;
     }
   }
-  return [...frames.values()];
+  return frames;
 }
 
 function burstsOf(time: Measure): Round[] {
@@ -129,7 +146,7 @@ function burstsOf(time: Measure): Round[] {
 }
 
 function openRound(name: string, label: number | undefined, time: Measure, sample: number): Round {
-  const fromMs = itemAt(time.startsMs, sample);
+  const fromMs = time.startsMs[sample] ?? 0;
   return { name, label, ms: 0, fromMs, toMs: fromMs, firstSample: sample, lastSample: sample };
 }
 

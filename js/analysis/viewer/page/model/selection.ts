@@ -19,6 +19,9 @@ export function isEverything({ range, label }: Selection): boolean {
 /** For each set of labels, 1 if the selection lets it through. */
 export function selectedLabelSets({ label }: Selection, sets: PageData["labelSets"]): Uint8Array {
   const flags = new Uint8Array(sets.length);
-  sets.forEach((set, index) => (flags[index] = Number(label === undefined || set.includes(label))));
+  if (label === undefined) {
+    return flags.fill(1);
+  }
+  sets.forEach((set, index) => (flags[index] = Number(set.includes(label))));
   return flags;
 }

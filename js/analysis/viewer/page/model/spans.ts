@@ -37,10 +37,12 @@ export interface Thread {
 /** The one with the most selected time. */
 export function leadingThread(view: View, data: PageData): Thread {
   const { count, labelSets } = view.measure;
-  const threadsOfSets = labelsWithKey(data, THREAD_KEY);
-  if (threadsOfSets.every((label) => label === undefined)) {
+  // If there are several, the first sample's labels name its thread.
+  const firstSet = data.labelSets[labelSets[0] ?? 0] ?? [];
+  if (!firstSet.some((label) => itemAt(data.labels, label)[0] === THREAD_KEY)) {
     return { label: undefined, first: 0, end: count, selectedMs: view.root.total };
   }
+  const threadsOfSets = labelsWithKey(data, THREAD_KEY);
   const threads: Thread[] = [];
   for (let sample = 0; sample < count; sample++) {
     const label = threadsOfSets[itemAt(labelSets, sample)];
@@ -57,7 +59,7 @@ export function leadingThread(view: View, data: PageData): Thread {
 /** The profiler's own work has no stack. It goes below the calls that it interrupted, not between. */
 function shownPathOf(measure: Measure, sample: number, thread: Thread): number[] {
   const pathOf = (index: number): number[] =>
-    measure.calls.pathTo(itemAt(measure.stacks.calls, itemAt(measure.sampleStacks, index)));
+    measure.calls.pathTo(itemAt(measure.calls.leaves, itemAt(measure.sampleStacks, index)));
   const path = pathOf(sample);
   const isInside = sample > thread.first && sample + 1 < thread.end;
   if (!isInside || path.length > 1 || measure.leafOf(sample).frame.name !== "[profiler]") {

@@ -1,12 +1,14 @@
+import { addAt } from "../../../../base/maps.js";
 import { formatAmount, formatShare } from "../../format.js";
 import type { Category, PageData } from "../../page-data.js";
 import { Call, frameIndexOf } from "./calls.js";
-import type { Measure, Range } from "./measure.js";
+import { IDLE, type Measure, type Range } from "./measure.js";
 import { CATEGORIES, type Frame, type Place, type SourceLine } from "./names.js";
 import { ALL_TIME, selectedLabelSets, type Selection } from "./selection.js";
-import { addAt, Grouping, itemAt, ROOT, sumByKey, WeighedTree } from "./tree.js";
+import { Grouping, itemAt, ROOT, sumByKey, WeighedTree } from "./tree.js";
 
 const collator = new Intl.Collator("en");
+const NS_PER_MS = 1e6;
 
 export interface Amounts {
   readonly self: number;
@@ -44,17 +46,18 @@ export class View {
     this.selection = selection;
     this.hidesIdle = hidesIdle;
     this.#selectedSets = selectedLabelSets(selection, labelSets);
-    this.amountsByStack = new Float64Array(measure.stacks.calls.length);
-    this.objectsByStack = new Float64Array(measure.stacks.types.length);
+    this.amountsByStack = new Float64Array(measure.calls.leaves.length);
+    this.objectsByStack = new Float64Array(measure.stackTypes.length);
     this.amountsByLabelSet = new Float64Array(labelSets.length);
     this.extent = this.#addSamples();
 
     const { frames, places } = measure.names;
-    this.#calls = new WeighedTree(measure.calls, measure.stacks.calls, this.amountsByStack);
-    this.#places = new WeighedTree(measure.places, measure.stacks.places, this.amountsByStack);
+    const stepsPerUnit = measure.unit === "ms" ? NS_PER_MS : 1;
+    this.#calls = new WeighedTree(measure.calls, this.amountsByStack, stepsPerUnit);
+    this.#places = new WeighedTree(measure.places, this.amountsByStack, stepsPerUnit);
     this.root = new Call(this.#calls, frames);
     const selfByPlace = sumByKey(places.length, measure.stackPlaces, this.amountsByStack);
-    const framesOfPlaces = places.map(({ frame }) => frame.index);
+    const framesOfPlaces = Int32Array.from(places, ({ frame }) => frame.index);
     const byPlace = { self: selfByPlace, total: measure.groupings.places.totalsIn(this.#places) };
     const byFrame = {
       self: sumByKey(frames.length, framesOfPlaces, selfByPlace),
@@ -85,7 +88,7 @@ export class View {
 
   /** Of the calls that have any of `frames`. */
   totalOf(frames: Iterable<Frame>): number {
-    const nodes = [...frames].flatMap((frame) => this.measure.callsOf(frame));
+    const nodes = this.measure.callsOf(frames);
     return itemAt(
       this.#totalsOfCalls(nodes, 1, () => 0),
       0,
@@ -97,27 +100,29 @@ export class View {
     const callerOf = (node: number): number => this.#frameIndexAt(calls.parents[node] ?? ROOT);
     return above0(
       names.frames,
-      this.#totalsOfCalls(this.measure.callsOf(frame), names.frames.length, callerOf),
+      this.#totalsOfCalls(this.measure.callsOf([frame]), names.frames.length, callerOf),
     );
   }
 
   calleesOf(frame: Frame): Map<Frame, number> {
     const { names, calls } = this.measure;
-    const nodes = this.measure.callsOf(frame).flatMap((node) => calls.childrenOf(node));
+    const nodes = this.measure.callsOf([frame]).flatMap((node) => calls.childrenOf(node));
     const calleeOf = (node: number): number => this.#frameIndexAt(node);
     return above0(names.frames, this.#totalsOfCalls(nodes, names.frames.length, calleeOf));
   }
 
   /** The path to the call of `frame` that has the largest total. */
   widestPathTo(frame: Frame): Frame[] {
-    const { tree, total } = this.#calls;
+    const calls = this.#calls;
     const widest = this.measure
-      .callsOf(frame)
+      .callsOf([frame])
       .reduce(
-        (best, node) => (best === ROOT || itemAt(total, node) > itemAt(total, best) ? node : best),
+        (best, node) => (best === ROOT || calls.totalOf(node) > calls.totalOf(best) ? node : best),
         ROOT,
       );
-    return tree.pathTo(widest).map((item) => itemAt(this.measure.names.frames, frameIndexOf(item)));
+    return calls.tree
+      .pathTo(widest)
+      .map((item) => itemAt(this.measure.names.frames, frameIndexOf(item)));
   }
 
   amount(value: number): string {
@@ -132,25 +137,33 @@ export class View {
     return `${this.amount(value)} (${this.share(value)})`;
   }
 
+  /** Does for all samples what `amountOf` does for one. It runs at each step of a drag. */
   #addSamples(): Range | undefined {
-    const { count, sampleStacks, labelSets, objects, startsMs, endsMs, unit } = this.measure;
-    const { amountsByStack, amountsByLabelSet, objectsByStack } = this;
-    const hasObjects = unit === "bytes";
+    const { measure, amountsByStack, amountsByLabelSet, objectsByStack, hidesIdle } = this;
+    const { count, sampleStacks, stackCategories, labelSets, objects, startsMs, endsMs } = measure;
+    const selectedSets = this.#selectedSets;
+    const range = this.selection.range ?? ALL_TIME;
+    const hasObjects = measure.unit === "bytes";
     let fromMs = Infinity;
     let toMs = -Infinity;
     for (let sample = 0; sample < count; sample++) {
-      const amount = this.amountOf(sample);
-      if (amount > 0) {
-        addAt(amountsByStack, sampleStacks[sample] ?? 0, amount);
-        addAt(amountsByLabelSet, labelSets[sample] ?? 0, amount);
+      const amount = measure.amountIn(sample, range);
+      const stack = sampleStacks[sample] ?? 0;
+      const set = labelSets[sample] ?? 0;
+      if (
+        amount > 0 &&
+        selectedSets[set] === 1 &&
+        !(hidesIdle && stackCategories[stack] === IDLE)
+      ) {
+        addAt(amountsByStack, stack, amount);
+        addAt(amountsByLabelSet, set, amount);
         if (hasObjects) {
-          addAt(objectsByStack, sampleStacks[sample] ?? 0, objects[sample] ?? 0);
+          addAt(objectsByStack, stack, objects[sample] ?? 0);
         }
         fromMs = Math.min(fromMs, startsMs[sample] ?? 0);
         toMs = Math.max(toMs, endsMs[sample] ?? 0);
       }
     }
-    const range = this.selection.range ?? ALL_TIME;
     return fromMs > toMs
       ? undefined
       : { fromMs: Math.max(fromMs, range.fromMs), toMs: Math.min(toMs, range.toMs) };
@@ -166,7 +179,9 @@ export class View {
     keyOf: (node: number) => number,
   ): Float64Array {
     const inOrder = new Int32Array(nodes).sort();
-    return new Grouping(this.measure.calls, inOrder, keyCount, keyOf).totalsIn(this.#calls);
+    return new Grouping(this.measure.calls, keyCount, inOrder.map(keyOf), inOrder).totalsIn(
+      this.#calls,
+    );
   }
 }
 
@@ -177,7 +192,7 @@ function ranked<Subject extends { frame: Frame }>(
   const rows: (Subject & Amounts)[] = [];
   sums.total.forEach((total, index) => {
     if (total > 0) {
-      rows.push({ ...subjectOf(index), self: itemAt(sums.self, index), total });
+      rows.push(Object.assign({ self: sums.self[index] ?? 0, total }, subjectOf(index)));
     }
   });
   return rows.sort(

@@ -30,7 +30,10 @@ export class Details {
   show(scene: Scene): void {
     const { view, choice, changes } = scene;
     byId("details").hidden = choice === undefined;
-    if (choice === undefined || !differs(this.#scene, scene, "view", "choice", "changes")) {
+    if (
+      choice === undefined ||
+      !differs(this.#scene, scene, "view", "choice", "changes", "isDraft")
+    ) {
       return;
     }
     this.#scene = scene;

@@ -4,6 +4,8 @@ import { button, element, revealIn } from "../parts/dom.js";
 import { choiceRow, table } from "./cells.js";
 import type { Column, Listing } from "./listings.js";
 
+const LEAST_ROW_PIXELS = 18;
+
 /** A table that can be sorted, and from which a function or a line is chosen. */
 export class Ranking<Row> {
   readonly #pane: HTMLElement;
@@ -15,6 +17,8 @@ export class Ranking<Row> {
   #order: Column<Row>["order"];
   #limit = 0;
   #isScrolled = false;
+  /** Asking the pane would lay the page out, in the middle of a drag. */
+  #rowsInSight = Infinity;
 
   constructor(pane: HTMLElement, listing: Listing<Row>, update: Update) {
     this.#pane = pane;
@@ -24,6 +28,10 @@ export class Ranking<Row> {
     this.#order = listing.firstColumn.order;
     pane.addEventListener("keydown", (event) => this.#onKey(event));
     pane.addEventListener("scroll", () => (this.#isScrolled = pane.scrollTop > 0));
+    new ResizeObserver(() => {
+      const isFull = pane.scrollHeight > pane.clientHeight;
+      this.#rowsInSight = isFull ? Math.ceil(pane.clientHeight / LEAST_ROW_PIXELS) : Infinity;
+    }).observe(pane);
   }
 
   show(scene: Scene, isInSight: boolean): void {
@@ -33,7 +41,7 @@ export class Ranking<Row> {
     }
     const last = this.#scene;
     this.#scene = scene;
-    if (differs(last, scene, ...this.#listing.inputs)) {
+    if (differs(last, scene, ...this.#listing.inputs) || (last?.isDraft && !scene.isDraft)) {
       this.#drawFromTop(scene);
     } else if (differs(last, scene, "choice")) {
       const row = this.#paint(scene);
@@ -45,7 +53,8 @@ export class Ranking<Row> {
   }
 
   #drawFromTop(scene: Scene): void {
-    this.#limit = this.#listing.rowsAtFirst;
+    const { rowsAtFirst } = this.#listing;
+    this.#limit = scene.isDraft ? Math.min(rowsAtFirst, this.#rowsInSight) : rowsAtFirst;
     this.#draw(scene);
     // Setting it would lay the page out, in the middle of a drag.
     if (this.#isScrolled) {

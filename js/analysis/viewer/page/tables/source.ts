@@ -6,7 +6,7 @@ import { byId, element } from "../parts/dom.js";
 import { table } from "./cells.js";
 
 const ROW_PIXELS = 19;
-const SPARE_ROWS = 10;
+const SPARE_ROWS = 4;
 const BUILTINS_MEANING = "The builtins, host functions and collections that the line ran";
 
 interface Heat {
@@ -32,12 +32,17 @@ export class SourcePane {
   readonly #sources: PageData["sources"];
   #listing: SourceListing | undefined;
   #firstDrawn: number | undefined;
+  /** Asking the pane would lay the page out, in the middle of a drag. */
+  #height = 0;
 
   constructor(sources: PageData["sources"]) {
     this.#sources = sources;
     this.#pane.addEventListener("scroll", () => this.#drawAround(this.#pane.scrollTop));
     // A frame may get its size only later, and a window may change it.
-    new ResizeObserver(() => this.#revealHottest()).observe(this.#pane);
+    new ResizeObserver(() => {
+      this.#height = this.#pane.clientHeight;
+      this.#revealHottest();
+    }).observe(this.#pane);
   }
 
   /** For a builtin it shows the line that called it most. */
@@ -75,7 +80,7 @@ export class SourcePane {
   #revealHottest(): void {
     const index = this.#listing?.numbers.indexOf(this.#listing.hottestLine) ?? 0;
     // The heading takes a row too.
-    const top = Math.max((index + 1) * ROW_PIXELS - this.#pane.clientHeight / 2, 0);
+    const top = Math.max((index + 1) * ROW_PIXELS - this.#height / 2, 0);
     this.#firstDrawn = undefined;
     this.#drawAround(top);
     this.#pane.scrollTo(0, top);
@@ -88,7 +93,7 @@ export class SourcePane {
     if (listing === undefined || first === this.#firstDrawn) {
       return;
     }
-    const count = Math.ceil(this.#pane.clientHeight / ROW_PIXELS) + 3 * SPARE_ROWS;
+    const count = Math.ceil(this.#height / ROW_PIXELS) + 3 * SPARE_ROWS;
     const rows = rowsOf(listing, listing.numbers.slice(first, first + count));
     const builtins = element("abbr", "", "Builtins");
     builtins.title = BUILTINS_MEANING;

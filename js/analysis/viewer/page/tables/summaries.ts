@@ -1,6 +1,6 @@
 // The small tables, for the part of the trace that is selected.
 
-import { sumOf } from "../../../../base/maps.js";
+import { addAt, sumOf } from "../../../../base/maps.js";
 import { FRAME_LABEL } from "../../../../base/slow-frames.js";
 import { printable } from "../../../../base/text.js";
 import {
@@ -15,7 +15,7 @@ import type { Series, Summaries } from "../../page-data.js";
 import type { Range } from "../model/measure.js";
 import { labelName } from "../model/names.js";
 import type { Scene, State, Trace, Update } from "../model/scene.js";
-import { addAt, itemAt } from "../model/tree.js";
+import { itemAt } from "../model/tree.js";
 import type { View } from "../model/view.js";
 import { button, byId, element } from "../parts/dom.js";
 import { table } from "./cells.js";
@@ -81,9 +81,9 @@ function slowTable(trace: Trace): TextTable {
 }
 
 function typeTable(view: View): TextTable {
-  const { types, stacks } = view.measure;
+  const { types, stackTypes } = view.measure;
   const [bytes, objects] = [new Float64Array(types.length), new Float64Array(types.length)];
-  stacks.types.forEach((type, stack) => {
+  stackTypes.forEach((type, stack) => {
     addAt(bytes, type, itemAt(view.amountsByStack, stack));
     addAt(objects, type, itemAt(view.objectsByStack, stack));
   });
@@ -101,9 +101,9 @@ function typeTable(view: View): TextTable {
   };
 }
 
-function labelTable({ data }: Trace, view: View): TextTable {
+function labelTable({ data, time }: Trace, view: View): TextTable {
   if (data.history === null) {
-    const allMs = sumOf(data.measures.time.samples.amounts, (us) => us / 1000);
+    const allMs = sumOf(time.amounts, (ms) => ms);
     const rows = data.summaries.labels
       .flatMap(({ key, values }) => values.map(({ value, ms }) => ({ key, value, ms })))
       .sort((a, b) => b.ms - a.ms)

@@ -1,11 +1,11 @@
 // The tracks of marks, collections, bytes and counters.
 
-import { indexAtOrBelow } from "../../../../base/maps.js";
+import { addAt, indexAtOrBelow } from "../../../../base/maps.js";
 import { printable } from "../../../../base/text.js";
 import { formatBytes, formatQuantity } from "../../format.js";
 import type { Series } from "../../page-data.js";
 import type { Measure, Range } from "../model/measure.js";
-import { addAt, itemAt } from "../model/tree.js";
+import { itemAt } from "../model/tree.js";
 import type { Brush } from "../parts/plot.js";
 import { Columns, maxOf, type Track } from "./track.js";
 

@@ -4,13 +4,13 @@ import { formatMs, formatShare } from "../../format.js";
 import { THREAD_KEY } from "../../page-data.js";
 import { FRAME_LABEL } from "../../../../base/slow-frames.js";
 import { printable } from "../../../../base/text.js";
-import { groupBy, sumOf } from "../../../../base/maps.js";
+import { addAt, groupBy, sumOf } from "../../../../base/maps.js";
 import type { Range } from "../model/measure.js";
 import { CATEGORIES, CATEGORY_NAMES, labelName, shortName } from "../model/names.js";
 import { labelsWithKey, type Round } from "../model/rounds.js";
 import type { Scene, Trace } from "../model/scene.js";
 import { selectedLabelSets } from "../model/selection.js";
-import { addAt, itemAt } from "../model/tree.js";
+import { itemAt } from "../model/tree.js";
 import type { Brush, Curve } from "../parts/plot.js";
 import { Columns, maxOf, overlaps, type Track } from "./track.js";
 
@@ -82,6 +82,11 @@ export function roundTrack(trace: Trace): Track {
   };
 }
 
+interface Layer {
+  readonly colour: string;
+  readonly values: Float64Array;
+}
+
 /** Busy time, stacked by the kind of its leaf. What lacks the selected label is grey. */
 export function activityTrack({ time, data, rounds }: Trace): Track {
   // A frame has the band to show it.
@@ -101,10 +106,9 @@ export function activityTrack({ time, data, rounds }: Trace): Track {
       for (let sample = 0; sample < time.count; sample++) {
         if (!time.isIdle(sample)) {
           const isColoured = isSelected[time.labelSets[sample] ?? 0] === 1;
-          const layer = itemAt(
-            layers,
-            isColoured ? time.categoryIndexOf(sample) : CATEGORIES.length,
-          );
+          const layer = layers[
+            isColoured ? time.categoryIndexOf(sample) : CATEGORIES.length
+          ] as Layer;
           columns.cover(layer.values, time.startsMs[sample] ?? 0, time.endsMs[sample] ?? 0);
         }
       }
@@ -158,12 +162,12 @@ export function functionTrack({ time }: Trace): Track {
 /** A strip for each key of labels, and for each thread. */
 export function labelTracks(trace: Trace): Track[] {
   const { data } = trace;
-  const keys = new Set(data.labels.map(([key]) => key));
+  const keys = new Set(data.labels.map((label) => label[0]));
   const ofKeys = [...keys]
     .filter((key) => key !== FRAME_LABEL && key !== THREAD_KEY)
     .slice(0, MAX_LABEL_TRACKS)
     .map((key) => labelTrack(trace, printable(key), labelsWithKey(data, key)));
-  const ofThreads = [...data.labels.entries()]
+  const ofThreads = [...(keys.has(THREAD_KEY) ? data.labels.entries() : [])]
     .filter(([, [key]]) => key === THREAD_KEY)
     .slice(0, MAX_LABEL_TRACKS)
     .map(([label, thread]) => {

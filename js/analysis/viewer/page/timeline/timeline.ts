@@ -229,10 +229,10 @@ function lengthOf({ fromMs, toMs }: Range): number {
 
 /** The stretch that has samples, or in a trace of counters alone, the one that has values. */
 function wholeOf({ time }: Trace, { counters }: PageHistory): Range {
-  const moments = new Float64Array(time.count > 0 ? [] : counters.flatMap(({ atMs }) => atMs));
-  const [starts, ends] = time.count > 0 ? [time.startsMs, time.endsMs] : [moments, moments];
-  const toMs = maxOf(ends);
-  const fromMs = starts.reduce((min, ms) => Math.min(min, ms), toMs);
+  const moments =
+    time.count > 0 ? [time.extent.fromMs, time.extent.toMs] : counters.flatMap(({ atMs }) => atMs);
+  const toMs = maxOf(moments);
+  const fromMs = moments.reduce((min, ms) => Math.min(min, ms), toMs);
   return { fromMs, toMs: Math.max(toMs, fromMs + SHORTEST_VIEW_MS) };
 }
 

@@ -1,3 +1,4 @@
+import { addAt } from "../../../../base/maps.js";
 import type { Range } from "../model/measure.js";
 import type { Scene, State } from "../model/scene.js";
 import type { Spot } from "../parts/drag.js";
@@ -56,7 +57,7 @@ export class Columns {
     const from = (fromMs - this.#fromMs) / this.widthMs;
     const to = Math.min((toMs - this.#fromMs) / this.widthMs, this.count);
     for (let column = Math.max(Math.floor(from), 0); column < to; column++) {
-      amounts[column] = (amounts[column] ?? 0) + Math.min(to, column + 1) - Math.max(from, column);
+      addAt(amounts, column, Math.min(to, column + 1) - Math.max(from, column));
     }
   }
 }
