@@ -9,13 +9,13 @@ import { getOrInsert } from "../../base/maps.js";
 import { listSome } from "../../base/text.js";
 import type { ChunkMap, ChunkVersion, MapFinder, SampledCall } from "../model/originals.js";
 import type { ReadOptions } from "../model/profile-reader.js";
+import { callFitOf } from "./call-fit.js";
 import { ColumnGuess } from "./column-guess.js";
 import { driftOf, type Fit, fitOf } from "./fit.js";
 import { GeneratedCode } from "./generated.js";
 import { resolveUri } from "./libraries.js";
 import { MappedChunk } from "./mapped-chunk.js";
 import type { SourceMap } from "./source-map.js";
-import { hasSwappedFunctions } from "./swaps.js";
 import { contradictsMap } from "./text-fit.js";
 
 /** A build that differs only from its middle on has many hits too. */
@@ -63,6 +63,7 @@ interface Trial extends Fit {
   /** The map lies beside the very text that ran. */
   readonly isProven: boolean;
   readonly isBesideAnother: boolean;
+  readonly confirmedCallees: number;
   readonly fits: boolean;
   /** Functions that speak against it, though too few to be sure. */
   readonly astray: readonly string[];
@@ -195,13 +196,11 @@ export class MapChooser implements MapFinder {
       const mostMisses = beside === undefined ? hits / HITS_PER_MISS : 0;
       const isLikely = isProven || (hasEvidence && misses <= mostMisses);
       const drift = driftOf(functions, chunkMap, code);
-      const isRefuted = (): boolean =>
-        text === undefined
-          ? drift.isCertain || hasSwappedFunctions(calls, code)
-          : contradictsMap(code);
-      const fits = isLikely && !isRefuted();
+      const { confirmedCallees, hasSwap } = callFitOf(isLikely && !isProven ? calls : [], code);
+      const fits =
+        isLikely && !(text === undefined ? drift.isCertain || hasSwap : contradictsMap(code));
       const astray = text === undefined ? drift.astray : [];
-      return { given, chunkMap, ...fit, isProven, isBesideAnother, fits, astray };
+      return { given, chunkMap, ...fit, isProven, isBesideAnother, confirmedCallees, fits, astray };
     };
     if (text !== undefined) {
       return attempt(new GeneratedCode(map, { text }));
@@ -270,6 +269,7 @@ function bestFirst(chosenBefore: GivenMap | undefined): (a: Trial, b: Trial) => 
     Number(b.isProven) - Number(a.isProven) ||
     a.misses - b.misses ||
     b.hits - a.hits ||
+    b.confirmedCallees - a.confirmedCallees ||
     isSpent(a) - isSpent(b);
 }
 

@@ -1,4 +1,6 @@
+import { readFileSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
 import type { Profile } from "./profile.js";
 import { ProfileReader, type ReadOptions } from "./profile-reader.js";
 
@@ -15,12 +17,19 @@ export async function readProfileFile(
   options: FileReadOptions = {},
 ): Promise<Profile> {
   const reader = new ProfileReader(options);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  // Among thousands of small traces, waiting for each step of the reading is a fifth of the time.
+  if (stats?.isFile() && stats.size <= CHUNK_SIZE) {
+    await setImmediate();
+    reader.push(readFileSync(path));
+    return reader.finish();
+  }
   const file = await open(path);
   try {
     const { size } = await file.stat();
-    const buffer = new Uint8Array(size > 0 ? Math.min(size, CHUNK_SIZE) : CHUNK_SIZE);
+    const buffer = new Uint8Array(CHUNK_SIZE);
     for (let position = 0; ;) {
-      const { bytesRead } = await file.read(buffer, 0, buffer.length, null);
+      const { bytesRead } = await file.read(buffer, 0, CHUNK_SIZE, null);
       if (bytesRead === 0) {
         return reader.finish();
       }

@@ -1,7 +1,7 @@
-// Whether functions of one shape have changed places since a map was made.
+// Whether sampled calls land where a map's sources say that they should.
 //
-// Minified, they have the same segments and take each other's short names, so the map fits as well as
-// before. But their callers' segments lead to calls that name them. If the call of one always lands in
+// Minified functions of one shape that change places keep their segments and take each other's short
+// names, so an older map fits as well as before. But their callers' segments lead to calls that name them. If the call of one always lands in
 // its double, the map is another build's.
 
 import { groupBy } from "../../base/maps.js";
@@ -12,6 +12,8 @@ import { isMapping, type SourceMap } from "./source-map.js";
 import { UnitFinder } from "./unit-finder.js";
 
 const MOST_STATEMENT_LENGTH = 200;
+/** QuickJS places a call just inside its parenthesis. */
+const COLUMNS_AFTER_NAME = 2;
 
 /** A sampled call, as the map has it. */
 interface Landing {
@@ -22,7 +24,13 @@ interface Landing {
   readonly source: number;
 }
 
-export function hasSwappedFunctions(calls: readonly SampledCall[], code: GeneratedCode): boolean {
+export interface CallFit {
+  /** How many renamed functions were reached by a call of their original name. */
+  readonly confirmedCallees: number;
+  readonly hasSwap: boolean;
+}
+
+export function callFitOf(calls: readonly SampledCall[], code: GeneratedCode): CallFit {
   const units = new UnitFinder(code.map);
   const landings = calls.flatMap((call) => landingOf(call, code, units) ?? []);
   const confirmed = new Set(
@@ -32,7 +40,7 @@ export function hasSwappedFunctions(calls: readonly SampledCall[], code: Generat
     ({ called, callee, statement }) =>
       !confirmed.has(called) && !confirmed.has(callee.name) && !hasWord(statement, callee.name),
   );
-  return [...groupBy(astray, ({ source }) => source)].some(([source, ofSource]) => {
+  const hasSwap = [...groupBy(astray, ({ source }) => source)].some(([source, ofSource]) => {
     const sizes = segmentCounts(code.map, source, units);
     return ofSource.some(({ called, callee }) =>
       [...sizes].some(
@@ -41,6 +49,7 @@ export function hasSwappedFunctions(calls: readonly SampledCall[], code: Generat
       ),
     );
   });
+  return { confirmedCallees: confirmed.size, hasSwap };
 }
 
 function landingOf(
@@ -49,10 +58,10 @@ function landingOf(
   units: UnitFinder,
 ): Landing | undefined {
   const [site, start] = [
-    code.spotOf(line, column),
+    code.spotOf(line, column - COLUMNS_AFTER_NAME),
     code.spotOf(definition.definedLine, definition.definedColumn),
   ].map(({ segments, index }) => segments[index]);
-  if (column === 0 || !isMapping(site) || !isMapping(start)) {
+  if (column <= COLUMNS_AFTER_NAME || !isMapping(site) || !isMapping(start)) {
     return undefined;
   }
   const callee = units.headedBy(start);
