@@ -19,10 +19,11 @@ set(lua_training_sources jit/emit/instrumenting.c jit/pgo/branch_records.c jit/p
 list(TRANSFORM lua_profiling_sources PREPEND "${lua_folder}/")
 list(TRANSFORM lua_training_sources PREPEND "${lua_folder}/")
 file(GLOB_RECURSE lua_adapter_sources CONFIGURE_DEPENDS
-  src/runtimes/lua/adapter/*.c src/runtimes/lua/jit/*.c)
+  src/runtimes/lua/adapter/*.c src/runtimes/lua/jit/*.c src/runtimes/lua/speed/*.c)
 set_source_files_properties(${lua_adapter_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings}")
-set_source_files_properties(${lua_profiling_sources} PROPERTIES
+file(GLOB_RECURSE lua_compiler_sources src/runtimes/lua/jit/emit/*.c src/runtimes/lua/jit/pgo/*.c)
+set_source_files_properties(${lua_compiler_sources} ${lua_profiling_sources} PROPERTIES
                             COMPILE_OPTIONS "${samplepoint_warnings};${samplepoint_small_code}")
 list(REMOVE_ITEM lua_adapter_sources ${lua_training_sources})
 if(NOT SAMPLEPOINT_PERF)
@@ -30,14 +31,27 @@ if(NOT SAMPLEPOINT_PERF)
   list(APPEND lua_adapter_sources src/core/platform/bytes.c) # since there is no core
 endif()
 
+# What engine.c includes is not compiled again.
+set(lua_engine "${lua_folder}/engine.c")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${lua_engine}")
+file(STRINGS "${lua_engine}" lua_engine_parts REGEX "^#include .*\\.c[\">]")
+list(TRANSFORM lua_engine_parts REPLACE "^#include <(.*)>.*" "${lua_patched}/\\1")
+list(TRANSFORM lua_engine_parts REPLACE "^#include \"(.*)\".*" "${lua_folder}/\\1")
+list(REMOVE_ITEM lua_sources ${lua_engine_parts})
+list(REMOVE_ITEM lua_adapter_sources ${lua_engine_parts})
+set_source_files_properties(${lua_sources} PROPERTIES COMPILE_OPTIONS "${samplepoint_small_code}")
+list(PREPEND lua_sources "${lua_engine}") # first, since it takes longest
+# Its loops are short, and the longer a function is, the later the browser has optimised it.
+set_source_files_properties("${lua_engine}" PROPERTIES COMPILE_OPTIONS -fno-unroll-loops)
+
 # Lua's errors have to unwind in the same way as the program's C++ exceptions.
 get_directory_property(inherited_options COMPILE_OPTIONS)
 set(js_exceptions "-fexceptions|NO_DISABLE_EXCEPTION_CATCHING|DISABLE_EXCEPTION_CATCHING=0")
 if(CMAKE_CXX_COMPILER_LOADED AND "${CMAKE_CXX_FLAGS} ${inherited_options}" MATCHES ${js_exceptions})
   set(lua_unwinding -fexceptions)
   list(APPEND lua_sources src/runtimes/lua/adapter/exceptions.cpp)
-  set_source_files_properties("${lua_patched}/ldo.c" PROPERTIES
-    COMPILE_OPTIONS "-include;${lua_folder}/adapter/exceptions.h")
+  set_property(SOURCE "${lua_engine}" APPEND PROPERTY
+    COMPILE_OPTIONS -include "${lua_folder}/adapter/exceptions.h")
 else()
   set(lua_unwinding -sSUPPORT_LONGJMP=wasm)
 endif()

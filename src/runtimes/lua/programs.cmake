@@ -4,6 +4,11 @@ set(lua_file_names "--post-js=${lua_folder}/host/file_names.js")
 set(lua_api_sources arrays.c handles.c live.c state.c tasks.c values.c weak.c)
 list(TRANSFORM lua_api_sources PREPEND src/runtimes/lua/host/)
 
+# Binaryen would inline any function that has one caller, and so make rare work part of a hot
+# function, which a browser then compiles and optimises whole.
+target_link_options(samplepoint_lua INTERFACE
+  -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=100)
+
 # Behind createLua.
 function(samplepoint_add_lua_module name folder library)
   samplepoint_add_module(${name} ${folder} ${library} ${ARGN} ${lua_api_sources})
@@ -34,6 +39,10 @@ samplepoint_add_lua(samplepoint_training_lua EXCLUDE_FROM_ALL ${lua_training_sou
 target_compile_definitions(samplepoint_training_lua PUBLIC SPL_TRAINING)
 target_include_directories(samplepoint_training_lua SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/uthash")
 samplepoint_add_lua_modules(-training samplepoint_training_lua)
+
+# Never built. It tells the linter how to read the parts of engine.c, each by itself.
+add_library(samplepoint_lua_parts OBJECT EXCLUDE_FROM_ALL ${lua_engine_parts})
+target_link_libraries(samplepoint_lua_parts PRIVATE samplepoint_lua)
 
 # The sampler swapped for the every-Nth-hook rule.
 samplepoint_add_lua_module(lua-nth-hook test-modules samplepoint_lua bench/accuracy/nth_hook.c)

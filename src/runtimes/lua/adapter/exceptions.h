@@ -1,6 +1,6 @@
 /*
  * Makes Lua's errors C++ exceptions, in a program built with Emscripten's -fexceptions. There, a
- * longjmp is lost in the first frame that has a destructor. Lua's ldo.c includes this first.
+ * longjmp is lost in the first frame that has a destructor. engine.c includes this first.
  */
 #ifndef SPL_LUA_EXCEPTIONS_H
 #define SPL_LUA_EXCEPTIONS_H

@@ -65,39 +65,37 @@ static bool may_use(const global_State *global, int64_t bytes) {
     if (bytes <= limiter->script_bytes) {
         return true;
     }
-    bool is_for_host =
-        global->mainthread->ci == &global->mainthread->base_ci && spl_latest_resume.thread == NULL;
+    bool is_for_host = global->mainthread->ci == &global->mainthread->base_ci &&
+                       !spl_innermost_catcher.is_in_resume;
     return is_for_host && bytes <= (int64_t)limiter->limits.memory_bytes;
 }
 
-/* A second call through a pointer would cost a program that makes much garbage several percent. */
-static void *allocate(const spl_limiter *limiter, void *block, size_t old_size, size_t new_size) {
-    if (limiter->allocate != spl_stock_allocate) {
-        return limiter->allocate(limiter->allocator_data, block, old_size, new_size);
+bool spl_may_grow(global_State *global, int64_t growth) {
+    spl_limiter *limiter = &global->spl_limiter;
+    if (growth <= 0) {
+        return true;
     }
-    if (new_size == 0) {
-        free(block);
-        return NULL;
-    }
-    return block == NULL ? malloc(new_size) : realloc(block, new_size);
+    limiter->has_refused = !may_use(global, limiter->used_bytes + growth);
+    return !limiter->has_refused;
 }
 
 static void *allocate_within_limit(void *state, void *block, size_t old_size, size_t new_size) {
     global_State *global = state;
     spl_limiter *limiter = &global->spl_limiter;
-    /* For a new block, `old_size` is the type of its object. */
-    int64_t growth = (int64_t)new_size - (block != NULL ? (int64_t)old_size : 0);
-    if (growth > 0) {
-        limiter->has_refused = !may_use(global, limiter->used_bytes + growth);
-        if (limiter->has_refused) {
-            return NULL;
-        }
+    int64_t growth = spl_growth_of(block, old_size, new_size);
+    if (!spl_may_grow(global, growth)) {
+        return NULL;
     }
-    void *moved = allocate(limiter, block, old_size, new_size);
+    void *moved = limiter->allocate(limiter->allocator_data, block, old_size, new_size);
     if (moved != NULL || new_size == 0) {
         limiter->used_bytes += growth;
     }
     return moved;
+}
+
+bool spl_limits_stock_allocator(const global_State *global) {
+    return global->frealloc == allocate_within_limit &&
+           global->spl_limiter.allocate == spl_stock_allocate;
 }
 
 static void wrap_allocator(lua_State *L) {

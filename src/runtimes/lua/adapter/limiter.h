@@ -49,6 +49,19 @@ extern bool spl_is_limited;
 void spl_open_limiter(struct lua_State *L);
 void spl_close_limiter(struct lua_State *L);
 
+/* ---- Memory ---- */
+
+static inline int64_t spl_growth_of(const void *block, size_t old_size, size_t new_size) {
+    /* For a new block, `old_size` is the type of its object. */
+    return (int64_t)new_size - (block != NULL ? (int64_t)old_size : 0);
+}
+
+/* For a state with a limit of memory. The caller adds to `used_bytes` what it then takes. */
+bool spl_may_grow(struct global_State *global, int64_t growth);
+
+/* Whether the state has a limit of memory, and no allocator of its host's. */
+bool spl_limits_stock_allocator(const struct global_State *global);
+
 /* ---- Calls ---- */
 
 typedef struct spl_limited_call {

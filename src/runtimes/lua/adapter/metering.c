@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "speed/bytes.h"
+
 /* Short enough to be blamed precisely, long enough that the slicing costs nothing. */
 #define SLICE 1024
 #define BYTES_COMPARED_PER_FUEL 4
@@ -86,7 +88,7 @@ const void *spl_memchr(const void *bytes, int wanted, size_t size) {
     const char *cursor = bytes;
     for (const char *end = cursor + size; cursor < end;) {
         size_t slice = slice_of((size_t)(end - cursor));
-        const char *found = memchr(cursor, wanted, slice);
+        const char *found = spl_find_byte(cursor, (uint8_t)wanted, slice);
         size_t scanned = found != NULL ? (size_t)(found - cursor) : slice;
         spl_spend(SPL_COST_ELEMENT + (int32_t)(scanned / BYTES_COMPARED_PER_FUEL));
         if (found != NULL) {

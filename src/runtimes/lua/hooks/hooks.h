@@ -7,6 +7,7 @@
 
 /* Binaryen inlines any function that has one caller, whatever it is told, unless it is exported. */
 #define SPL_OUT_OF_LINE __attribute__((noinline, used))
+#define SPL_INLINED __attribute__((always_inline))
 
 #include "awaiting.h"
 #include "costs.h"
@@ -16,7 +17,9 @@
 #include "naming.h"
 #include "native.h"
 #include "searching.h"
+#include "speeding.h"
 #include "tiers.h"
+#include "unwinding.h"
 #include "instrumenting.h"
 
 #ifdef SAMPLEPOINT_PERF
@@ -34,21 +37,12 @@ __attribute__((weak)) void spl_userdata_freed(const void *memory, size_t size);
 #define SPL_USERDATA_FREED(userdata) \
     (spl_userdata_freed ? spl_userdata_freed(getudatamem(userdata), (userdata)->len) : (void)0)
 
-/* The C library's strpbrk takes longer to set up than a short pattern takes to match. */
-static inline bool spl_has_any_of(const char *text, const char *characters) {
-    for (; *text != '\0'; text++) {
-        for (const char *wanted = characters; *wanted != '\0'; wanted++) {
-            if (*text == *wanted) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 #define SPL_GLOBAL_FIELDS \
     SPL_TYPE_NAME_FIELDS  \
-    SPL_LIMIT_FIELDS
+    SPL_LIMIT_FIELDS      \
+    SPL_SPEED_FIELDS
+
+#define SPL_STATE_OPENS(global) (SPL_LIMITS_OPEN(global), SPL_SPEED_OPENS(global))
 
 /* In every build, so that a script counts the same bytes in each. */
 #define SPL_THREAD_FIELDS         \

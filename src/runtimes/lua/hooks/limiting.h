@@ -9,7 +9,7 @@
     spl_limiter spl_limiter; \
     bool spl_refuses_bytecode;
 
-#define SPL_STATE_OPENS(global) \
+#define SPL_LIMITS_OPEN(global) \
     ((global)->spl_limiter = (spl_limiter){0}, (global)->spl_refuses_bytecode = false)
 
 /* Around whatever may run scripts for the host. Nothing raises an error past these. */

@@ -1,72 +1,82 @@
 /*
- * Lua's find, match, gmatch and gsub try their pattern at every position. Most patterns can match
- * only where one certain byte is, so the search goes straight to the next of those.
+ * Lua's find, match, gmatch and gsub try their pattern at one position after another. These hooks
+ * take such a loop straight to its next match: see speed/searching.c.
  */
 #ifndef SPL_HOOKS_SEARCHING_H
 #define SPL_HOOKS_SEARCHING_H
 
-#include "adapter/metering.h"
+#include <stdbool.h>
+#include <stddef.h>
 
-#define SPL_ANY_BYTE (-1)
+struct lua_State;
 
-/* Far fewer than would raise "too many captures". */
-#define SPL_MOST_LEADING_CAPTURES 4
+/* With the names that Lua has for its fields. */
+typedef struct spl_capture {
+    const char *init;
+    ptrdiff_t len;
+} spl_capture;
 
-/* The byte that every match begins with. A pattern's errors come only after that has matched. */
-static inline int spl_first_byte(const char *pattern, const char *end) {
-    for (int count = 0; count < SPL_MOST_LEADING_CAPTURES && *pattern == '('; count++) {
-        pattern += pattern[1] == ')' ? 2 : 1;
-    }
-    if (pattern == end) {
-        return SPL_ANY_BYTE;
-    }
-    switch (*pattern) {
-    case '(':
-    case ')':
-    case '.':
-    case '[':
-    case '$':
-        return SPL_ANY_BYTE;
-    case '%': {
-        pattern++;
-        bool is_letter = (*pattern | ' ') >= 'a' && (*pattern | ' ') <= 'z';
-        if (pattern == end || is_letter || (*pattern >= '0' && *pattern <= '9')) {
-            return SPL_ANY_BYTE;
+typedef struct spl_search {
+    struct lua_State *L;
+    const char *subject;
+    const char *end;
+    spl_capture *captures;
+    const char *match_start; /* at first, where to search from */
+    const char *match_end;
+    unsigned char capture_count;
+} spl_search;
+
+typedef enum spl_search_outcome {
+    SPL_FOUND,
+    SPL_NOT_FOUND,
+    SPL_NOT_SEARCHED /* Lua's own matcher must try this position */
+} spl_search_outcome;
+
+spl_search_outcome spl_find_match(spl_search *search, const char *text, size_t size,
+                                  bool is_anchored);
+
+/* Moves `position` to the next match, or leaves the loop if there is none. */
+#define SPL_SEARCH(match, position, pattern, is_anchored)                                         \
+    const char *const spl_searched_from = (position);                                             \
+    spl_search spl_found = {(match)->L, (match)->src_init, (match)->src_end, (match)->capture,    \
+                            spl_searched_from};                                                   \
+    if (spl_find_match(&spl_found, pattern, (size_t)((match)->p_end - (pattern)), is_anchored) == \
+        SPL_NOT_FOUND) {                                                                          \
+        break;                                                                                    \
+    }                                                                                             \
+    (position) = spl_found.match_start;                                                           \
+    (match)->level = spl_found.capture_count
+
+/* Where that match ends. */
+#define SPL_MATCH(state, position, pattern) \
+    (spl_found.match_end != NULL            \
+         ? spl_found.match_end              \
+         : (SPL_MATCH_MOVES(state, position), match(state, position, pattern)))
+
+/* For gsub, which keeps what the search has passed over. */
+#define SPL_KEEP_PASSED(buffer) \
+    luaL_addlstring(buffer, spl_searched_from, (size_t)(spl_found.match_start - spl_searched_from))
+
+/* The C library's strpbrk takes longer to set up than a short pattern takes to match. */
+static inline bool spl_has_special_byte(const char *pattern) {
+    for (; *pattern != '\0'; pattern++) {
+        switch (*pattern) {
+        case '^':
+        case '$':
+        case '*':
+        case '+':
+        case '?':
+        case '.':
+        case '(':
+        case '[':
+        case '%':
+        case '-':
+            return true;
+        default:
+            break;
         }
-        break;
     }
-    default:
-        break;
-    }
-    bool is_optional = pattern[1] == '*' || pattern[1] == '?' || pattern[1] == '-';
-    return is_optional ? SPL_ANY_BYTE : (unsigned char)*pattern;
+    return false;
 }
-
-static inline const char *spl_next_start(struct lua_State *L, int first_byte, const char *position,
-                                         const char *end) {
-    const char *found = spl_memchr(position, first_byte, (size_t)(end - position));
-    spl_spend_or_stop(L, SPL_COST_MATCH_STEP);
-    return found != NULL ? found : end;
-}
-
-#define SPL_SEARCH_BEGINS(match, pattern, is_anchored) \
-    const int spl_first = (is_anchored) ? SPL_ANY_BYTE : spl_first_byte(pattern, (match)->p_end)
-
-#define SPL_CANNOT_START(position) \
-    (spl_first != SPL_ANY_BYTE && (unsigned char)*(position) != spl_first)
-
-/* Moves `position` to where a match may begin, or else to the subject's end. */
-#define SPL_SKIP(match, position)                                                       \
-    if (SPL_CANNOT_START(position)) {                                                   \
-        (position) = spl_next_start((match)->L, spl_first, position, (match)->src_end); \
-    }
-
-/* The same, and what it passes is added to `buffer`. */
-#define SPL_SKIP_COPYING(match, position, buffer)                           \
-    if (SPL_CANNOT_START(position)) {                                       \
-        const char *spl_start = (position);                                 \
-        SPL_SKIP(match, position)                                           \
-        luaL_addlstring(buffer, spl_start, (size_t)((position)-spl_start)); \
-    }
 
 #endif

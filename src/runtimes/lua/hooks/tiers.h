@@ -91,37 +91,9 @@ void spl_keep_type_names(struct lua_State *L);
 #define SPL_BUILTIN(prefix, name, function) spl_announce_builtin(prefix, name, function)
 #define SPL_TYPE_NAME_FIELDS struct TString *spl_type_names[LUA_NUMTYPES];
 
-/* ---- How deep generated code has nested calls on the wasm stack, which a longjmp undoes ---- */
+/* ---- How deep generated code has nested calls on the wasm stack ---- */
 
 extern int spl_nesting;
-
-#define SPL_SAVE_NESTING() const int spl_saved_nesting = spl_nesting
-#define SPL_RESTORE_NESTING() (spl_nesting = spl_saved_nesting)
-
-/*
- * ---- Yielding by return, since a longjmp takes microseconds in wasm ----
- *
- * Generated code can do that when no C call lies between it and the resume.
- */
-
-typedef struct spl_resume {
-    const struct lua_State *thread;
-    uint32_t c_calls;
-    bool has_yielded; /* the thread's status will not do: a suspended one can run finalizers */
-} spl_resume;
-
-extern spl_resume spl_latest_resume;
-
-#define SPL_HAS_YIELDED (spl_latest_resume.has_yielded)
-
-#define SPL_NOTE_RESUME(L)                                 \
-    const spl_resume spl_outer_resume = spl_latest_resume; \
-    spl_latest_resume = (spl_resume) {                     \
-        L, (L)->nCcalls                                    \
-    }
-
-#define SPL_END_RESUME(status) \
-    ((status) = SPL_HAS_YIELDED ? LUA_YIELD : (status), spl_latest_resume = spl_outer_resume)
 
 /* ---- Private functions of Lua's, which generated code needs as well ---- */
 
@@ -136,38 +108,6 @@ void spl_vm_push_closure(struct lua_State *L, struct Proto *proto, struct UpVal 
     void spl_vm_push_closure(lua_State *L, Proto *proto, UpVal **enclosing, StkId base, \
                              StkId to) {                                                \
         push_closure(L, proto, enclosing, base, to);                                    \
-    }
-
-/* One attempt of a pattern, with no `^`, at one place. It returns as string.find or match does. */
-typedef struct spl_match_attempt {
-    const char *text;
-    size_t text_size;
-    size_t offset;
-    const char *pattern;
-    size_t pattern_size;
-    bool wants_positions;
-} spl_match_attempt;
-
-int spl_vm_match_at(struct lua_State *L, const spl_match_attempt *at);
-
-#define SPL_SHARE_MATCHER()                                                           \
-    int spl_vm_match_at(lua_State *L, const spl_match_attempt *at) {                  \
-        MatchState state;                                                             \
-        const char *start = at->text + at->offset;                                    \
-        prepstate(&state, L, at->text, at->text_size, at->pattern, at->pattern_size); \
-        reprepstate(&state);                                                          \
-        SPL_MATCH_MOVES(&state, start);                                               \
-        const char *end = match(&state, start, at->pattern);                          \
-        if (end == NULL) {                                                            \
-            luaL_pushfail(L);                                                         \
-            return 1;                                                                 \
-        }                                                                             \
-        if (!at->wants_positions) {                                                   \
-            return push_captures(&state, start, end);                                 \
-        }                                                                             \
-        lua_pushinteger(L, (lua_Integer)at->offset + 1);                              \
-        lua_pushinteger(L, end - at->text);                                           \
-        return 2 + push_captures(&state, NULL, NULL);                                 \
     }
 
 #endif

@@ -25,11 +25,11 @@ bool spl_js_make_call(void);
 static void make_call(lua_State *L, void *unused) {
     (void)unused;
     struct lua_longjmp *jump = L->errorJmp;
-    const spl_resume resume = spl_latest_resume;
+    const spl_catcher catcher = spl_innermost_catcher;
     if (!spl_js_make_call()) {
         /* The exception has passed any handlers in between. This error undoes the rest. */
         L->errorJmp = jump;
-        spl_latest_resume = resume;
+        spl_innermost_catcher = catcher;
         luaD_throw(L, LUA_ERRMEM);
     }
 }

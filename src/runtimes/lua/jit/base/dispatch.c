@@ -6,10 +6,9 @@
 #include "lvm.h"
 
 int spl_nesting;
-spl_resume spl_latest_resume;
 
 void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome) {
-    while (!SPL_HAS_YIELDED) {
+    while (!SPL_IS_UNWINDING) {
         if (outcome == SPL_RUN_COMPILED && ci_func(ci)->p->compiled != NULL) {
             ci->callstatus |= SPL_CIST_COMPILED;
             outcome = ci_func(ci)->p->compiled(L, ci);

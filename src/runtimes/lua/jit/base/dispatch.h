@@ -25,12 +25,11 @@ static inline spl_outcome spl_way_into(lua_State *L, Proto *proto) {
 /* In tiering.c. The current frame has left generated code at `site`, where a guard failed. */
 void spl_guard_failed(lua_State *L, Proto *compiled, spl_site *site);
 
-/* Goes on from `outcome` until the innermost frame marked CIST_FRESH has returned, or has yielded.
- */
+/* Goes on from `outcome` until the innermost frame marked CIST_FRESH has returned, or unwinds. */
 void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome);
 
 /* Runs a frame that has just been pushed and marked CIST_FRESH. */
-static inline void spl_run_fresh(lua_State *L, CallInfo *ci) {
+static inline SPL_INLINED void spl_run_fresh(lua_State *L, CallInfo *ci) {
     Proto *proto = ci_func(ci)->p;
     spl_outcome outcome = spl_way_into(L, proto);
     if (outcome == SPL_RUN_COMPILED) {
@@ -47,7 +46,8 @@ static inline int spl_nesting_of(const Proto *proto) {
 }
 
 /* Runs a Lua function that generated code calls, nested on the wasm stack. */
-static inline void spl_run_nested(lua_State *L, CallInfo *callee, unsigned short status) {
+static inline SPL_INLINED void spl_run_nested(lua_State *L, CallInfo *callee,
+                                              unsigned short status) {
     int depth = spl_nesting_of(ci_func(callee)->p);
     callee->callstatus = status | CIST_FRESH;
     spl_nesting += depth;

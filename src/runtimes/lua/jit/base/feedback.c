@@ -6,6 +6,7 @@
 #include "decode.h"
 #include "intrinsics.h"
 #include "ltable.h"
+#include "lvm.h"
 #include "shortcuts.h"
 
 /* One instruction, as it is about to run. */
@@ -191,7 +192,8 @@ static bool is_beyond_intrinsic(const moment *now, int arguments) {
     const TValue *first = above_a(now, 1);
     switch (now->notes->intrinsic) {
     case INTRINSIC_BYTE:
-        return arguments == 2 && !is_byte_in_range(first, above_a(now, 2));
+        return arguments >= 2 && (!is_byte_in_range(first, above_a(now, 2)) ||
+                                  !luaV_rawequalobj(above_a(now, 2), above_a(now, arguments)));
     case INTRINSIC_PAIRS:
     case INTRINSIC_SETMETATABLE:
         return !ttistable(first) || hvalue(first)->metatable != NULL;

@@ -32,11 +32,10 @@ static const struct {
     [INTRINSIC_BYTE] = {"string.", "byte"},
     [INTRINSIC_LEN] = {"string.", "len"},
     [INTRINSIC_INSERT] = {"table.", "insert"},
-    [INTRINSIC_SELECT] = {"", "select"},
+    [INTRINSIC_CHAR] = {"string.", "char"},
     [INTRINSIC_SUB] = {"string.", "sub"},
-    [INTRINSIC_FIND] = {"string.", "find"},
-    [INTRINSIC_MATCH] = {"string.", "match"},
     [INTRINSIC_REMOVE] = {"table.", "remove"},
+    [INTRINSIC_ERROR] = {"", "error"},
     [INTRINSIC_YIELD] = {"coroutine.", "yield"},
 };
 
@@ -75,6 +74,12 @@ void spl_announce_library(const char *prefix, const luaL_Reg *functions) {
             spl_announce_builtin(prefix, entry->name, entry->func);
         }
     }
+}
+
+TString *spl_keep_character(lua_State *L, TString *character) {
+    luaC_fix(L, obj2gco(character));
+    G(L)->spl_characters[(uint8_t)getstr(character)[0]] = character;
+    return character;
 }
 
 void spl_keep_type_names(lua_State *L) {

@@ -26,12 +26,11 @@ typedef enum spl_intrinsic {
     INTRINSIC_BYTE,
     INTRINSIC_LEN,
     INTRINSIC_INSERT,
-    /* These are called, but by a quicker way: see helpers/builtins.c. */
-    INTRINSIC_SELECT,
+    INTRINSIC_CHAR,
     INTRINSIC_SUB,
-    INTRINSIC_FIND,
-    INTRINSIC_MATCH,
     INTRINSIC_REMOVE,
+    /* These are called, but may unwind by returning. */
+    INTRINSIC_ERROR,
     INTRINSIC_YIELD,
     INTRINSIC_COUNT
 } spl_intrinsic;

@@ -20,17 +20,23 @@ static bool was_quick(int32_t fuel_before) {
     return (uint32_t)fuel_before - (uint32_t)SPL_FUEL <= MAX_UNPAID_FUEL;
 }
 
-/* Null if it takes time, as a long string does to hash and compare. */
-static const TValue *entry_of(Table *table, const TValue *key) {
-    if (ttisshrstring(key)) {
-        return luaH_getshortstr(table, tsvalue(key));
-    }
+static const TValue *entry_by_hashing(Table *table, const TValue *key) {
     if (ttislngstring(key)) {
         return NULL;
     }
     int32_t fuel = SPL_FUEL;
     const TValue *entry = ttisinteger(key) ? luaH_getint(table, ivalue(key)) : luaH_get(table, key);
     return was_quick(fuel) ? entry : NULL;
+}
+
+/* Null if it takes time, as a long string does to hash and compare. */
+static inline SPL_INLINED const TValue *entry_of(Table *table, const TValue *key) {
+    if (ttisshrstring(key)) {
+        return luaH_getshortstr(table, tsvalue(key));
+    }
+    /* With no hash part, there is nothing to collide with. */
+    return ttisinteger(key) && isdummy(table) ? luaH_getint(table, ivalue(key))
+                                              : entry_by_hashing(table, key);
 }
 
 const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key) {
@@ -70,15 +76,30 @@ bool spl_shortcut_store(lua_State *L, Table *table, const TValue *key, TValue *v
     if (isabstkey(entry) && (ttisnil(key) || ttisfloat(key) || !spl_has_free_node(table))) {
         return false;
     }
-    luaH_finishset(L, table, key, entry, value);
+    if (!isabstkey(entry)) {
+        setobj2t(L, (TValue *)entry, value);
+    } else if (ttisnil(value) || !spl_add_key(L, table, key, value)) {
+        luaH_finishset(L, table, key, entry, value);
+    }
     invalidateTMcache(table);
     luaC_barrierback(L, obj2gco(table), value);
     return true;
 }
 
+/* Lua keeps the last length that it found as the array's limit, and looks there first too. */
+static inline bool ends_at_limit(const Table *table) {
+    unsigned limit = table->alimit;
+    bool is_array_longer = !isrealasize(table) && (limit & (limit - 1)) != 0;
+    return (limit == 0 || !isempty(&table->array[limit - 1])) &&
+           (is_array_longer ? isempty(&table->array[limit]) : isdummy(table));
+}
+
 int spl_shortcut_length(lua_State *L, Table *table) {
     if (fasttm(L, table->metatable, TM_LEN) != NULL) {
         return SPL_DECLINED;
+    }
+    if (ends_at_limit(table)) {
+        return (int)table->alimit;
     }
     int32_t fuel = SPL_FUEL;
     lua_Unsigned length = luaH_getn(table);
@@ -89,6 +110,17 @@ bool spl_shortcut_append(lua_State *L, Table *table, TValue *value) {
     int length = spl_shortcut_length(L, table);
     spl_operand key = spl_integer_operand(length + 1);
     return length != SPL_DECLINED && spl_shortcut_store(L, table, &key.constant, value);
+}
+
+const TValue *spl_shortcut_pop(lua_State *L, Table *table) {
+    static TValue popped;
+    int length = spl_shortcut_length(L, table);
+    if (length <= 0 || (unsigned)length > table->alimit) {
+        return NULL;
+    }
+    setobj(L, &popped, &table->array[length - 1]);
+    setempty(&table->array[length - 1]);
+    return &popped;
 }
 
 bool spl_shortcut_set_metatable(lua_State *L, Table *table, Table *metatable) {
@@ -119,14 +151,19 @@ int spl_shortcut_equal(lua_State *L, const TValue *left, const TValue *right) {
 }
 
 /* Where `next` goes on after `key`, counting the array's elements and then the nodes. */
-static int position_after(Table *table, const TValue *key, unsigned array_size) {
+static int position_after(Table *table, const TValue *key, unsigned array_size, unsigned guess) {
     if (ttisnil(key)) {
         return 0;
     }
     if (ttisinteger(key) && l_castS2U(ivalue(key)) - 1 < array_size) {
         return (int)ivalue(key);
     }
-    const TValue *entry = ttisfloat(key) ? NULL : entry_of(table, key);
+    const Node *guessed = gnode(table, lmod(guess, sizenode(table)));
+    bool is_guessed =
+        iscollectable(key) && keytt(guessed) == rawtt(key) && gckey(guessed) == gcvalue(key);
+    const TValue *entry = is_guessed       ? gval(guessed)
+                          : ttisfloat(key) ? NULL
+                                           : entry_by_hashing(table, key);
     if (entry == NULL || isabstkey(entry)) {
         return SPL_DECLINED;
     }
@@ -137,7 +174,10 @@ int spl_shortcut_next(lua_State *L, Table *table, StkId loop) {
     TValue *key = s2v(loop + ITERATOR_FIRST_RESULT);
     TValue *value = s2v(loop + ITERATOR_FIRST_RESULT + 1);
     int array_size = (int)luaH_realasize(table);
-    int position = position_after(table, s2v(loop + ITERATOR_CONTROL), (unsigned)array_size);
+    /* The loop's value to close is nearly always nil, which leaves room to note the key's node. */
+    TValue *note = s2v(loop + ITERATOR_CLOSING);
+    int position = position_after(table, s2v(loop + ITERATOR_CONTROL), (unsigned)array_size,
+                                  (unsigned)note->value_.i);
     if (position == SPL_DECLINED) {
         return SPL_DECLINED;
     }
@@ -154,6 +194,9 @@ int spl_shortcut_next(lua_State *L, Table *table, StkId loop) {
             getnodekey(L, key, node);
         } else {
             setivalue(key, position + 1);
+        }
+        if (ttisnil(note)) {
+            note->value_.i = position - array_size;
         }
         setobj(L, value, entry);
         return 1;

@@ -14,6 +14,9 @@
 /* `table[key]`, through any __index that is a table. Null declines. */
 const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key);
 
+/* table.remove of the last element. Null declines. */
+const TValue *spl_shortcut_pop(lua_State *L, Table *table);
+
 /* These return whether they have done it. */
 bool spl_shortcut_store(lua_State *L, Table *table, const TValue *key, TValue *value);
 bool spl_shortcut_append(lua_State *L, Table *table, TValue *value);

@@ -187,11 +187,19 @@ static int emit_transcendental(spl_emitter *emitter) {
 
 /* ---- string and table ---- */
 
-static int emit_byte(spl_emitter *emitter) {
-    spl_operand position =
-        emitter->at.seen->arguments == 2 ? argument(emitter, 2) : spl_integer_operand(1);
+/* Pushes the byte at the second argument, or at 1. A third must name the same one. */
+static void emit_single_byte(spl_emitter *emitter) {
+    int arguments = emitter->at.seen->arguments;
+    spl_operand position = arguments >= 2 ? argument(emitter, 2) : spl_integer_operand(1);
     emit_expect_string(emitter, argument(emitter, 1));
     emit_expect(emitter, position, TYPE_INTEGER);
+    if (arguments == 3) {
+        emit_expect(emitter, argument(emitter, 3), TYPE_INTEGER);
+        emit_payload(emitter, position, TYPE_INTEGER);
+        emit_payload(emitter, argument(emitter, 3), TYPE_INTEGER);
+        emit(emitter, WASM_I64_NE);
+        emit_fail_if(emitter);
+    }
     emit_payload(emitter, position, TYPE_INTEGER);
     emit_with_i64(emitter, WASM_I64_SUB, 1);
     emit_tee(emitter, LOCAL_INTEGER);
@@ -204,7 +212,37 @@ static int emit_byte(spl_emitter *emitter) {
     emit(emitter, WASM_I32_WRAP_I64);
     emit(emitter, WASM_I32_ADD);
     emit_access(emitter, WASM_I64_LOAD8_U, offsetof(TString, contents));
+}
+
+static int emit_byte(spl_emitter *emitter) {
+    emit_single_byte(emitter);
     return emit_result(emitter, TYPE_INTEGER);
+}
+
+/* The string of the byte on top. The builtin itself has to make it the first time. */
+static int emit_character(spl_emitter *emitter) {
+    emit(emitter, WASM_I32_WRAP_I64);
+    emit_with_i32(emitter, WASM_I32_MUL, sizeof(TString *));
+    emit_access(emitter, WASM_I32_LOAD, (uintptr_t)emitter->lua->spl_characters);
+    emit_tee(emitter, LOCAL_KEY);
+    emit_fail_unless(emitter);
+    emit_get(emitter, LOCAL_KEY);
+    return emit_result(emitter, TYPE_SHORT_STRING);
+}
+
+static int emit_sub(spl_emitter *emitter) {
+    emitter->at.may_exit = false; /* a longer part is as usual */
+    emit_single_byte(emitter);
+    return emit_character(emitter);
+}
+
+static int emit_char(spl_emitter *emitter) {
+    emit_expect(emitter, argument(emitter, 1), TYPE_INTEGER);
+    emit_payload(emitter, argument(emitter, 1), TYPE_INTEGER);
+    emit_with_i64(emitter, WASM_I64_GE_U, UCHAR_MAX + 1);
+    emit_fail_if(emitter);
+    emit_payload(emitter, argument(emitter, 1), TYPE_INTEGER);
+    return emit_character(emitter);
 }
 
 static int emit_len(spl_emitter *emitter) {
@@ -222,6 +260,18 @@ static int emit_insert(spl_emitter *emitter) {
     emit_call_import(emitter, IMPORT_append);
     emit_fail_unless(emitter);
     return 0;
+}
+
+static int emit_remove(spl_emitter *emitter) {
+    emitter->at.may_exit = false; /* the table may be empty */
+    emit_take_table(emitter, argument(emitter, 1));
+    emit_get(emitter, LOCAL_STATE);
+    emit_get(emitter, LOCAL_TABLE);
+    emit_call_import(emitter, IMPORT_pop);
+    emit_tee(emitter, LOCAL_POINTER);
+    emit_fail_unless(emitter);
+    emit_define_from(emitter, spl_above_a(emitter, 0), SPL_POINTED_VALUE, TYPES_ANY);
+    return 1;
 }
 
 /* ---- Choosing ---- */
@@ -249,8 +299,11 @@ static const struct {
     [INTRINSIC_COS] = {emit_transcendental, 1, 1, SPL_COST_POWER},
     [INTRINSIC_EXP] = {emit_transcendental, 1, 1, SPL_COST_POWER},
     [INTRINSIC_LOG] = {emit_transcendental, 1, 1, SPL_COST_POWER},
-    [INTRINSIC_BYTE] = {emit_byte, 1, 2, SPL_COST_COMPILED_ACCESS},
+    [INTRINSIC_BYTE] = {emit_byte, 1, 3, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_LEN] = {emit_len, 1, 1, SPL_COST_COMPILED_STEP},
+    [INTRINSIC_CHAR] = {emit_char, 1, 1, SPL_COST_COMPILED_ACCESS},
+    [INTRINSIC_SUB] = {emit_sub, 3, 3, 2 * SPL_COST_COMPILED_ACCESS},
+    [INTRINSIC_REMOVE] = {emit_remove, 1, 1, SPL_COST_SHORTCUT},
     [INTRINSIC_INSERT] = {emit_insert, 2, 2, 2 * SPL_COST_SHORTCUT},
 };
 

@@ -18,6 +18,7 @@
     X(look_up, spl_shortcut_look_up, SIGNATURE_3_TO_I32)             \
     X(store, spl_shortcut_store, SIGNATURE_4_TO_I32)                 \
     X(append, spl_shortcut_append, SIGNATURE_3_TO_I32)               \
+    X(pop, spl_shortcut_pop, SIGNATURE_2_TO_I32)                     \
     X(set_metatable, spl_shortcut_set_metatable, SIGNATURE_3_TO_I32) \
     X(length, spl_shortcut_length, SIGNATURE_2_TO_I32)               \
     X(equal, spl_shortcut_equal, SIGNATURE_3_TO_I32)                 \

@@ -98,7 +98,7 @@ static void emit_run_frame(spl_emitter *emitter, const Proto *proto) {
 
     emit_load(emitter, WASM_I32_LOAD, LOCAL_FRAME, offsetof(CallInfo, u.l.trap));
     emit_i32(emitter, 0);
-    emit_access(emitter, WASM_I32_LOAD8_U, (uintptr_t)&SPL_HAS_YIELDED);
+    emit_access(emitter, WASM_I32_LOAD8_U, (uintptr_t)&spl_innermost_catcher.status);
     emit(emitter, WASM_I32_OR);
     emit_br_if(emitter, emitter->to_interpreter);
 }

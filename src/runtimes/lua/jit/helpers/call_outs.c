@@ -65,8 +65,9 @@ static inline void pay(lua_State *L, const spl_site *site, int32_t fuel, const s
 }
 
 /* After a trap the frames stay, since the interpreter goes on in them. */
-static inline int call_helper(lua_State *L, const spl_site *site,
-                              int (*helper)(lua_State *, const Instruction *), int32_t cost) {
+static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site,
+                                          int (*helper)(lua_State *, const Instruction *),
+                                          int32_t cost) {
     CallInfo *compiled = L->ci;
     if (site->node != NULL) {
         push_inlinees(L, site->node);

@@ -8,7 +8,7 @@
 #include "lfunc.h"
 
 /* The usual case of luaD_precall: a Lua function, with room and a spare CallInfo at hand. */
-static inline CallInfo *push_lua_frame(lua_State *L, StkId function, int results) {
+static inline SPL_INLINED CallInfo *push_lua_frame(lua_State *L, StkId function, int results) {
     CallInfo *callee = L->ci->next;
     if (!ttisLclosure(s2v(function)) || callee == NULL) {
         return NULL;
@@ -29,20 +29,79 @@ static inline CallInfo *push_lua_frame(lua_State *L, StkId function, int results
     return callee;
 }
 
-int spl_helper_call(lua_State *L, const Instruction *position) {
+/* The usual case of luaD_poscall. */
+static inline SPL_INLINED void return_values(lua_State *L, CallInfo *ci, int count) {
+    int wanted = ci->nresults;
+    if (luai_unlikely(L->hookmask || wanted < LUA_MULTRET)) {
+        luaD_poscall(L, ci, count);
+        return;
+    }
+    if (wanted == LUA_MULTRET) {
+        SPL_RETURNS_ALL(L);
+        SPL_DEBIT(count * SPL_COST_ELEMENT);
+        wanted = count;
+    }
+    StkId from = L->top.p - count;
+    StkId to = ci->func.p;
+    for (int index = 0; index < wanted; index++) {
+        if (index < count) {
+            setobjs2s(L, to + index, from + index);
+        } else {
+            setnilvalue(s2v(to + index));
+        }
+    }
+    L->top.p = to + wanted;
+    L->ci = ci->previous;
+}
+
+static inline spl_frame frame_with_arguments(lua_State *L, const Instruction *position) {
     spl_frame frame = spl_frame_keeping_top(L, position);
-    int results = GETARG_C(frame.instruction) - 1;
     if (GETARG_B(frame.instruction) != 0) {
         L->top.p = frame.a + GETARG_B(frame.instruction);
     }
-    CallInfo *callee = push_lua_frame(L, frame.a, results);
-    if (callee == NULL) {
-        callee = luaD_precall(L, frame.a, results);
-    }
+    return frame;
+}
+
+SPL_OUT_OF_LINE static int call_anything(lua_State *L, StkId function, int results) {
+    CallInfo *caller = L->ci;
+    CallInfo *callee = luaD_precall(L, function, results);
     if (callee != NULL) {
         spl_run_nested(L, callee, 0);
     }
+    return spl_must_leave(caller);
+}
+
+SPL_INLINED int spl_helper_call(lua_State *L, const Instruction *position) {
+    spl_frame frame = frame_with_arguments(L, position);
+    int results = GETARG_C(frame.instruction) - 1;
+    CallInfo *callee = push_lua_frame(L, frame.a, results);
+    if (callee == NULL) {
+        return call_anything(L, frame.a, results);
+    }
+    spl_run_nested(L, callee, 0);
     return spl_must_leave(frame.ci);
+}
+
+SPL_INLINED int spl_helper_call_builtin(lua_State *L, const Instruction *position) {
+    spl_frame frame = frame_with_arguments(L, position);
+    int results = GETARG_C(frame.instruction) - 1;
+    CallInfo *callee = frame.ci->next;
+    if (!ttislcf(s2v(frame.a)) || callee == NULL || L->stack_last.p - L->top.p <= LUA_MINSTACK) {
+        return call_anything(L, frame.a, results);
+    }
+    callee->func.p = frame.a;
+    callee->top.p = L->top.p + LUA_MINSTACK;
+    callee->nresults = (short)results;
+    callee->callstatus = CIST_C;
+    L->ci = callee;
+
+    lua_CFunction function = fvalue(s2v(frame.a));
+    int count = SPL_CALL_C(L, function, L->top.p - frame.a);
+    if (SPL_IS_UNWINDING) {
+        return true;
+    }
+    return_values(L, callee, count);
+    return frame.ci->u.l.trap;
 }
 
 /* The interpreter runs the TFORLOOP as part of the call, so a new hook must not see it. */
@@ -91,18 +150,15 @@ static int vararg_shift(const spl_frame *frame) {
     return c == 0 ? 0 : frame->ci->u.l.nextraargs + c;
 }
 
-/* Returns whether a Lua function has taken over the frame. If not, the frame has returned. */
-static bool begin_tail_call(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_keeping_top(L, position);
+/* Returns whether a Lua function has taken over the frame. If not, it has returned or unwinds. */
+static inline SPL_INLINED bool begin_tail_call(lua_State *L, const Instruction *position) {
+    spl_frame frame = frame_with_arguments(L, position);
     int shift = vararg_shift(&frame);
-    if (GETARG_B(frame.instruction) != 0) {
-        L->top.p = frame.a + GETARG_B(frame.instruction);
-    }
     if (TESTARG_k(frame.instruction)) {
         luaF_closeupval(L, frame.base);
     }
     int results = luaD_pretailcall(L, frame.ci, frame.a, (int)(L->top.p - frame.a), shift);
-    if (results >= 0) {
+    if (results >= 0 && !SPL_IS_UNWINDING) {
         frame.ci->func.p -= shift;
         luaD_poscall(L, frame.ci, results);
     }
@@ -110,7 +166,10 @@ static bool begin_tail_call(lua_State *L, const Instruction *position) {
 }
 
 int spl_helper_tail_call(lua_State *L, const Instruction *position) {
-    return (int)(begin_tail_call(L, position) ? spl_way_into(L, ci_func(L->ci)->p) : SPL_RETURNED);
+    if (begin_tail_call(L, position)) {
+        return (int)spl_way_into(L, ci_func(L->ci)->p);
+    }
+    return SPL_IS_UNWINDING ? SPL_INTERPRET : SPL_RETURNED;
 }
 
 int spl_helper_inlinee_tail_call(lua_State *L, const Instruction *position) {
@@ -121,6 +180,10 @@ int spl_helper_inlinee_tail_call(lua_State *L, const Instruction *position) {
 }
 
 static void close_variables(lua_State *L, const spl_frame *frame, int results) {
+    if (L->tbclist.p < frame->base) {
+        luaF_closeupval(L, frame->base);
+        return;
+    }
     frame->ci->u2.nres = results; /* for luaV_finishOp, should a handler yield */
     if (L->top.p < frame->ci->top.p) {
         L->top.p = frame->ci->top.p;
@@ -138,6 +201,6 @@ int spl_helper_return(lua_State *L, const Instruction *position) {
     /* Closing may have moved the stack. */
     L->top.p = frame.ci->func.p + 1 + GETARG_A(frame.instruction) + results;
     frame.ci->func.p -= vararg_shift(&frame);
-    luaD_poscall(L, frame.ci, results);
+    return_values(L, frame.ci, results);
     return SPL_RETURNED;
 }

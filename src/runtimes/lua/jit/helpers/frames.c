@@ -21,6 +21,10 @@ int spl_helper_closure(lua_State *L, const Instruction *position) {
 
 int spl_helper_close(lua_State *L, const Instruction *position) {
     spl_frame frame = spl_frame_at(L, position);
+    if (L->tbclist.p < frame.a) {
+        luaF_closeupval(L, frame.a);
+        return false;
+    }
     luaF_close(L, frame.a, LUA_OK, true);
     return frame.ci->u.l.trap;
 }

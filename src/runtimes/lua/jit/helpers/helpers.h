@@ -84,9 +84,9 @@ static inline spl_frame spl_frame_at(lua_State *L, const Instruction *position) 
     return spl_frame_keeping_top(L, position);
 }
 
-/* After a call, which may also have yielded by returning. */
+/* After a call, which may also be unwinding. */
 static inline int spl_must_leave(const CallInfo *ci) {
-    return SPL_HAS_YIELDED || ci->u.l.trap;
+    return SPL_IS_UNWINDING || ci->u.l.trap;
 }
 
 static inline LClosure *spl_closure_of(const spl_frame *frame) {

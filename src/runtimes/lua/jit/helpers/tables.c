@@ -9,7 +9,7 @@
 #define SMALL_TABLE 32
 
 /* Null unless `table` is one, which is how luaV_finishget and luaV_finishset want it. */
-static const TValue *slot_in(const TValue *table, const TValue *key) {
+static inline SPL_INLINED const TValue *slot_in(const TValue *table, const TValue *key) {
     if (!ttistable(table)) {
         return NULL;
     }
@@ -89,6 +89,10 @@ int spl_helper_set(lua_State *L, const Instruction *position) {
     const TValue *slot = slot_in(table, key);
     if (slot != NULL && !isempty(slot)) {
         luaV_finishfastset(L, table, slot, value);
+    } else if (slot != NULL && isabstkey(slot) && hvalue(table)->metatable == NULL &&
+               !ttisnil(value) && spl_add_key(L, hvalue(table), key, value)) {
+        invalidateTMcache(hvalue(table));
+        luaC_barrierback(L, gcvalue(table), value);
     } else {
         luaV_finishset(L, table, key, value, slot);
     }
@@ -104,10 +108,7 @@ static unsigned extended_c(Instruction instruction, const Instruction *position)
 /* A new table has nothing to move, which is most of what luaH_resize spends its time on. */
 static void give_small_parts(lua_State *L, Table *table, unsigned array_size, unsigned hash_size) {
     if (hash_size > 0) {
-        Node *nodes = luaM_newvector(L, hash_size, Node);
-        for (Node *node = nodes; node < nodes + hash_size; node++) {
-            *node = (Node){.u = {.tt_ = LUA_VEMPTY, .key_tt = LUA_VNIL}};
-        }
+        Node *nodes = spl_new_nodes(L, hash_size);
         table->node = nodes;
         table->lastfree = nodes + hash_size;
         table->lsizenode = (lu_byte)__builtin_ctz(hash_size);

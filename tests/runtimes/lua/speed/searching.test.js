@@ -1,8 +1,8 @@
-// A search skips to its pattern's first byte. wasmoon's own Lua, which does not, is the reference.
+// wasmoon's own Lua, which does not compile its patterns, is the reference.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { LuaFactory } from "wasmoon";
-import { createLua } from "../../../dist/lua/index.js";
+import { createLua } from "../../../../dist/lua/index.js";
 
 const EVERY_SHORT_PATTERN = String.raw`
   local items = { "a", "b", "(", ")", "%", ".", "*", "+", "-", "?", "^", "$", "[", "]", "1", "\0", "\200", "" }
