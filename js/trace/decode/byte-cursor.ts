@@ -1,4 +1,3 @@
-import { getOrInsert } from "../../base/maps.js";
 import { damagedTrace } from "./errors.js";
 
 // A name may begin with U+FEFF, which the default decoder would swallow.
@@ -9,24 +8,16 @@ const MAX_VAR_UINT64_BYTES = 10;
 /** 49 bits, which a double holds exactly. */
 const MAX_SHORT_VAR_UINT_BYTES = 7;
 
-/** Most cursors read one small payload, and would take longer to make a view than to use it. */
-const viewsByBuffer = new WeakMap<ArrayBufferLike, DataView>();
-
 /** Reads little-endian values from the front of some bytes, and never past their end. */
 export class ByteCursor {
   readonly #bytes: Uint8Array;
-  readonly #view: DataView;
-  /** Of the bytes, in the view. */
-  readonly #base: number;
+  #madeView: DataView | undefined;
   readonly #subject: string;
   #offset = 0;
 
   /** `subject` names the bytes in errors, as in "a stack block". */
   constructor(bytes: Uint8Array, subject: string) {
     this.#bytes = bytes;
-    const { buffer } = bytes;
-    this.#view = getOrInsert(viewsByBuffer, buffer, () => new DataView(buffer));
-    this.#base = bytes.byteOffset;
     this.#subject = subject;
   }
 
@@ -49,35 +40,36 @@ export class ByteCursor {
   }
 
   u8(): number {
-    return this.#view.getUint8(this.#base + this.#advance(1));
+    return this.#bytes[this.#advance(1)] ?? 0;
   }
 
   u16(): number {
-    return this.#view.getUint16(this.#base + this.#advance(2), true);
+    const at = this.#advance(2);
+    return (this.#bytes[at] ?? 0) | ((this.#bytes[at + 1] ?? 0) << 8);
   }
 
   i32(): number {
-    return this.#view.getInt32(this.#base + this.#advance(4), true);
+    return this.u16() | (this.u16() << 16);
   }
 
   u32(): number {
-    return this.#view.getUint32(this.#base + this.#advance(4), true);
+    return this.i32() >>> 0;
   }
 
   i64(): bigint {
-    return this.#view.getBigInt64(this.#base + this.#advance(8), true);
+    return this.#view.getBigInt64(this.#advance(8), true);
   }
 
   u64(): bigint {
-    return this.#view.getBigUint64(this.#base + this.#advance(8), true);
+    return this.#view.getBigUint64(this.#advance(8), true);
   }
 
   f32(): number {
-    return this.#view.getFloat32(this.#base + this.#advance(4), true);
+    return this.#view.getFloat32(this.#advance(4), true);
   }
 
   f64(): number {
-    return this.#view.getFloat64(this.#base + this.#advance(8), true);
+    return this.#view.getFloat64(this.#advance(8), true);
   }
 
   /** Unsigned LEB128. */
@@ -127,7 +119,13 @@ export class ByteCursor {
     while (this.u16() !== 0) {
       end = this.#offset;
     }
-    return utf16.decode(this.#bytes.subarray(start, end));
+    return end === start ? "" : utf16.decode(this.#bytes.subarray(start, end));
+  }
+
+  /** Most cursors read one small payload, and would take longer to make a view than to use it. */
+  get #view(): DataView {
+    const bytes = this.#bytes;
+    return (this.#madeView ??= new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   }
 
   #advance(length: number): number {

@@ -69,9 +69,11 @@ interface Trial extends Fit {
   readonly astray: readonly string[];
 }
 
+type Script = FoundScript | "rebuilt" | null;
+
 /** What was decided for one text, and on what evidence. */
 interface Choice {
-  readonly script: FoundScript | "rebuilt" | null;
+  readonly script: Script;
   readonly functions: ReadonlyMap<string, Definition>;
   readonly calls: readonly SampledCall[];
   readonly warnings: readonly string[];
@@ -91,7 +93,7 @@ type Outcome = Pick<Choice, "chunkMap" | "given" | "isSettled">;
 export class MapChooser implements MapFinder {
   readonly #given: readonly GivenMap[];
   #findScript: ScriptFinder | undefined;
-  readonly #scripts = new Map<string, FoundScript | "rebuilt" | null>();
+  readonly #scriptsByChunkAndHash = new Map<string, Map<string | null, Script>>();
   readonly #choices = new Map<string, Choice>();
 
   constructor(given: readonly GivenMap[], findScript?: ScriptFinder) {
@@ -102,9 +104,11 @@ export class MapChooser implements MapFinder {
   /** For the scripts that have not been found yet. */
   lookWith(findScript: ScriptFinder): void {
     this.#findScript = findScript;
-    for (const [key, script] of this.#scripts) {
-      if (script === null || script === "rebuilt") {
-        this.#scripts.delete(key);
+    for (const scripts of this.#scriptsByChunkAndHash.values()) {
+      for (const [hash, script] of scripts) {
+        if (script === null || script === "rebuilt") {
+          scripts.delete(hash);
+        }
       }
     }
   }
@@ -120,6 +124,9 @@ export class MapChooser implements MapFinder {
     findCalls: () => readonly SampledCall[],
   ): ChunkMap | undefined {
     const script = this.#seek(version);
+    if (this.#given.length === 0 && script !== "rebuilt" && script?.link === undefined) {
+      return undefined;
+    }
     // Without a hash, the chunk may be another text in each trace.
     let choice = version.sourceHash === null ? undefined : this.#choices.get(keyOf(version));
     const isNew = (definition: Definition): boolean =>
@@ -169,8 +176,13 @@ export class MapChooser implements MapFinder {
     return { chunkMap: linked, isSettled: linked !== undefined && this.#given.length === 0 };
   }
 
-  #seek(version: ChunkVersion): FoundScript | "rebuilt" | null {
-    return getOrInsert(this.#scripts, keyOf(version), () => this.#findScript?.(version) ?? null);
+  #seek(version: ChunkVersion): Script {
+    const scripts = getOrInsert(
+      this.#scriptsByChunkAndHash,
+      version.chunk,
+      () => new Map<string | null, Script>(),
+    );
+    return getOrInsert(scripts, version.sourceHash, () => this.#findScript?.(version) ?? null);
   }
 
   #scriptOf(version: ChunkVersion): FoundScript | undefined {

@@ -19,14 +19,21 @@ const MIXED_SOURCES = "mixed";
 /**
  * The frame that a profile has for each draft, which is what a method says of itself. A function
  * has several methods if it ran in each tier, or was loaded again; those share one frame.
+ * A draft's name has no column.
  */
 export function mergeFrames(drafts: readonly Frame[]): Map<Frame, Frame> {
   const merged = new Map<Frame, Frame>();
-  for (const [name, same] of groupBy(drafts, namerOf(drafts))) {
-    const first = same[0] as Frame;
-    const isOneText = same.every(({ sourceHash }) => sourceHash === first.sourceHash);
-    const frame = { ...first, name, sourceHash: isOneText ? first.sourceHash : MIXED_SOURCES };
-    same.forEach((draft) => merged.set(draft, frame));
+  for (const alike of groupBy(drafts, ({ name }) => name).values()) {
+    if (alike.length === 1) {
+      alike.forEach((draft) => merged.set(draft, draft));
+      continue;
+    }
+    for (const [name, same] of groupBy(alike, namerOf(alike))) {
+      const first = same[0] as Frame;
+      const isOneText = same.every(({ sourceHash }) => sourceHash === first.sourceHash);
+      const frame = { ...first, name, sourceHash: isOneText ? first.sourceHash : MIXED_SOURCES };
+      same.forEach((draft) => merged.set(draft, frame));
+    }
   }
   return merged;
 }

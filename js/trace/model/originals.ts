@@ -1,6 +1,6 @@
 // What the reader asks of source maps. js/trace/maps has the answers.
 
-import { type Definition, nameWithColumn } from "../../base/frame-names.js";
+import type { Definition } from "../../base/frame-names.js";
 import { getOrInsert, groupBy } from "../../base/maps.js";
 import type { Frame, Location, Originals } from "./profile.js";
 
@@ -34,7 +34,7 @@ export interface SampledCall extends Pick<Location, "line" | "column"> {
 export interface MapFinder {
   /** Asked while the trace is read, since columns are kept only for a map's sake. */
   mayMap(version: ChunkVersion): boolean;
-  /** `functions` and `findCalls` give all that the trace has of that text. */
+  /** `functions` and `findCalls` give all that the trace has of that text, perhaps more than once. */
   mapOf(
     version: ChunkVersion,
     functions: readonly Definition[],
@@ -56,9 +56,7 @@ export class ChunkMaps implements Originals {
   ) {
     let calls: SampledCall[] | undefined;
     for (const [chunk, ofChunk] of groupBy(frames, ({ chunk }) => chunk)) {
-      for (const [sourceHash, all] of groupBy(ofChunk, ({ sourceHash }) => sourceHash)) {
-        // A function is announced for each tier, and again in each segment of a ring.
-        const functions = [...new Map(all.map((frame) => [nameWithColumn(frame), frame])).values()];
+      for (const [sourceHash, functions] of groupBy(ofChunk, ({ sourceHash }) => sourceHash)) {
         const findOwnCalls = (): SampledCall[] =>
           (calls ??= findCalls()).filter(
             ({ callee }) => callee.chunk === chunk && callee.sourceHash === sourceHash,

@@ -16,9 +16,9 @@ export type NodeFinder = (stack: Stack) => number;
 export class StackTable {
   readonly #tree: CallTree;
   /** A frame for each function and text. They are merged at the end, as those of one trace are. */
-  readonly #drafts = new Map<string, Frame>();
+  readonly #draftsByName = new Map<string, Map<string | null, Frame[]>>();
   readonly #locations: Location[] = [];
-  readonly #numbersByDraft = new Map<Frame, Map<string, number>>();
+  readonly #numbersByDraftAndLine = new Map<Frame, Map<number, number[]>>();
   readonly #heldTexts = new Map<string, string | undefined>();
   readonly #originalsByChunk = new Map<string | null, Originals>();
 
@@ -48,7 +48,9 @@ export class StackTable {
   }
 
   finish(): NodeResolver & Pick<Profile, "frames" | "originals"> {
-    const aligned = alignColumns([...this.#drafts.values()]);
+    const aligned = alignColumns(
+      [...this.#draftsByName.values()].flatMap((all) => [...all.values()].flat()),
+    );
     const merged = mergeFrames([...aligned.values()]);
     const locations = this.#locations.map((location) => ({
       ...location,
@@ -69,18 +71,40 @@ export class StackTable {
   }
 
   #draftOf(frame: Frame): Frame {
-    return getOrInsert(this.#drafts, `${frame.sourceHash} ${nameWithColumn(frame)}`, () => frame);
+    const byHash = getOrInsert(
+      this.#draftsByName,
+      frame.name,
+      () => new Map<string | null, Frame[]>(),
+    );
+    const twins = getOrInsert(byHash, frame.sourceHash, () => []);
+    const draft = twins.find(({ definedColumn }) => definedColumn === frame.definedColumn);
+    if (draft === undefined) {
+      twins.push(frame);
+    }
+    return draft ?? frame;
   }
 
   #numberOf(location: Location, frame: Frame, originals: Originals): number {
     const { line, column, tier, sourceHash } = location;
-    const numbers = getOrInsert(this.#numbersByDraft, frame, () => new Map<string, number>());
-    return getOrInsert(numbers, `${line} ${column} ${tier} ${sourceHash}`, () => {
+    // Few share a line, and joining the rest into a key would take longer than the search.
+    const byLine = getOrInsert(
+      this.#numbersByDraftAndLine,
+      frame,
+      () => new Map<number, number[]>(),
+    );
+    const numbers = getOrInsert(byLine, line, () => []);
+    let number = numbers.find((at) => {
+      const known = this.#locations[at];
+      return known?.column === column && known.tier === tier && known.sourceHash === sourceHash;
+    });
+    if (number === undefined) {
+      number = this.#locations.push({ ...location, frame }) - 1;
+      numbers.push(number);
       if (sourceHash !== null) {
         getOrInsert(this.#heldTexts, sourceHash, () => originals.textOf(sourceHash));
       }
-      return this.#locations.push({ ...location, frame }) - 1;
-    });
+    }
+    return number;
   }
 }
 
@@ -90,12 +114,14 @@ export class StackTable {
  */
 function alignColumns(drafts: readonly Frame[]): Map<Frame, Frame> {
   const aligned = new Map<Frame, Frame>();
-  const lineOf = (frame: Frame): string => nameWithColumn({ ...frame, definedColumn: 0 });
-  for (const alike of groupBy(drafts, lineOf).values()) {
+  const bareNameOf = (frame: Frame): string => nameWithColumn({ ...frame, definedColumn: 0 });
+  for (const [name, alike] of groupBy(drafts, bareNameOf)) {
     const placed = alike.filter(({ definedColumn }) => definedColumn > 0);
     const hasTwins = new Set(placed.map(({ sourceHash }) => sourceHash)).size < placed.length;
     const definedColumn = placed[0]?.definedColumn ?? 0;
-    alike.forEach((frame) => aligned.set(frame, hasTwins ? frame : { ...frame, definedColumn }));
+    for (const frame of alike) {
+      aligned.set(frame, { ...frame, name, ...(hasTwins ? {} : { definedColumn }) });
+    }
   }
   return aligned;
 }
