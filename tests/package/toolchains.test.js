@@ -11,7 +11,13 @@ import { filesOf, serve } from "../browser/support/site.js";
 import { installedApp } from "./support/install.js";
 
 const lock = JSON.parse(readFileSync(new URL("../../package-lock.json", import.meta.url)));
-const ANSWERS = { lua: [42, 42], quickjs: [42, 42], wasmoon: [42, 42], pyodide: "TypeError" };
+const ANSWERS = {
+  lua: [42, 42],
+  quickjs: [42, 42],
+  wasmoon: [42, 42],
+  variants: [42, 42],
+  pyodide: "TypeError",
+};
 
 const asLocked = (name) => `${name}@${lock.packages[`node_modules/${name}`].version}`;
 const { app, run } = installedApp(asLocked("wasmoon"), asLocked("quickjs-emscripten-core"));
@@ -31,11 +37,7 @@ async function assertAppRuns(t, url) {
   failure.catch(() => undefined); // it may come before the page has loaded
   await page.goto(url);
   const outcome = await Promise.race([page.waitForFunction(() => globalThis.outcome), failure]);
-  assert.deepEqual(await outcome.jsonValue(), {
-    page: ANSWERS,
-    worker: ANSWERS,
-    variants: [42, 42],
-  });
+  assert.deepEqual(await outcome.jsonValue(), { page: ANSWERS, worker: ANSWERS });
 }
 
 async function assertSiteRuns(t, folder) {
@@ -66,6 +68,13 @@ for (const version of [7, 8]) {
     await assertSiteRuns(t, join(app, "dist"));
   });
 }
+
+test("Vite 7 builds the app for development too", inChromium, async (t) => {
+  process.env.NODE_ENV = "development"; // which changes its stand-ins for Node's modules
+  const { build } = await import("vite-7");
+  await build({ root: app, logLevel: "error" });
+  await assertSiteRuns(t, join(app, "dist"));
+});
 
 test("webpack builds the app, with configuration for wasmoon alone", inChromium, async (t) => {
   const { default: webpack } = await import("webpack");

@@ -1,11 +1,13 @@
+import { newQuickJSWASMModuleFromVariant } from "quickjs-emscripten-core";
 import { createLua } from "samplepoint/lua";
 import { attachPyodide } from "samplepoint/pyodide";
 import { createQuickJS } from "samplepoint/quickjs";
+import { perfVariant, profilerOf, variant } from "samplepoint/quickjs-emscripten";
 import { readTrace } from "samplepoint/trace";
 import { LuaFactory, profilerOf as profilerOfEngine } from "samplepoint/wasmoon";
 
 /** What `work` returns, by way of a trace. */
-export function recorded(profiler, work) {
+function recorded(profiler, work) {
   const session = profiler.start();
   profiler.mark(String(work()));
   return Number(readTrace(session.stop()).marks[0].name);
@@ -26,10 +28,17 @@ async function wasmoon() {
   ];
 }
 
+async function variants() {
+  const plain = await newQuickJSWASMModuleFromVariant(variant);
+  const perf = await newQuickJSWASMModuleFromVariant(perfVariant);
+  return [plain.evalCode("6 * 7"), recorded(profilerOf(perf), () => perf.evalCode("6 * 7"))];
+}
+
 const USES = {
   lua: () => ownApi(createLua, "return 6 * 7"),
   quickjs: () => ownApi(createQuickJS, "6 * 7"),
   wasmoon,
+  variants,
   // Pyodide itself is too large to load in every toolchain.
   pyodide: () => attachPyodide({}).catch(({ name }) => name),
 };

@@ -1,4 +1,4 @@
-import "./stand-in.js";
+import "./one-file.js";
 import stock from "wasmoon";
 import { LuaFactory, profilerOf } from "./factory.js";
 

@@ -1,3 +1,4 @@
+import "./one-file.js";
 import type { QuickJSSyncVariant } from "quickjs-emscripten-core";
 import plainGlue from "../../../wasm/quickjs-variant.mjs";
 import perfGlue from "../../../wasm/quickjs-variant-perf.mjs";

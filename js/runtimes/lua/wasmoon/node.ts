@@ -1,0 +1,2 @@
+// What wasmoon imports lazily. Only Vite loads this file, and gives both the same stand-in.
+import "module";
