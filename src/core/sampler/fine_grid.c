@@ -22,7 +22,7 @@
 #define INTERVALS_SO_FAR 1024
 #define INTERVALS_SO_FAR_AT_A_PLACE 12
 #define MOST_WIDENING 3.0
-#define CANDIDATES_PER_INTERVAL 8
+#define CANDIDATES_PER_INTERVAL 4
 /* Rare places get this many samples, and one more for each ordinary one. */
 #define FIRST_EXTRA_SAMPLES 512
 

@@ -93,18 +93,19 @@ static bool meet_twin(spi_methods *methods, spi_method *method) {
     return first != NULL && first->first_column != method->first_column;
 }
 
-spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,
-                             const sp_frame *frame) {
-    /* Two runtimes may well number their functions alike. */
-    uint64_t id = frame->id ^ ((uint64_t)(uintptr_t)runtime << 32);
-    unsigned hash = (unsigned)(id ^ (id >> 32));
+static unsigned hash_of(uint64_t id) {
+    return (unsigned)(id ^ (id >> 32));
+}
 
+static spi_method *find_or_add(spi_methods *methods, uint64_t id, const sp_runtime *runtime,
+                               const void *function) {
+    unsigned hash = hash_of(id);
     spi_method *method = NULL;
     HASH_FIND_BYHASHVALUE(hh, methods->by_id, &id, sizeof id, hash, method);
     if (method != NULL) {
         return method;
     }
-    method = create_method(runtime, frame->function, methods->callspec);
+    method = create_method(runtime, function, methods->callspec);
     if (method == NULL) {
         return NULL;
     }
@@ -118,11 +119,23 @@ spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,
     return method;
 }
 
+spi_method *spi_methods_find(spi_methods *methods, const sp_runtime *runtime,
+                             const sp_frame *frame) {
+    /* Two runtimes may well number their functions alike. */
+    uint64_t id = frame->id ^ ((uint64_t)(uintptr_t)runtime << 32);
+    spi_method **recent = &methods->recent[hash_of(id) % SPI_RECENT_METHODS];
+    if (*recent == NULL || (*recent)->id != id) {
+        *recent = find_or_add(methods, id, runtime, frame->function);
+    }
+    return *recent;
+}
+
 size_t spi_methods_count(const spi_methods *methods) {
     return HASH_COUNT(methods->by_id);
 }
 
 void spi_methods_clear(spi_methods *methods) {
+    memset(methods->recent, 0, sizeof methods->recent);
     HASH_CLEAR(line_handle, methods->by_line_id);
     spi_method *method = methods->by_id;
     HASH_CLEAR(hh, methods->by_id);

@@ -41,7 +41,10 @@ typedef struct spi_method {
     char text[];
 } spi_method;
 
+#define SPI_RECENT_METHODS 1024
+
 typedef struct spi_methods {
+    spi_method *recent[SPI_RECENT_METHODS]; /* by id: a search of the table was half of a walk */
     spi_method *by_id;
     spi_method *by_line_id; /* only the first of each */
     const char *callspec;
