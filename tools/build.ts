@@ -139,6 +139,17 @@ export function buildProduct({ forTests = false } = {}): Promise<void> {
   });
 }
 
+/** The library imports its glue code statically, so Node would say only that a file is missing. */
+export function writeUnbuiltGlue(dist: string): void {
+  const sources = listFiles(join(projectRoot, "js"));
+  const text = sources.map((file) => readFileSync(join(projectRoot, "js", file), "utf8")).join("");
+  for (const [, name = ""] of text.matchAll(/ from "[./]+wasm\/([\w-]+)\.mjs"/g)) {
+    const message = `dist/wasm/${name}.wasm has not been built: run "npm run build"`;
+    const glue = `throw new Error(${JSON.stringify(message)});\nexport default undefined;\n`;
+    writeAtomically(join(dist, "wasm", `${name}.mjs`), glue);
+  }
+}
+
 /** Only what `samplepoint run` needs to profile Lua. */
 export async function buildLuaCommand(): Promise<void> {
   // Modules that were built before must not fall behind the TypeScript.
@@ -151,6 +162,7 @@ export async function buildLuaCommand(): Promise<void> {
     for (const file of ["lua-command-perf.mjs", "lua-command-perf.wasm"]) {
       copyIfChanged(join(perf.folder, "modules", file), join(distFolder, "wasm", file));
     }
+    writeUnbuiltGlue(distFolder);
   });
 }
 

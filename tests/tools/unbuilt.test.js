@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { writeUnbuiltGlue } from "../../tools/build.js";
 import { distFolder, projectRoot } from "../../tools/locations.js";
 import { sandbox } from "./sandbox.js";
 
@@ -11,6 +12,7 @@ function nodeWithoutModules(t) {
   const { folder } = sandbox(t);
   const filter = (path) => !/\.(mjs|wasm)$/.test(path);
   cpSync(distFolder, join(folder, "dist"), { recursive: true, filter });
+  writeUnbuiltGlue(join(folder, "dist"));
   cpSync(join(projectRoot, "package.json"), join(folder, "package.json"));
   symlinkSync(join(projectRoot, "node_modules"), join(folder, "node_modules"));
   writeFileSync(join(folder, "empty.lua"), "");
@@ -27,7 +29,7 @@ test("a command whose module is not built says how to build it, on one line", (t
   }
 });
 
-test("the API names the file that is not built", (t) => {
+test("the API says how to build a module that is not built", (t) => {
   const node = nodeWithoutModules(t);
   for (const [entry, create] of [
     ["lua", "createLua"],
@@ -35,6 +37,6 @@ test("the API names the file that is not built", (t) => {
   ]) {
     const code = `import { ${create} } from "samplepoint/${entry}"; await ${create}();`;
     const { stderr } = node("--input-type=module", "--eval", code);
-    assert.match(stderr, new RegExp(`Cannot find module .*dist/wasm/${entry}\\.mjs`));
+    assert.match(stderr, new RegExp(`${entry}\\.wasm has not been built: run "npm run build"`));
   }
 });
