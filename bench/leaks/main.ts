@@ -6,21 +6,22 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Command } from "commander";
-import type { Profiler } from "../../js/record/sessions/types.js";
+import { Command, Option } from "commander";
+import type { Profiler, Session } from "../../js/record/sessions/types.js";
 import { distFolder } from "../../tools/locations.js";
 import { formatColumns, formatEstimate } from "../cost/format.js";
 import { parseRounds } from "../cost/options.js";
-import { shuffled } from "../cost/rounds.js";
 import { estimateRatio, judge } from "../cost/statistics.js";
+import { type Side, timeInTurns } from "../cost/turns.js";
 
 const BOUND = 1.02;
 const SNAPSHOT_OBJECTS = 1e6;
+const TURNS = { steps: 100, rounds: 3 };
 
 interface Guest {
   readonly profiler: Profiler;
   run(source: Uint8Array): unknown;
-  call(name: string, argument: number): unknown;
+  call(name: string, ...args: number[]): unknown;
 }
 
 /** `trees` allocate about 100 MB. */
@@ -30,12 +31,13 @@ const RUNTIMES = [
 ] as const;
 type Runtime = (typeof RUNTIMES)[number];
 
-const { rounds, against, scale } = new Command("npm run bench:leaks --")
-  .option("--rounds <n>", "runs in each configuration", parseRounds, 6)
+const { groups, against, scale, only } = new Command("npm run bench:leaks --")
+  .option("--groups <n>", "observations of each ratio", parseRounds, 3)
   .option("--scale <n>", "makes each run this many times as long", Number, 1)
   .option("--against <checkout>", "a built checkout that does not follow live allocations")
+  .addOption(new Option("--only <runtime>").choices(RUNTIMES.map(({ name }) => name)))
   .parse()
-  .opts<{ rounds: number; scale: number; against?: string }>();
+  .opts<{ groups: number; scale: number; against?: string; only?: string }>();
 
 async function open(dist: string, { name, factory, workload }: Runtime): Promise<Guest> {
   const url = pathToFileURL(join(dist, name, "index.js")).href;
@@ -45,63 +47,57 @@ async function open(dist: string, { name, factory, workload }: Runtime): Promise
   return guest;
 }
 
-function cpuSecondsOf(work: () => void): number {
-  const before = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1e6;
+/** The steps of one session, with its stop, at which the heap is walked. */
+async function recording(dist: string, runtime: Runtime, allocations: boolean): Promise<Side> {
+  const guest = await open(dist, runtime);
+  const trees = Math.ceil((runtime.trees * scale) / TURNS.steps);
+  let session: Session | undefined;
+  return (step) => {
+    session = step === 0 ? guest.profiler.start({ allocations }) : session;
+    guest.call("work", step * trees + 1, (step + 1) * trees);
+    if (step === TURNS.steps - 1) {
+      session?.stop();
+    }
+  };
 }
 
-/** With the stop, at which the heap is walked. */
-function recording(guest: Guest, trees: number, allocations: boolean): () => number {
-  return () =>
-    cpuSecondsOf(() => {
-      const session = guest.profiler.start({ allocations });
-      guest.call("work", Math.round(trees * scale));
-      session.stop();
-    });
+async function secondsForSnapshot(runtime: Runtime): Promise<number> {
+  const guest = await open(distFolder, runtime);
+  guest.call("fill", SNAPSHOT_OBJECTS);
+  const start = performance.now();
+  guest.profiler.heapSnapshot();
+  return (performance.now() - start) / 1000;
 }
 
 async function measure(runtime: Runtime): Promise<string[][]> {
-  const ours = await open(distFolder, runtime);
-  const runs = new Map([
-    ["time", recording(ours, runtime.trees, false)],
-    ["control", recording(ours, runtime.trees, false)],
-    ["allocations", recording(ours, runtime.trees, true)],
-  ]);
-  if (against !== undefined) {
-    const other = await open(resolve(against, "dist"), runtime);
-    runs.set("other time", recording(other, runtime.trees, false));
-    runs.set("other allocations", recording(other, runtime.trees, true));
-  }
-  const round = (): Map<string, number> =>
-    new Map(shuffled([...runs]).map(([name, run]) => [name, run()]));
-  round(); // so that the engine has optimised each build
-  const times = Array.from({ length: rounds }, round);
+  // With no other checkout, ours stands in for it as the control.
+  const otherDist = against === undefined ? distFolder : resolve(against, "dist");
+  const sides = {
+    time: await recording(distFolder, runtime, false),
+    allocations: await recording(distFolder, runtime, true),
+    otherTime: await recording(otherDist, runtime, false),
+    otherAllocations: await recording(otherDist, runtime, true),
+  };
+  timeInTurns(sides, { ...TURNS, rounds: 1 }); // so that the engine has optimised each build
+  const times = Array.from({ length: groups }, () => timeInTurns(sides, TURNS));
 
-  const ratios = (subject: string, reference: string): number[] =>
-    times.map((seconds) => (seconds.get(subject) ?? NaN) / (seconds.get(reference) ?? NaN));
-  const withAllocations = ratios("allocations", "time");
-  const rows = [
-    ["control / time alone", formatEstimate(estimateRatio(ratios("control", "time")))],
-    ["allocations / time alone", formatEstimate(estimateRatio(withAllocations))],
-  ];
-  if (against !== undefined) {
-    const others = ratios("other allocations", "other time");
-    const added = estimateRatio(withAllocations.map((ratio, at) => ratio / (others[at] ?? NaN)));
-    const { verdict } = judge(added, BOUND);
-    process.exitCode ||= verdict === "met" ? 0 : 1;
-    rows.push(["that / the other's", `${formatEstimate(added)}, bound ${BOUND} ${verdict}`]);
-  }
-
-  ours.call("fill", SNAPSHOT_OBJECTS);
-  const seconds = cpuSecondsOf(() => ours.profiler.heapSnapshot());
-  rows.push(["a snapshot of a million objects", `${seconds.toFixed(1)} s`]);
-  return rows.map((row) => [runtime.name, ...row]);
+  const ours = estimateRatio(times.map((ms) => ms.allocations / ms.time));
+  const added = estimateRatio(
+    times.map((ms) => ms.allocations / ms.time / (ms.otherAllocations / ms.otherTime)),
+  );
+  const { verdict } = judge(added, BOUND);
+  process.exitCode ||= verdict === "met" ? 0 : 1;
+  return [
+    ["allocations / time alone", formatEstimate(ours)],
+    against === undefined
+      ? ["control", formatEstimate(added)]
+      : ["that / the other's", `${formatEstimate(added)}, bound ${BOUND} ${verdict}`],
+    ["a snapshot of a million objects", `${(await secondsForSnapshot(runtime)).toFixed(1)} s`],
+  ].map((row) => [runtime.name, ...row]);
 }
 
 const rows: string[][] = [];
-for (const runtime of RUNTIMES) {
+for (const runtime of RUNTIMES.filter(({ name }) => (only ?? name) === name)) {
   rows.push(...(await measure(runtime)));
 }
-console.log(formatColumns(["Runtime", "Measure", "CPU time"], rows));
+console.log(formatColumns(["Runtime", "Measure", "Time"], rows));

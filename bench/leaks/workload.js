@@ -11,9 +11,9 @@ function encode({ id, name, children }) {
   return `{${name.toUpperCase()},${id},[${children.map(encode).join(",")}]}`;
 }
 
-globalThis.work = (rounds) => {
-  globalThis.kept = [];
-  for (let round = 1; round <= rounds; round++) {
+globalThis.work = (first, last) => {
+  globalThis.kept = first === 1 ? [] : globalThis.kept;
+  for (let round = first; round <= last; round++) {
     encode(build(4, round));
     if (round % 20 === 0) {
       globalThis.kept.push(build(0, round));

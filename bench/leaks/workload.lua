@@ -15,9 +15,9 @@ local function encode(record)
   return ("{%s,%d,[%s]}"):format(record.name:upper(), record.id, table.concat(parts, ","))
 end
 
-function work(rounds)
-  kept = {}
-  for round = 1, rounds do
+function work(first, last)
+  kept = first == 1 and {} or kept
+  for round = first, last do
     encode(build(4, round))
     if round % 20 == 0 then
       kept[#kept + 1] = build(0, round)

@@ -1,0 +1,78 @@
+// What profiling costs QuickJS once the engine has optimised it, and our variant beside the
+// library's own. Each build is a module of its own in this process.
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { Command } from "commander";
+import { formatColumns, formatEstimate } from "../cost/format.js";
+import { parseRounds } from "../cost/options.js";
+import { estimateRatio, judge } from "../cost/statistics.js";
+import { type Side, timeInTurns } from "../cost/turns.js";
+import { openContext, sumPrices } from "../cost/variant-host.js";
+
+const WORK_FILE = fileURLToPath(new URL("work.js", import.meta.url));
+const GUEST_CALLS = 100;
+const TURNS = { steps: 8, rounds: 5 };
+const WARM_UP_GROUPS = 2;
+
+const BUILDS = ["plain", "control", "stock", "perf", "recording", "allocations"] as const;
+type Build = (typeof BUILDS)[number];
+type Bounds = Partial<Record<Build, number>>;
+
+const LIBRARY: Bounds = { stock: 1, perf: 1.01, recording: 1.02, allocations: 1.05 };
+const COMPUTE: Bounds = { stock: 1, recording: 1.05 };
+const BORDER: Bounds = { stock: 1, recording: 1.25 };
+const WORK = Object.entries({
+  acorn: LIBRARY,
+  marked: LIBRARY,
+  calls: COMPUTE,
+  deepRecursion: COMPUTE,
+  hostCalls: BORDER,
+  price: BORDER,
+});
+
+const { groups, only } = new Command("npm run bench:quickjs --")
+  .option("--groups <n>", "observations of each ratio", parseRounds, 8)
+  .option("--only <pattern>", "the work to run", (text) => new RegExp(text), /./)
+  .parse()
+  .opts<{ groups: number; only: RegExp }>();
+
+async function open(build: Build): Promise<(work: string) => Side> {
+  const vm = await openContext(build === "control" ? "plain" : build);
+  const source = readFileSync(WORK_FILE, "utf8");
+  const exports = vm.unwrapResult(vm.evalCode(source, WORK_FILE, { type: "module" }));
+  return (work) => {
+    const run = vm.getProp(exports, work);
+    if (work === "price") {
+      return () => void sumPrices(vm, run, GUEST_CALLS);
+    }
+    return (step) =>
+      vm
+        .newNumber(step)
+        .consume((number) => vm.unwrapResult(vm.callFunction(run, vm.undefined, number)))
+        .dispose();
+  };
+}
+
+function formatCell(ratios: number[], bound = Infinity): string {
+  const estimate = estimateRatio(ratios);
+  if (judge(estimate, bound).verdict === "met") {
+    return formatEstimate(estimate);
+  }
+  process.exitCode = 1;
+  return `${formatEstimate(estimate)} > ${String(bound)}`;
+}
+
+const modules = await Promise.all(BUILDS.map(async (build) => [build, await open(build)] as const));
+const compared = BUILDS.filter((build) => build !== "plain");
+
+const rows = WORK.filter(([work]) => only.test(work)).map(([work, bounds]) => {
+  const sides = Object.fromEntries(modules.map(([build, sideFor]) => [build, sideFor(work)]));
+  const times = Array.from({ length: WARM_UP_GROUPS + groups }, () =>
+    timeInTurns(sides as Record<Build, Side>, TURNS),
+  ).slice(WARM_UP_GROUPS);
+  const ratiosOf = (build: Build): number[] =>
+    times.map((ms) => (build === "stock" ? ms.plain / ms.stock : ms[build] / ms.plain));
+  return [work, ...compared.map((build) => formatCell(ratiosOf(build), bounds[build]))];
+});
+const titles = compared.map((build) => (build === "stock" ? "plain / stock" : `${build} / plain`));
+console.log(formatColumns(["Work", ...titles], rows));
