@@ -1,6 +1,5 @@
 import { checkOptionNames } from "../../base/options.js";
 import type { Build } from "../../record/module/emscripten.js";
-import { spareStack } from "../../record/module/stack.js";
 import { ModuleProfiler } from "../../record/profiler.js";
 import {
   checkModule,
@@ -160,7 +159,6 @@ export async function openQuickJS(
   options: QuickJSOptions,
   settings: Record<string, unknown> = {},
 ): Promise<QuickJS> {
-  const allSettings = { spareStack, ...settings };
-  const guest = await loadGuest<QuickJSModule>("QuickJS", build, options, allSettings);
+  const guest = await loadGuest<QuickJSModule>("QuickJS", build, options, settings);
   return finishLoading(new QuickJSState(guest), options);
 }

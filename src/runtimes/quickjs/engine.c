@@ -18,11 +18,13 @@
 #include "adapter/metering_impl.h"
 #else
 #define spq_jobs_begin(record, rt) ((void)0)
+#define spq_pop_record(record) ((void)(record))
 #endif
 
-_Thread_local uint32_t spq_until_tick = SPQ_FUEL_PER_TICK;
+_Thread_local uint32_t spq_fuel = SPQ_FUEL_PER_TICK;
 
 bool (*spq_stack_can_grow)(size_t excess);
+void (*spq_list_host_values)(JSRuntime *rt, void (*add)(JSValueConst value));
 
 int spq_stack_is_full(size_t excess) {
     return spq_stack_can_grow == NULL || !spq_stack_can_grow(excess);
@@ -44,12 +46,12 @@ int64_t spq_execute_pending_jobs(JSRuntime *rt, int64_t most, JSContext **job_co
         status = JS_ExecutePendingJob(rt, job_context);
         count++;
     }
-    sp_lmf_pop(&record);
+    spq_pop_record(&record);
     return status < 0 ? -1 : count;
 }
 
 bool spq_go_on_after(JSContext *ctx, size_t fuel) {
-    spq_until_tick -= (uint32_t)fuel;
+    spq_pay(fuel);
     return !SPQ_GIVES_UP(ctx);
 }
 

@@ -20,6 +20,9 @@ int64_t spq_execute_pending_jobs(JSRuntime *rt, int64_t most, JSContext **job_co
 /* If set, it is asked before a stack overflow is thrown, `excess` bytes past the limit. */
 extern bool (*spq_stack_can_grow)(size_t excess);
 
+/* If set, it gives a walk of the heap the values that the host holds. Objects are found anyway. */
+extern void (*spq_list_host_values)(JSRuntime *rt, void (*add)(JSValueConst value));
+
 /* What a stop for memory says, for a host whose users know that error by other words. */
 extern const char *spq_memory_stop_message;
 

@@ -6,7 +6,6 @@ import {
   instantiate,
   type ShippedBuild,
 } from "../../../record/module/emscripten.js";
-import { spareStack } from "../../../record/module/stack.js";
 import { messageOf } from "../../shared/errors.js";
 import type { VariantModule } from "./exports.js";
 
@@ -57,7 +56,7 @@ export async function loadModule(
   options: EmscriptenModuleLoaderOptions,
 ): Promise<VariantModule> {
   // Only an abort prints, and its error says as much.
-  const settings = { ...options, spareStack, output: () => undefined };
+  const settings = { ...options, output: () => undefined };
   const { wasmBinary } = options;
   const instantiator =
     options.instantiateWasm?.bind(options) ?? (wasmBinary && fromBytes(wasmBinary, name));

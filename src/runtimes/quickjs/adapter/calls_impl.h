@@ -7,7 +7,9 @@
 /* ---- From the host ---- */
 
 static void spq_push_guest(sp_lmf *record, JSRuntime *rt, const char *bottom) {
+    uint32_t until_tick = spq_settle();
     sp_lmf_push_guest(record, &spq_runtime, rt, spq_top_frame(rt, bottom), NULL);
+    spq_refuel(until_tick);
 }
 
 /* These are kept out of line, so that other calls need no room on the C stack for a record. */
@@ -17,7 +19,7 @@ SPQ_OUT_OF_LINE JSValue spq_call_under_record(JSContext *ctx, JSValueConst funct
     sp_lmf record;
     spq_push_guest(&record, ctx->rt, &spq_bottom_of_call);
     JSValue result = JS_CallInternal(ctx, function, this_value, new_target, argc, argv, flags);
-    sp_lmf_pop(&record);
+    spq_pop_record(&record);
     return result;
 }
 
@@ -27,7 +29,7 @@ SPQ_OUT_OF_LINE JSValue spq_construct_under_record(JSContext *ctx, JSValueConst 
     sp_lmf record;
     spq_push_guest(&record, ctx->rt, &spq_bottom_of_call);
     JSValue result = JS_CallConstructorInternal(ctx, function, new_target, argc, argv, flags);
-    sp_lmf_pop(&record);
+    spq_pop_record(&record);
     return result;
 }
 
@@ -39,7 +41,7 @@ SPQ_OUT_OF_LINE int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_
     sp_lmf record;
     spq_jobs_begin(&record, rt);
     int status = JS_ExecutePendingJob(rt, job_context);
-    sp_lmf_pop(&record);
+    spq_pop_record(&record);
     return status;
 }
 
@@ -62,10 +64,10 @@ static JSValue spq_call_host_class(JSContext *ctx, JSValueConst function, JSValu
     sp_lmf frame;
     sp_lmf timed;
     sp_lmf_push_guest(&frame, &spq_host_call_runtime, JS_VALUE_GET_OBJ(function), NULL, NULL);
-    sp_lmf_push_timed(&timed, NULL);
+    spq_push_timed(&timed, NULL);
     JSValue result =
         spq_class_of(ctx->rt, function)->spq_call(ctx, function, this_value, argc, argv, flags);
-    sp_lmf_pop(&timed);
+    spq_pop_record(&timed);
     sp_lmf_pop(&frame);
     return result;
 }
@@ -80,6 +82,7 @@ static void spq_finalize_host_class(JSRuntime *rt, JSValueConst object) {
 /* Puts our functions in front of those of a host's class, which costs the stock classes nothing. */
 void spq_class_created(JSRuntime *rt, JSClassID id) {
     JSClass *created = &rt->class_array[id];
+    created->spq_name = (const char *)str8(rt->atom_array[created->class_name]);
     if (id >= JS_CLASS_INIT_COUNT) {
         created->spq_call = created->call;
         created->spq_finalizer = created->finalizer;

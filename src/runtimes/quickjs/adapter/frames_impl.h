@@ -56,10 +56,26 @@ static uint64_t spq_with_name(uint64_t id, JSObject *function) {
     return sp_frame_id(id, name->bytes, name->size);
 }
 
+/* These two spare each frame of each sample the making of its name. */
+static uint64_t spq_id_of_builtin(const JSObject *function) {
+    spq_builtin builtin = function->u.cfunc.spq_builtin;
+    const uint8_t place[] = {builtin.library, builtin.entry, spq_is_builtin_getter(function)};
+    return sp_frame_id(1, place, sizeof place);
+}
+
+static uint64_t spq_with_name_property(uint64_t id, JSObject *function) {
+    JSString *name = spq_name_property(function);
+    return name == NULL
+               ? id
+               : sp_frame_id(id + name->is_wide_char, strv(name),
+                             min_int(name->len, SPQ_TEXT_CHARACTERS) << name->is_wide_char);
+}
+
 /* It depends on the description alone, so a script that is run again adds nothing to a trace. */
 static uint64_t spq_id_of(JSObject *function) {
     if (!js_class_has_bytecode(function->class_id)) {
-        return spq_with_name(0, function);
+        return spq_is_in_library(function) ? spq_id_of_builtin(function)
+                                           : spq_with_name(0, function);
     }
     JSFunctionBytecode *code = function->u.func.function_bytecode;
     if (code->spq_id == 0) {
@@ -70,7 +86,8 @@ static uint64_t spq_id_of(JSObject *function) {
         uint64_t id = sp_frame_id(sp_frame_id(0, info.chunk, info.chunk_size), place, sizeof place);
         code->spq_id = spq_is_named_in_source(code) ? spq_with_name(id, function) : id;
     }
-    return spq_is_named_in_source(code) ? code->spq_id : spq_with_name(code->spq_id, function);
+    return spq_is_named_in_source(code) ? code->spq_id
+                                        : spq_with_name_property(code->spq_id, function);
 }
 
 /* Null if there is none. */

@@ -13,15 +13,14 @@ void spq_runtime_opened(const JSRuntime *rt) {
 const char *spq_allocation_type = SPQ_OTHER_TYPE;
 
 /* Returns whether the block is to be followed. */
-static bool spq_count_allocation(const JSRuntime *rt, const void *block, size_t size) {
+SPQ_INLINE static inline bool spq_count_allocation(const JSRuntime *rt, const void *block,
+                                                   size_t size) {
     const char *type = spq_allocation_type;
     spq_allocation_type = SPQ_OTHER_TYPE;
-    /* Fresh memory is slow to touch, and the engine may have had to grow it. */
-    sp_fuel_debit(SPQ_COST_ALLOCATION + size / SPQ_BYTES_COPIED_PER_FUEL);
     return sp_block_allocated(rt, block, size, type);
 }
 
-void *spq_allocated(const JSRuntime *rt, void *block, size_t size) {
+SPQ_INLINE void *spq_allocated(const JSRuntime *rt, void *block, size_t size) {
     js_rc(block)->spq_is_followed = spq_count_allocation(rt, block, size);
     return block;
 }
@@ -47,7 +46,7 @@ static const char spq_collector_name[] = SP_LABEL_GC;
 /* A collection can start a cascade, and both run finalizers, but one [gc] frame is enough. */
 void spq_collection_begins(sp_lmf *record) {
     if (sp_lmf_newest()->label != spq_collector_name) {
-        sp_lmf_push_timed(record, spq_collector_name);
+        spq_push_timed(record, spq_collector_name);
     }
 }
 
@@ -57,7 +56,7 @@ void spq_collection_ends(sp_lmf *record) {
             return;
         }
     }
-    sp_lmf_pop(record);
+    spq_pop_record(record);
 }
 
 int32_t spq_weight_of(const JSGCObjectHeader *object) {

@@ -255,7 +255,6 @@ static bool spq_fits_below(const spq_limiter *limiter, size_t mark, size_t size)
 }
 
 static bool spq_may_grow(spq_limiter *limiter, size_t size) {
-    spq_until_tick -= size / SPQ_BYTES_COPIED_PER_FUEL;
     if (!spq_fits_below(limiter, limiter->collects_above, size)) {
         SPQ_TICK_FALLS_DUE();
     }
@@ -370,7 +369,9 @@ bool spq_rope_fits(JSContext *ctx, size_t size) {
 
 bool spq_check_limits(JSContext *ctx) {
     spq_limiter *limiter = &ctx->rt->spq_limiter;
-    spq_until_tick = SPQ_FUEL_PER_TICK;
+    /* The overdraft carries over, or every tick of a loop could fall at its call, none at its jump.
+     */
+    spq_refuel(min_uint32(spq_settle() + SPQ_FUEL_PER_TICK, SPQ_FUEL_PER_TICK));
     if (!limiter->is_enforcing) {
         return false;
     }

@@ -22,7 +22,7 @@ typedef struct spq_place {
 
 /* A frame's position is just past a byte of the instruction, as in QuickJS's frames. */
 static const spq_place *spq_place_of(const sp_frame *frame) {
-    static spq_place known_places[509];
+    static spq_place known_places[2039];
     JSFunctionBytecode *code = ((const JSObject *)frame->function)->u.func.function_bytecode;
     const uint8_t *position = frame->position;
     spq_place *known = &known_places[(uintptr_t)position % countof(known_places)];
@@ -30,19 +30,26 @@ static const spq_place *spq_place_of(const sp_frame *frame) {
         int column = code->col_num;
         int line = code->line_num;
         if (position > code->byte_code_buf && code->pc2line_buf != NULL) {
+            uint32_t fuel = spq_fuel; /* its loop pays, but this is not the script's work */
             line = find_line_num(code->realm, code, position - code->byte_code_buf - 1, &column);
+            spq_fuel = fuel;
         }
         *known = (spq_place){code->spq_id, position, line, max_int(column, 0)};
     }
     return known;
 }
 
+/* The sampler asks for a column only right after its line. */
+static const spq_place *spq_latest_place;
+
 static uint32_t spq_line_of(const sp_frame *frame) {
-    return spq_place_of(frame)->line;
+    spq_latest_place = spq_place_of(frame);
+    return spq_latest_place->line;
 }
 
 static uint32_t spq_column_of(const sp_frame *frame) {
-    return spq_place_of(frame)->column;
+    (void)frame;
+    return spq_latest_place->column;
 }
 
 /* Takes the next number from the table. Signed ones have the sign in their lowest bit. */

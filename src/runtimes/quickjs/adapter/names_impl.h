@@ -96,23 +96,42 @@ char *spq_take_target(JSFunctionDef *function) {
     return target;
 }
 
-/* Leaves `name` alone unless the property is a plain string, since a getter must not run. */
-static void spq_read_name_property(spq_text *name, JSObject *function) {
+/* Null unless the property is a plain string, since a getter must not run. */
+static JSString *spq_name_property(JSObject *function) {
     JSProperty *property = NULL;
     const JSShapeProperty *found = find_own_property(&property, function, JS_ATOM_name);
-    if (found != NULL && (found->flags & JS_PROP_TMASK) == JS_PROP_NORMAL &&
-        JS_VALUE_GET_TAG(property->u.value) == JS_TAG_STRING) {
-        spq_set_to_string(name, JS_VALUE_GET_STRING(property->u.value), 0);
+    bool is_plain = found != NULL && (found->flags & JS_PROP_TMASK) == JS_PROP_NORMAL &&
+                    JS_VALUE_GET_TAG(property->u.value) == JS_TAG_STRING;
+    return is_plain ? JS_VALUE_GET_STRING(property->u.value) : NULL;
+}
+
+static void spq_read_name_property(spq_text *name, JSObject *function) {
+    JSString *property = spq_name_property(function);
+    if (property != NULL) {
+        spq_set_to_string(name, property, 0);
     }
+}
+
+static bool spq_is_in_library(const JSObject *function) {
+    return function->class_id == JS_CLASS_C_FUNCTION && function->u.cfunc.spq_builtin.library != 0;
+}
+
+static const JSCFunctionListEntry *spq_entry_of(spq_builtin builtin) {
+    return &spq_libraries[builtin.library].entries[builtin.entry];
+}
+
+static bool spq_is_builtin_getter(const JSObject *function) {
+    const JSCFunctionListEntry *entry = spq_entry_of(function->u.cfunc.spq_builtin);
+    return entry->def_type != JS_DEF_CFUNC &&
+           entry->u.getset.get.generic == function->u.cfunc.c_function.generic;
 }
 
 static void spq_name_builtin(spq_text *name, const JSObject *function) {
     spq_builtin builtin = function->u.cfunc.spq_builtin;
     const spq_library *library = &spq_libraries[builtin.library];
-    const JSCFunctionListEntry *entry = &library->entries[builtin.entry];
+    const JSCFunctionListEntry *entry = spq_entry_of(builtin);
     if (entry->def_type != JS_DEF_CFUNC) {
-        bool is_getter = entry->u.getset.get.generic == function->u.cfunc.c_function.generic;
-        spq_append(name, is_getter ? "get " : "set ");
+        spq_append(name, spq_is_builtin_getter(function) ? "get " : "set ");
     }
     spq_append(name, library->owner);
     spq_append(name, library->owner[0] == '\0' || entry->name[0] == '[' ? "" : ".");
@@ -149,8 +168,7 @@ static const spq_text *spq_name_of(JSObject *function) {
     bool is_script = js_class_has_bytecode(function->class_id);
     if (is_script) {
         spq_name_script_function(&name, function);
-    } else if (function->class_id == JS_CLASS_C_FUNCTION &&
-               function->u.cfunc.spq_builtin.library != 0) {
+    } else if (spq_is_in_library(function)) {
         spq_name_builtin(&name, function);
     } else {
         spq_read_name_property(&name, function);

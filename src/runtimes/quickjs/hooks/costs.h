@@ -8,15 +8,11 @@
 enum {
     SPQ_COST_CODE_BYTE = 2,
     SPQ_COST_CALL = 16,
-    SPQ_COST_CALL_FROM_C = 16,
     SPQ_COST_RETURN = 12,
     SPQ_COST_BUILTIN = 32,
     SPQ_COST_JOB = 100,
     SPQ_COST_ALLOCATION = 40, /* with the freeing, later */
-
-    /* Towards the tick, which needs only the order of magnitude. */
-    SPQ_COST_POLL = 13,
-    SPQ_CODE_BYTES_PER_TICK_FUEL = 8,
+    SPQ_COST_POLL = 13, /* a call from C, a slow operator, or an element that a builtin visits */
 
     SPQ_COST_LOOP_TURN = 3,
     SPQ_COST_CASE_CHANGE = 12,

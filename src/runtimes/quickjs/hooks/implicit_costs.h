@@ -21,12 +21,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "costs.h"
-#include "interpreter.h"
-#include "samplepoint/runtime.h"
+#include "fuel.h"
 
-/* In both builds it counts towards the tick. A macro, since it must vanish for a cost of 0. */
-#define spq_pay(cost) ((void)(spq_until_tick -= (uint32_t)(cost)), (void)sp_fuel_debit(cost))
+/* Fresh memory is slow to touch, and the engine may have had to grow it. */
+#define SPQ_PAY_FOR_BLOCK(size) spq_pay(SPQ_COST_ALLOCATION + (size) / SPQ_BYTES_COPIED_PER_FUEL)
 
 static inline size_t spq_paid_bytes(size_t size) {
     if (!__builtin_constant_p(size)) {
@@ -83,7 +81,7 @@ enum {
     ((s)->interrupt_counter =       \
          max_int(0, (s)->interrupt_counter - (int)((size) / SPQ_COMPARED_BYTES_PER_STEP)))
 #define SPQ_MATCHED(steps) spq_pay((steps)*SPQ_COST_MATCH_STEP)
-#define SPQ_MATCH_GOES_ON() sp_fuel_spend(SPQ_COST_LONG_MATCH)
+#define SPQ_MATCH_GOES_ON() spq_spend(SPQ_COST_LONG_MATCH)
 
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wkeyword-macro"

@@ -7,36 +7,45 @@
  * returns at every later tick to be made again, which picks up the optimised code.
  *
  * A tick also checks the limits and calls the interrupt handler. It comes after a fixed amount of
- * work, so it falls alike with and without a session. Calls and jumps count towards it here, and
- * the loops of builtins in implicit_costs.h.
+ * fuel (fuel.h). Bytecode pays for that here, and the loops of builtins in implicit_costs.h.
  */
 #ifndef SPQ_HOOKS_INTERPRETER_H
 #define SPQ_HOOKS_INTERPRETER_H
 
-#include <stdint.h>
+#include "fuel.h"
 
-#include "costs.h"
+/*
+ * Fuel is paid for each run, a stretch of bytecode with no jump or call in it. All of a run has
+ * been executed, so a sample can go to any of its lines, and never to a branch not taken.
+ */
+#define SPQ_RUN_BEGINS() (spq_run = pc)
+#define SPQ_RUN_RUNS_OUT(last_cost) SPQ_RUNS_OUT((pc - spq_run) * SPQ_COST_CODE_BYTE + (last_cost))
+#define SPQ_RUN_ENDS(last_cost) (SPQ_RUN_RUNS_OUT(last_cost) ? SPQ_LOOK_IN_RUN(last_cost) : (void)0)
 
-/* A prime, or the count could run out at the same call of a loop every time, never at its jump. */
-#define SPQ_FUEL_PER_TICK 130003U
+/* Both come while the frame that ran is still on top: the caller's, and the callee's. */
+#define SPQ_ENTER()                                           \
+    if (SPQ_RUN_RUNS_OUT(SPQ_COST_CALL)) {                    \
+        SPQ_LOOK_IN_RUN(SPQ_COST_CALL);                       \
+        if (SPQ_TICK_IS_DUE() && __js_poll_interrupts(ctx)) { \
+            goto exception;                                   \
+        }                                                     \
+    }                                                         \
+    SPQ_RUN_BEGINS()
 
-/* It wraps around below 0, and so stays due for seconds of work with no poll in them. */
-extern _Thread_local uint32_t spq_until_tick;
+#define SPQ_LEAVE() SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count)
 
-#define SPQ_TICK_IS_DUE() unlikely(spq_until_tick > SPQ_FUEL_PER_TICK)
-#define SPQ_TICK_FALLS_DUE() (spq_until_tick = UINT32_MAX)
-#define SPQ_POLL_FINDS_TICK() (spq_until_tick -= SPQ_COST_POLL, SPQ_TICK_IS_DUE())
+/* At every jump taken. `jump` is an expression that moves pc. */
+#define SPQ_JUMP(jump) (SPQ_RUN_ENDS(0), (jump), SPQ_RUN_BEGINS())
 
-/* Much code can lie between two polls: a long function's, or a long loop's. */
-#define SPQ_FUNCTION_BEGINS(b) \
-    (spq_until_tick -= (b)->byte_code_len / SPQ_CODE_BYTES_PER_TICK_FUEL + (b)->var_count)
-
-#define SPQ_FAR_JUMP(jump)                                                                 \
-    {                                                                                      \
-        const uint8_t *spq_from = pc;                                                      \
-        SPQ_JUMP(jump);                                                                    \
-        spq_until_tick -= max_int(0, (int)(spq_from - pc)) / SPQ_CODE_BYTES_PER_TICK_FUEL; \
-    }
+/* For the jumps that can make a loop. */
+#define SPQ_POLLED_JUMP(jump)  \
+    if (SPQ_RUN_RUNS_OUT(0)) { \
+        SPQ_LOOK_IN_RUN(0);    \
+        (jump);                \
+        goto spq_tick;         \
+    }                          \
+    (jump);                    \
+    SPQ_RUN_BEGINS()
 
 #define SPQ_CALL_FLAG_REENTERED (1 << 8)
 /* No function returns a value with this tag. */
@@ -62,13 +71,12 @@ extern _Thread_local uint32_t spq_until_tick;
 /* Before an instruction that allocates, so that the collector and the bytes show on its line. */
 #define SPQ_HERE() (sf->cur_pc = pc)
 
-#define SPQ_POLL()               \
-    if (SPQ_POLL_FINDS_TICK()) { \
-        goto spq_tick;           \
-    }
-
 #define SPQ_INTERPRETER_TICK()                                                                \
     spq_tick:                                                                                 \
+    if (!SPQ_TICK_IS_DUE()) {                                                                 \
+        goto restart;                                                                         \
+    }                                                                                         \
+    SPQ_RUN_BEGINS();                                                                         \
     sf->cur_pc = pc + 1;                                                                      \
     if (__js_poll_interrupts(ctx) == 0) {                                                     \
         sf->cur_pc = pc;                                                                      \

@@ -2,16 +2,12 @@
 #ifndef SPQ_HOOKS_NO_PROFILING_H
 #define SPQ_HOOKS_NO_PROFILING_H
 
-#define SPQ_RUN_VARIABLE
-#define SPQ_RUN_BEGINS() ((void)0)
-#define SPQ_ENTER() ((void)0)
-#define SPQ_LEAVE() ((void)0)
-#define SPQ_JUMP(jump) (jump)
+#define SPQ_LOOK_IN_RUN(last_cost) ((void)0)
 
 #define SPQ_CALL_BEGINS() ((void)0)
+#define SPQ_HOST_MAY_CALL() ((void)0)
 #define SPQ_CONSTRUCTION_BEGINS() ((void)0)
 #define SPQ_JOB_BEGINS() ((void)0)
-#define SPQ_JOB_ENDS() ((void)0)
 #define SPQ_TIMED_BEGINS(name) ((void)0)
 #define SPQ_TIMED_ENDS() ((void)0)
 #define SPQ_BLOCK_IS_TIMED() ((void)0)
@@ -54,6 +50,6 @@
 #define SPQ_CASCADE_FREES(rt, object) ((void)0)
 #define SPQ_CASCADE_ENDS(rt) ((void)0)
 
-#define SPQ_SETTLES_ON_RETURN() ((void)0)
+#define SPQ_LOOKS_ON_RETURN() ((void)0)
 
 #endif

@@ -11,6 +11,9 @@
 /* Binaryen inlines any function that has one caller, whatever it is told, unless it is exported. */
 #define SPQ_OUT_OF_LINE __attribute__((noinline, used))
 
+/* The engine is compiled for size, which would leave a call in some hot hooks. */
+#define SPQ_INLINE __attribute__((always_inline))
+
 /*
  * QuickJS limits recursion by the stack in linear memory, but it is the engine's own stack that
  * traps, and a function may use the second without the first. So every check takes some room.

@@ -2,7 +2,8 @@
 #ifndef SPQ_HOOKS_PROFILING_H
 #define SPQ_HOOKS_PROFILING_H
 
-#include "costs.h"
+#include "fuel.h"
+#include "porting.h"
 #include "quickjs.h"
 #include "samplepoint/heap.h"
 #include "samplepoint/labels.h"
@@ -10,28 +11,17 @@
 
 /* ---- The interpreter ---- */
 
-/*
- * Fuel is paid for each run, a stretch of bytecode with no jump or call in it. All of a run has
- * been executed, so a sample can go to any of its lines, and never to a branch not taken.
- */
-void spq_look_in_run(JSRuntime *rt, const uint8_t *start, const uint8_t *end, uint32_t last_cost);
+/* As spq_look, for a sample that goes to some instruction of the run. */
+__attribute__((cold)) void spq_look_in_run(JSRuntime *rt, const uint8_t *start, const uint8_t *end,
+                                           uint32_t last_cost);
 
-#define SPQ_RUN_VARIABLE const uint8_t *spq_run
-#define SPQ_RUN_BEGINS() (spq_run = pc)
-
-#define SPQ_RUN_ENDS(last_cost)                                                \
-    (sp_fuel_debit((int32_t)(pc - spq_run) * SPQ_COST_CODE_BYTE + (last_cost)) \
-         ? spq_look_in_run(rt, spq_run, pc, last_cost)                         \
-         : (void)0)
-
-/* Both come while the frame that ran is still on top: the caller's, and the callee's. */
-#define SPQ_ENTER() (SPQ_RUN_ENDS(SPQ_COST_CALL), SPQ_RUN_BEGINS())
-#define SPQ_LEAVE() SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count)
-
-/* The samplepoint, at every jump taken. `jump` is an expression that moves pc. */
-#define SPQ_JUMP(jump) (SPQ_RUN_ENDS(0), (jump), SPQ_RUN_BEGINS())
+#define SPQ_LOOK_IN_RUN(last_cost) spq_look_in_run(rt, spq_run, pc, last_cost)
 
 /* ---- LMF records ---- */
+
+/* The sampler keeps apart the fuel of metered and of timed work, so these settle and refuel. */
+void spq_push_timed(sp_lmf *record, const char *label);
+void spq_pop_record(sp_lmf *record);
 
 JSValue spq_call_under_record(JSContext *ctx, JSValueConst function, JSValueConst this_value,
                               JSValueConst new_target, int argc, JSValueConst *argv, int flags);
@@ -39,54 +29,56 @@ JSValue spq_construct_under_record(JSContext *ctx, JSValueConst function, JSValu
                                    int argc, JSValueConst *argv, int flags);
 int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
 
-/* Only the interpreter calls with no flags, and it is under a record and has just paid. */
-#define SPQ_CALL_BEGINS()                                                                        \
-    if (flags != 0) {                                                                            \
-        if (unlikely(!sp_lmf_is_running(rt))) {                                                  \
-            return spq_call_under_record(caller_ctx, func_obj, this_obj, new_target, argc, argv, \
-                                         flags);                                                 \
-        }                                                                                        \
-        sp_fuel_spend(SPQ_COST_CALL_FROM_C);                                                     \
+/* Only the interpreter calls with no flags, and it is under a record. */
+#define SPQ_CALL_BEGINS()                                                                    \
+    if (flags != 0 && unlikely(!sp_lmf_is_running(rt))) {                                    \
+        return spq_call_under_record(caller_ctx, func_obj, this_obj, new_target, argc, argv, \
+                                     flags);                                                 \
+    }
+
+/* The same, sooner, since a frame of the interpreter takes much of the engine's stack. */
+#define SPQ_HOST_MAY_CALL()                                                             \
+    if (unlikely(!sp_lmf_is_running(ctx->rt))) {                                        \
+        return spq_call_under_record(ctx, func_obj, this_obj, JS_UNDEFINED, argc, argv, \
+                                     JS_CALL_FLAG_COPY_ARGV);                           \
     }
 
 #define SPQ_CONSTRUCTION_BEGINS()                                                        \
     if (unlikely(!sp_lmf_is_running(ctx->rt))) {                                         \
         return spq_construct_under_record(ctx, func_obj, new_target, argc, argv, flags); \
-    }                                                                                    \
-    sp_fuel_spend(0)
+    }
 
 #define SPQ_JOB_BEGINS()                               \
     if (!sp_lmf_is_running(rt)) {                      \
         return spq_execute_job_under_record(rt, pctx); \
     }
 
-#define SPQ_JOB_ENDS() sp_fuel_spend(SPQ_COST_JOB)
-
 #define SPQ_TIMED_BEGINS(name) \
     sp_lmf spq_record;         \
-    sp_lmf_push_timed(&spq_record, name)
+    spq_push_timed(&spq_record, name)
 
-#define SPQ_TIMED_ENDS() sp_lmf_pop(&spq_record)
+#define SPQ_TIMED_ENDS() spq_pop_record(&spq_record)
 
 /* Times the rest of the block, which calls the host. */
-#define SPQ_BLOCK_IS_TIMED()                                \
-    __attribute__((cleanup(sp_lmf_pop))) sp_lmf spq_record; \
-    sp_lmf_push_timed(&spq_record, NULL)
+#define SPQ_BLOCK_IS_TIMED()                                    \
+    __attribute__((cleanup(spq_pop_record))) sp_lmf spq_record; \
+    spq_push_timed(&spq_record, NULL)
 
 /* ---- C functions: QuickJS's own are metered, and the host's are timed ---- */
 
-#define SPQ_C_FUNCTION_BEGINS(is_stock)       \
-    const bool spq_is_stock = (is_stock);     \
-    sp_lmf spq_record;                        \
-    if (unlikely(!spq_is_stock)) {            \
-        sp_lmf_push_timed(&spq_record, NULL); \
+#define SPQ_C_FUNCTION_BEGINS(is_stock)    \
+    const bool spq_is_stock = (is_stock);  \
+    sp_lmf spq_record;                     \
+    if (unlikely(!spq_is_stock)) {         \
+        spq_push_timed(&spq_record, NULL); \
     }
 
-#define SPQ_C_FUNCTION_ENDS() (spq_is_stock ? sp_fuel_spend(SPQ_COST_BUILTIN) : SPQ_TIMED_ENDS())
+#define SPQ_C_FUNCTION_ENDS() (spq_is_stock ? spq_spend(0) : SPQ_TIMED_ENDS())
 
 void spq_class_created(JSRuntime *rt, JSClassID id);
 
 #define SPQ_CLASS_FIELDS   \
+    const char *spq_name;  \
     JSClassCall *spq_call; \
     JSClassFinalizer *spq_finalizer;
 #define SPQ_CLASS_CREATED(rt, id) spq_class_created(rt, id)
@@ -148,8 +140,7 @@ extern const char *spq_allocation_type;
 
 /* Names the type of the next allocation. */
 #define SPQ_ALLOCATES(type) (spq_allocation_type = (type))
-#define SPQ_ALLOCATES_OBJECT(rt, class_id) \
-    SPQ_ALLOCATES((const char *)str8((rt)->atom_array[(rt)->class_array[class_id].class_name]))
+#define SPQ_ALLOCATES_OBJECT(rt, class_id) SPQ_ALLOCATES((rt)->class_array[class_id].spq_name)
 
 /* A bit in a block's header says whether the sampler follows it. */
 void *spq_allocated(const JSRuntime *rt, void *block, size_t size);
@@ -199,12 +190,12 @@ int32_t spq_weight_of(const JSGCObjectHeader *object);
 
 /* ---- Work with no hook in it: see also implicit_costs.h ---- */
 
-static inline void spq_settle_on_return(const char *unused) {
+SPQ_INLINE static inline void spq_look_on_return(const char *unused) {
     (void)unused;
-    sp_fuel_spend(0);
+    spq_spend(0);
 }
 
 /* For an operator that can be slow, so that its time goes to its own line. */
-#define SPQ_SETTLES_ON_RETURN() __attribute__((cleanup(spq_settle_on_return))) char spq_settler
+#define SPQ_LOOKS_ON_RETURN() __attribute__((cleanup(spq_look_on_return))) char spq_looker
 
 #endif

@@ -11,6 +11,7 @@
 struct spq_guest {
     JSRuntime *rt;
     struct list_head blocks;
+    struct list_head handles;
     struct list_head contexts;
     struct list_head disposed_contexts; /* which a pending job may still point at */
     size_t memory_limit;                /* 0 for none */
@@ -23,6 +24,13 @@ struct spq_guest {
 static inline spq_guest *spq_guest_of(JSRuntime *rt) {
     return JS_GetRuntimeOpaque(rt);
 }
+
+/* ---- handles.c ---- */
+
+void spq_list_handles(JSRuntime *rt, void (*add)(JSValueConst value));
+
+/* Those that the app never disposed of. Their values have gone with the runtime. */
+void spq_free_listed_handles(spq_guest *guest);
 
 /* ---- running.c ---- */
 

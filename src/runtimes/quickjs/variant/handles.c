@@ -1,7 +1,12 @@
 /* Handles, and the values that need no conversion of text. */
-#include "variant.h"
+#include "guest.h"
 
 #include <stdlib.h>
+
+typedef struct listed_handle {
+    JSValue value; /* first, as its address is the handle */
+    struct list_head link;
+} listed_handle;
 
 /* All exceptions share it, since the library does not free every one, and it needs no room. */
 static JSValue failure = JS_EXCEPTION;
@@ -11,14 +16,37 @@ JSValue *spq_new_handle(JSContext *ctx, JSValue value) {
     if (JS_IsException(value)) {
         return &failure;
     }
-    JSValue *handle = malloc(sizeof *handle);
+    listed_handle *handle = malloc(sizeof *handle);
     if (handle == NULL) {
         JS_FreeValue(ctx, value);
         JS_ThrowOutOfMemory(ctx);
         return &failure;
     }
-    *handle = value;
-    return handle;
+    handle->value = value;
+    list_add_tail(&handle->link, &spq_guest_of(JS_GetRuntime(ctx))->handles);
+    return &handle->value;
+}
+
+JSValue spq_take_from_handle(JSValue *handle) {
+    JSValue value = *handle;
+    list_del(&((listed_handle *)handle)->link);
+    free(handle);
+    return value;
+}
+
+void spq_list_handles(JSRuntime *rt, void (*add)(JSValueConst value)) {
+    struct list_head *link = NULL;
+    list_for_each(link, &spq_guest_of(rt)->handles) {
+        add(list_entry(link, listed_handle, link)->value);
+    }
+}
+
+void spq_free_listed_handles(spq_guest *guest) {
+    struct list_head *link = NULL;
+    struct list_head *next = NULL;
+    list_for_each_safe(link, next, &guest->handles) {
+        free(list_entry(link, listed_handle, link));
+    }
 }
 
 bool spq_handle_has_failed(JSContext *ctx, const JSValue *handle) {
@@ -35,8 +63,7 @@ void spq_drop_exception(JSContext *ctx) {
 EMSCRIPTEN_KEEPALIVE void QTS_FreeValuePointerRuntime(JSRuntime *rt, JSValue *handle) {
     sp_js_crosses(0);
     if (handle != NULL && handle != &failure) {
-        JS_FreeValueRT(rt, *handle);
-        free(handle);
+        JS_FreeValueRT(rt, spq_take_from_handle(handle));
     }
 }
 

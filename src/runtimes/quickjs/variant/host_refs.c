@@ -1,8 +1,6 @@
 /* The host's objects and functions inside QuickJS. The library knows each by a number, never 0. */
 #include "variant.h"
 
-#include <stdlib.h>
-
 /* In imports.js. A call returns a handle that is ours to free, or null for undefined. */
 JSValue *spq_js_call_function(JSContext *ctx, const JSValue *self, int argc, const JSValue *argv,
                               int32_t id);
@@ -58,9 +56,7 @@ static JSValue call_host(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     if (spq_handle_has_failed(ctx, handle)) {
         return JS_EXCEPTION;
     }
-    JSValue result = *handle;
-    free(handle);
-    return result;
+    return spq_take_from_handle(handle);
 }
 
 EMSCRIPTEN_KEEPALIVE JSValue *QTS_NewFunction(JSContext *ctx, const char *name, int length,

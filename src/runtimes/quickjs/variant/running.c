@@ -4,7 +4,7 @@
 #include <emscripten/stack.h>
 
 #include "engine.h"
-#include "hooks/interpreter.h"
+#include "hooks/fuel.h"
 #include "host/api.h"
 
 /* In imports.js. */
@@ -23,11 +23,12 @@ static void switch_to(spq_guest *guest) {
     if (guest == running) {
         return;
     }
+    uint32_t until_tick = spq_settle();
     if (running != NULL) {
-        running->until_tick = spq_until_tick;
+        running->until_tick = until_tick;
     }
     if (guest != NULL) {
-        spq_until_tick = guest->until_tick;
+        spq_refuel(guest->until_tick);
     }
     running = guest;
 }

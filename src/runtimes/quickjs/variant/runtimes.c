@@ -143,6 +143,7 @@ EMSCRIPTEN_KEEPALIVE JSValue *QTS_ExecutePendingJob(JSRuntime *rt, double most,
 /* ---- Runtimes ---- */
 
 static void free_guest(spq_guest *guest) {
+    spq_free_listed_handles(guest);
     spq_free_listed_blocks(guest);
     free(guest);
 }
@@ -154,6 +155,7 @@ EMSCRIPTEN_KEEPALIVE JSRuntime *QTS_NewRuntime(void) {
         return NULL;
     }
     init_list_head(&guest->blocks);
+    init_list_head(&guest->handles);
     init_list_head(&guest->contexts);
     init_list_head(&guest->disposed_contexts);
     guest->rt = JS_NewRuntime2(&spq_listing_allocator, guest);
@@ -166,6 +168,7 @@ EMSCRIPTEN_KEEPALIVE JSRuntime *QTS_NewRuntime(void) {
     }
     JS_SetRuntimeOpaque(guest->rt, guest);
     spq_open_guest_stack(guest);
+    spq_list_host_values = spq_list_handles;
     return guest->rt;
 }
 

@@ -19,6 +19,9 @@
 /* Takes over `value`. Even a runtime that is at its limit of memory can have another handle. */
 JSValue *spq_new_handle(JSContext *ctx, JSValue value);
 
+/* Frees the handle, and returns the value that it held. */
+JSValue spq_take_from_handle(JSValue *handle);
+
 /* Whether it holds an exception, which must never reach a script as a value. If so, it throws. */
 bool spq_handle_has_failed(JSContext *ctx, const JSValue *handle);
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { profilerOf } from "../../../../dist/runtimes/quickjs/variant/index.js";
 import { contextFor, define, load, perfVariant, run, stock, variant } from "./support/contexts.js";
 
 const MB = 1 << 20;
@@ -165,3 +166,37 @@ for (const [name, module] of Object.entries({
     });
   });
 }
+
+test("the interrupt handler is asked as often in both builds, recording or not", async (t) => {
+  const pointsIn = (module) => {
+    const vm = contextFor(t, module);
+    const points = [];
+    let turn = 0;
+    define(vm, "note", () => void turn++);
+    run(vm, `function work() { for (let i = 0; i < 3e3; i++) note([i, i].map(String).join()) }`);
+    vm.runtime.setInterruptHandler(() => void points.push(turn));
+    run(vm, "work()");
+    return points;
+  };
+  const [plain, perf] = [await load(variant), await load(perfVariant)];
+  const [inPlain, unrecorded] = [pointsIn(plain), pointsIn(perf)];
+  const session = profilerOf(perf).start({ intervalMs: 0.05, allocations: true });
+  const recorded = pointsIn(perf);
+  session.stop();
+
+  // Not exactly, since hashes depend on addresses.
+  for (const points of [unrecorded, recorded]) {
+    assert.ok(Math.abs(points[10] / inPlain[10] - 1) < 0.01, `${points} against ${inPlain}`);
+  }
+});
+
+test("while recording, 200 calls through the host fit, as in the library's own variant", async (t) => {
+  const perf = await load(perfVariant);
+  const session = profilerOf(perf).start({ intervalMs: 0.05 });
+  for (const module of [theirs, perf]) {
+    const vm = contextFor(t, module);
+    define(vm, "viaHost", (callback, left) => vm.callFunction(callback, vm.undefined, left));
+    assert.equal(run(vm, "(function down(n) { return n && 1 + viaHost(down, n - 1) })(200)"), 200);
+  }
+  session.stop();
+});

@@ -176,6 +176,14 @@ test("a heap snapshot has what every runtime holds, and nothing of a disposed on
   );
 });
 
+test("a heap snapshot has a string that only a handle holds, until that is disposed of", (t) => {
+  const handle = markingContext(t).newString("only the host has this");
+  const isInSnapshot = () => Buffer.from(profiler.heapSnapshot()).includes("only the host has");
+  assert.ok(isInSnapshot());
+  handle.dispose();
+  assert.ok(!isInSnapshot());
+});
+
 test("what a disposed runtime allocated is not live, even behind a forgotten handle", (t) => {
   const source = (name) => `(function ${name}() { return new Uint8Array(5e6) })()`;
   let kept;
