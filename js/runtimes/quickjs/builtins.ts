@@ -42,6 +42,7 @@ const PATHS = [
   "Set.prototype.add",
   "Symbol.asyncIterator",
   "Symbol.iterator",
+  "Symbol.toStringTag",
 ];
 
 /** Gives the slot of a builtin that conversions need, by its path from the global scope. */

@@ -43,6 +43,7 @@ export enum Trap {
   Define,
   SetPrototype,
   PreventExtensions,
+  Construct,
 }
 
 /** What src/runtimes/quickjs/host/imports.js calls. */
@@ -95,6 +96,7 @@ export interface QuickJSModule extends EmscriptenModule, MarshalModule {
   _spq_host_push_string(pointer: number, size: number): number;
   _spq_host_push_array(length: number): number;
   _spq_host_push_buffer(pointer: number, size: number): number;
+  _spq_host_push_constructible(): number;
   _spq_host_push_known_handle(handle: number): number;
   _spq_host_push_new_handle(handle: number): number;
   _spq_host_push_promise(): number;

@@ -4,6 +4,7 @@ import {
   hasField,
   isForbidden,
   type Key,
+  reach,
   readField,
   readFor,
   writeField,
@@ -15,6 +16,9 @@ import { Kind, type Slot, Trap } from "./exports.js";
 
 /** The answer that leaves a question to the proxy's target, which has the script's own prototype. */
 const INHERITED = Symbol("inherited");
+
+/** Those that mean the same to the script and to the host. */
+const SHARED_SYMBOLS: readonly symbol[] = [Symbol.iterator, Symbol.toStringTag];
 
 /** The script's own `map` and `sort` do for a live array, and so stay within its limits. */
 function isArrayMethod(object: object, key: Key): boolean {
@@ -88,6 +92,10 @@ export class LiveAccess {
     if (trap === Trap.SetPrototype || trap === Trap.PreventExtensions) {
       return false;
     }
+    if (trap === Trap.Construct) {
+      const args = readFor(lent, () => this.#border.toHost.value(keySlot)) as unknown[];
+      return reach(Reflect.construct(object as new (...args: unknown[]) => unknown, args));
+    }
     const key = this.#keyAt(keySlot, object);
     const readValue = (): unknown => readFor(lent, () => this.#border.toHost.value(keySlot + 1));
     switch (trap) {
@@ -109,7 +117,7 @@ export class LiveAccess {
   }
 
   #set(object: object, key: Key | undefined, value: unknown): true {
-    if (key === undefined || key === Symbol.iterator) {
+    if (key === undefined || typeof key === "symbol") {
       throw new TypeError("a live object cannot be given a symbol for a key");
     }
     writeField(object, key, value);
@@ -120,8 +128,10 @@ export class LiveAccess {
   #keyAt(slot: Slot, object: object): Key | undefined {
     const { slots, builtins } = this.#border;
     if (slots.kindAt(slot) === Kind.Symbol) {
-      const iterator = slots.module._spq_host_address(builtins("Symbol.iterator"));
-      return slots.module._spq_host_address(slot) === iterator ? Symbol.iterator : undefined;
+      const address = slots.module._spq_host_address(slot);
+      return SHARED_SYMBOLS.find(
+        ({ description = "" }) => slots.module._spq_host_address(builtins(description)) === address,
+      );
     }
     const key = slots.textAt(slot);
     return isList(object) && /^(0|[1-9]\d{0,8})$/.test(key) ? Number(key) : key;

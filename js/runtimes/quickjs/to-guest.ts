@@ -245,6 +245,9 @@ export class ToGuest {
     if (lent.isLive && Array.isArray(lent.value)) {
       return slots.push((module) => module._spq_host_push_array(0));
     }
+    if (typeof lent.value === "function") {
+      return slots.push((module) => module._spq_host_push_constructible());
+    }
     return slots.pushSimple(lent.isLive ? Kind.Record : Kind.Undefined);
   }
 }

@@ -19,7 +19,7 @@ export interface Lent {
   readonly isLive?: boolean;
 }
 
-export type Key = string | number | typeof Symbol.iterator;
+export type Key = string | number | symbol;
 
 /** What `live` returns. It is for passing to a script, and has nothing of its own to offer. */
 export class Live implements Lent {
@@ -34,7 +34,7 @@ export class Live implements Lent {
 
 const liveClasses = new WeakSet<object>();
 
-/** A class that was given to `live` cannot be called, so it is the object that has its statics. */
+/** A class that was given to `live` cannot be called, so it is an object that has its statics. */
 export function isCallable({ value, isLive }: Lent): boolean {
   return typeof value === "function" && !(isLive === true && liveClasses.has(value));
 }

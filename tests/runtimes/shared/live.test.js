@@ -317,6 +317,33 @@ test("a QuickJS script cannot add a trap of its own", () => {
   assert.equal(quickjs.run(source), true);
 });
 
+test("a QuickJS script makes live instances of a live class, and of nothing else", () => {
+  class Hero extends Player {
+    constructor(name, friend) {
+      super();
+      Object.assign(this, { name, friend });
+    }
+  }
+  const friend = new Player();
+  quickjs.setGlobal("given", { Hero: live(Hero), friend: live(friend) });
+  const hero = quickjs.run("new given.Hero('Ann', given.friend).move(2)");
+  assert.ok(hero instanceof Hero && hero.friend === friend);
+  assert.deepEqual([hero.name, hero.position.x], ["Ann", 3]);
+  assert.throws(() => quickjs.run("new given.friend()"), /not a (constructor|function)/);
+  assert.throws(() => quickjs.run("given.Hero()"), /not a function/);
+});
+
+test("QuickJS's console shows what a live Map or Set holds", async () => {
+  const lines = [];
+  const printing = await createQuickJS({ print: (line) => lines.push(line) });
+  printing.setGlobal("it", live({ scores: new Map([["a", 1]]), seen: new Set([2]) }));
+  printing.run("console.log(it); console.log(new Map([['a', 1]]), new Set([2]))");
+  assert.deepEqual(lines, [
+    "{ scores: Map(1) { 'a' => 1 }, seen: Set(1) { 2 } }",
+    "Map(1) { 'a' => 1 } Set(1) { 2 }",
+  ]);
+});
+
 test("profiles name a live method after its owner, and show a slow getter", async () => {
   const marking = await createMarkingLua();
   const mark = marking.getGlobal("mark");

@@ -34,7 +34,8 @@ static const char *const trap_names[] = {"live.get",
                                          "live.getOwnPropertyDescriptor",
                                          "live.defineProperty",
                                          "live.setPrototypeOf",
-                                         "live.preventExtensions"};
+                                         "live.preventExtensions",
+                                         "live.construct"};
 #define NO_TRAP (-1)
 
 /* The object of each handle, or null. It is not a reference: the finalizer takes it out. */
@@ -196,6 +197,14 @@ EMSCRIPTEN_KEEPALIVE bool spq_host_push_new_handle(int handle) {
     JSValue object = new_object(spq_host_context, handle, model);
     JS_FreeValue(spq_host_context, model);
     return spq_push(object);
+}
+
+/* The target for a live class. It is no function, whose methods the class would then seem to have.
+ */
+EMSCRIPTEN_KEEPALIVE bool spq_host_push_constructible(void) {
+    JSValue target = JS_NewObject(spq_host_context);
+    JS_SetConstructorBit(spq_host_context, target, true);
+    return spq_push(target);
 }
 
 EMSCRIPTEN_KEEPALIVE bool spq_host_knows_handle(int handle) {

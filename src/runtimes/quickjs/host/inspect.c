@@ -242,6 +242,29 @@ static bool is_being_shown(JSValueConst object, const level *inner) {
     return inner != NULL;
 }
 
+/* A live Map or Set is a proxy, with no constructor. Returns whether this is one, and was put. */
+static bool put_live_collection(level *shown, DynBuf *out) {
+    JSContext *ctx = shown->ctx;
+    if (!JS_IsProxy(shown->object)) {
+        return false;
+    }
+    JSValue tag = spq_or_undefined(ctx, JS_ToObjectString(ctx, shown->object));
+    const char *text = JS_ToCString(ctx, tag);
+    bool is_map = text != NULL && strcmp(text, "[object Map]") == 0;
+    bool is_set = text != NULL && strcmp(text, "[object Set]") == 0;
+    JS_FreeCString(ctx, text);
+    JS_FreeValue(ctx, tag);
+    if (!is_map && !is_set) {
+        return false;
+    }
+    uint32_t size = count_of(ctx, shown->object, "size");
+    dbuf_putstr(out, is_map ? "Map" : "Set");
+    dbuf_printf(out, size > 0 ? "(%" PRIu32 ") " : " ", size); /* a script's own proxy hides it */
+    add_members(shown, size, is_map);
+    spq_put_list(out, &shown->entries, "{}", false);
+    return true;
+}
+
 static void put_object(JSContext *ctx, DynBuf *out, JSValueConst object, const level *outer) {
     level shown = {ctx, object, outer, outer != NULL ? outer->depth + 1 : 0};
     spq_kind kind = spq_kind_of(ctx, object);
@@ -254,7 +277,7 @@ static void put_object(JSContext *ctx, DynBuf *out, JSValueConst object, const l
         dbuf_putc(out, ']');
     } else if (kind == SPQ_ERROR) {
         put_error(&shown, out);
-    } else {
+    } else if (!put_live_collection(&shown, out)) {
         put_contents(&shown, out, kind);
     }
     dbuf_free(&shown.entries);
