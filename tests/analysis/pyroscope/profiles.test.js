@@ -142,7 +142,7 @@ test("Go's pprof reads what is pushed", { skip: skipUnless(findGo(), "Go") }, as
 test("it bundles for a page, and pushes from the bundle", async (t) => {
   const outfile = join(scratchFolder(t), "bundle.mjs");
   const stdin = {
-    contents: 'export * from "./dist/analysis/pyroscope/index.js"',
+    contents: 'export * from "samplepoint/pyroscope"',
     resolveDir: projectRoot,
   };
   await build({
