@@ -4,6 +4,7 @@ import { toJson } from "../export/json-pieces.js";
 import { groupBy } from "../../base/maps.js";
 import type { Frame, History, Profile } from "../../trace/model/profile.js";
 import type { ReadOptions } from "../../trace/model/profile-reader.js";
+import { FRAME_LABEL } from "../../base/slow-frames.js";
 import { printable } from "../../base/text.js";
 import { formatNumber } from "./format.js";
 import { packComparison } from "./pack-comparison.js";
@@ -39,7 +40,7 @@ export function viewerPage(profile: Profile, options: PageOptions): string {
 }
 
 function pageData(profile: Profile, options: PageOptions): PageData {
-  const { allocations, live, history, labels, marks, counters, collections } = profile;
+  const { allocations, live, history, labels, marks, counters, collections, sum } = profile;
   const { baseline } = options;
   const sources = new SourceTable(options.sources);
   const packer = new StackPacker(sources);
@@ -50,7 +51,7 @@ function pageData(profile: Profile, options: PageOptions): PageData {
     measures.allocations = packBytes(allocations, history?.allocations, packer, labelTable);
   }
   if (live !== null) {
-    measures.live = packBytes(live, profile.sum ? undefined : live.survivors, packer, labelTable);
+    measures.live = packBytes(live, sum ? undefined : live.survivors, packer, labelTable);
   }
   if (baseline !== undefined) {
     measures.baseline = packTime(baseline.profile, packer, null);
@@ -77,7 +78,13 @@ function pageData(profile: Profile, options: PageOptions): PageData {
     isLiveExact: live?.isExact ?? true,
     history: history && packHistory(history, profile),
     comparison: comparison ?? null,
-    summaries: { labels, marks, counters, collections },
+    // In a sum, one number is a frame of every session.
+    summaries: {
+      labels: labels.filter(({ key }) => !sum || key !== FRAME_LABEL),
+      marks,
+      counters,
+      collections,
+    },
     sources: sources.pack(),
   };
 }

@@ -116,7 +116,7 @@ export class ProfileSum {
       originMs: 0,
       spanMs: startedAt === null ? 0 : this.#endedAt - startedAt,
       recording: "",
-      callspec: [...this.#callspecs].sort().join(" or "),
+      callspec: [...this.#callspecs].sort().join(" or ").replace(/^all$/, ""),
       filter: isEmptyFilter(filter) ? null : filter,
       mismatch: null,
       frames,
