@@ -1,4 +1,6 @@
 // What recording costs Python, beside cProfile. One Pyodide runs every configuration in turn.
+// A turn lasts about 10 ms, so that those of one pass find the machine in the same state. A round gives
+// the median ratio of several passes, which leaves out the machine's pauses.
 
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
@@ -14,53 +16,59 @@ type Program = () => void;
 const GROUPS = { libraries: 1.08, standard: 1.08, javascript: 1.3 };
 const DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages";
 const BUILT = new URL("../../dist/runtimes/python/index.js", import.meta.url);
-const WARM_UP_RUNS = 3;
+const PASSES_PER_ROUND = 5;
+const WARM_UP_TURNS = 10;
+/** Under cProfile a turn is slow, and a few are enough. */
+const CPROFILE_ROUNDS = 2;
 const PROGRAMS_OF = `
 [(name, value) for name, value in list(globals().items())
  if getattr(value, "__globals__", None) is globals()]`;
 
 const options = new Command("npm run bench:python --")
   .description("Needs Debian's python3-pygments, -pyparsing, -toml and -yaml.")
-  .option("--rounds <n>", "how often each program runs in each configuration", Number, 8)
+  .option("--rounds <n>", `each has ${PASSES_PER_ROUND} turns of each configuration`, Number, 16)
   .option("--only <regex>", "the programs to run", "")
-  .option("--cpu-time", "count CPU time, which a busy machine disturbs less")
   .option("--no-cprofile", "leave out cProfile")
   .parse()
-  .opts<{ rounds: number; only: string; cpuTime?: boolean; cprofile: boolean }>();
+  .opts<{ rounds: number; only: string; cprofile: boolean }>();
 
 const { attachPyodide } = (await import(BUILT.href)) as typeof Built;
 const pyodide = await loadPyodide();
 pyodide.mountNodeFS("/debian", DEBIAN_PACKAGES);
 pyodide.runPython("import sys; sys.path.append('/debian'); sys.dont_write_bytecode = True");
+pyodide.runPython("import warnings; warnings.simplefilter('ignore', SyntaxWarning)");
 const profiler = await attachPyodide(pyodide);
 const withCProfile = pyodide.runPython(
   "import cProfile; lambda program: cProfile.Profile().runcall(program)",
 ) as (program: Program) => void;
 const collectGarbage = pyodide.runPython("import gc; gc.collect") as Program;
-
-function now(): number {
-  const { user, system } = process.cpuUsage();
-  return options.cpuTime ? (user + system) / 1000 : performance.now();
-}
+/** So that collecting before each turn is quick. */
+const keepAllObjects = pyodide.runPython("gc.freeze") as Program;
 
 function msOf(program: Program): number {
   collectGarbage();
-  const start = now();
+  const start = performance.now();
   program();
-  return now() - start;
+  return performance.now() - start;
+}
+
+/** Starting a session leaves the caches cold, so every turn comes after that. */
+function unrecordedMsOf(program: Program): number {
+  profiler.start().stop();
+  return msOf(program);
 }
 
 /** With no session there are no hooks, so the first two are also a same-binary control. */
 const CONFIGURATIONS: Record<string, (program: Program) => number> = {
-  baseline: msOf,
-  "no session": msOf,
+  baseline: unrecordedMsOf,
+  "no session": unrecordedMsOf,
   recording(program) {
     const session = profiler.start();
     const ms = msOf(program);
     session.stop();
     return ms;
   },
-  ...(options.cprofile && { cProfile: (program: Program) => msOf(() => withCProfile(program)) }),
+  ...(options.cprofile && { cProfile: (program) => unrecordedMsOf(() => withCProfile(program)) }),
 };
 const COMPARED = Object.keys(CONFIGURATIONS).slice(1);
 
@@ -73,21 +81,45 @@ function programsOf(group: string): [string, Program][] {
   return found.toJs().filter(([name]) => new RegExp(options.only).test(name));
 }
 
-/** For each configuration, its ratio to the baseline in each round. */
-function ratiosOf(program: Program): number[][] {
-  for (let run = 0; run < WARM_UP_RUNS; run++) {
-    CONFIGURATIONS.recording?.(program);
-  }
-  const rounds = Array.from({ length: options.rounds }, () =>
+/** For each of these configurations, its ratio to the baseline. */
+function runRound(program: Program, names: readonly string[]): Map<string, number> {
+  const passes = Array.from({ length: PASSES_PER_ROUND }, () =>
     Object.fromEntries(
-      shuffled(Object.entries(CONFIGURATIONS)).map(([name, time]) => [name, time(program)]),
+      shuffled(["baseline", ...names]).map((name) => [name, CONFIGURATIONS[name]?.(program)]),
     ),
   );
-  return COMPARED.map((name) => rounds.map((ms) => (ms[name] ?? NaN) / (ms.baseline ?? NaN)));
+  const medianOf = (name: string): number =>
+    passes
+      .map((ms) => (ms[name] ?? NaN) / (ms.baseline ?? NaN))
+      .sort((left, right) => left - right)[PASSES_PER_ROUND >> 1] ?? NaN;
+  return new Map(names.map((name) => [name, medianOf(name)]));
 }
 
-for (const [group, bound] of Object.entries(GROUPS)) {
-  const results = programsOf(group).map(([name, program]) => ({ name, ratios: ratiosOf(program) }));
+/** For each configuration, its ratio to the baseline in each round. */
+function ratiosOf(program: Program): number[][] {
+  const rounds = Array.from({ length: options.rounds }, (_, round) =>
+    runRound(
+      program,
+      COMPARED.filter((name) => name !== "cProfile" || round < CPROFILE_ROUNDS),
+    ),
+  );
+  return COMPARED.map((name) => rounds.flatMap((ratios) => ratios.get(name) ?? []));
+}
+
+const groups = Object.entries(GROUPS).map(([group, bound]) => ({
+  group,
+  bound,
+  programs: programsOf(group),
+}));
+keepAllObjects();
+for (let turn = 0; turn < WARM_UP_TURNS; turn++) {
+  for (const [, program] of groups.flatMap(({ programs }) => programs)) {
+    CONFIGURATIONS.recording?.(program);
+  }
+}
+
+for (const { group, bound, programs } of groups) {
+  const results = programs.map(([name, program]) => ({ name, ratios: ratiosOf(program) }));
   if (results.length === 0) {
     continue;
   }

@@ -4,10 +4,10 @@ from js import Math
 
 
 def call_function(absolute=Math.abs):
-    for index in range(60_000):
+    for index in range(15_000):
         absolute(index)
 
 
 def call_method():
-    for index in range(40_000):
+    for index in range(10_000):
         Math.abs(index)

@@ -10,12 +10,12 @@ import yaml
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-SOURCE = inspect.getsource(argparse)[:30_000]
+SOURCE = inspect.getsource(argparse)[:6000]
 RECORDS = {
     f"item{index}": {"name": f"thing {index}", "tags": ["a", "b", str(index)], "size": index / 7}
-    for index in range(100)
+    for index in range(10)
 }
-FORMULA = " + ".join(f"({index} * x - 4) / y{index}" for index in range(60))
+FORMULA = " + ".join(f"({index} * x - 4) / y{index}" for index in range(8))
 
 
 def highlight_with_pygments():
@@ -27,7 +27,7 @@ def round_trip_yaml():
 
 
 def round_trip_toml():
-    for _ in range(6):
+    for _ in range(8):
         toml.loads(toml.dumps(RECORDS))
 
 

@@ -12,17 +12,18 @@ import pprint
 import textwrap
 
 SOURCE = inspect.getsource(argparse)
+CLASS = inspect.getsource(argparse._ActionsContainer)
 LINES = SOURCE.splitlines()
-RECORDS = [{"id": index, "name": f"n{index}", "tags": ["a", index / 3]} for index in range(1000)]
-PAGE = "<div class='row'><a href='/x?y=1'>a link &amp; more</a><br></div>\n" * 2000
+RECORDS = [{"id": index, "name": f"n{index}", "tags": ["a", index / 3]} for index in range(200)]
+PAGE = "<div class='row'><a href='/x?y=1'>a link &amp; more</a><br></div>\n" * 150
 
 
 def unparse_ast():
-    ast.unparse(ast.parse(SOURCE))
+    ast.unparse(ast.parse(CLASS))
 
 
 def diff_lines():
-    list(difflib.ndiff(LINES[:1200], [line.replace("self", "this") for line in LINES[:1200]]))
+    list(difflib.ndiff(LINES[:250], [line.replace("self", "this") for line in LINES[:250]]))
 
 
 def copy_and_print():
@@ -30,7 +31,7 @@ def copy_and_print():
 
 
 def round_trip_json():
-    for _ in range(12):
+    for _ in range(8):
         json.loads(json.dumps(RECORDS, indent=2))
 
 
@@ -39,9 +40,9 @@ def parse_html():
 
 
 def wrap_text():
-    textwrap.wrap(SOURCE)
+    textwrap.wrap(SOURCE[:30_000])
 
 
 def add_fractions():
-    for _ in range(50):
+    for _ in range(8):
         sum(fractions.Fraction(1, index) for index in range(1, 300))

@@ -2,16 +2,21 @@
 // The hooks are in place only while a session runs.
 
 import { bracketedCallee, type Callee, Callees } from "./callees.js";
-import type { Clock, Core, CoreListener } from "./core.js";
+import {
+  type Clock,
+  type Core,
+  type CoreListener,
+  type HookCalls,
+  hookCallsOf,
+  PLAN,
+} from "./core.js";
 import type { Interpreter } from "./cpython/interpreter.js";
 import type { Layout } from "./cpython/layout.js";
 import { type Frame, Functions } from "./functions.js";
 import { CollectorHook } from "./hooks/collector.js";
-import { Pace } from "./hooks/pace.js";
 import { Ticks } from "./hooks/ticks.js";
-import { CallTiming } from "./hooks/timing.js";
-import { Vigilance } from "./hooks/vigilance.js";
-import { CONTROLS, Wrappers } from "./hooks/wrappers.js";
+import { CallTiming, NO_CALLS, ticksPaidFor } from "./hooks/timing.js";
+import { CONTROLS, IGNORED, Wrappers } from "./hooks/wrappers.js";
 import { ContextLabels } from "./labels.js";
 import { Spans } from "./spans.js";
 import { type OpenCall, Stacks } from "./stacks.js";
@@ -27,26 +32,31 @@ export interface AdapterSettings {
   readonly onFailure: (error: unknown) => void;
 }
 
-const IGNORED = -1;
 const NO_CELL = 0;
 const COLLECTOR = bracketedCallee("[gc]");
 const COMPILER = bracketedCallee("[compile]");
 /** With no session, how often a tool that wants to attach gets its turn. */
 const POLLING_TICKS = 2000;
-const POLLING_COST = 1 << 20;
 /** Ticks that were granted to quick code must not keep an interrupt waiting behind spans this long. */
 const LONG_SPAN_MS = 0.5;
+/** A timed call takes room on the engine's stack, of which deep recursion must not get less. */
+const MOST_RECURSIVE_CALLS = 64;
+/** Once Python has run this long, the wrappers of the ways into it cost more than putting them back. */
+const LOOKS_WITHOUT_ENTRIES = 30;
+
+type Ending = "tick" | "python" | "edge" | "resumption";
 
 class TimedCall implements OpenCall {
+  startedAt = 0;
+
   constructor(
     readonly functions: Functions,
     readonly callee: Callee,
     readonly self: number,
     readonly cell: number,
     readonly caller: number,
-    readonly startedAt: number,
     /** The control of that name, as it was before. */
-    readonly mayBeOutside: number,
+    readonly mayBeOutside: boolean,
   ) {}
 
   get runsPython(): boolean {
@@ -72,12 +82,11 @@ interface HeldWork {
 export class Adapter implements CoreListener {
   readonly labels: ContextLabels;
   readonly #settings: AdapterSettings;
+  readonly #core: HookCalls;
   readonly #clock: Clock;
   readonly #functions: Functions;
   readonly #stacks: Stacks<TimedCall>;
   readonly #spans: Spans;
-  readonly #vigilance = new Vigilance();
-  readonly #pace: Pace;
   readonly #timing: CallTiming;
   readonly #ticks: Ticks;
   readonly #wrappers: Wrappers;
@@ -90,23 +99,27 @@ export class Adapter implements CoreListener {
   #held: HeldWork | undefined;
   #collection = IGNORED;
   #ticksBeforeSpan = 0;
+  #isWatching = false;
+  /** The control of that name, and the looks since it was last set. */
+  #mayBeOutside = false;
+  #looksInside = 0;
 
   constructor(settings: AdapterSettings) {
     const { python, layout, core, clock } = settings;
     this.#settings = settings;
+    this.#core = hookCallsOf(core);
     this.#clock = clock;
     this.#functions = new Functions(python, layout, core, settings.nameFile);
     this.#stacks = new Stacks(python, layout, this.#functions);
-    this.#spans = new Spans(core, clock, this.#stacks, this.#functions, this.#vigilance);
-    this.#pace = new Pace(this.#vigilance, () => core._spp_next_deadline(clock.latest));
-    this.#timing = new CallTiming(python, clock, this.#vigilance);
+    this.#spans = new Spans(this.#core, clock, this.#stacks, this.#functions);
+    this.#timing = new CallTiming(python, clock, this.#core);
     this.#ticks = new Ticks(python, layout, () => this.#onTicksUsed());
     this.#wrappers = new Wrappers(python, layout, {
       enterNative: (id, cell, self, args) =>
         this.#enterCall(this.#callees.byId[id] as Callee, cell >>> 0, self >>> 0, args),
       leaveNative: (token) => this.#leaveCall(token),
       enterPython: () => this.#enterPython(),
-      leavePython: (token) => this.#leavePython(token),
+      leavePython: () => this.#leavePython(),
       allocate: (cell) => this.#allocate(cell >>> 0),
     });
     this.#callees = new Callees(python, layout, this.#wrappers);
@@ -140,18 +153,19 @@ export class Adapter implements CoreListener {
 
   /** Called whenever a session has started or stopped. */
   setSampling(isSampling: boolean): void {
-    this.#pace.forgetDeadline();
     this.#ticks.hurry();
     if (isSampling === this.#isSampling) {
       return;
     }
     if (isSampling) {
       this.prepare();
-      this.#wrappers.setControl(CONTROLS.mayBeOutside, 1);
     }
     this.#isSampling = isSampling;
     this.#held = undefined;
-    this.#wrappers.setInstalled(isSampling);
+    this.#setMayBeOutside(isSampling);
+    this.#wrappers.setInstalled("entries", isSampling);
+    this.#wrappers.setInstalled("always", isSampling);
+    this.#setWatching(isSampling && this.#core._spp_begin_sampling(this.#clock.latest) !== 0);
     this.#collector.setInstalled(isSampling);
     this.#ticks.setInstalled(isSampling || this.#isPolling);
   }
@@ -183,23 +197,23 @@ export class Adapter implements CoreListener {
   }
 
   /** Returns the time. The span ends at a tick, a return from Python or `run_sync`, or another edge. */
-  #endSpan(ending: "tick" | "python" | "edge" | "resumption"): number {
-    const start = this.#clock.latest;
-    const end = this.#clock.read();
+  #endSpan(ending: Ending, start = this.#clock.latest, end = this.#clock.read()): number {
     const held = this.#held;
     this.#stacks.refresh();
-    this.labels.follow(start);
+    if (this.labels.isInUse) {
+      this.labels.follow(start);
+    }
 
-    const ticks = ending === "tick" ? this.#ticks.granted - 1 : this.#ticks.used;
-    const ticksInside = Math.max(0, ticks - this.#ticksBeforeSpan);
-    this.#ticksBeforeSpan = ticks;
+    const used = ending === "tick" ? this.#ticks.granted - 1 : this.#ticks.used;
+    const ticks = Math.max(0, used - this.#ticksBeforeSpan) + 1;
+    this.#ticksBeforeSpan = used;
     if (ending !== "tick" && end - start >= LONG_SPAN_MS) {
       this.#ticks.hurry();
     }
     if (held !== undefined) {
       this.#held = undefined;
       this.#spans.endTimed(start, end, () => held.frames);
-      this.#learn(held.cell, end - start);
+      this.#learn(held.cell, end - start, true);
     } else if (this.#isCompiling() && this.#stacks.topCall === undefined) {
       this.#spans.endTimed(start, end, () => this.#stacks.read(this.#stacks.lastCall?.caller));
       this.#stacks.calls.pop();
@@ -207,8 +221,9 @@ export class Adapter implements CoreListener {
       this.#spans.endTimed(start, end, () => []);
     } else if (ending !== "python" && this.#wasTimed()) {
       this.#spans.endTimed(start, end);
+      this.#core._spp_note_timed(start, end, ending === "tick" ? ticks : 0);
     } else {
-      this.#spans.endMetered(start, end, ticksInside, this.#pace.farGapMs);
+      this.#spans.endMetered(start, end, ticks);
     }
     return end;
   }
@@ -228,12 +243,22 @@ export class Adapter implements CoreListener {
     const isInJavaScript = call?.callee.role === "javaScript";
     this.#wrappers.setControl(CONTROLS.frameInJavaScript, isInJavaScript ? call.caller : 0);
     this.#wrappers.setControl(CONTROLS.frameInTimedCall, call?.caller ?? 0);
+    // A stall in one of the calls that a timed call makes is placed well enough.
+    const isInC = call?.caller === this.#stacks.top && !call.runsPython;
+    const timedFromTicks = isInC
+      ? NO_CALLS
+      : ticksPaidFor(this.#core._spp_shortest_timed_ns(this.#clock.latest));
+    this.#wrappers.setControl(CONTROLS.timedFromTicks, timedFromTicks);
     this.#spans.begin(isTimed);
   }
 
-  #learn(cell: number, ms: number): void {
-    if (cell !== NO_CELL) {
-      this.#timing.learn(cell, ms);
+  #learn(cell: number, ms: number, isWatched: boolean): void {
+    if (cell === NO_CELL) {
+      return;
+    }
+    this.#timing.learn(cell, ms);
+    if (isWatched) {
+      this.#core._spp_note_watched_work(ms, this.#clock.latest);
     }
   }
 
@@ -244,11 +269,10 @@ export class Adapter implements CoreListener {
     this.#isBusy = true;
     try {
       if (this.#isSampling) {
-        this.#look();
+        this.#onTick();
       } else {
         this.#ticks.grant(POLLING_TICKS);
-        this.#clock.read();
-        this.#spans.look(POLLING_COST);
+        this.#core._spp_look(this.#clock.read(), true);
       }
     } catch (error) {
       this.#fail(error);
@@ -256,22 +280,51 @@ export class Adapter implements CoreListener {
     this.#isBusy = false;
   }
 
-  #look(): void {
-    const { granted } = this.#ticks;
-    this.#endSpan("tick");
-    const fuel = this.#spans.look(granted * this.#pace.price);
-    this.#beginSpan(this.#isOutsideBytecode());
-    this.#functions.forgetIfTooMany();
-
-    const grant = this.#pace.nextGrant(this.#clock.latest, this.#clock.stepMs, granted, fuel);
-    this.#ticks.grant(this.#isCompiling() ? 1 : grant);
+  /** This is the busiest hook by far, and finds the caches cold. So its usual way is kept short. */
+  #onTick(): void {
+    const start = this.#clock.latest;
+    const end = this.#clock.read();
+    const isSameThread = this.#stacks.refresh();
+    const isUsual =
+      isSameThread && !this.#spans.isTimed && !this.#isOutsideBytecode() && !this.labels.isInUse;
+    const ticks = Math.max(1, this.#ticks.granted - this.#ticksBeforeSpan);
+    let plan = isUsual ? this.#core._spp_end_and_look(start, end, ticks) : 0;
+    if (plan !== 0) {
+      this.#wrappers.setControl(
+        CONTROLS.timedFromTicks,
+        ticksPaidFor(PLAN.shortestTimedNsOf(plan)),
+      );
+      this.#spans.begin(false);
+      this.#ticks.grant(PLAN.ticksOf(plan));
+    } else {
+      this.#endSpan("tick", start, end);
+      // Time that is owed to labels waits until they are back, which may be between deadlines.
+      plan = this.#core._spp_look(this.#clock.latest, this.labels.isInUse);
+      this.#beginSpan(this.#isOutsideBytecode());
+      this.#ticks.grant(this.#isCompiling() ? 1 : PLAN.ticksOf(plan));
+    }
     this.#ticksBeforeSpan = 0;
-    this.#chooseTimedCalls();
+    if (PLAN.isWatching(plan) !== this.#isWatching) {
+      this.#setWatching(this.#isSampling && !this.#isWatching);
+    }
+    if (!this.#mayBeOutside && ++this.#looksInside === LOOKS_WITHOUT_ENTRIES) {
+      this.#wrappers.setInstalled("entries", false);
+    }
+    this.#functions.forgetIfTooMany();
   }
 
-  #chooseTimedCalls(): void {
-    const ticks = this.#pace.timedFromTicks(this.#clock.latest, this.#clock.stepMs);
-    this.#wrappers.setControl(CONTROLS.timedFromTicks, ticks);
+  #setWatching(isWatching: boolean): void {
+    this.#isWatching = isWatching;
+    this.#wrappers.setInstalled("watched", isWatching);
+  }
+
+  #setMayBeOutside(mayBeOutside: boolean): void {
+    this.#mayBeOutside = mayBeOutside;
+    this.#wrappers.setControl(CONTROLS.mayBeOutside, mayBeOutside ? 1 : 0);
+    if (mayBeOutside) {
+      this.#looksInside = 0;
+      this.#wrappers.setInstalled("entries", this.#isSampling);
+    }
   }
 
   /** Runs `hook` unless hooks are off, and keeps its failure from the program. */
@@ -292,22 +345,36 @@ export class Adapter implements CoreListener {
 
   #enterCall(callee: Callee, cell: number, self: number, args: number): number {
     return this.#guarded(() => {
+      if (this.#isDeepRecursion(callee)) {
+        return IGNORED;
+      }
       this.#endSpan("edge");
-      const wrappers = this.#wrappers;
       const { calls, top } = this.#stacks;
-      const mayBeOutside = wrappers.control(CONTROLS.mayBeOutside);
-      const now = this.#clock.latest;
+      const mayBeOutside = this.#mayBeOutside;
       const token = calls.length;
-      calls.push(new TimedCall(this.#functions, callee, self, cell, top, now, mayBeOutside));
+      const call = new TimedCall(this.#functions, callee, self, cell, top, mayBeOutside);
+      calls.push(call);
       if (callee.role === "evaluates" && this.#isSource(this.#settings.python.word(args))) {
-        calls.push(new TimedCall(this.#functions, COMPILER, 0, NO_CELL, top, now, mayBeOutside));
+        calls.push(new TimedCall(this.#functions, COMPILER, 0, NO_CELL, top, mayBeOutside));
         this.#ticks.hurry();
       }
-      wrappers.setControl(CONTROLS.mayBeOutside, 1);
-      this.#chooseTimedCalls();
+      if (callee.role === "javaScript" || callee.role === "suspends") {
+        this.#setMayBeOutside(true);
+      }
       this.#beginSpan(true);
+      call.startedAt = this.#clock.peek(); // or this hook would make a quick call seem worth timing
       return token;
     });
+  }
+
+  #isDeepRecursion(callee: Callee): boolean {
+    this.#stacks.refresh();
+    const { calls } = this.#stacks;
+    return (
+      calls.length >= MOST_RECURSIVE_CALLS &&
+      !callee.isAlwaysTimed &&
+      calls.some((call) => call.callee === callee)
+    );
   }
 
   #isSource(object: number): boolean {
@@ -329,12 +396,12 @@ export class Adapter implements CoreListener {
     this.#guarded(() => {
       const { role } = call.callee;
       const now = this.#endSpan(role === "suspends" ? "resumption" : "edge");
-      this.#learn(call.cell, now - call.startedAt);
+      this.#learn(call.cell, now - call.startedAt, call.callee.isWatched);
       if (role === "loadsExtension") {
         this.#findMore();
       }
       dropFrom(calls, token);
-      this.#wrappers.setControl(CONTROLS.mayBeOutside, call.mayBeOutside);
+      this.#setMayBeOutside(call.mayBeOutside);
       this.#beginSpan(this.#isOutsideBytecode());
     });
     dropFrom(calls, token);
@@ -351,19 +418,17 @@ export class Adapter implements CoreListener {
   #enterPython(): number {
     return this.#guarded(() => {
       this.#endSpan("edge");
-      this.#wrappers.setControl(CONTROLS.mayBeOutside, 0);
+      this.#setMayBeOutside(false);
       this.#beginSpan(false);
     });
   }
 
-  #leavePython(token: number): void {
-    this.#wrappers.setControl(CONTROLS.mayBeOutside, 1);
-    if (token !== IGNORED) {
-      this.#guarded(() => {
-        this.#endSpan("python");
-        this.#beginSpan(true);
-      });
-    }
+  #leavePython(): void {
+    this.#setMayBeOutside(true);
+    this.#guarded(() => {
+      this.#endSpan("python");
+      this.#beginSpan(true);
+    });
   }
 
   /** A bytecode that allocates a large block is about to fill it. */

@@ -21,6 +21,8 @@ export interface Callee {
   readonly isBracketed: boolean;
   /** Whether it is timed however quick it has been. */
   readonly isAlwaysTimed: boolean;
+  /** Whether it is wrapped only during a watch (see src/runtimes/python/vigilance.h). */
+  readonly isWatched: boolean;
   nameFor(self: number): string | undefined;
 }
 
@@ -36,12 +38,19 @@ const RAW_DOMAIN = 0;
 /** After the context, a PyMemAllocatorEx has malloc, calloc and realloc. */
 const ALLOCATOR_FACTORS = [[1], [1, 2], [2]];
 
+const ORDINARY = {
+  role: "native",
+  isBracketed: false,
+  isAlwaysTimed: false,
+  isWatched: false,
+} as const;
+
 export function bracketedCallee(name: string): Callee {
-  return { role: "native", isBracketed: true, isAlwaysTimed: false, nameFor: () => name };
+  return { ...ORDINARY, isBracketed: true, nameFor: () => name };
 }
 
 function javaScriptCallee(nameFor: (self: number) => string): Callee {
-  return { role: "javaScript", isBracketed: false, isAlwaysTimed: false, nameFor };
+  return { ...ORDINARY, role: "javaScript", nameFor };
 }
 
 export class Callees {
@@ -70,7 +79,8 @@ export class Callees {
       [calls.javaScript, { kind: "javaScript" }, ofProxy],
       [calls.javaScriptMethod, { kind: "javaScript" }, ofMethod],
       ...ALLOCATOR_FACTORS.map((factors, index): Wanted => {
-        return [python.word(python.scratch, 1 + index), { kind: "allocator", factors }, unnamed];
+        const slot = python.word(python.scratch, 1 + index);
+        return [slot, { kind: "allocator", factors }, { ...unnamed, isWatched: true }];
       }),
     ];
     this.#wrap(essentials);
@@ -116,7 +126,7 @@ export class Callees {
     return this.#python.word(this.#python.c._PyImport_GetModuleDict(), OBJECT.size);
   }
 
-  #calleeFor({ slot, name }: Native): Callee {
+  #calleeFor({ slot, name, isBusy = false }: Native): Callee {
     const names = new Map<number, string | undefined>();
     this.#names.set(slot, names);
     if (name === COMPILE) {
@@ -124,13 +134,15 @@ export class Callees {
     }
     const role = ROLES.find(([pattern]) => pattern.test(name ?? ""))?.[1] ?? "native";
     const isAlwaysTimed = role === "suspends" || role === "loadsExtension";
-    return { role, isBracketed: false, isAlwaysTimed, nameFor: (self) => names.get(self) ?? name };
+    const nameFor = (self: number): string | undefined => names.get(self) ?? name;
+    return { ...ORDINARY, role, isAlwaysTimed, isWatched: isBusy, nameFor };
   }
 
   #wrap(wanted: readonly Wanted[]): void {
     const targets = wanted.map(([slot, shape, callee]): Target => {
       this.#names.set(slot, this.#names.get(slot) ?? new Map<number, string>());
-      return { id: this.byId.push(callee) - 1, slot, shape, isAlwaysTimed: callee.isAlwaysTimed };
+      const { isAlwaysTimed, isWatched } = callee;
+      return { id: this.byId.push(callee) - 1, slot, shape, isAlwaysTimed, isWatched };
     });
     this.#wrappers.add(targets);
   }

@@ -9,8 +9,40 @@ export interface CoreListener {
   setSampling(isSampling: boolean): void;
 }
 
-/** What src/runtimes/python/adapter.c exports, and what we use of src/hosts/emscripten. */
-export interface Core extends EmscriptenModule, ProfilerModule {
+/** The fields of what the core plans for the time until the next look. */
+export const PLAN = {
+  ticksOf: (plan: number) => plan & 0xfff,
+  shortestTimedNsOf: (plan: number) => (plan >> 12) & 0xffff,
+  isWatching: (plan: number) => plan >> 28 !== 0,
+};
+
+/** The functions that the hooks call. Times are in milliseconds, and C gives 0 for false. */
+export interface HookCalls {
+  _spp_add_function(description: number, line: number): void;
+  _spp_add_bracketed(name: number): void;
+  _spp_begin_sampling(now: number): number;
+  _spp_begin_timed(now: number): void;
+  _spp_end_timed(now: number): void;
+  _spp_end_unless_stall(start: number, end: number, ticks: number): number;
+  _spp_end_and_look(start: number, end: number, ticks: number): number;
+  _spp_look(now: number, mayBeOwed: boolean): number;
+  _spp_note_stall(start: number, end: number, ticks: number, isPlaced: boolean): void;
+  _spp_note_timed(start: number, end: number, ticks: number): void;
+  _spp_note_watched_work(ms: number, now: number): void;
+  _spp_shortest_timed_ns(now: number): number;
+  _spp_note_long_call(ms: number, now: number): number;
+  _spp_pauses(): number;
+}
+
+/** A lookup among all that an Emscripten module has is slow, so they are copied out. */
+export function hookCallsOf(core: Core): HookCalls {
+  const own = Object.entries(core).filter(([name]) => name.startsWith("_spp_"));
+  // A literal has quick properties, however the object that it copies was made.
+  return { ...Object.fromEntries(own) } as unknown as HookCalls;
+}
+
+/** What src/runtimes/python exports, and what we use of src/hosts/emscripten. */
+export interface Core extends EmscriptenModule, ProfilerModule, HookCalls {
   _spp_open(): void;
   _spp_function_create(
     name: number,
@@ -19,12 +51,7 @@ export interface Core extends EmscriptenModule, ProfilerModule {
     lastLine: number,
     firstColumn: number,
   ): number;
-  _spp_add_function(description: number, line: number): void;
-  _spp_add_bracketed(name: number): void;
-  _spp_begin_timed(ms: number): void;
-  _spp_end_timed(ms: number): void;
-  _spp_spend(ms: number, cost: number): number;
-  _spp_next_deadline(ms: number): number;
+  _spp_set_clock_step(ms: number): void;
   _spp_switch_labels(ms: number, labels: number): void;
   _spp_capture_labels(): number;
   _spp_release_labels(labels: number): void;
@@ -45,16 +72,23 @@ export class Clock {
   latest = 0;
   /** The least that it has been seen to move. */
   stepMs = Infinity;
+  onStep: ((ms: number) => void) | undefined;
   readonly #source: () => number;
 
   constructor(source: () => number = performance.now.bind(performance)) {
     this.#source = source;
   }
 
+  /** A reading that ends no span. */
+  peek(): number {
+    return this.#source();
+  }
+
   read(): number {
     const now = this.#source();
     if (now > this.latest && now - this.latest < this.stepMs) {
       this.stepMs = now - this.latest;
+      this.onStep?.(this.stepMs);
     }
     return (this.latest = now);
   }
@@ -63,6 +97,7 @@ export class Clock {
 export async function loadCore(clock: Clock, wasmUrl?: URL | string): Promise<Core> {
   const build = await findBuild(BUILDS, "python-perf", wasmUrl);
   const core = await instantiate<Core>(build, { samplepointClock: () => clock.read() });
+  clock.onStep = (ms) => core._spp_set_clock_step(ms);
   core._spp_open();
   return core;
 }

@@ -34,10 +34,14 @@ export class ContextLabels {
     python.run(CREATE_VARIABLE, { keep });
   }
 
+  get isInUse(): boolean {
+    return this.#isInUse;
+  }
+
   /** Makes the labels of Python's current context the core's, as of the time `ms`. */
   follow(ms: number): void {
     const { c } = this.#python;
-    if (!this.#isInUse || c._PyThreadState_GetUnchecked() === 0) {
+    if (c._PyThreadState_GetUnchecked() === 0) {
       return;
     }
     c._PyContextVar_Get(this.#variable, 0, this.#result);

@@ -78,7 +78,9 @@ class PythonProfiler extends ModuleProfiler {
     if (typeof work !== "function") {
       return super.withLabels(labels, work); // which says what is wrong
     }
-    this.#adapter.labels.follow(this.#clock.latest);
+    if (this.#adapter.labels.isInUse) {
+      this.#adapter.labels.follow(this.#clock.latest);
+    }
     return super.withLabels(labels, () => this.#adapter.labels.lend(work));
   }
 }

@@ -6,63 +6,26 @@
 // Whatever runs at its end may be innocent. So a stall is made timed work after the fact, and goes to
 // [unplaced] under the frames that were there throughout.
 
-import type { Clock, Core } from "./core.js";
+import type { Clock, HookCalls } from "./core.js";
 import type { Frame, Functions } from "./functions.js";
-import type { Vigilance } from "./hooks/vigilance.js";
 import type { OpenCall, Stacks } from "./stacks.js";
 
-/** The core spaces its looks by up to 38 µs. */
-const STALL_MS = 0.045;
-/** Even with this, a far gap ends before the deadline. */
-const FAR_GAP_MARGIN = 2;
-const STALL_MS_PER_TICK = 0.01;
-/** A coarse clock may step during any span, however short. */
-const STALL_CLOCK_STEPS = 1.5;
-
-type SpanCalls = Pick<
-  Core,
-  "_spp_add_bracketed" | "_spp_add_function" | "_spp_begin_timed" | "_spp_end_timed" | "_spp_spend"
->;
-
 export class Spans {
-  /** Copied out, since a lookup among all that an Emscripten module has is slow. */
-  readonly #core: SpanCalls;
+  readonly #core: HookCalls;
   readonly #clock: Clock;
   readonly #stacks: Stacks<OpenCall>;
   readonly #functions: Functions;
-  readonly #vigilance: Vigilance;
   /** Gives the stack for the core, if that is not the current one. */
   #readStack: (() => readonly Frame[]) | undefined;
   #isTimed = true;
   /** The innermost frame at the start of the span. */
   #firstTop = 0;
-  /** Metered time with no tick in it, which timed calls may have cut into many spans. */
-  #tickFreeMs = 0;
 
-  constructor(
-    {
-      _spp_add_bracketed,
-      _spp_add_function,
-      _spp_begin_timed,
-      _spp_end_timed,
-      _spp_spend,
-    }: SpanCalls,
-    clock: Clock,
-    stacks: Stacks<OpenCall>,
-    functions: Functions,
-    vigilance: Vigilance,
-  ) {
-    this.#core = {
-      _spp_add_bracketed,
-      _spp_add_function,
-      _spp_begin_timed,
-      _spp_end_timed,
-      _spp_spend,
-    };
+  constructor(core: HookCalls, clock: Clock, stacks: Stacks<OpenCall>, functions: Functions) {
+    this.#core = core;
     this.#clock = clock;
     this.#stacks = stacks;
     this.#functions = functions;
-    this.#vigilance = vigilance;
   }
 
   /** Whether the span began as timed work. */
@@ -92,29 +55,14 @@ export class Spans {
     this.#isTimed = false;
   }
 
-  /**
-   * Ends a span of bytecode that has `ticksInside`; with none, no function was entered unseen. It was
-   * meant to last up to `farGapMs` longer than the core asks.
-   */
-  endMetered(start: number, end: number, ticksInside: number, farGapMs: number): void {
-    const ticks = ticksInside + 1;
-    this.#tickFreeMs = end - start + (ticks === 1 ? this.#tickFreeMs : 0);
-    const limitMs = Math.min(STALL_MS + FAR_GAP_MARGIN * farGapMs, STALL_MS_PER_TICK * ticks);
-    if (this.#tickFreeMs > Math.max(limitMs, STALL_CLOCK_STEPS * this.#clock.stepMs)) {
+  /** Ends a span of bytecode. If it has one tick, its last, no function was entered unseen. */
+  endMetered(start: number, end: number, ticks: number): void {
+    if (!this.#core._spp_end_unless_stall(start, end, ticks)) {
       this.#endStall(start, end, ticks);
-      return;
-    }
-    this.#vigilance.notePlaced(end - start, ticks, end);
-    if (this.#isTimed) {
+    } else if (this.#isTimed) {
       this.#core._spp_end_timed(start);
       this.#isTimed = false;
     }
-  }
-
-  /** Pays for ticks, which may take a sample. Returns the fuel that is left. */
-  look(cost: number): number {
-    this.#tickFreeMs = 0;
-    return this.#core._spp_spend(this.#clock.latest, cost);
   }
 
   /** Hands the core the stack that it is charging. `held` stands in for the current one. */
@@ -141,11 +89,11 @@ export class Spans {
         : !call.runsPython;
     // With no frame to be sure of, timed work was the host's.
     if (isPlaced || (frame === 0 && this.#isTimed)) {
-      this.#vigilance.notePlaced(end - start, ticks, end);
+      this.#core._spp_note_stall(start, end, ticks, true);
       this.endTimed(start, end, () => stacks.read(frame));
       return;
     }
-    this.#vigilance.noteUnplaced(end - start, ticks, end);
+    this.#core._spp_note_stall(start, end, ticks, false);
     this.endTimed(start, end, () => [
       this.#functions.bracketed("[unplaced]"),
       ...stacks.read(frame),

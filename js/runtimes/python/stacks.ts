@@ -41,7 +41,7 @@ export class Stacks<Call extends OpenCall> {
   readonly #python: Interpreter;
   readonly #layout: Layout;
   readonly #functions: Functions;
-  readonly #currentThread: () => number;
+  readonly #threadIndex: number;
   readonly #codeType: number;
   readonly #none: number;
   /** With JSPI each suspended stack has a thread state of its own. */
@@ -55,7 +55,7 @@ export class Stacks<Call extends OpenCall> {
     this.#python = python;
     this.#layout = layout;
     this.#functions = functions;
-    this.#currentThread = python.c._PyThreadState_GetUnchecked;
+    this.#threadIndex = layout.currentThread >>> 2;
     this.#codeType = python.c._PyCode_Type;
     this.#none = python.c.__Py_NoneStruct;
   }
@@ -70,18 +70,19 @@ export class Stacks<Call extends OpenCall> {
     return call?.caller === this.top ? call : undefined;
   }
 
-  /** Brings `calls` and `top` up to date. While C code has let go of the GIL, the thread stays. */
-  refresh(): void {
-    const thread = this.#currentThread() >>> 0;
-    if (thread !== this.#thread && thread !== 0) {
-      if (this.calls.length > 0) {
-        this.#suspendedCalls.set(this.#thread, this.calls);
-      }
-      this.calls = this.#suspendedCalls.get(thread) ?? [];
-      this.#suspendedCalls.delete(thread);
-      this.#thread = thread;
+  /**
+   * Brings `calls` and `top` up to date, and returns whether the thread is the same. While C code has
+   * let go of the GIL, it stays.
+   */
+  refresh(): boolean {
+    const { words } = this.#python;
+    const thread = words[this.#threadIndex] ?? 0;
+    const isSame = thread === this.#thread || thread === 0;
+    if (!isSame) {
+      this.#switchTo(thread);
     }
-    this.top = this.#python.word(this.#thread, this.#layout.thread.frame);
+    this.top = words[(this.#thread >>> 2) + this.#layout.thread.frame] ?? 0;
+    return isSame;
   }
 
   /** Where the top frame is, as an address. */
@@ -162,6 +163,15 @@ export class Stacks<Call extends OpenCall> {
       frame = this.#callerOf(frame);
     }
     return frames;
+  }
+
+  #switchTo(thread: number): void {
+    if (this.calls.length > 0) {
+      this.#suspendedCalls.set(this.#thread, this.calls);
+    }
+    this.calls = this.#suspendedCalls.get(thread) ?? [];
+    this.#suspendedCalls.delete(thread);
+    this.#thread = thread;
   }
 
   /** A frame with no code cannot be marked, and so counts as a generator's. */

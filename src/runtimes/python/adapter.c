@@ -6,6 +6,8 @@
  * each call says at what time it takes effect, and the core's next look gets that reading.
  */
 #include "eventpipe/clock.h"
+#include "pace.h"
+#include "sampler/polling.h"
 #include "sampler/recorder.h"
 #include "sampler/sampler.h"
 #include "sampler/walk.h"
@@ -24,14 +26,14 @@ void spp_js_set_sampling(bool is_sampling);
 
 static struct {
     bool is_waiting;
-    double ms;
+    double ms; /* and otherwise the last reading, whoever took it */
 } lent;
 
 double __real_spi_platform_now_ms(void);
 
 double __wrap_spi_platform_now_ms(void) {
     if (!lent.is_waiting) {
-        return __real_spi_platform_now_ms();
+        lent.ms = __real_spi_platform_now_ms();
     }
     lent.is_waiting = false;
     return lent.ms;
@@ -127,6 +129,9 @@ EMSCRIPTEN_KEEPALIVE void spp_add_bracketed(const char *name) {
 
 /* ---- Time ----------------------------------------------------------------------------------- */
 
+/* However far apart the samples are, a tool that wants to attach gets its turn. */
+#define MOST_MS_BETWEEN_POLLS 10.0
+
 /* The chain is `guest` for ever, with `timed` above it during timed work. */
 static sp_lmf guest;
 static sp_lmf timed;
@@ -153,18 +158,37 @@ EMSCRIPTEN_KEEPALIVE void spp_end_timed(double ms) {
     }
 }
 
-/* Returns the fuel that is left. */
-EMSCRIPTEN_KEEPALIVE int32_t spp_spend(double ms, int32_t cost) {
+/* We pace the looks ourselves, so no fuel is paid. */
+static void sample_if_due(double ms) {
+    sp_fuel = 0;
     lend_reading(ms);
-    sp_fuel_spend(cost);
+    bool is_due = sp_should_record_sample();
     take_reading_back();
-    return sp_fuel;
+    if (is_due) {
+        sp_record_sample();
+    } else {
+        spi_poll();
+    }
 }
 
-EMSCRIPTEN_KEEPALIVE double spp_next_deadline(double ms) {
+/* A tick has ended a span. Returns a plan. */
+EMSCRIPTEN_KEEPALIVE uint32_t spp_look(double ms, bool may_be_owed) {
+    if (spp_pace_look(ms) || may_be_owed) {
+        sample_if_due(ms);
+        ms = lent.ms;
+    }
+    return spp_pace_plan(ms);
+}
+
+/* Most spans go from tick to tick in bytecode, and need only this call. Returns 0 for a stall. */
+EMSCRIPTEN_KEEPALIVE uint32_t spp_end_and_look(double start, double end, uint32_t ticks) {
+    return spp_end_unless_stall(start, end, ticks) ? spp_look(end, false) : 0;
+}
+
+double spp_next_deadline(double ms) {
     lend_reading(ms);
     uint64_t now = spi_clock_now();
-    double soonest_ns = INFINITY;
+    double soonest_ns = MOST_MS_BETWEEN_POLLS * SPI_NS_PER_MS;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         const spi_recorder *recorder = spi_recorder_in(slot);
         if (recorder != NULL) {
@@ -196,6 +220,7 @@ void __real_spi_sampler_update_sessions(void);
 
 void __wrap_spi_sampler_update_sessions(void) {
     __real_spi_sampler_update_sessions();
+    spp_pace_forget_deadline();
     bool is_own_work = spi_sampler_begin_own_work();
     spp_js_set_sampling(spi_sampler_is_active);
     if (is_own_work) {

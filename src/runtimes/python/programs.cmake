@@ -6,7 +6,13 @@ endif()
 
 samplepoint_add_module(python-perf modules samplepoint_core
   src/hosts/emscripten/build_name.c
-  src/runtimes/python/adapter.c)
+  src/runtimes/python/adapter.c
+  src/runtimes/python/pace.c
+  src/runtimes/python/tick_times.c
+  src/runtimes/python/vigilance.c)
+# Times are never NaN, and this makes fmin and fmax single instructions.
+set_source_files_properties(src/runtimes/python/pace.c src/runtimes/python/tick_times.c
+  PROPERTIES COMPILE_OPTIONS "-fno-honor-nans;-fno-signed-zeros")
 target_compile_definitions(python-perf PRIVATE BUILD_NAME="python-perf")
 target_link_options(python-perf PRIVATE
   -sENVIRONMENT=web,worker

@@ -120,6 +120,26 @@ await describeEach((pyodide) => {
     pyodide.setInterruptBuffer(undefined);
   });
 
+  test("deep recursion through C takes no more of the engine's stack while recorded", async () => {
+    const session = (await attachPyodide(pyodide)).start();
+    const { stackTraceLimit } = Error;
+    const countFrames = () => {
+      Error.stackTraceLimit = Infinity;
+      const { stack } = new Error();
+      Error.stackTraceLimit = stackTraceLimit;
+      return stack.split("\n").length;
+    };
+    const framesAt = pyodide.runPython(`
+def descend(depth, count_frames):
+    return max(map(descend, [depth - 1], [count_frames])) if depth else count_frames()
+descend`);
+    const framesAdded = () => framesAt(110, countFrames) - framesAt(80, countFrames);
+    const recorded = framesAdded();
+    session.stop();
+    // One of the two calls of JavaScript may have been timed.
+    assert.ok(recorded <= framesAdded() + 3, `${recorded} frames`);
+  });
+
   test("allocations and heap snapshots are refused", async () => {
     const profiler = await attachPyodide(pyodide);
     const refusal = /allocations cannot be sampled in Python/;

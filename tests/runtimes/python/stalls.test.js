@@ -94,6 +94,21 @@ def main():
     assertMs(profile, /^main;guilty$/, 50);
   });
 
+  test("large blocks are still placed after a long time with none", async () => {
+    const profile = await record(`${INNOCENT}
+large = [0] * 100_000
+def guilty():
+    copy = [*large]
+    clock.ms += 1
+def main():
+    for _ in range(30): spend(100)
+    for _ in range(5000): innocent()
+    for _ in range(50):
+        guilty()
+        work(0.1)`);
+    assertMs(profile, /^main;guilty$/, 50);
+  });
+
   test("any other stall is [unplaced], although one function ran before it and after", async () => {
     const profile = await record(`${INNOCENT}
 def guilty(): clock.ms += 1

@@ -1,7 +1,7 @@
 // CPython's private structs change with each version. So there is no table of versions: known
 // Python code runs, and each field is found as the one word that holds what it must.
 
-import { assume, type Interpreter, OWN_FILE } from "./interpreter.js";
+import { assume, type Interpreter, OWN_FILE, UnknownBuild } from "./interpreter.js";
 import { readLineTable } from "./line-table.js";
 
 /** Fields are indexes of words. */
@@ -11,6 +11,8 @@ export interface Layout {
   readonly code: Readonly<
     Record<"name" | "file" | "firstLine" | "flags" | "lineTable" | "version", number>
   >;
+  /** The address of the variable that has the current thread state. */
+  readonly currentThread: number;
   /** The address of the count of ticks until CPython next looks for a signal. */
   readonly countdown: number;
   /** The address of the interpreter's reference to `gc.callbacks`. */
@@ -133,6 +135,21 @@ function findFrames(python: Interpreter, known: Known): Pick<Layout, "thread" | 
   return { thread: { frame }, frame: { previous, locals, instruction } };
 }
 
+/** It is the word that changes what CPython gives. Reading it is far quicker than asking. */
+function findCurrentThread(python: Interpreter): number {
+  const { words, c } = python;
+  const thread = c._PyThreadState_GetUnchecked() >>> 0;
+  for (let at = -1; (at = words.indexOf(thread, at + 1)) >= 0;) {
+    words[at] = 0;
+    const isIt = c._PyThreadState_GetUnchecked() === 0;
+    words[at] = thread;
+    if (isIt) {
+      return 4 * at;
+    }
+  }
+  throw new UnknownBuild("the current thread cannot be found");
+}
+
 function findCalls(python: Interpreter, known: Known, method: unknown): Layout["calls"] {
   const { c } = python;
   const bound = c._JsProxy_GetMethod(known.thing, known.methodName);
@@ -232,7 +249,7 @@ export function findLayout(python: Interpreter): Layout {
         collectorCallbacks: state + 4 * findIndex("gc.callbacks", INTERPRETER_WORDS, isCallbacks),
       };
     }),
-    visit: step(() => findFrames(python, known)),
+    visit: step(() => ({ ...findFrames(python, known), currentThread: findCurrentThread(python) })),
     time_spins: step((spin: () => void) => ({ countdown: findCountdown(python, spin) })),
   });
   if (failure !== undefined) {

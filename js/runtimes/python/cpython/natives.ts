@@ -16,6 +16,8 @@ export interface Native {
   /** The `self` for which it has this name, if it may serve others under other names. */
   readonly self?: number;
   readonly returnsNothing?: boolean;
+  /** Whether it is called all the time, and it is seldom long. */
+  readonly isBusy?: boolean;
   /** Whether all that it does is to resume a generator or a coroutine. */
   readonly resumesPython?: boolean;
 }
@@ -50,12 +52,13 @@ const BUSY_TYPES = new Map<string, readonly string[]>([
   ...["object", "type", "function", "method", "builtin_function_or_method", "super"]
     .concat("NoneType", "bool", "int", "float", "range", "slice", "enumerate", "zip", "property")
     .map((name) => [name, []] as [string, string[]]),
-  ["str", ["__contains__"]],
+  ["str", ["__contains__", "__eq__"]],
   ["bytes", ["__contains__", "__eq__"]],
-  ["tuple", ["__contains__", "__eq__"]],
+  ["tuple", ["__contains__", "__eq__", "__hash__"]],
   ["list", ["__contains__", "__eq__", "__init__", "__iadd__", "__setitem__"]],
   ["dict", ["__eq__", "__init__", "__ior__"]],
 ]);
+const BUSIEST_TYPES = ["str", "tuple"];
 /** These are called all the time, and do too little themselves to be worth a wrapper. */
 const QUICK_FUNCTIONS = new Set(
   `builtins.abs builtins.callable builtins.chr builtins.getattr builtins.hasattr builtins.id
@@ -65,12 +68,19 @@ const QUICK_FUNCTIONS = new Set(
   frozenset.__contains__ str.endswith str.startswith
   re.Match.end re.Match.group re.Match.span re.Match.start`.split(/\s+/),
 );
+/** These are as busy, and are long only for a very long string. */
+const BUSY_FUNCTIONS =
+  /^(str\.(is\w+|[lr]?strip|lower|upper|r?partition)|_json\.encode_basestring(_ascii)?)$/;
 /** Freeing one of these frees all that is in it. */
 const CONTAINERS = ["list", "dict", "set"];
 const CALLABLE_TYPES = /cython_function|ufunc/;
 const RESUMABLE_TYPES = ["generator", "coroutine", "async_generator_asend"];
-/** Each attribute of these is a call to JavaScript. */
-const JAVASCRIPT_ACCESSORS = ["JsProxy.__getattribute__", "JsProxy.__setattr__"];
+/** Operators that are wrapped for one type alone. Each attribute of a proxy is a call to JavaScript. */
+const OWN_OPERATORS = new Map<string, Convention>([
+  ["JsProxy.__getattribute__", "one"],
+  ["JsProxy.__setattr__", "one"],
+  ["tuple.__hash__", "none"],
+]);
 
 function conventionOf(flags: number): Convention {
   if (flags & CALL_FLAGS.array) {
@@ -192,7 +202,8 @@ export class NativeFinder {
     }
     const unnamed = { name: undefined, convention: "none" } as const;
     if (isBuiltIn && CONTAINERS.includes(typeName)) {
-      yield { ...unnamed, slot: c._PyType_GetSlot(type, SLOT_IDS.dealloc), returnsNothing: true };
+      const slot = c._PyType_GetSlot(type, SLOT_IDS.dealloc);
+      yield { ...unnamed, slot, returnsNothing: true, isBusy: true };
     }
     for (const id of resumesPython ? [SLOT_IDS.iternext, SLOT_IDS.send] : []) {
       yield { ...unnamed, slot: c._PyType_GetSlot(type, id), resumesPython };
@@ -201,17 +212,20 @@ export class NativeFinder {
 
   *#ofOperator(wrapper: number, owner: string, key: string, isBusy: boolean): Generator<Native> {
     const name = `${owner}.${key}`;
-    const convention = JAVASCRIPT_ACCESSORS.includes(name) ? "one" : OPERATORS.get(key);
+    const convention = OWN_OPERATORS.get(name) ?? OPERATORS.get(key);
     if (convention !== undefined && (!isBusy || BUSY_TYPES.get(owner)?.includes(key))) {
-      yield { slot: this.#python.word(wrapper, DESCRIPTOR.wrapped), name, convention };
+      const slot = this.#python.word(wrapper, DESCRIPTOR.wrapped);
+      yield { slot, name, convention, isBusy: isBusy && BUSIEST_TYPES.includes(owner) };
     }
   }
 
   #ofDefinition(definition: number, owner: string): Native {
     const python = this.#python;
+    const name = `${owner}.${python.c.UTF8ToString(python.word(definition, METHOD_DEFINITION.name))}`;
     return {
       slot: python.word(definition, METHOD_DEFINITION.code),
-      name: `${owner}.${python.c.UTF8ToString(python.word(definition, METHOD_DEFINITION.name))}`,
+      name,
+      isBusy: BUSY_FUNCTIONS.test(name),
       convention: conventionOf(python.word(definition, METHOD_DEFINITION.flags)),
     };
   }

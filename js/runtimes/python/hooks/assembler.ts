@@ -45,19 +45,20 @@ export const loadHalf = (address: Code, offset = 0): Code => [address, 0x2f, 1, 
 export const store = (address: Code, value: Code): Code => [address, value, 0x36, 2, 0];
 export const storeHalf = (address: Code, value: Code): Code => [address, value, 0x3b, 1, 0];
 export const call = (index: number, ...args: Code[]): Code => [args, 0x10, unsigned(index)];
+/** Returns what the callee does, and takes no room on the stack meanwhile. */
+export const tailCall = (index: number, ...args: Code[]): Code => [args, 0x12, unsigned(index)];
 export const when = (test: Code, ...then: Code[]): Code => [test, 0x04, 0x40, then, END];
 export const memoryPages: Code = [0x3f, 0];
-export const returning = operator(0x0f);
 /** The first operand if the third is not 0, and otherwise the second. */
 export const select = operator(0x1b);
 export const isZero = operator(0x45);
+export const equals = operator(0x46);
 export const differs = operator(0x47);
 export const isBelow = operator(0x49);
 export const leadingZeros = operator(0x67);
 export const add = operator(0x6a);
 export const subtract = operator(0x6b);
 export const multiply = operator(0x6c);
-export const and = operator(0x71);
 export const shiftRight = operator(0x76);
 
 function flatten(code: Code, bytes: number[] = []): number[] {

@@ -11,23 +11,21 @@ const PROPERTY = "Py_EmscriptenSignalBuffer";
 
 export class Ticks {
   readonly #python: Interpreter;
+  /** The index of its word. */
   readonly #countdown: number;
   readonly #onExpiry: () => void;
   #isInstalled = false;
   #userBuffer: SignalBuffer | undefined;
   #granted = FULL_COUNTDOWN;
-  #isReadingUserBuffer = false;
+  /** What we have read from the user's buffer, until CPython clears it. */
+  #signal = 0;
 
-  /** CPython reads and then clears, which would lose a signal that came in between. */
+  /** CPython gets this only when there is a signal, since reading it is slow. */
   readonly #standIn = Object.defineProperty({ 0: 0 }, 0, {
-    get: () => {
-      this.#check();
-      const signal = this.#userBuffer?.[0];
-      this.#isReadingUserBuffer = Boolean(signal);
-      return signal;
-    },
+    get: () => this.#signal,
     set: (value: number) => {
-      if (this.#userBuffer !== undefined && (this.#isReadingUserBuffer || value !== 0)) {
+      this.#signal = 0;
+      if (this.#userBuffer !== undefined) {
         this.#userBuffer[0] = value;
       }
     },
@@ -36,7 +34,7 @@ export class Ticks {
   /** `onExpiry` must not throw, and calls `grant`. */
   constructor(python: Interpreter, layout: Layout, onExpiry: () => void) {
     this.#python = python;
-    this.#countdown = layout.countdown;
+    this.#countdown = layout.countdown >>> 2;
     this.#onExpiry = onExpiry;
   }
 
@@ -47,18 +45,18 @@ export class Ticks {
 
   /** How many of them have gone, outside `onExpiry`. */
   get used(): number {
-    return Math.max(0, this.#granted - 1 - this.#python.word(this.#countdown));
+    return Math.max(0, this.#granted - 1 - (this.#python.words[this.#countdown] ?? 0));
   }
 
   grant(ticks: number): void {
     this.#granted = ticks;
-    this.#python.setWord(this.#countdown, 0, ticks - 1);
+    this.#python.words[this.#countdown] = ticks - 1;
   }
 
   /** Makes the next tick the last. */
   hurry(): void {
     this.#granted = this.used + 1;
-    this.#python.setWord(this.#countdown, 0, 0);
+    this.#python.words[this.#countdown] = 0;
   }
 
   setInstalled(isInstalled: boolean): void {
@@ -70,6 +68,7 @@ export class Ticks {
     const kept = { configurable: true, enumerable: true };
     if (isInstalled) {
       this.#userBuffer = c[PROPERTY];
+      this.#signal = 0;
       Object.defineProperty(c, PROPERTY, { ...kept, get: this.#getBuffer, set: this.#setBuffer });
     } else {
       Object.defineProperty(c, PROPERTY, { ...kept, value: this.#userBuffer, writable: true });
@@ -82,26 +81,34 @@ export class Ticks {
     this.#python.bytes[this.#python.c._Py_EMSCRIPTEN_SIGNAL_HANDLING] = isChecking ? 1 : 0;
   }
 
+  /** Long loops in C, as in big integers and `repr`, check without counting down, and very often. */
   readonly #getBuffer = (): SignalBuffer | undefined => {
-    if (this.#userBuffer) {
+    if (this.#signal !== 0) {
       return this.#standIn;
     }
-    this.#check();
-    return undefined;
+    const { words } = this.#python;
+    const left = words[this.#countdown] ?? 0;
+    if (left === FULL_COUNTDOWN || left === 0) {
+      this.#onExpiry();
+    } else {
+      words[this.#countdown] = left - 1;
+    }
+    return this.#userBuffer === undefined ? undefined : this.#takeSignal(this.#userBuffer);
   };
 
   readonly #setBuffer = (buffer: SignalBuffer | undefined): void => {
     this.#userBuffer = buffer;
+    this.#signal = 0;
     this.#setChecking(true); // setInterruptBuffer has just turned it off, if there is no buffer
   };
 
-  /** Long loops in C, as in big integers and regular expressions, check without counting down. */
-  #check(): void {
-    const left = this.#python.word(this.#countdown);
-    if (left === FULL_COUNTDOWN || left === 0) {
-      this.#onExpiry();
-    } else {
-      this.#python.setWord(this.#countdown, 0, left - 1);
+  /** CPython, too, takes a buffer that throws for one with no signal. */
+  #takeSignal(buffer: SignalBuffer): SignalBuffer | undefined {
+    try {
+      this.#signal = buffer[0] || 0;
+    } catch {
+      return undefined;
     }
+    return this.#signal === 0 ? undefined : this.#standIn;
   }
 }

@@ -8,11 +8,10 @@
 // also loses what it could expect to gain by that.
 
 import type { Interpreter } from "../cpython/interpreter.js";
-import type { Vigilance } from "./vigilance.js";
 import { fillCell } from "./wrappers.js";
 
 const TIMING_MS = 0.0004;
-const FIRST_CREDIT = 16;
+const FIRST_CREDIT = 4;
 const MOST_CREDIT = 200_000;
 /** What timing may cost, as a share of the calls' time, and of the part of it that is a stall. */
 const USUAL_SHARE = 0.016;
@@ -26,15 +25,27 @@ const LONE_STALL_SHARE = 0.25;
 const QUIET_PAUSES = 0.03;
 const PAUSE_MARGIN = 3;
 /** The most of its own time for which a class passes untimed. */
-const MS_BETWEEN_CHECKS = 0.6;
+const MS_BETWEEN_CHECKS = 3;
 
 /** A call that passes pays a tick for each of these that it is thought to take. */
-export const PAID_TICK_MS = 0.0002;
-export const MOST_PAID_TICKS = 255;
+const PAID_TICK_NS = 200;
+const PAID_TICK_MS = PAID_TICK_NS / 1e6;
+const MOST_PAID_TICKS = 255;
+export const NO_CALLS = MOST_PAID_TICKS + 1;
 
 interface ClockReading {
   readonly latest: number;
   readonly stepMs: number;
+}
+
+/** See src/runtimes/python/vigilance.h. */
+interface Vigilance {
+  _spp_note_long_call(ms: number, now: number): number;
+  _spp_pauses(): number;
+}
+
+export function ticksPaidFor(ns: number): number {
+  return Math.floor(ns / PAID_TICK_NS);
 }
 
 interface Credit {
@@ -80,7 +91,7 @@ export class CallTiming {
     }
     const usualMs = Math.min(ms, this.#clock.stepMs + STALL_MS);
     const stallEarnsMs = ms > usualMs ? this.#noteStall(credit, ms - usualMs) : 0;
-    const pausedMs = usualMs * (QUIET_PAUSES + this.#vigilance.pauses) * PAUSE_MARGIN;
+    const pausedMs = usualMs * (QUIET_PAUSES + this.#vigilance._spp_pauses()) * PAUSE_MARGIN;
     credit.fromUsualCalls = afterCall(credit.fromUsualCalls, usualMs * USUAL_SHARE);
     credit.fromStalls = afterCall(credit.fromStalls, stallEarnsMs - pausedMs * STALL_SHARE);
 
@@ -98,7 +109,7 @@ export class CallTiming {
   #noteStall(credit: Credit, ms: number): number {
     const now = this.#clock.latest;
     const recurs =
-      now <= credit.stallsForgottenAt || this.#vigilance.isSearching(now - ms, "calls");
+      now <= credit.stallsForgottenAt || this.#vigilance._spp_note_long_call(ms, now) !== 0;
     credit.stallsForgottenAt = Math.max(credit.stallsForgottenAt, now + ms / REMEMBERED_SHARE);
     return ms * (recurs ? STALL_SHARE : LONE_STALL_SHARE);
   }

@@ -33,7 +33,9 @@ export const CONTROLS = {
 
 /** From this size on, filling a block takes several microseconds. */
 const LARGE_BLOCK = 8192;
-const PAGE_BITS = 16;
+/** Larger words, such as half of a float, would scatter one kind of call over many classes. */
+const LARGEST_SIZE = 1 << 22;
+const PAGE_BYTES = 1 << 16;
 const GOLDEN_RATIO = 0x9e3779b9;
 /** Puts a size class above the bits in which call sites differ. */
 const SIZE_CLASS_STEP = 1 << 26;
@@ -58,14 +60,19 @@ export interface Target {
   readonly shape: Shape;
   /** Such a function has no cells. */
   readonly isAlwaysTimed: boolean;
+  /** Whether it is wrapped only during a watch. */
+  readonly isWatched: boolean;
 }
 
-/** None of these may throw. A token of -1 says that the call is of no interest. */
+/** The token of a call that is of no interest, whose end is then not told. */
+export const IGNORED = -1;
+
+/** None of these may throw. */
 export interface WrapperListener {
   readonly enterNative: (id: number, cell: number, self: number, args: number) => number;
   readonly leaveNative: (token: number) => void;
   readonly enterPython: () => number;
-  readonly leavePython: (token: number) => void;
+  readonly leavePython: () => void;
   readonly allocate: (cell: number) => void;
 }
 
@@ -76,7 +83,6 @@ const IMPORTS = {
   enterPython: 2,
   leavePython: 3,
   allocate: 4,
-  thread: 5,
 } as const;
 const FIRST_ORIGINAL = Object.keys(IMPORTS).length;
 
@@ -87,6 +93,8 @@ class Writer {
   readonly #controls: number;
   readonly #cells: number;
   readonly #callOriginal: wasm.Code;
+  /** Leaves the rest to the original. */
+  readonly #pass: wasm.Code;
   /** The indexes of its locals. */
   readonly #cell: number;
   readonly #temporary: number;
@@ -99,6 +107,7 @@ class Writer {
     this.#cells = setting.cells;
     const args = Array.from({ length: parameters }, (_, index) => wasm.get(index));
     this.#callOriginal = wasm.call(original, ...args);
+    this.#pass = wasm.tailCall(original, ...args);
     this.#cell = parameters;
     this.#temporary = parameters + 1;
     this.#address = parameters + 2;
@@ -123,21 +132,28 @@ class Writer {
   }
 
   #currentFrame(): wasm.Code {
-    return wasm.load(wasm.call(IMPORTS.thread), 4 * this.#layout.thread.frame);
+    const thread = wasm.load(wasm.constant(this.#layout.currentThread));
+    return wasm.load(thread, 4 * this.#layout.thread.frame);
   }
 
   /** An argument may be an integer and no address at all, as for `items * 3`, and must not trap. */
   #peek(address: wasm.Code, index = 0): wasm.Code {
     const local = wasm.get(this.#address);
-    const nextPage = wasm.add(wasm.shiftRight(local, wasm.constant(PAGE_BITS)), wasm.constant(1));
-    const checked = wasm.select(local, wasm.constant(0), wasm.isBelow(nextPage, wasm.memoryPages));
+    const memoryBytes = wasm.multiply(wasm.memoryPages, wasm.constant(PAGE_BYTES));
+    const limit = wasm.subtract(memoryBytes, wasm.constant(4 * (index + 1)));
+    const checked = wasm.select(local, wasm.constant(0), wasm.isBelow(local, limit));
     return [wasm.set(this.#address, address), wasm.load(checked, 4 * index)];
   }
 
   /** The word that has a container's size has something else in other objects, which does no harm. */
   #sizeClass(convention: Convention): wasm.Code {
-    const magnitude = (object: wasm.Code): wasm.Code =>
-      wasm.leadingZeros(this.#peek(object, OBJECT.size));
+    const magnitude = (object: wasm.Code): wasm.Code => {
+      const [size, most] = [wasm.get(this.#address), wasm.constant(LARGEST_SIZE)];
+      return [
+        wasm.set(this.#address, this.#peek(object, OBJECT.size)),
+        wasm.leadingZeros(wasm.select(size, most, wasm.isBelow(size, most))),
+      ];
+    };
     const ofLast = (items: wasm.Code, count: wasm.Code): wasm.Code => {
       // The count may have its top bit set, which the multiplication drops.
       const end = wasm.add(items, wasm.multiply(count, wasm.constant(4)));
@@ -198,20 +214,21 @@ class Writer {
         ),
         wasm.storeHalf(cell, wasm.subtract(passes, wasm.constant(1))),
         wasm.when(ticks, wasm.store(countdown, wasm.select(left, wasm.constant(0), isLeft))),
-        wasm.returning(this.#callOriginal),
+        this.#pass,
       ),
     ];
   }
 
   /** So freeing a tree is one timed call, and not one for each list in it. */
   #passIfCallerIsTimed(): wasm.Code {
-    const differs = wasm.differs(this.#currentFrame(), this.#control(CONTROLS.frameInTimedCall));
-    return wasm.when(wasm.isZero(differs), wasm.returning(this.#callOriginal));
+    const caller = this.#control(CONTROLS.frameInTimedCall);
+    return wasm.when(wasm.equals(this.#currentFrame(), caller), this.#pass);
   }
 
   #between(enter: wasm.Code, leave: number): wasm.Code {
     return [
       wasm.set(this.#temporary, enter),
+      wasm.when(wasm.equals(wasm.get(this.#temporary), wasm.constant(IGNORED)), this.#pass),
       this.#callOriginal,
       wasm.call(leave, wasm.get(this.#temporary)),
     ];
@@ -228,14 +245,13 @@ class Writer {
   }
 
   #entry(): wasm.Code {
-    const pass = wasm.returning(this.#callOriginal);
     const frame = wasm.get(this.#temporary);
     return [
-      wasm.when(wasm.isZero(this.#control(CONTROLS.mayBeOutside)), pass),
+      wasm.when(wasm.isZero(this.#control(CONTROLS.mayBeOutside)), this.#pass),
       wasm.set(this.#temporary, this.#currentFrame()),
       wasm.when(
         frame,
-        wasm.when(wasm.differs(frame, this.#control(CONTROLS.frameInJavaScript)), pass),
+        wasm.when(wasm.differs(frame, this.#control(CONTROLS.frameInJavaScript)), this.#pass),
       ),
       this.#between(wasm.call(IMPORTS.enterPython), IMPORTS.leavePython),
     ];
@@ -244,7 +260,7 @@ class Writer {
   #allocator(target: Target, factors: readonly number[]): wasm.Code {
     const size = factors.map(wasm.get).reduce((product, factor) => wasm.multiply(product, factor));
     return [
-      wasm.when(wasm.isBelow(size, wasm.constant(LARGE_BLOCK)), wasm.returning(this.#callOriginal)),
+      wasm.when(wasm.isBelow(size, wasm.constant(LARGE_BLOCK)), this.#pass),
       this.#passIfAllowed(target, this.#atCallSite(wasm.leadingZeros(size))),
       wasm.call(IMPORTS.allocate, wasm.get(this.#cell)),
       this.#callOriginal,
@@ -259,10 +275,18 @@ interface Setting {
   readonly cells: number;
 }
 
+/** Even a wrapper that lets every call pass has a cost, so the busiest come and go. */
+export type Group = "always" | "watched" | "entries";
+
+function groupOf({ shape, isWatched }: Target): Group {
+  return shape.kind === "python" ? "entries" : isWatched ? "watched" : "always";
+}
+
 interface Replacement {
   readonly slot: number;
   readonly original: unknown;
   readonly wrapper: unknown;
+  readonly group: Group;
 }
 
 const FEWEST_PARAMETERS: Record<Convention, number> = {
@@ -276,8 +300,8 @@ const FEWEST_PARAMETERS: Record<Convention, number> = {
 export class Wrappers {
   readonly #setting: Setting;
   readonly #imports: wasm.Import[];
-  readonly #replacements: Replacement[] = [];
-  #areInstalled = false;
+  readonly #replacements: Record<Group, Replacement[]> = { always: [], watched: [], entries: [] };
+  readonly #isInstalled: Record<Group, boolean> = { always: false, watched: false, entries: false };
 
   constructor(python: Interpreter, layout: Layout, listener: WrapperListener) {
     const controls = python.allocate(4 * Object.keys(CONTROLS).length);
@@ -289,14 +313,9 @@ export class Wrappers {
       { call: listener.enterPython, parameters: 0 },
       { call: listener.leavePython, parameters: 1, returnsNothing: true },
       { call: listener.allocate, parameters: 1, returnsNothing: true },
-      { call: python.c._PyThreadState_GetUnchecked, parameters: 0 },
     ];
     // The loader's map from functions to slots is made at its first use, and must have the originals.
     python.c.getFunctionAddress(python.c.wasmTable.get(layout.calls.python));
-  }
-
-  control(index: number): number {
-    return this.#setting.python.word(this.#setting.controls, index);
   }
 
   setControl(index: number, value: number): void {
@@ -319,21 +338,19 @@ export class Wrappers {
   }
 
   has(slot: number): boolean {
-    return this.#replacements.some((replacement) => replacement.slot === slot);
+    const all = Object.values(this.#replacements).flat();
+    return all.some((replacement) => replacement.slot === slot);
   }
 
-  setInstalled(areInstalled: boolean): void {
-    if (areInstalled !== this.#areInstalled) {
-      this.#areInstalled = areInstalled;
-      this.#fillTable(this.#replacements);
+  setInstalled(group: Group, isInstalled: boolean): void {
+    if (isInstalled !== this.#isInstalled[group]) {
+      this.#isInstalled[group] = isInstalled;
+      this.#replacements[group].forEach((replacement) => this.#fillSlot(replacement));
     }
   }
 
-  #fillTable(replacements: readonly Replacement[]): void {
-    const table = this.#setting.python.c.wasmTable;
-    for (const { slot, original, wrapper } of replacements) {
-      table.set(slot, this.#areInstalled ? wrapper : original);
-    }
+  #fillSlot({ slot, original, wrapper, group }: Replacement): void {
+    this.#setting.python.c.wasmTable.set(slot, this.#isInstalled[group] ? wrapper : original);
   }
 
   #originalOf({ slot }: Target): (() => unknown) | null {
@@ -361,14 +378,11 @@ export class Wrappers {
     });
     const { memory } = this.#setting.python;
     const wrappers = wasm.assemble(memory, [...this.#imports, ...originals], definitions);
-    const added = originals.map(({ target, call }, index) => ({
-      slot: target.slot,
-      original: call,
-      wrapper: wrappers[index],
-    }));
-    this.#replacements.push(...added);
-    if (this.#areInstalled) {
-      this.#fillTable(added);
-    }
+    originals.forEach(({ target, call }, index) => {
+      const group = groupOf(target);
+      const replacement = { slot: target.slot, original: call, wrapper: wrappers[index], group };
+      this.#replacements[group].push(replacement);
+      this.#fillSlot(replacement);
+    });
   }
 }

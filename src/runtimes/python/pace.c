@@ -1,0 +1,147 @@
+#include "pace.h"
+
+#include "sampler/random.h"
+#include "tick_times.h"
+#include "vigilance.h"
+
+#include <emscripten.h>
+#include <math.h>
+
+#define WAY_SHARE 0.5
+#define LONGEST_GAP_MS 0.4
+/* After ticks that were slower than we feared, to see if they go on before the phase is over. */
+#define TESTING_GAP_MS 0.015
+#define MOST_TICKS 3000
+#define TICKS_AFTER_STALL_DIVISOR 8
+#define SOUGHT_TICK_MS 0.04
+/* With less, the looks would take longer than the work between them. */
+#define CLOSEST_GAP_MS 0.003
+/* A coarse clock may reach the deadline at any moment of a whole step. */
+#define COARSE_GAP_MS 0.008
+#define MOST_CLOSING_TICKS 100
+
+/* A sample that is this late still goes to the stack at the look. */
+#define STALL_MS 0.045
+#define STALL_MS_PER_TICK 0.01
+/* A coarse clock may step during any span, however short. */
+#define STALL_CLOCK_STEPS 1.5
+
+/*
+ * A call is timed if it is long enough to reach the deadline, with a margin, so that calls which
+ * have not earned timing get their samples too. Timing those of under a microsecond would make
+ * their callers seem slower than they are.
+ */
+#define REACH_MARGIN 4
+#define SHORTEST_TIMED_NS 1000
+#define FINE_CLOCK_STEP_MS 0.001
+#define NS_PER_MS 1e6
+/* Just after ticks as slow as this, every call is timed, since one of them may have turned long. */
+#define SUSPECT_TICK_MS 0.02
+
+#define PLAN_SHORTEST_SHIFT 12
+#define PLAN_IS_WATCHING (1U << 28)
+#define NO_CALLS_NS 0xffff
+
+static struct {
+    double clock_step_ms;
+    double deadline;
+    double due_at; /* the deadline that the current grant leads to */
+    double gap_ms; /* how long that grant should last */
+    double
+        tick_free_ms; /* bytecode with no tick in it, which timed calls may have cut into spans */
+    uint32_t most_ticks; /* few at first and after a stall, and twice as many with each look */
+    uint64_t random;
+} pace = {.clock_step_ms = FINE_CLOCK_STEP_MS, .most_ticks = 1};
+
+static uint32_t smaller(uint32_t left, uint32_t right) {
+    return left < right ? left : right;
+}
+
+static double ms_left(double now) {
+    if (now >= pace.deadline) {
+        pace.deadline = spp_next_deadline(now);
+    }
+    return pace.deadline - now;
+}
+
+static uint32_t next_grant(double now) {
+    double left_ms = ms_left(now) - pace.clock_step_ms;
+    double latest_ms = spp_latest_tick_ms();
+    double feared_ms =
+        spp_is_searching(SPP_SOUGHT_TICKS, now) ? SOUGHT_TICK_MS : spp_feared_tick_ms(now);
+    double longest_ms = latest_ms > feared_ms ? TESTING_GAP_MS : LONGEST_GAP_MS;
+    pace.due_at = pace.deadline;
+    pace.gap_ms = fmax(0, fmin(left_ms * WAY_SHARE, longest_ms));
+    double on_the_way = fmin(pace.gap_ms / latest_ms, left_ms / feared_ms);
+
+    double closing_ms = fmin(fmax(pace.clock_step_ms, CLOSEST_GAP_MS), COARSE_GAP_MS);
+    double closing = fmin(closing_ms / fmax(feared_ms, latest_ms), MOST_CLOSING_TICKS);
+    if (on_the_way > closing) {
+        return (uint32_t)fmin(fmax(on_the_way, 1), MOST_TICKS);
+    }
+    /* At random, or the looks might always land on the same tick of a loop. */
+    return 1 + (uint32_t)spi_random_around(&pace.random, (uint64_t)closing);
+}
+
+/* A call that is thought to take this long is timed, whether or not it has earned that. */
+EMSCRIPTEN_KEEPALIVE uint32_t spp_shortest_timed_ns(double now) {
+    if (spp_latest_tick_ms() >= SUSPECT_TICK_MS || spp_is_searching(SPP_SOUGHT_CALLS, now)) {
+        return 0;
+    }
+    if (pace.clock_step_ms >= FINE_CLOCK_STEP_MS) {
+        return NO_CALLS_NS;
+    }
+    double reaching_ns = ms_left(now) * NS_PER_MS / REACH_MARGIN;
+    return (uint32_t)fmin(fmax(reaching_ns, SHORTEST_TIMED_NS), NO_CALLS_NS);
+}
+
+void spp_pace_forget_deadline(void) {
+    pace.deadline = -INFINITY;
+    pace.due_at = -INFINITY;
+    pace.most_ticks = 1;
+}
+
+EMSCRIPTEN_KEEPALIVE void spp_set_clock_step(double ms) {
+    pace.clock_step_ms = ms;
+}
+
+EMSCRIPTEN_KEEPALIVE bool spp_end_unless_stall(double start, double end, uint32_t ticks) {
+    double tick_free_ms = end - start + (ticks == 1 ? pace.tick_free_ms : 0);
+    /* Until the deadline has passed, slower ticks than were planned for have done no harm. */
+    double planned_ms = end < pace.due_at ? pace.gap_ms / WAY_SHARE : pace.gap_ms;
+    double limit_ms = fmin(STALL_MS + planned_ms, STALL_MS_PER_TICK * ticks);
+    if (tick_free_ms > fmax(limit_ms, STALL_CLOCK_STEPS * pace.clock_step_ms)) {
+        return false;
+    }
+    pace.tick_free_ms = tick_free_ms;
+    spp_tick_times_note(end - start, ticks, end);
+    spp_vigilance_note_placed(end - start, end);
+    return true;
+}
+
+EMSCRIPTEN_KEEPALIVE void spp_note_stall(double start, double end, uint32_t ticks, bool is_placed) {
+    pace.tick_free_ms = end - start + (ticks == 1 ? pace.tick_free_ms : 0);
+    spp_tick_times_note(end - start, ticks, end);
+    if (is_placed) {
+        spp_vigilance_note_placed(end - start, end);
+    } else {
+        spp_vigilance_note_unplaced(end - start, end);
+        pace.most_ticks = 1 + ticks / TICKS_AFTER_STALL_DIVISOR;
+    }
+}
+
+EMSCRIPTEN_KEEPALIVE void spp_note_timed(double start, double end, uint32_t ticks) {
+    spp_tick_times_note_timed(end - start, ticks);
+}
+
+bool spp_pace_look(double now) {
+    pace.tick_free_ms = 0;
+    return now >= pace.due_at;
+}
+
+uint32_t spp_pace_plan(double now) {
+    uint32_t grant = smaller(next_grant(now), pace.most_ticks);
+    pace.most_ticks = smaller(2 * pace.most_ticks, MOST_TICKS);
+    return grant | spp_shortest_timed_ns(now) << PLAN_SHORTEST_SHIFT |
+           (spp_is_watching(now) ? PLAN_IS_WATCHING : 0);
+}

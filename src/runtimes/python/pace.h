@@ -1,0 +1,32 @@
+/*
+ * How many ticks to let pass before the next look, and which calls to time until then.
+ *
+ * A look goes through JavaScript, and so costs far more than in a runtime that is linked with the
+ * core, whose own pacing would take three times as many. Each goes half of the way to the next
+ * deadline, and less if the slowest ticks of late would then carry us past it. Only the look after
+ * the deadline concerns the core. The others serve to mark frames and to notice stalls.
+ *
+ * Times are in milliseconds, as the hooks read them.
+ */
+#ifndef SPP_PACE_H
+#define SPP_PACE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A session has started or stopped, and its deadlines with it. */
+void spp_pace_forget_deadline(void);
+
+/* Ends a span of bytecode. If it is a stall, nothing is noted, and the hooks must place it. */
+bool spp_end_unless_stall(double start, double end, uint32_t ticks);
+
+/* A tick has ended a span. Returns whether the deadline that it led to has passed. */
+bool spp_pace_look(double now);
+
+/* Returns the plan for the time until the next look, whose fields are those of PLAN in core.ts. */
+uint32_t spp_pace_plan(double now);
+
+/* In adapter.c. */
+double spp_next_deadline(double ms);
+
+#endif

@@ -1,0 +1,86 @@
+#include "tick_times.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+#define QUICKEST_BAND_MS 0.00003
+/* The last ends at 60 microseconds. Looks for fear of that can double the time of quick ticks. */
+#define BANDS 11
+/* Shorter spans show mostly the hooks themselves, and cannot make a sample much too late. */
+#define TELLING_SPAN_MS 0.008
+#define SPANS_IN_RUN 3
+/* Few spans end a run inside a short phase, so each stands for more time than its own. */
+#define UNSEEN_FACTOR 8
+/* Slower ticks are easier to see and dearer to fear, and a cold hook can pass for one. */
+#define FIRST_SLOW_BAND 8
+#define SLOW_UNSEEN_FACTOR 2
+#define TOLERATED_SHARE 0.02
+#define FREE_DEBT_MS 0.3
+#define MOST_DEBT_MS 3.0
+
+static struct {
+    double latest_ms;
+    double previous_ms;
+    uint32_t unmeasured_ticks; /* on a coarse clock most spans seem to take no time */
+    uint32_t telling_spans_in_row;
+    bool is_in_timed_work;
+    int feared_band;
+    double drained_at[BANDS];
+} times = {.latest_ms = QUICKEST_BAND_MS};
+
+static double debt_of(int band, double now) {
+    return now < times.drained_at[band] ? (times.drained_at[band] - now) * TOLERATED_SHARE : 0;
+}
+
+static double end_of(int band) {
+    return QUICKEST_BAND_MS * (2 << band);
+}
+
+static void add_debt(double tick_ms, double ms, double now) {
+    int band = 0;
+    while (band < BANDS - 1 && tick_ms >= end_of(band)) {
+        band++;
+    }
+    ms *= band < FIRST_SLOW_BAND ? UNSEEN_FACTOR : SLOW_UNSEEN_FACTOR;
+    /* What has happened only once is not feared, however long it took. */
+    double debt_ms = fmin(debt_of(band, now) + fmin(ms, FREE_DEBT_MS), MOST_DEBT_MS);
+    times.drained_at[band] = now + debt_ms / TOLERATED_SHARE;
+    if (debt_ms > FREE_DEBT_MS && band > times.feared_band) {
+        times.feared_band = band;
+    }
+}
+
+void spp_tick_times_note(double ms, uint32_t ticks, double now) {
+    times.is_in_timed_work = false;
+    times.unmeasured_ticks += ticks;
+    if (ms <= 0) {
+        return;
+    }
+    double tick_ms = ms / times.unmeasured_ticks;
+    times.telling_spans_in_row = ms < TELLING_SPAN_MS ? 0 : times.telling_spans_in_row + 1;
+    if (times.telling_spans_in_row >= SPANS_IN_RUN) {
+        add_debt(fmin(tick_ms, fmin(times.latest_ms, times.previous_ms)), ms, now);
+    }
+    times.previous_ms = times.latest_ms;
+    times.latest_ms = tick_ms;
+    times.unmeasured_ticks = 0;
+}
+
+void spp_tick_times_note_timed(double ms, uint32_t ticks) {
+    times.is_in_timed_work = ticks > 0;
+    if (ticks > 0) {
+        times.latest_ms = fmax(ms / ticks, QUICKEST_BAND_MS);
+    }
+    times.telling_spans_in_row = 0;
+}
+
+double spp_latest_tick_ms(void) {
+    return times.latest_ms;
+}
+
+double spp_feared_tick_ms(double now) {
+    while (times.feared_band > 0 && now >= times.drained_at[times.feared_band]) {
+        times.feared_band--;
+    }
+    return times.is_in_timed_work ? times.latest_ms : end_of(times.feared_band);
+}
