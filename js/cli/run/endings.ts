@@ -1,21 +1,12 @@
-import { createContext, Script } from "node:vm";
+import { interruptibly, isInterruption } from "../../base/node/interrupts.js";
 import { exitCodeOf } from "../../record/module/emscripten.js";
 import { Lifeline } from "../../record/module/lifeline.js";
 import { BrokenPipe } from "../../runtimes/shared/blocking-files.js";
 import { ExitCode, inform } from "../shared/output.js";
 
-// Made ahead of time, as it takes milliseconds that a profile would show as idle.
-const context = createContext();
-
-/** No signal handler can run during a wasm loop, but node:vm can end one from another thread. */
-function interruptibly(work: () => number): number {
-  context.work = work;
-  return new Script("work()").runInContext(context, { breakOnSigint: true }) as number;
-}
-
 /** Says why a program was cut short, unless that goes without saying. */
 function exitCodeAfter(error: unknown): number {
-  if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_INTERRUPTED") {
+  if (isInterruption(error)) {
     inform("interrupted");
     return ExitCode.interrupted;
   }
@@ -30,11 +21,11 @@ function exitCodeAfter(error: unknown): number {
 }
 
 /** Returns the exit code, however the program ends. */
-export function runToEnd(
-  main: () => number,
+export async function runToEnd(
+  main: () => number | Promise<number>,
   flush?: () => void,
   lifeline = new Lifeline(),
-): number {
+): Promise<number> {
   const flushOutput = (): void => {
     try {
       flush?.();
@@ -43,7 +34,7 @@ export function runToEnd(
     }
   };
   try {
-    return lifeline.enter(() => interruptibly(main));
+    return await lifeline.enter(() => interruptibly(main));
   } catch (error) {
     flushOutput(); // ahead of our own message
     return exitCodeAfter(error);

@@ -45,7 +45,7 @@ async function runHosted(
       outputs.forEach((output) => output.whileWaiting?.());
     });
   }
-  const exitCode = runToEnd(program.main, program.flush, lifeline);
+  const exitCode = await runToEnd(program.main, program.flush, lifeline);
   const unwritten = outputs.filter((output) => !output.finish(exitCode !== 0));
   server?.close();
   return exitCode === 0 && unwritten.length > 0 ? ExitCode.ourError : exitCode;

@@ -58,7 +58,7 @@ export async function runStandalone(
     file.discard();
     throw error;
   }
-  const exitCode = runToEnd(instance.main);
+  const exitCode = await runToEnd(instance.main);
   const isWhole = finishTrace(instance, file, exitCode !== 0);
   return isWhole || exitCode !== 0 ? exitCode : ExitCode.ourError;
 }

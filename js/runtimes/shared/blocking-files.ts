@@ -40,6 +40,11 @@ export function doWhileWaiting(work: () => void): void {
   chore = work;
 }
 
+/** For a script that waits in the event loop. */
+export function doChore(): void {
+  chore?.();
+}
+
 /**
  * Makes a read of a pipe or a terminal fail if it would wait, so that it waits in `sleep`. This is
  * needed again and again, since every child process that inherits the stream undoes it.
@@ -54,29 +59,39 @@ export function sleep(milliseconds: number): void {
   const end = performance.now() + milliseconds;
   for (let left = milliseconds; left > 0; left = end - performance.now()) {
     Atomics.wait(neverSignalled, 0, 0, chore ? Math.min(left, CHORE_EVERY_MS) : left);
-    chore?.();
+    doChore();
+  }
+}
+
+/** Repeats a transfer for as long as it fails only because it would have to wait. */
+export function whenReady(transfer: () => number, wouldWait: (error: unknown) => boolean): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (!wouldWait(error)) {
+        throw error;
+      }
+      sleep(RETRY_AFTER_MS);
+    }
   }
 }
 
 function blocking(transfer: Transfer, module: FileSystemModule): Transfer {
   const codes = module.ERRNO_CODES;
-  return (stream, heap, ...rest) => {
-    for (;;) {
-      try {
-        return transfer(stream, heap, ...rest);
-      } catch (error) {
-        const { errno } = error as { errno?: number };
-        if (errno === codes.EPIPE) {
-          throw new BrokenPipe();
-        }
-        if (errno !== codes.EAGAIN && errno !== codes.EINTR) {
-          throw error;
-        }
-        sleep(RETRY_AFTER_MS);
-        heap = module.HEAPU8; // the chore may have grown the memory
-      }
+  const wouldWait = (error: unknown): boolean => {
+    const { errno } = error as { errno?: number };
+    if (errno === codes.EPIPE) {
+      throw new BrokenPipe();
     }
+    return errno === codes.EAGAIN || errno === codes.EINTR;
   };
+  // While it waits, the chore may grow the memory, which empties the old view.
+  return (stream, heap, ...rest) =>
+    whenReady(
+      () => transfer(stream, heap.byteLength > 0 ? heap : module.HEAPU8, ...rest),
+      wouldWait,
+    );
 }
 
 /** A file that the shell opened may not be at its start. Node cannot ask, but Linux tells. */

@@ -32,8 +32,8 @@ export interface HostedProgram {
   readonly module: object;
   /** Whether it can wait for anything but a read. If not, a chore would only slow its reads. */
   readonly hasTimers: boolean;
-  /** Runs the script and returns its exit code. */
-  readonly main: () => number;
+  /** Runs the script and returns its exit code, or a promise if it goes on in the event loop. */
+  readonly main: () => number | Promise<number>;
   /** Writes out what the script left in buffers. */
   readonly flush?: () => void;
 }

@@ -120,13 +120,83 @@ test("an error has Python's traceback, also with no profiler", (t) => {
   assert.match(stderr, /\nZeroDivisionError: division by zero\n$/);
 });
 
-test("Ctrl-C ends an endless loop, and keeps the trace", async (t) => {
-  const main = "import helper\nhelper.busy()\nprint('ready', flush=True)\nwhile True: pass";
+/** Presses Ctrl-C whenever the script prints "?". Returns its other words, its errors and its ending. */
+async function pressWhenAsked(child) {
+  const told = { stdout: "", stderr: "" };
+  child.stderr.on("data", (text) => (told.stderr += text));
+  child.stdout.on("data", (text) => {
+    told.stdout += String(text).replace("?", "");
+    if (String(text).includes("?")) {
+      child.kill("SIGINT");
+    }
+  });
+  const [status] = await once(child, "close");
+  return { ...told, status };
+}
+
+const ASK = "def ask(): print(end='?', flush=True)\n";
+
+test("Ctrl-C raises KeyboardInterrupt, whatever the script is doing", async (t) => {
+  const main = `import asyncio, helper, time
+${ASK}
+def spin():
+    while True: helper.busy()
+async def wait():
+    ask()
+    await asyncio.sleep(1000)
+for work in spin, lambda: time.sleep(1000), input:
+    try:
+        ask()
+        work()
+    except KeyboardInterrupt:
+        print(end="caught ")
+try:
+    asyncio.run(wait())
+finally:
+    print("finally")`;
+  const { start, profile } = project(t, { ...FILES, "main.py": main });
+  const { stdout, stderr, status } = await pressWhenAsked(start(["main.py"]));
+  assert.deepEqual([status, stdout], [130, "caught caught caught finally\n"]);
+  assert.match(stderr, /^KeyboardInterrupt$/m);
+  assert.ok(profile().functions.has("busy (helper.py:2)"));
+});
+
+test("a further Ctrl-C ends a call that checks for no signals, and keeps the trace", async (t) => {
+  const main = `import helper, itertools, os
+helper.busy()
+def write_then_spin(): return map(os.write, [1], [b"?"]), itertools.repeat(0)
+sum(itertools.chain(*write_then_spin()))`;
   const { start, profile } = project(t, { ...FILES, "main.py": main });
   const child = start(["main.py"]);
   await once(child.stdout, "data");
+  const pressing = setInterval(() => child.kill("SIGINT"), 1000);
   child.kill("SIGINT");
-  assert.deepEqual(await once(child, "close"), [130, null]);
+  const ending = await once(child, "close").finally(() => clearInterval(pressing));
+  assert.deepEqual(ending, [130, null]);
+  assert.ok(profile().functions.has("busy (helper.py:2)"));
+});
+
+test("a script may await JavaScript's promises at its top level, and Ctrl-C ends that", async (t) => {
+  const main = `import asyncio, helper, js
+${ASK}
+unclosed = open("out.txt", "w")
+unclosed.write("kept")
+js.setInterval(js.Date.now, 5)
+print(await js.Promise.new(lambda resolve, _: js.setTimeout(resolve, 5, "settled")))
+helper.busy()
+try:
+    ask()
+    await asyncio.sleep(1000)
+finally:
+    print("finally")`;
+  const { start, profile, read } = project(t, { ...FILES, "main.py": main });
+  const { stdout, stderr, status } = await pressWhenAsked(start(["main.py"]));
+  assert.deepEqual(
+    [status, stdout, String(read("out.txt"))],
+    [130, "settled\nfinally\n", "kept"],
+    stderr,
+  );
+  assert.match(stderr, /main\.py", line \d+, in <module>[^]*^KeyboardInterrupt$/m);
   assert.ok(profile().functions.has("busy (helper.py:2)"));
 });
 

@@ -1,17 +1,21 @@
 // The Python half of `samplepoint run`: it does what `python SCRIPT ARGS` does.
 //
 // Pyodide gives asyncio an event loop that runs only once the script has returned, unless the engine
-// can switch stacks. A script expects asyncio.run to block, so it gets a loop that does.
+// can switch stacks. A script expects asyncio.run to block, so it gets a loop that does. But no promise
+// settles while it blocks, so a script with an `await` at its top level keeps Pyodide's loop instead.
 
-/** It needs `arguments`, `path`, and two ways to wait: `block` and `idle`. */
+/** It needs `arguments`, `path`, and two ways to wait, `block` and `idle`, which return the seconds left. */
 export const LAUNCHER = `
-import asyncio, atexit, os, signal, sys, time, types, warnings
+import ast, asyncio, atexit, inspect, os, signal, sys, time, types, warnings
 from importlib.machinery import SourceFileLoader
 
 class Waiter:
     def select(self, seconds):
         if seconds is None:
-            raise RuntimeError("every task is waiting, and nothing is left that could wake one")
+            raise RuntimeError(
+                "every task is waiting, and nothing is left that could wake one. To wait for "
+                "a JavaScript promise, write 'await main()' in place of 'asyncio.run(main())'"
+            )
         if seconds > 0:
             idle(seconds)
         return []
@@ -26,17 +30,19 @@ class BlockingEventLoop(asyncio.BaseEventLoop):
         pass
 
 def sleep(seconds):
-    if seconds > 0:
-        block(float(seconds))
-    else:
-        busy_sleep(seconds)  # which raises if it should
+    if not seconds > 0:
+        return busy_sleep(seconds)  # which raises if it should
+    while seconds > 0:
+        seconds = block(float(seconds))
 
-with warnings.catch_warnings(action="ignore"):
-    class BlockingPolicy(asyncio.DefaultEventLoopPolicy):
-        _loop_factory = BlockingEventLoop
+def use_blocking_loop():
+    with warnings.catch_warnings(action="ignore"):
+        class BlockingPolicy(asyncio.DefaultEventLoopPolicy):
+            _loop_factory = BlockingEventLoop
 
-    asyncio.set_event_loop_policy(BlockingPolicy())
-asyncio._set_running_loop(None)
+        asyncio.set_event_loop_policy(BlockingPolicy())
+    asyncio._set_running_loop(None)
+
 asyncio.run = asyncio.runners.run
 busy_sleep = getattr(time.sleep, "__wrapped__", time.sleep)
 time.sleep = sleep
@@ -55,30 +61,93 @@ def create_globals():
     script.__loader__ = SourceFileLoader("__main__", path)
     return vars(script)
 
-def exit_code_of(ending):
-    if ending.code is None or isinstance(ending.code, int):
-        return (ending.code or 0) & 255
-    print(ending.code, file=sys.stderr)
-    return 1
+def report(error):
+    """Returns the exit code."""
+    if isinstance(error, SystemExit):
+        if error.code is None or isinstance(error.code, int):
+            return (error.code or 0) & 255
+        print(error.code, file=sys.stderr)
+        return 1
+    hide_own_frames(error)
+    sys.excepthook(type(error), error, error.__traceback__)
+    return 128 + signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
 
-def run_script():
+def hide_own_frames(error):
+    entries, entry = [], error.__traceback__
+    while entry:
+        if entry.tb_frame.f_globals is not globals():
+            entries.append(entry)
+        entry = entry.tb_next
+    for entry, after in zip(entries, [*entries[1:], None]):
+        entry.tb_next = after
+    error.__traceback__ = entries[0] if entries else None
+
+def finish(error=None):
+    exit_code = 0 if error is None else report(error)
+    atexit._run_exitfuncs()
+    return exit_code
+
+class AwaitingScript:
+    """As under asyncio.run, an exit or an interrupt in any task ends the script."""
+
+    def __init__(self, coroutine, on_end):
+        self.ending = None
+        loop = asyncio.get_event_loop()
+        loop._system_exit_handler = lambda code: self.end_with(SystemExit(code))
+        loop._keyboard_interrupt_handler = lambda: self.end_with(KeyboardInterrupt())
+        self.task = loop.create_task(self.run(coroutine, on_end))
+        signal.signal(signal.SIGINT, self.interrupt)
+
+    def interrupt(self, *_):
+        if asyncio.current_task():
+            raise KeyboardInterrupt
+        self.end_with(KeyboardInterrupt())  # the loop's own code could not take one
+
+    def end_with(self, ending):
+        self.ending = ending
+        self.task.cancel()
+
+    def check_signals(self, check):
+        try:
+            check()
+        except BaseException as error:
+            self.end_with(error)
+
+    def release_data(self):
+        """JavaScript may hold the script's functions, and so keep its files from being closed."""
+        self.ending = None
+        variables = vars(sys.modules["__main__"])
+        for name in reversed(list(variables)):
+            is_code = callable(variables[name]) or inspect.ismodule(variables[name])
+            if not is_code and not name.startswith("__"):
+                variables[name] = None
+
+    async def run(self, coroutine, on_end):
+        try:
+            await coroutine
+        except BaseException as error:
+            is_ours = self.ending and isinstance(error, asyncio.CancelledError)
+            self.ending = self.ending.with_traceback(error.__traceback__) if is_ours else error
+        ending, others = self.ending, asyncio.all_tasks() - {self.task}
+        for task in others:
+            task.cancel()
+        try:
+            await asyncio.gather(*others, return_exceptions=True)
+        finally:
+            on_end(finish(ending))
+
+def main(on_end):
+    """Returns the exit code. For a script that awaits, that goes to on_end instead."""
     try:
         with open(path, "rb") as file:
-            code = compile(file.read(), path, "exec", dont_inherit=True)
+            code = compile(file.read(), path, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
+        if code.co_flags & inspect.CO_COROUTINE:
+            return AwaitingScript(types.FunctionType(code, create_globals())(), on_end)
+        use_blocking_loop()
         types.FunctionType(code, create_globals())()  # exec would be a frame of every stack
-    except SystemExit as ending:
-        return exit_code_of(ending)
     except BaseException as error:
-        error.__traceback__ = error.__traceback__.tb_next
-        sys.excepthook(type(error), error, error.__traceback__)
-        return 128 + signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
-    return 0
-
-def main():
-    try:
-        return run_script()
-    finally:
-        atexit._run_exitfuncs()
+        return finish(error)
+    return finish()
 
 types.SimpleNamespace(main=main, flush_output=sys.stdout.flush)
 `;

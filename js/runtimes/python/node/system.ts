@@ -1,9 +1,18 @@
 // Gives a Pyodide this process's environment, files and standard streams.
 
-import { existsSync, readdirSync, readSync, realpathSync, statSync, writeSync } from "node:fs";
+import {
+  existsSync,
+  fstatSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  statSync,
+  writeSync,
+} from "node:fs";
+import { Socket } from "node:net";
 import { delimiter, join, parse, posix, relative, resolve, sep } from "node:path";
-import { isatty } from "node:tty";
-import { sleep } from "../../shared/blocking-files.js";
+import { isatty, ReadStream } from "node:tty";
+import { whenReady } from "../../shared/blocking-files.js";
 import type { Pyodide } from "../cpython/interpreter.js";
 
 type Transfer = (bytes: Uint8Array) => number;
@@ -17,6 +26,8 @@ export interface NodePyodide extends Pyodide {
     chdir(path: string): void;
     open: (path: unknown, flags: unknown, mode?: number) => unknown;
   };
+  setInterruptBuffer(buffer: Record<0, number>): void;
+  checkInterrupt(): void;
   setStdin(stream: { read: Transfer; isatty: boolean }): void;
   setStdout(stream: { write: Transfer; isatty: boolean }): void;
   setStderr(stream: { write: Transfer; isatty: boolean }): void;
@@ -26,7 +37,6 @@ export interface NodePyodide extends Pyodide {
 const OWN_FOLDERS = ["lib", "dev", "proc"];
 /** The way to what those hide, and to the root itself, which cannot be replaced. */
 const WHOLE_SYSTEM = "/.system";
-const RETRY_AFTER_MS = 1;
 const DEFAULT_FILE_MODE = 0o666;
 
 function systemRoot(): string {
@@ -79,23 +89,39 @@ export function shareFiles(pyodide: NodePyodide): void {
 }
 
 /** Whoever made a pipe or a terminal may have made it non-blocking. */
-function blocking(transfer: Transfer): Transfer {
-  return (bytes) => {
-    for (;;) {
-      try {
-        return transfer(bytes);
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== "EAGAIN") {
-          throw error;
-        }
-        sleep(RETRY_AFTER_MS);
-      }
+function blocking(transfer: Transfer, isInterrupted: () => boolean): Transfer {
+  const wouldWait = (error: unknown): boolean => {
+    const isWaiting = (error as NodeJS.ErrnoException).code === "EAGAIN";
+    if (isWaiting && isInterrupted()) {
+      throw Object.assign(new Error("interrupted"), { code: "EINTR" });
     }
+    return isWaiting;
   };
+  return (bytes) => whenReady(() => transfer(bytes), wouldWait);
 }
 
-export function shareStreams(pyodide: NodePyodide): void {
-  pyodide.setStdin({ read: blocking((bytes) => readSync(0, bytes)), isatty: isatty(0) });
-  pyodide.setStdout({ write: blocking((bytes) => writeSync(1, bytes)), isatty: isatty(1) });
-  pyodide.setStderr({ write: blocking((bytes) => writeSync(2, bytes)), isatty: isatty(2) });
+/** Node makes what it opens non-blocking, until it exits. Only then can Ctrl-C end a read. */
+function openStandardInput(): object {
+  const status = fstatSync(0);
+  if (isatty(0)) {
+    return new ReadStream(0);
+  }
+  return status.isFIFO() || status.isSocket()
+    ? new Socket({ fd: 0, readable: false, writable: false })
+    : {};
+}
+
+export function shareStreams(pyodide: NodePyodide, isInterrupted: () => boolean): void {
+  let input: object | undefined;
+  const read = blocking((bytes) => {
+    input ??= openStandardInput();
+    return readSync(0, bytes);
+  }, isInterrupted);
+  const writingTo = (descriptor: number): { write: Transfer; isatty: boolean } => ({
+    write: blocking((bytes) => writeSync(descriptor, bytes), isInterrupted),
+    isatty: isatty(descriptor),
+  });
+  pyodide.setStdin({ read, isatty: isatty(0) });
+  pyodide.setStdout(writingTo(1));
+  pyodide.setStderr(writingTo(2));
 }
