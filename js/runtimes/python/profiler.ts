@@ -1,4 +1,4 @@
-import { Lifeline } from "../../record/module/lifeline.js";
+import type { Lifeline } from "../../record/module/lifeline.js";
 import { ModuleProfiler } from "../../record/profiler.js";
 import type {
   CollectOptions,
@@ -18,6 +18,7 @@ import { installAppModule } from "./app-module.js";
 import { Clock, type Core, loadCore } from "./core.js";
 import { Interpreter, type Pyodide, UnknownBuild } from "./cpython/interpreter.js";
 import { findLayout } from "./cpython/layout.js";
+import { PythonLifeline } from "./lifeline.js";
 
 export interface AttachSettings {
   readonly wasmUrl?: URL | string;
@@ -43,6 +44,7 @@ function refuseAllocations(options: SessionOptions | undefined): void {
 class PythonProfiler extends ModuleProfiler {
   readonly #adapter: Adapter;
   readonly #clock: Clock;
+  readonly #lifeline: Lifeline;
 
   constructor(core: Core, lifeline: Lifeline, adapter: Adapter, clock: Clock) {
     super({
@@ -58,6 +60,7 @@ class PythonProfiler extends ModuleProfiler {
     });
     this.#adapter = adapter;
     this.#clock = clock;
+    this.#lifeline = lifeline;
   }
 
   override start(options?: MemorySessionOptions): Session;
@@ -75,8 +78,9 @@ class PythonProfiler extends ModuleProfiler {
   }
 
   override withLabels<Result>(labels: Labels, work: () => Result): Result {
-    if (typeof work !== "function") {
-      return super.withLabels(labels, work); // which says what is wrong
+    // The first is an error that `super` names, and in the second Python cannot run.
+    if (typeof work !== "function" || this.#lifeline.isInCallout) {
+      return super.withLabels(labels, work);
     }
     if (this.#adapter.labels.isInUse) {
       this.#adapter.labels.follow(this.#clock.latest);
@@ -102,7 +106,7 @@ function attachCore(
   settings: AttachSettings,
 ): Attachment {
   const python = new Interpreter(pyodide);
-  const lifeline = new Lifeline();
+  const lifeline = new PythonLifeline(python);
   const adapter = new Adapter({
     python,
     layout: findLayout(python),

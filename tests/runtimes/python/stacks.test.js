@@ -218,6 +218,25 @@ async def main(ms):
     assert.deepEqual(msByValue(profile, "plugin"), { tax: 20, tip: 15 });
   });
 
+  test("inside a long call, onTrace is kept from Python, and may stop the session", () => {
+    const errors = [];
+    const session = profiler.start({
+      everySeconds: 0.02,
+      onTrace() {
+        profiler.withLabels({ sending: true }, () => session.stop());
+        try {
+          call("work", 1);
+        } catch ({ message }) {
+          errors.push(message);
+        }
+      },
+    });
+    call("work", 50);
+    assert.equal(errors.length, 2);
+    errors.forEach((message) => assert.match(message, /GIL not held/));
+    call("work", 1);
+  });
+
   test("a ring goes on when a session with a sink stops", () => {
     const pieces = [];
     const streaming = profiler.start({ sink: (bytes) => pieces.push(bytes) });

@@ -20,6 +20,8 @@ const FUNCTIONS = [
   "_PyErr_GetRaisedException",
   "_PyErr_SetRaisedException",
   "_PyEval_GetGlobals",
+  "_PyEval_RestoreThread",
+  "_PyEval_SaveThread",
   "_PyImport_GetModuleDict",
   "_PyInterpreterState_Get",
   "_PyList_Append",
