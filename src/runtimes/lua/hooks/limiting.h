@@ -12,9 +12,18 @@
 #define SPL_LIMITS_OPEN(global) \
     ((global)->spl_limiter = (spl_limiter){0}, (global)->spl_refuses_bytecode = false)
 
-/* Around whatever may run scripts for the host. Nothing raises an error past these. */
-#define SPL_CALL_BEGINS(L) const spl_limited_call spl_limited = spl_call_begins(L)
-#define SPL_CALL_ENDS(L) spl_call_ends(L, spl_limited)
+/*
+ * Around whatever may run scripts for the host. Nothing raises an error past these. Most are a
+ * script's own pcall or resume, within the call that is running, and change nothing.
+ */
+#define SPL_CALL_BEGINS(L)                                                     \
+    const bool spl_is_within_call = spl_running_limiter == &G(L)->spl_limiter; \
+    const spl_limited_call spl_limited =                                       \
+        spl_is_within_call ? (spl_limited_call){0} : spl_call_begins(L)
+#define SPL_CALL_ENDS(L)                                 \
+    (!spl_is_within_call ? spl_call_ends(L, spl_limited) \
+     : SPL_IS_STOPPING   ? spl_tick_soon()               \
+                         : (void)0)
 
 #define SPL_IF_LIMITED(call) (luai_unlikely(spl_is_limited) ? (call) : (void)0)
 #define SPL_IS_STOPPING spl_is_stopping()

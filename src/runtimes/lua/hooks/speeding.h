@@ -62,4 +62,9 @@ bool spl_shift_elements(struct lua_State *L, long long from, long long to, long 
 /* An empty hash part. */
 union Node *spl_new_nodes(struct lua_State *L, unsigned count);
 
+/* ---- Tracebacks ---- */
+
+/* Pushes the name that a function has in the loaded modules, which are on top, if it has one. */
+bool spl_push_loaded_name(struct lua_State *L, int function_index);
+
 #endif

@@ -30,7 +30,6 @@ SPL_APART void luaD_call(lua_State *L, StkId func, int nResults);
 SPL_APART void luaD_poscall(lua_State *L, CallInfo *ci, int nres);
 SPL_APART StkId luaF_close(lua_State *L, StkId level, int status, int yy);
 SPL_APART void luaF_newtbcupval(lua_State *L, StkId level);
-SPL_APART Table *luaH_new(lua_State *L);
 SPL_APART void luaH_resizearray(lua_State *L, Table *t, unsigned int nasize);
 SPL_APART void luaT_adjustvarargs(lua_State *L, int nfixparams, CallInfo *ci, const Proto *p);
 SPL_APART void luaT_getvarargs(lua_State *L, CallInfo *ci, StkId where, int wanted);

@@ -58,3 +58,10 @@ for _ = 1, 2500 * chance.rounds do
   end
   note(pcall(program))
 end
+
+-- A traceback names a function after the loaded module that has it.
+local function trace() return (debug.traceback():match("in function '[^']*'")) end
+for _, module in ipairs({ trace, { field = trace }, { [("long"):rep(20)] = trace }, { trace }, { { deep = trace } }, 7 }) do
+  package.loaded.module = module
+  note(pcall(trace))
+end

@@ -57,6 +57,25 @@ const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key
     return NULL;
 }
 
+const TValue *spl_shortcut_inherit(lua_State *L, Table *table, TString *name) {
+    for (int parents = 1; parents < MAX_PARENTS; parents++) {
+        Table *metatable = table->metatable;
+        if (metatable == NULL) {
+            return &G(L)->nilvalue;
+        }
+        const TValue *parent = luaH_getshortstr(metatable, G(L)->tmname[TM_INDEX]);
+        if (!ttistable(parent)) {
+            return isempty(parent) ? &G(L)->nilvalue : NULL;
+        }
+        table = hvalue(parent);
+        const TValue *value = luaH_getshortstr(table, name);
+        if (!isempty(value)) {
+            return value;
+        }
+    }
+    return NULL;
+}
+
 /* It passes over used nodes for good, as Lua's own search for a free one does. */
 bool spl_has_free_node(Table *table) {
     if (isdummy(table)) {

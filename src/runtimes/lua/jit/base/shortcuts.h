@@ -14,6 +14,9 @@
 /* `table[key]`, through any __index that is a table. Null declines. */
 const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key);
 
+/* The same for a short string that the table itself does not have. */
+const TValue *spl_shortcut_inherit(lua_State *L, Table *table, TString *name);
+
 /* table.remove of the last element. Null declines. */
 const TValue *spl_shortcut_pop(lua_State *L, Table *table);
 

@@ -16,6 +16,7 @@
 #define SPL_OTHER_IMPORTS(X)                                         \
     X(dispatch, spl_dispatch, SIGNATURE_3_TO_VOID)                   \
     X(look_up, spl_shortcut_look_up, SIGNATURE_3_TO_I32)             \
+    X(inherit, spl_shortcut_inherit, SIGNATURE_3_TO_I32)             \
     X(store, spl_shortcut_store, SIGNATURE_4_TO_I32)                 \
     X(append, spl_shortcut_append, SIGNATURE_3_TO_I32)               \
     X(pop, spl_shortcut_pop, SIGNATURE_2_TO_I32)                     \

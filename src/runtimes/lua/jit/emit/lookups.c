@@ -177,13 +177,17 @@ static spl_types types_of_key(const spl_emitter *emitter, spl_operand key) {
     return spl_likely_types(emitter, key, emitter->at.seen->right);
 }
 
+static void emit_take_found(spl_emitter *emitter, spl_import shortcut) {
+    emit_call_import(emitter, shortcut);
+    emit_tee(emitter, LOCAL_POINTER);
+    emit_fail_unless(emitter);
+}
+
 static void emit_look_up_by_shortcut(spl_emitter *emitter, spl_operand key) {
     emit_get(emitter, LOCAL_STATE);
     emit_get(emitter, LOCAL_TABLE);
     emit_address_of(emitter, key, 0);
-    emit_call_import(emitter, IMPORT_look_up);
-    emit_tee(emitter, LOCAL_POINTER);
-    emit_fail_unless(emitter);
+    emit_take_found(emitter, IMPORT_look_up);
 }
 
 static void emit_look_up_name(spl_emitter *emitter, spl_operand key, int places) {
@@ -208,7 +212,10 @@ static void emit_look_up_name(spl_emitter *emitter, spl_operand key, int places)
         emit_metatable(emitter);
         emit_find_inherited(emitter, key);
     } else {
-        emit_look_up_by_shortcut(emitter, key);
+        emit_get(emitter, LOCAL_STATE);
+        emit_get(emitter, LOCAL_TABLE);
+        emit_payload(emitter, key, TYPE_SHORT_STRING);
+        emit_take_found(emitter, IMPORT_inherit);
     }
     emit_close(emitter);
 }

@@ -71,7 +71,7 @@ SPL_OUT_OF_LINE static int call_anything(lua_State *L, StkId function, int resul
     return spl_must_leave(caller);
 }
 
-SPL_INLINED int spl_helper_call(lua_State *L, const Instruction *position) {
+int spl_helper_call(lua_State *L, const Instruction *position) {
     spl_frame frame = frame_with_arguments(L, position);
     int results = GETARG_C(frame.instruction) - 1;
     CallInfo *callee = push_lua_frame(L, frame.a, results);
@@ -82,7 +82,7 @@ SPL_INLINED int spl_helper_call(lua_State *L, const Instruction *position) {
     return spl_must_leave(frame.ci);
 }
 
-SPL_INLINED int spl_helper_call_builtin(lua_State *L, const Instruction *position) {
+int spl_helper_call_builtin(lua_State *L, const Instruction *position) {
     spl_frame frame = frame_with_arguments(L, position);
     int results = GETARG_C(frame.instruction) - 1;
     CallInfo *callee = frame.ci->next;

@@ -47,7 +47,8 @@
     X(make_room) /* for the inlinees' registers; returns the same */
 
 /* `position` is just past the instruction. */
-#define SPL_DECLARE_HELPER(name) int spl_helper_##name(lua_State *L, const Instruction *position);
+#define SPL_DECLARE_HELPER(name) \
+    SPL_INLINED int spl_helper_##name(lua_State *L, const Instruction *position);
 SPL_PLAIN_HELPERS(SPL_DECLARE_HELPER)
 SPL_PAYING_HELPERS(SPL_DECLARE_HELPER)
 

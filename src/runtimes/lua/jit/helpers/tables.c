@@ -106,7 +106,8 @@ static unsigned extended_c(Instruction instruction, const Instruction *position)
 }
 
 /* A new table has nothing to move, which is most of what luaH_resize spends its time on. */
-static void give_small_parts(lua_State *L, Table *table, unsigned array_size, unsigned hash_size) {
+static inline SPL_INLINED void give_small_parts(lua_State *L, Table *table, unsigned array_size,
+                                                unsigned hash_size) {
     if (hash_size > 0) {
         Node *nodes = spl_new_nodes(L, hash_size);
         table->node = nodes;

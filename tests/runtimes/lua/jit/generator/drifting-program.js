@@ -13,6 +13,7 @@ const PRELUDE = `
   function Point:scale(by) return self.x * by end
   function Point.new(x, y) return setmetatable({ x = x, y = y }, Point) end
   local stock_math, stock_type, stock_ipairs, stock_pairs = math, type, ipairs, pairs
+  local distant = setmetatable({}, { __index = setmetatable({}, Point) })
   local function restore()
     whole, real, text, armed = 3, 0.75, "hello", false
     Point.__index, Point.__newindex, Other.__index = Point, nil, Other
@@ -52,7 +53,9 @@ class Writer {
     return this.random.either(
       () => `${this.pick("floor", "math.ceil", "math.abs", "math.sqrt", "math.sin")}(${operand()})`,
       () => `math.${this.pick("min", "max")}(${operand()}, ${operand()})`,
-      () => `text:${this.pick("byte(clock % 5 + 1)", "byte()", "len()")}`,
+      () => `text:${this.pick("byte(clock % 5 + 1)", "byte()", "len()", "byte(whole, whole)")}`,
+      () =>
+        `(text:sub(clock % 7, clock % 7) == string.char(${this.pick("104", "whole + 105")}) and 1 or 2)`,
       () =>
         `string.len(text:${this.pick("sub(clock % 4, 3)", "sub(2, whole)", "match('^.?l*', clock % 3)")})`,
       () => `select(${this.pick(1, 2, 3, "'#'")}, 5, text:find("^.?()", clock % 6))`,
@@ -78,7 +81,16 @@ class Writer {
       () => `${operand()} ${this.pick("<", "<=", ">", "==", "~=")} ${operand()}`,
       () => `clock % ${this.pick(2, 3, 50)} == 0`,
       () => `type(${operand()}) == "number"`,
-      () => this.pick("point.z", "list[5]", "point == list", "text == 'hello'", "not armed"),
+      () =>
+        this.pick(
+          "point.z",
+          "distant.z",
+          "distant.scale",
+          "list[5]",
+          "point == list",
+          "text == 'hello'",
+          "not armed",
+        ),
     );
   }
 
@@ -121,6 +133,8 @@ class Writer {
       "note(debug.traceback())",
       "describe_frame(2) describe_frame(3) describe_frame(4)",
       "if coroutine.isyieldable() then note(coroutine.yield(clock)) end",
+      "if coroutine.isyieldable() then return coroutine.yield(clock) end",
+      "note(pcall(function() assert(clock % 2 == 0, 'odd') end))",
       "if clock % 9 == 0 then error('alarm', clock % 3) end",
       `debug.setlocal(2, 1, ${this.pick(...NEW_VALUES)})`,
       `set_local("x", ${this.pick(...NEW_VALUES)})`,
