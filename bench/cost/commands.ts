@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { extname, join } from "node:path";
 import { cliPath, projectRoot } from "../../tools/locations.js";
+import { findProgram } from "../../tools/programs.js";
 import type { Program } from "./programs.js";
 
 export type CommandLine = readonly [executable: string, ...args: string[]];
@@ -18,8 +19,8 @@ export function samplepointRun(args: string[], nodeFlags: string[] = []): Comman
   return [process.execPath, ...nodeFlags, cliPath, "run", ...args];
 }
 
-export function isInstalled(luaCommand: string): boolean {
-  return spawnSync(luaCommand, ["-v"]).status === 0;
+export function isInstalled(executable: string): boolean {
+  return findProgram(executable) !== undefined;
 }
 
 /** Runs a fresh process to its end and returns its standard output. */

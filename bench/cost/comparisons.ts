@@ -1,4 +1,4 @@
-import type { ProgramKind } from "./programs.js";
+import { HELD_OUT, type ProgramKind } from "./programs.js";
 
 /** The time of one configuration over another's, and the bounds that it must keep. */
 export interface Comparison {
@@ -23,6 +23,9 @@ export interface ComparisonGroup {
 }
 
 const NUMERIC_LOOPS = ["floats", "integers"];
+const SMALL_OBJECTS = ["closures", "garbage", "objects"];
+
+const OVER_NATIVE = { subject: "plain", reference: "lua5.4" } as const;
 
 const ALLOCATIONS: Comparison = { subject: "allocations", reference: "plain", meanBound: 1.1 };
 
@@ -90,8 +93,12 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
     comparisons: [
       { subject: "plain", reference: "other-build" },
       { subject: "plain", reference: "wasmoon" },
-      { subject: "plain", reference: "lua5.4" },
-      { subject: "plain", reference: "luajit" },
+      { ...OVER_NATIVE, meanBound: 0.9, programBound: 1.15, judgedOn: "workloads" },
+      { ...OVER_NATIVE, meanBound: 0.9, judgedOn: HELD_OUT },
+      { ...OVER_NATIVE, meanBound: 2, judgedOn: ["coroutines"] },
+      { subject: "plain", reference: "luajit", meanBound: 1.1, judgedOn: SMALL_OBJECTS },
+      { subject: "chromium", reference: "lua5.4" },
+      { subject: "firefox", reference: "lua5.4" },
     ],
   },
 ];

@@ -8,7 +8,7 @@ export interface Configuration {
   readonly command: (program: Program, traceFile: string) => CommandLine;
   /** It sets the scale, so a few rounds are enough. */
   readonly isReference?: boolean;
-  /** The Lua command that it needs, which may not be installed. */
+  /** The command that it needs, which may not be installed. */
   readonly executable?: string;
   /** It is not Lua 5.4, so some programs fail in it or give another answer. */
   readonly isOtherDialect?: boolean;
@@ -52,6 +52,21 @@ function native(executable: string, ...options: string[]): Configuration {
     executable,
     isReference: true,
     command: (program) => [executable, ...options, ...timedScript(program)],
+  };
+}
+
+function inBrowser(name: string, executable: string): Configuration {
+  const runner = [process.execPath, "--import", "tsx", costFile("browser-runner.ts")] as const;
+  return {
+    name,
+    executable,
+    isReference: true,
+    command: ({ path, libraryRoot }) => [
+      ...runner,
+      name,
+      path,
+      ...(libraryRoot ? [libraryRoot] : []),
+    ],
   };
 }
 
@@ -103,6 +118,8 @@ export const LUA_CONFIGURATIONS: readonly Configuration[] = [
   { name: "wasmoon-timeout", command: inWasmoon("--timeout") },
   { name: "drop-in", command: inWasmoon("--drop-in") },
   { name: "drop-in-timeout", command: inWasmoon("--drop-in", "--timeout") },
+  inBrowser("chromium", "chromium"),
+  inBrowser("firefox", "firefox-esr"),
   native("lua5.4"),
   { ...native("luajit", "-joff"), isOtherDialect: true },
 ];

@@ -6,24 +6,10 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { distFolder } from "../../tools/locations.js";
+import { costFile } from "./commands.js";
 
 /** Far beyond what any program needs, so that only the watching costs anything. */
 const LIMITS = { timeMs: 3_600_000, memoryBytes: 1 << 30 };
-
-/** The state has a file system of its own, so the programs' few ways to read go to the host. */
-const READ_FROM_HOST = `
-  os.getenv = getenv
-  function io.open(path)
-    local text = read_file(path)
-    return text and { read = function() return text end, close = function() end }
-  end
-  package.path = folder .. "/?.lua"
-  package.searchers[2] = function(name)
-    for path in package.path:gsub("%?", (name:gsub("%.", "/"))):gmatch("[^;]+") do
-      local text = read_file(path)
-      if text then return assert(load(text:gsub("^#[^\\n]*", ""), "@" .. path)) end
-    end
-  end`;
 
 /** What an embedder would do without limits. */
 const TIMEOUT_BY_HOOK = `
@@ -46,7 +32,8 @@ async function prepareLua(path: string): Promise<() => unknown> {
   lua.setGlobal("folder", dirname(path));
   lua.setGlobal("getenv", (name: string) => process.env[name]);
   lua.setGlobal("read_file", (file: string) => (existsSync(file) ? readFileSync(file) : undefined));
-  lua.run(READ_FROM_HOST + (flags.sethook ? TIMEOUT_BY_HOOK : ""));
+  lua.run(readFileSync(costFile("read-from-host.lua")));
+  lua.run(flags.sethook ? TIMEOUT_BY_HOOK : "");
   const source = readFileSync(path);
   return () => lua.run(source, { name: path });
 }

@@ -19,7 +19,7 @@ local Savings = setmetatable({ __lt = is_poorer }, Account)
 Savings.__index = Savings
 
 function Savings:fee(amount)
-  return amount // 16
+  return math.floor(amount / 16)
 end
 
 local accounts = {}

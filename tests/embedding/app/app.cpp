@@ -6,6 +6,8 @@
 #include <samplepoint/runtime.h>
 #include <samplepoint/scope.h>
 #include <samplepoint/session.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #if __has_include("lvm.h") || __has_include("hooks/hooks.h") ||                        \
                                             __has_include("sampler/lmf.h") ||          \
@@ -101,6 +103,18 @@ int trap(lua_State *) {
     SP_SCOPE("doomed");
     __builtin_trap();
 }
+
+// It knows nothing of the allocator before it, except that its blocks were malloc's.
+void *allocate_and_count(void *used, void *block, size_t old_size, size_t new_size) {
+    *static_cast<size_t *>(used) += new_size - (block != nullptr ? old_size : 0);
+    if (new_size == 0) {
+        free(block);
+        return nullptr;
+    }
+    return realloc(block, new_size);
+}
+
+size_t counted_bytes;
 
 // A different C function for each number. It calls `print`.
 template <int number> int printer(lua_State *L) {
@@ -203,6 +217,23 @@ void app_close(int index);
 void app_open_limited(int index, double time_ms, size_t memory_bytes);
 sp_limit app_passed_limit(int index);
 const char *app_limit_traceback(int index);
+void app_count_memory(int index);
+size_t app_counted_bytes();
+void *app_end_of_heap();
+
+EMSCRIPTEN_KEEPALIVE void app_count_memory(int index) {
+    lua_State *L = state(index);
+    counted_bytes = static_cast<size_t>(lua_gc(L, LUA_GCCOUNT) * 1024 + lua_gc(L, LUA_GCCOUNTB));
+    lua_setallocf(L, allocate_and_count, &counted_bytes);
+}
+
+EMSCRIPTEN_KEEPALIVE size_t app_counted_bytes() {
+    return counted_bytes;
+}
+
+EMSCRIPTEN_KEEPALIVE void *app_end_of_heap() {
+    return sbrk(0);
+}
 
 EMSCRIPTEN_KEEPALIVE void app_open_limited(int index, double time_ms, size_t memory_bytes) {
     lua_State *L = states[index] = luaL_newstate();

@@ -23,6 +23,9 @@ SPL_INLINED void luaM_free_(lua_State *L, void *block, size_t osize);
 SPL_INLINED GCObject *luaC_newobj(lua_State *L, int tt, size_t sz);
 SPL_INLINED GCObject *luaC_newobjdt(lua_State *L, int tt, size_t sz, size_t offset);
 
+/* For calls from C, as of a metamethod. */
+SPL_INLINED CallInfo *luaD_precall(lua_State *L, StkId func, int nResults);
+
 #define SPL_APART __attribute__((noinline))
 
 SPL_APART int luaD_pretailcall(lua_State *L, CallInfo *ci, StkId func, int narg1, int delta);
