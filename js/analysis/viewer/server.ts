@@ -9,10 +9,10 @@ const TOKEN_BYTES = 16;
 const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
 /** Serves one page from memory until the process ends, and returns its URL. Port 0 is any. */
-export async function servePage(html: string, port: number): Promise<string> {
+export async function servePage(pageOf: () => string, port: number): Promise<string> {
   // Every user of the machine can reach the port, but only we are told the path.
   const path = `/${randomBytes(TOKEN_BYTES).toString("hex")}/`;
-  const server = createServer((request, response) => respond(request, response, path, html));
+  const server = createServer((request, response) => respond(request, response, path, pageOf()));
   await once(server.listen(port, LOOPBACK), "listening");
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${path}`;
 }

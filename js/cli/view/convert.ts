@@ -14,7 +14,7 @@ import { Traces, TRACES_HELP } from "../shared/traces.js";
 import {
   addPageOptions,
   loadAndWarn,
-  makePage,
+  preparePage,
   requireAllocations,
   seeksSources,
   type PageOptions,
@@ -70,7 +70,9 @@ async function convert(paths: string[], options: ConvertOptions): Promise<void> 
     ]);
   }
   const pieces =
-    format === "html" ? [await makePage(traces, options)] : await exported(format, traces, options);
+    format === "html"
+      ? [(await preparePage(traces, options))()]
+      : await exported(format, traces, options);
   if (output === undefined) {
     await writeOutput(pieces);
   } else {

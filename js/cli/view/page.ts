@@ -106,7 +106,8 @@ async function loadProfiles(
   return { profile, baseline: { title, profile: before } };
 }
 
-export async function makePage(traces: Traces, options: PageOptions): Promise<string> {
+/** Does all that can fail for a reason of the user's, and returns what makes the page. */
+export async function preparePage(traces: Traces, options: PageOptions): Promise<() => string> {
   const { profile, baseline } = await loadProfiles(traces, options);
   if (options.allocations) {
     requireAllocations(profile, traces.name);
@@ -133,13 +134,15 @@ export async function makePage(traces: Traces, options: PageOptions): Promise<st
     // Only the later trace's texts were sought, so another in the baseline is one that has changed.
     return versions?.get(hash) ?? (versions && (baseline || versions.has(hash)) ? null : undefined);
   };
-  return viewerPage(profile, {
-    template: await readFile(TEMPLATE, "utf8"),
-    title: traces.title,
-    sources: { get: textOf },
-    opensOn: options.live ? "live" : options.allocations ? "allocations" : "time",
-    baseline,
-  });
+  const template = await readFile(TEMPLATE, "utf8");
+  return () =>
+    viewerPage(profile, {
+      template,
+      title: traces.title,
+      sources: { get: textOf },
+      opensOn: options.live ? "live" : options.allocations ? "allocations" : "time",
+      baseline,
+    });
 }
 
 function tellOfSources(sources: FoundSources): void {

@@ -7,7 +7,7 @@ import { parsePort } from "../shared/option-values.js";
 import { ExitCode, inform, warn } from "../shared/output.js";
 import { warnOfUnusedMaps } from "../shared/source-map-options.js";
 import { Traces, TRACES_HELP } from "../shared/traces.js";
-import { addPageOptions, makePage, type PageOptions } from "./page.js";
+import { addPageOptions, type PageOptions, preparePage } from "./page.js";
 
 const ANY_FREE_PORT = 0;
 const OPENERS: Partial<Record<NodeJS.Platform, [program: string, ...args: string[]]>> = {
@@ -42,9 +42,10 @@ export function addViewCommand(program: Command): void {
 
 async function view(paths: string[], options: ViewOptions): Promise<void> {
   const { port = ANY_FREE_PORT } = options;
-  const html = await makePage(new Traces(paths), { sources: true, ...options });
+  const makePage = await preparePage(new Traces(paths), { sources: true, ...options });
   warnOfUnusedMaps(options);
-  const url = await servePage(html, port).catch((error: unknown) => {
+  let html = "";
+  const url = await servePage(() => html, port).catch((error: unknown) => {
     throw new UserError(`cannot listen on port ${port}: ${describeSystemError(error)}`);
   });
   process.once("SIGINT", () => process.exit(ExitCode.interrupted));
@@ -53,6 +54,8 @@ async function view(paths: string[], options: ViewOptions): Promise<void> {
   if (options.open) {
     openInBrowser(url);
   }
+  // While the browser starts. Its request waits, since this does not yield.
+  html = makePage();
   // The command is not over, and tidying up after it would keep the browser waiting.
   await new Promise(() => undefined);
 }
