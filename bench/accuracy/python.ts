@@ -51,6 +51,9 @@ const SLOW_BYTECODES = [
   "merging",
   "membership",
   "equality",
+  "tuple_hash",
+  "string_order",
+  "string_equality",
   "big_product",
   "rare_hooks",
 ];

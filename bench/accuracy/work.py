@@ -7,6 +7,8 @@ import random
 import re
 import zlib
 
+NO_KEYS = {}
+
 
 def plain(rounds):
     total = 0
@@ -156,6 +158,19 @@ def equality(pair):
     return pair[0] == pair[1]
 
 
+def tuple_hash(items):
+    """A new tuple, since CPython may remember a hash."""
+    return (*items,) in NO_KEYS
+
+
+def string_order(pair):
+    return pair[0] < pair[1]
+
+
+def string_equality(pair):
+    return pair[0] == pair[1]
+
+
 def big_product(number):
     return number * number
 
@@ -183,6 +198,9 @@ INPUTS = {
     merging: lambda size: dict.fromkeys(range(size)),
     membership: lambda size: list(range(size)),
     equality: lambda size: (list(range(size)), list(range(size))),
+    tuple_hash: lambda size: list(range(size)),
+    string_order: lambda size: ("x" * size + "a", "x" * size + "b"),
+    string_equality: lambda size: ("x" * size + "a", "x" * size + "b"),
     big_product: lambda size: 7**size,
     backtracking: lambda size: "x" * math.isqrt(size),
     encoding: lambda size: list(range(size)),

@@ -1,5 +1,5 @@
 // What recording costs Python, beside cProfile. One Pyodide runs every configuration in turn.
-// A turn lasts about 10 ms, so that those of one pass find the machine in the same state. A round gives
+// A run lasts about 10 ms, so that those of one pass find the machine in the same state. A round gives
 // the median ratio of several passes, which leaves out the machine's pauses.
 
 import { readFileSync } from "node:fs";
@@ -17,7 +17,7 @@ const GROUPS = { libraries: 1.08, standard: 1.08, javascript: 1.3 };
 const DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages";
 const BUILT = new URL("../../dist/runtimes/python/index.js", import.meta.url);
 const PASSES_PER_ROUND = 5;
-const WARM_UP_TURNS = 10;
+const WARM_UP_TURNS = 6;
 /** Under cProfile a turn is slow, and a few are enough. */
 const CPROFILE_ROUNDS = 2;
 const PROGRAMS_OF = `
@@ -26,7 +26,7 @@ const PROGRAMS_OF = `
 
 const options = new Command("npm run bench:python --")
   .description("Needs Debian's python3-pygments, -pyparsing, -toml and -yaml.")
-  .option("--rounds <n>", `each has ${PASSES_PER_ROUND} turns of each configuration`, Number, 16)
+  .option("--rounds <n>", `each has ${PASSES_PER_ROUND} turns of each configuration`, Number, 10)
   .option("--only <regex>", "the programs to run", "")
   .option("--no-cprofile", "leave out cProfile")
   .parse()
@@ -45,30 +45,26 @@ const collectGarbage = pyodide.runPython("import gc; gc.collect") as Program;
 /** So that collecting before each turn is quick. */
 const keepAllObjects = pyodide.runPython("gc.freeze") as Program;
 
+/** Times a second run, since starting a session leaves the caches cold and its tables empty. */
 function msOf(program: Program): number {
+  program();
   collectGarbage();
   const start = performance.now();
   program();
   return performance.now() - start;
 }
 
-/** Starting a session leaves the caches cold, so every turn comes after that. */
-function unrecordedMsOf(program: Program): number {
-  profiler.start().stop();
-  return msOf(program);
-}
-
 /** With no session there are no hooks, so the first two are also a same-binary control. */
 const CONFIGURATIONS: Record<string, (program: Program) => number> = {
-  baseline: unrecordedMsOf,
-  "no session": unrecordedMsOf,
+  baseline: msOf,
+  "no session": msOf,
   recording(program) {
     const session = profiler.start();
     const ms = msOf(program);
     session.stop();
     return ms;
   },
-  ...(options.cprofile && { cProfile: (program) => unrecordedMsOf(() => withCProfile(program)) }),
+  ...(options.cprofile && { cProfile: (program) => msOf(() => withCProfile(program)) }),
 };
 const COMPARED = Object.keys(CONFIGURATIONS).slice(1);
 

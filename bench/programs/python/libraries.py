@@ -10,7 +10,7 @@ import yaml
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-SOURCE = inspect.getsource(argparse)[:6000]
+SOURCE = inspect.getsource(argparse)[:5500]
 RECORDS = {
     f"item{index}": {"name": f"thing {index}", "tags": ["a", "b", str(index)], "size": index / 7}
     for index in range(10)

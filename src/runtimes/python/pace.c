@@ -22,6 +22,7 @@
 
 /* A sample that is this late still goes to the stack at the look. */
 #define STALL_MS 0.045
+#define HARMLESS_GAP_MS 0.032
 #define STALL_MS_PER_TICK 0.01
 /* A coarse clock may step during any span, however short. */
 #define STALL_CLOCK_STEPS 1.5
@@ -72,15 +73,17 @@ static uint32_t next_grant(double now) {
     double longest_ms = latest_ms > feared_ms ? TESTING_GAP_MS : LONGEST_GAP_MS;
     pace.due_at = pace.deadline;
     pace.gap_ms = fmax(0, fmin(left_ms * WAY_SHARE, longest_ms));
-    double on_the_way = fmin(pace.gap_ms / latest_ms, left_ms / feared_ms);
+    double on_the_way = pace.gap_ms / latest_ms;
 
     double closing_ms = fmin(fmax(pace.clock_step_ms, CLOSEST_GAP_MS), COARSE_GAP_MS);
-    double closing = fmin(closing_ms / fmax(feared_ms, latest_ms), MOST_CLOSING_TICKS);
-    if (on_the_way > closing) {
-        return (uint32_t)fmin(fmax(on_the_way, 1), MOST_TICKS);
-    }
+    double closing = fmin(closing_ms / latest_ms, MOST_CLOSING_TICKS);
     /* At random, or the looks might always land on the same tick of a loop. */
-    return 1 + (uint32_t)spi_random_around(&pace.random, (uint64_t)closing);
+    double wanted = on_the_way > closing
+                        ? on_the_way
+                        : 1 + (double)spi_random_around(&pace.random, (uint64_t)closing);
+    /* Any more care would slow quick code down near each deadline, and so give it more samples. */
+    double safe = fmax(left_ms, HARMLESS_GAP_MS) / feared_ms;
+    return (uint32_t)fmin(fmax(fmin(wanted, safe), 1), MOST_TICKS);
 }
 
 /* A call that is thought to take this long is timed, whether or not it has earned that. */

@@ -14,6 +14,8 @@
 /* Slower ticks are easier to see and dearer to fear, and a cold hook can pass for one. */
 #define FIRST_SLOW_BAND 8
 #define SLOW_UNSEEN_FACTOR 2
+#define SLOWEST_MARGIN 1.3
+#define SLOWEST_DECAY 0.98
 #define TOLERATED_SHARE 0.02
 #define FREE_DEBT_MS 0.3
 #define MOST_DEBT_MS 3.0
@@ -26,6 +28,7 @@ static struct {
     bool is_in_timed_work;
     int feared_band;
     double drained_at[BANDS];
+    double slowest_ms[BANDS]; /* of late, with a margin */
 } times = {.latest_ms = QUICKEST_BAND_MS};
 
 static double debt_of(int band, double now) {
@@ -42,8 +45,10 @@ static void add_debt(double tick_ms, double ms, double now) {
         band++;
     }
     ms *= band < FIRST_SLOW_BAND ? UNSEEN_FACTOR : SLOW_UNSEEN_FACTOR;
+    tick_ms = fmin(tick_ms, end_of(band));
     /* What has happened only once is not feared, however long it took. */
     double debt_ms = fmin(debt_of(band, now) + fmin(ms, FREE_DEBT_MS), MOST_DEBT_MS);
+    times.slowest_ms[band] = fmax(tick_ms * SLOWEST_MARGIN, times.slowest_ms[band] * SLOWEST_DECAY);
     times.drained_at[band] = now + debt_ms / TOLERATED_SHARE;
     if (debt_ms > FREE_DEBT_MS && band > times.feared_band) {
         times.feared_band = band;
@@ -82,5 +87,8 @@ double spp_feared_tick_ms(double now) {
     while (times.feared_band > 0 && now >= times.drained_at[times.feared_band]) {
         times.feared_band--;
     }
-    return times.is_in_timed_work ? times.latest_ms : end_of(times.feared_band);
+    if (times.is_in_timed_work) {
+        return times.latest_ms;
+    }
+    return times.feared_band > 0 ? times.slowest_ms[times.feared_band] : end_of(0);
 }

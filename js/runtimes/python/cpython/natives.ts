@@ -72,7 +72,7 @@ const QUICK_FUNCTIONS = new Set(
 const BUSY_FUNCTIONS =
   /^(str\.(is\w+|[lr]?strip|lower|upper|r?partition)|_json\.encode_basestring(_ascii)?)$/;
 /** Freeing one of these frees all that is in it. */
-const CONTAINERS = ["list", "dict", "set"];
+const CONTAINERS = ["list", "tuple", "dict", "set"];
 const CALLABLE_TYPES = /cython_function|ufunc/;
 const RESUMABLE_TYPES = ["generator", "coroutine", "async_generator_asend"];
 /** Operators that are wrapped for one type alone. Each attribute of a proxy is a call to JavaScript. */
