@@ -24,7 +24,8 @@ import { formatTextReport } from "./text.js";
 const HELP_FOOTER = `
 Self time is spent in the function or line itself. Total time adds what it
 calls, and counts recursion once. Interpreted and compiled time split a Lua
-function's self time by the tier that ran it.
+function's self time by the tier that ran it. A ~ marks a time whose sampling
+error is as large as itself.
 
 Examples:
   samplepoint report game.nettrace

@@ -2,9 +2,7 @@ import { toDecimals } from "../../analysis/viewer/format.js";
 import { printable } from "../../base/text.js";
 import {
   describeFilter,
-  type FunctionSummary,
   type JitSummary,
-  type LineSummary,
   type Profile,
   summarizeFunctions,
   summarizeLines,
@@ -25,6 +23,10 @@ import { type SourceMapOptions, sourceMapWords } from "../shared/source-map-opti
 import { describeAppData, describeSlowFrame, runtimeCounterTable } from "./app.js";
 import { allocationParagraphs, liveParagraphs } from "./bytes.js";
 import { jitParagraphs } from "./jit.js";
+
+/** A count of n samples is within twice its square root of the truth in 95% of runs. */
+const MOST_UNSURE_SAMPLES = 4;
+const UNSURE_NOTE = "~ too few samples: the sampling error is as large as the time";
 
 export interface TextReportOptions extends SourceMapOptions {
   /** How many rows each table shows. */
@@ -105,26 +107,32 @@ function describeClockStep(stepMs: number | null): string {
 
 function functionTable(profile: Profile, top: number): string[] {
   const rows = summarizeFunctions(profile);
-  const columns: Column<FunctionSummary>[] = [
-    ...timeColumns(profile.durationMs),
-    ...(rows.some((row) => row.compiledMs > 0) ? TIER_COLUMNS : []),
-    FUNCTION_COLUMN,
-  ];
-  return topTable(columns, rows, top, "function");
+  const tierColumns = rows.some((row) => row.compiledMs > 0) ? TIER_COLUMNS : [];
+  return timeTable(profile, [...tierColumns, FUNCTION_COLUMN], rows, top, "function");
 }
 
 function lineTable(profile: Profile, top: number): string[] {
-  const rows = summarizeLines(profile);
-  const columns: Column<LineSummary>[] = [...timeColumns(profile.durationMs), ...LINE_COLUMNS];
-  return topTable(columns, rows, top, "line");
+  return timeTable(profile, LINE_COLUMNS, summarizeLines(profile), top, "line");
 }
 
-function timeColumns(durationMs: number): Column<Times>[] {
+function timeTable<Row extends Times>(
+  { durationMs, intervalMs, clockStepMs }: Profile,
+  otherColumns: readonly Column<NoInfer<Row>>[],
+  rows: readonly Row[],
+  top: number,
+  noun: string,
+): string[] {
+  const sampleMs = Math.max(intervalMs, clockStepMs ?? 0);
+  const isUnsure = (ms: number): boolean => ms > 0 && ms <= MOST_UNSURE_SAMPLES * sampleMs;
+  const time = (ms: number): string => `${isUnsure(ms) ? "~" : ""}${toDecimals(ms, 1)}`;
   const percent = (ms: number): string => formatPercent(ms / durationMs);
-  return [
-    { title: "Self ms", align: "right", cell: (row) => toDecimals(row.selfMs, 1) },
+  const columns: Column<Row>[] = [
+    { title: "Self ms", align: "right", cell: (row) => time(row.selfMs) },
     { title: "Self %", align: "right", cell: (row) => percent(row.selfMs) },
-    { title: "Total ms", align: "right", cell: (row) => toDecimals(row.totalMs, 1) },
+    { title: "Total ms", align: "right", cell: (row) => time(row.totalMs) },
     { title: "Total %", align: "right", cell: (row) => percent(row.totalMs) },
+    ...otherColumns,
   ];
+  const hasMarks = rows.slice(0, top).some((row) => isUnsure(row.selfMs) || isUnsure(row.totalMs));
+  return [...topTable(columns, rows, top, noun), ...(hasMarks ? [UNSURE_NOTE] : [])];
 }

@@ -43,7 +43,8 @@ test("a function has one row, with its self time by tier", (t) => {
     "Self ms  Self %  Total ms  Total %  Interpreted ms  Compiled ms  Function",
     "   78.0   78.0%      80.0    80.0%            10.0         68.0  update (game.lua:12)",
     "   20.0   20.0%      20.0    20.0%            20.0            -  huge (game.lua:50)",
-    "    2.0    2.0%       2.0     2.0%               -            -  [compile]",
+    "   ~2.0    2.0%      ~2.0     2.0%               -            -  [compile]",
+    "~ too few samples: the sampling error is as large as the time",
     "",
   ]);
 });
@@ -55,7 +56,7 @@ test("folded stacks do not tell tiers apart", (t) => {
 });
 
 test("--jit lists each function's last outcome, hottest first", (t) => {
-  assert.deepEqual(report(t, tieredTrace(), "--jit").stdout.split("\n").slice(7), [
+  assert.deepEqual(report(t, tieredTrace(), "--jit").stdout.split("\n").slice(8), [
     "Compiled 2 functions to 2300 bytes of wasm in 1 module:",
     "Interpreted ms  Compiled ms  Instructions  Wasm bytes  Trigger  Function",
     "          10.0         68.0            40        2000  loop     update (game.lua:12)",

@@ -25,7 +25,20 @@ test("a report shows a small time and a small share", (t) => {
   trace.spend(100, [trace.builtin("large")]).spend(0.02, [trace.builtin("small")]);
   const { stdout } = folderWithTrace(t, trace.stop()).samplepoint("report", TRACE);
 
-  assert.match(stdout, /0\.02 +0\.02% +0\.02 +0\.02% +small/);
+  assert.match(stdout, /0\.02 +0\.02% +~0\.02 +0\.02% +small/);
+});
+
+test("a report marks each time whose sampling error is as large as itself", (t) => {
+  const report = (settings, ...options) => {
+    const trace = new TraceBuilder().status(settings);
+    const [outer, inner] = [trace.builtin("outer"), trace.builtin("inner")];
+    trace.spend(5, [outer, inner]).spend(3, [outer]);
+    return folderWithTrace(t, trace.stop()).samplepoint("report", TRACE, ...options).stdout;
+  };
+
+  assert.match(report({}), /^ +5\.0 .* 5\.0 .*inner\n +~3\.0 .* 8\.0 .*outer\n~ too few samples/m);
+  assert.doesNotMatch(report({}, "--top", "1"), /~/);
+  assert.match(report({ clockStepNs: 2e6 }), /~5\.0 .*inner/);
 });
 
 test("a report names a clock that stood still", (t) => {
