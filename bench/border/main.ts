@@ -1,18 +1,11 @@
 // How fast a script uses a live object, beside wasmoon's proxies. The sides take turns in one
 // process, and a second state of ours is the control.
-import type * as LuaApi from "samplepoint/lua";
-import type * as QuickJSApi from "samplepoint/quickjs";
 import { LuaFactory } from "wasmoon";
 import { formatEstimate } from "../cost/format.js";
 import { estimateRatio, geometricMean } from "../cost/statistics.js";
+import { createLua, createQuickJS, live, type Side, STEPS, takeTurns } from "./turns.js";
 
-const ROUNDS = 15;
 const TURN_MS = 100;
-const STEPS = 100;
-
-const built = (path: string): string => new URL(`../../dist/${path}`, import.meta.url).href;
-const { createLua, live } = (await import(built("lua/index.js"))) as typeof LuaApi;
-const { createQuickJS } = (await import(built("quickjs/index.js"))) as typeof QuickJSApi;
 
 class Entity {
   x = 0;
@@ -39,7 +32,6 @@ const CASES = [
 ];
 
 type Case = (typeof CASES)[number];
-type Side = () => unknown;
 
 const luaSource = ({ lua }: Case): string =>
   `function use(it) for step = 1, ${STEPS} do ${lua} end end`;
@@ -62,22 +54,11 @@ async function wasmoon(chosen: Case): Promise<Side> {
   return () => engine.global.call("use", chosen.it);
 }
 
-function nanosecondsPerStep(side: Side): number {
-  const start = performance.now();
-  let steps = 0;
-  while (performance.now() - start < TURN_MS) {
-    side();
-    steps += STEPS;
-  }
-  return ((performance.now() - start) * 1e6) / steps;
-}
-
 for (const chosen of CASES) {
   const sides = await Promise.all(
     [ourLua, ourLua, wasmoon, ourQuickJS].map((open) => open(chosen)),
   );
-  sides.forEach(nanosecondsPerStep);
-  const rounds = Array.from({ length: ROUNDS }, () => sides.map(nanosecondsPerStep));
+  const rounds = takeTurns(sides, TURN_MS);
   const time = (side: number): string =>
     geometricMean(rounds.map((times) => times[side] ?? NaN)).toFixed(0);
   const overLua = (side: number): string =>
@@ -87,3 +68,5 @@ for (const chosen of CASES) {
       `wasmoon over Lua ${overLua(2)}; control ${overLua(1)}`,
   );
 }
+
+await import("./recording.js");

@@ -1,51 +1,252 @@
+/*
+ * Closing in on a deadline.
+ *
+ * A sample goes to the stack at the first look after its deadline. So each refill, or window,
+ * reaches only part of the way there, at the rate at which fuel has just been spent, and looks are
+ * sparse while the deadline is far. With a coarse clock that is all: between two of its ticks, work
+ * is blamed in proportion to its fuel, and the profile is as good as the estimates.
+ *
+ * A fine clock can do without them. For the last stretch no fuel is given, so that every hook
+ * looks. The work between two hooks, a step, is all one frame's, and the step that holds the
+ * deadline gets the sample. That is right whatever the step paid.
+ *
+ * But a look takes longer than most steps, and would make a frame's share depend on how many hooks
+ * it has. So near the deadline the looks' own time is taken off the clock. It changes from moment
+ * to moment with the machine's load, and is therefore counted in readings of the clock, a few of
+ * which are timed at each approach. How many readings a look is worth is learnt: it is the number
+ * at which all steps together spend fuel as fast as the windows do. That holds however wrong the
+ * costs are, since both have the same work in them.
+ *
+ * That is good to a few nanoseconds, which is still more than a turn of a tight loop takes. So a
+ * row of tiny steps is taken for such a loop, and the next steps are each given several turns'
+ * fuel.
+ */
 #include "pacing.h"
 
+#include "eventpipe/clock.h"
 #include "random.h"
 
 /* Below this, the looks would take longer than the work between them. */
 #define MIN_WINDOW 512
+/* Unless their time is taken off. */
+#define MIN_CLOSING_WINDOW 32
 /* A coarse clock gives nothing to steer by, and this keeps its looks close enough together. */
 #define MAX_WINDOW 20000
 #define MAX_GROWTH 8
 #define LONGEST_GAP_NS 25000
+#define REMEMBERED_FUEL 10000
+#define LEAST_NS_PER_FUEL 0.01F
 /* A look goes only this fraction of the way to the deadline, in case the work slows down. */
 #define APPROACH_DIVISOR 3
+/* Work would have to be this many times slower than it seems to reach a deadline that is far. */
+#define FAR_FACTOR 16
 /* Work that took far longer than its fuel says must not give more than this to what follows. */
 #define MOST_LATENESS_NS 1000
 
-static uint64_t smaller(uint64_t left, uint64_t right) {
-    return left < right ? left : right;
+/* A clock is fine if each reading takes less than this, and differs from the last. */
+#define LONGEST_READING_NS 400
+#define TIMED_READINGS 3
+#define NEAR_NS 3000
+/* Stepping begins about this many steps from the deadline, and is given up after the second. */
+#define USUAL_STEPS 40
+#define MOST_STEPS 96
+#define REMEMBERED_STEPS 8192
+/* The first guess counts for this many. */
+#define FIRST_KNOWN_STEPS 256
+#define FIRST_READINGS_PER_LOOK 1.5F
+/* A step that its fuel explains worse than this was interrupted. */
+#define MOST_SURPLUS_READINGS 12
+#define TINY_STEP_FUEL 12
+#define TINY_STEPS_OF_A_LOOP 4
+/* The more, the likelier it is that the work after the loop goes by with no look. */
+#define LOOP_STEP_FUEL 64
+
+#define NO_FUEL (-1)
+
+static inline float at_most(float value, float most) {
+    return value < most ? value : most;
 }
 
-static int32_t grant(spi_pacing *pacing, uint64_t window) {
-    pacing->window = window > MIN_WINDOW ? window : MIN_WINDOW;
-    uint64_t refill = spi_random_around(&pacing->random, pacing->window);
-    pacing->granted = refill > pacing->late_fuel ? refill - pacing->late_fuel : 1;
-    return (int32_t)pacing->granted;
+static inline float at_least(float value, float least) {
+    return value > least ? value : least;
 }
 
-int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
-    *pacing = (spi_pacing){.last_look = now, .random = ~now};
-    return grant(pacing, MIN_WINDOW);
+static inline bool is_closing(const spi_pacing *pacing) {
+    return pacing->closing.reading_ns > 0;
 }
 
-uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, uint64_t now) {
-    uint64_t overdraft = fuel < 0 ? (uint64_t)(-(int64_t)fuel) : 0;
-    pacing->spent = pacing->granted + overdraft;
-    pacing->elapsed_ns = now - pacing->last_look;
-    pacing->last_look = now;
+static inline float look_ns(const spi_pacing *pacing) {
+    return pacing->closing.reading_ns * pacing->readings_per_look;
+}
 
+static inline uint64_t shifted(uint64_t time, float ns) {
+    return time + (uint64_t)(int64_t)ns;
+}
+
+static inline float ns_until(const spi_pacing *pacing, uint64_t deadline) {
+    float ns = (float)(int64_t)(deadline - pacing->last_look) + pacing->closing.lag_ns;
+    return at_least(ns, 0);
+}
+
+/* ---- Windows ---- */
+
+static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
+    float window = at_most(at_least((float)pacing->window * MAX_GROWTH, MIN_WINDOW), MAX_WINDOW);
+    if (pacing->ns_per_fuel > 0) {
+        float gap_ns = at_most(remaining_ns / APPROACH_DIVISOR, LONGEST_GAP_NS);
+        window = at_most(window, gap_ns / pacing->ns_per_fuel);
+    }
+    pacing->window =
+        (uint32_t)at_least(window, is_closing(pacing) ? MIN_CLOSING_WINDOW : MIN_WINDOW);
+    pacing->is_stepping = false;
+    uint32_t refill = (uint32_t)spi_random_around(&pacing->random, pacing->window);
+    pacing->granted = refill > pacing->late_fuel ? (int32_t)(refill - pacing->late_fuel) : 1;
+    return pacing->granted;
+}
+
+/* One window may lie wholly in quick work, so with a fine clock those before it count too. */
+static void note_rate(spi_pacing *pacing, float spent, float elapsed_ns) {
+    float latest = elapsed_ns / spent;
+    float *usual = &pacing->usual_ns_per_fuel;
+    *usual += (at_most(latest, *usual * MAX_GROWTH) - *usual) * spent / (spent + REMEMBERED_FUEL);
+    *usual = at_least(*usual, LEAST_NS_PER_FUEL);
+    pacing->ns_per_fuel = pacing->has_fine_clock ? at_least(latest, *usual) : latest;
+}
+
+/*
+ * Returns how long ago the fuel ran out. Hooks notice that late, and later after long work, which
+ * would otherwise gain by it. Where steps can follow, they would get all that it does not.
+ */
+static float end_window(spi_pacing *pacing, int32_t fuel, float elapsed_ns) {
+    uint32_t overdraft = fuel < 0 ? 0U - (uint32_t)fuel : 0;
+    if (!is_closing(pacing)) {
+        note_rate(pacing, at_least((float)pacing->granted + (float)overdraft, 1), elapsed_ns);
+    }
     /* In work longer than a window the fuel would have run out again, last of all near its end. */
     pacing->late_fuel = overdraft < pacing->window ? overdraft : pacing->window / 2;
-    return now - smaller(pacing->late_fuel * pacing->elapsed_ns / pacing->spent, MOST_LATENESS_NS);
+    if (pacing->has_fine_clock && pacing->closing.steps == 0) {
+        pacing->late_fuel = 0;
+    }
+    return at_most((float)pacing->late_fuel * pacing->ns_per_fuel, MOST_LATENESS_NS);
+}
+
+/* ---- Steps ---- */
+
+/* Leaves out the longest reading and the shortest, since any one may be interrupted. */
+static void try_closing(spi_pacing *pacing) {
+    uint64_t began = pacing->last_look;
+    float sum = 0;
+    float shortest = LONGEST_READING_NS;
+    float longest = 0;
+    pacing->last_look = spi_clock_now();
+    for (int count = 0; count < TIMED_READINGS; count++) {
+        uint64_t now = spi_clock_now();
+        float ns = at_most((float)(int64_t)(now - pacing->last_look), LONGEST_READING_NS);
+        pacing->last_look = now;
+        sum += ns;
+        shortest = at_most(ns, shortest);
+        longest = at_least(ns, longest);
+    }
+    pacing->has_fine_clock = shortest > 0 && shortest < LONGEST_READING_NS;
+    if (pacing->has_fine_clock) {
+        pacing->closing.reading_ns = (sum - shortest - longest) / (TIMED_READINGS - 2);
+        pacing->closing.lag_ns = (float)(int64_t)(pacing->last_look - began);
+    }
+}
+
+static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) {
+    float paid = (float)pacing->granted - (float)fuel;
+    float surplus = (elapsed_ns - paid * pacing->usual_ns_per_fuel) / pacing->closing.reading_ns;
+    surplus = at_most(at_least(surplus, -MOST_SURPLUS_READINGS), MOST_SURPLUS_READINGS);
+    pacing->known_steps = at_most(pacing->known_steps + 1, REMEMBERED_STEPS);
+    pacing->readings_per_look =
+        at_least(pacing->readings_per_look + surplus / pacing->known_steps, 1);
+    pacing->ns_per_step +=
+        (at_most(elapsed_ns, NEAR_NS) - pacing->ns_per_step) / pacing->known_steps;
+    pacing->closing.steps++;
+    pacing->closing.tiny_steps =
+        (pacing->closing.tiny_steps + 1) * (fuel >= NO_FUEL - TINY_STEP_FUEL);
+}
+
+static inline int32_t grant_step(spi_pacing *pacing) {
+    pacing->is_stepping = true;
+    pacing->granted = pacing->closing.tiny_steps < TINY_STEPS_OF_A_LOOP
+                          ? NO_FUEL
+                          : (int32_t)spi_random_around(&pacing->random, LOOP_STEP_FUEL);
+    return pacing->granted;
+}
+
+/* ---- Looks ---- */
+
+int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
+    *pacing = (spi_pacing){
+        .last_look = now,
+        .random = ~now,
+        .usual_ns_per_fuel = 1,
+        .ns_per_step = (float)NEAR_NS / USUAL_STEPS,
+        .known_steps = FIRST_KNOWN_STEPS,
+        .readings_per_look = FIRST_READINGS_PER_LOOK,
+    };
+    return grant_window(pacing, 0);
+}
+
+uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now) {
+    pacing->closing.lag_ns += look_ns(pacing);
+    return shifted(now, -pacing->closing.lag_ns);
+}
+
+uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint64_t now) {
+    float elapsed_ns = (float)(int64_t)(now - pacing->last_look) - look_ns(pacing);
+    pacing->last_look = now;
+    now = spi_pacing_look_at_edge(pacing, now);
+    if (!pacing->is_stepping) {
+        return shifted(now, -end_window(pacing, fuel, elapsed_ns));
+    }
+    if (!is_closing(pacing)) {
+        return now; /* the deadline has passed in timed work */
+    }
+    end_step(pacing, fuel, elapsed_ns);
+    return shifted(now,
+                   at_most((float)prepaid * pacing->usual_ns_per_fuel, pacing->closing.reading_ns));
 }
 
 int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
-    uint64_t window = smaller(pacing->window * MAX_GROWTH, MAX_WINDOW);
-    if (pacing->elapsed_ns > 0) {
-        uint64_t remaining_ns = deadline > pacing->last_look ? deadline - pacing->last_look : 0;
-        uint64_t gap_ns = smaller(remaining_ns / APPROACH_DIVISOR, LONGEST_GAP_NS);
-        window = smaller(window, pacing->spent * gap_ns / pacing->elapsed_ns);
+    const spi_closing *closing = &pacing->closing;
+    if (closing->steps > 0 && closing->steps < MOST_STEPS) {
+        return grant_step(pacing);
     }
-    return grant(pacing, window);
+    float remaining_ns = ns_until(pacing, deadline);
+    if (!is_closing(pacing) && remaining_ns < NEAR_NS && spi_clock_step() < NEAR_NS) {
+        try_closing(pacing);
+    }
+    float stepped_ns = USUAL_STEPS * at_least(pacing->ns_per_step, 1);
+    if (is_closing(pacing) && closing->steps == 0 && remaining_ns < stepped_ns) {
+        return grant_step(pacing);
+    }
+    return grant_window(pacing, remaining_ns);
+}
+
+/* The timed work may have brought the deadline near, which only a fine clock can tell. */
+int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline) {
+    if (pacing->is_stepping) {
+        pacing->last_look = now;
+        return pacing->granted = NO_FUEL;
+    }
+    if (!pacing->has_fine_clock || fuel < 0) {
+        return fuel;
+    }
+    pacing->last_look = now;
+    float reach_ns = NEAR_NS + APPROACH_DIVISOR * (float)fuel * pacing->ns_per_fuel;
+    if (reach_ns > ns_until(pacing, deadline)) {
+        int32_t refill = spi_pacing_refill(pacing, deadline);
+        fuel = fuel < refill ? fuel : refill;
+    }
+    return pacing->granted = fuel;
+}
+
+uint64_t spi_pacing_reckon(const spi_pacing *pacing, int32_t fuel, uint64_t deadline) {
+    float worked_ns = ((float)pacing->granted - (float)fuel) * pacing->ns_per_fuel;
+    bool is_far = pacing->has_fine_clock && fuel >= 0 &&
+                  NEAR_NS + FAR_FACTOR * worked_ns < ns_until(pacing, deadline);
+    return is_far ? shifted(pacing->last_look, worked_ns) : 0;
 }

@@ -1,34 +1,60 @@
-/*
- * How much fuel to hand out before the next look at the clock.
- *
- * A sample goes to the stack at the first look after its deadline, so the error is the delay of
- * that look. Looks therefore close in on each deadline, and are sparse the rest of the time.
- */
+/* How much fuel to hand out before the next look at the clock. pacing.c has the method. */
 #ifndef SPI_PACING_H
 #define SPI_PACING_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+/* All 0 until a deadline is near, and on a coarse clock. */
+typedef struct spi_closing {
+    float reading_ns; /* what reading the clock took just then */
+    float lag_ns;     /* what the looks since have added to the program's own time */
+    uint32_t steps;
+    uint32_t tiny_steps; /* in a row, by what their last hooks paid */
+} spi_closing;
 
 typedef struct spi_pacing {
     uint64_t last_look;
     uint64_t random;
-    uint64_t window; /* the mean of the last refill */
-    uint64_t granted;
-    uint64_t late_fuel; /* spent after it had run out, which counts against the next refill */
-    uint64_t spent;     /* between the last two looks */
-    uint64_t elapsed_ns;
+    uint32_t window;    /* the mean of the last refill */
+    uint32_t late_fuel; /* spent after it had run out, which counts against the next refill */
+    int32_t granted;
+    float ns_per_fuel; /* to plan by; 0 if the clock did not move */
+    float usual_ns_per_fuel;
+    float ns_per_step;
+    float readings_per_look;
+    float known_steps; /* from which those two are learnt */
+    bool has_fine_clock;
+    bool is_stepping;
+    spi_closing closing;
 } spi_pacing;
 
 /* Returns the first fuel. */
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now);
 
 /*
- * Takes note of a look at `now`, with `fuel` overdrawn. Returns when the fuel really ran out.
- * Hooks notice that late, and later after long work, which would otherwise gain by it.
+ * Takes note of a look at `now`, with `fuel` overdrawn, of which `prepaid` is for work to come.
+ * Returns the time up to which the frame that has paid is to be blamed.
  */
-uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, uint64_t now);
+uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint64_t now);
 
-/* The fuel for the work after that look. */
+/* The same for a look at the edge of timed work. */
+uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now);
+
+/* The fuel for the work after a look. It may read the clock. */
 int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline);
+
+/* The same for metered work that goes on at `now`, after timed work at whose start it had `fuel`.
+ */
+int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline);
+
+/* The time at which `fuel` is left, with no look. It is 0 unless that is far short of `deadline`.
+ */
+uint64_t spi_pacing_reckon(const spi_pacing *pacing, int32_t fuel, uint64_t deadline);
+
+/* Takes note that the deadline has passed. */
+static inline void spi_pacing_arrive(spi_pacing *pacing) {
+    pacing->closing = (spi_closing){0};
+}
 
 #endif

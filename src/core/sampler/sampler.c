@@ -10,12 +10,13 @@
  * The guest pays fuel as it works, and when that runs out the sampler takes a look at the clock. A
  * look that finds deadlines behind it adds the time between them to what the session is owed, and a
  * sample charges all of that to the current stack. So a late look loses no time, but may charge the
- * wrong stack. To keep it from being late, each refill reaches only part of the way to the next
- * deadline, at the rate at which fuel has just been spent (pacing.c). Fuel thus decides only when
- * to look, and a wrong cost does no more harm than to delay a look.
+ * wrong stack. To keep it from being late, looks close in on each deadline, until every hook looks
+ * (pacing.c). Fuel thus decides only when to look, and a wrong cost does no more harm than to delay
+ * a look.
  *
  * Work that pays no fuel, such as the host's or the collector's, is timed instead: there is a look
- * at each of its edges, and the deadlines between the two are charged to it. Deadlines that pass
+ * at its end, and the deadlines since its start are charged to it. The look at its start is spared
+ * if the metered work before cannot have come near a deadline. Deadlines that pass
  * during the sampler's own work go to [profiler]. The three kinds of time wait in separate
  * accounts, each until its own stack is at hand, so every deadline is charged exactly once.
  *
@@ -75,6 +76,7 @@ static bool pass_deadlines(uint64_t now, spi_account account) {
     if (now < sampler.next_deadline) {
         return false;
     }
+    spi_pacing_arrive(&sampler.pacing);
     sampler.next_deadline = UINT64_MAX;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         spi_recorder *recorder = spi_recorder_in(slot);
@@ -142,7 +144,8 @@ static void begin_work(work_kind work) {
     }
     sampler.work = work;
     if (work == WORK_METERED) {
-        sp_fuel = sampler.metered_fuel;
+        sp_fuel = spi_pacing_resume(&sampler.pacing, sampler.metered_fuel, spi_clock_latest(),
+                                    sampler.next_deadline);
     } else {
         sp_fuel = work == WORK_TIMED ? TIMED_FUEL : -1;
     }
@@ -155,15 +158,28 @@ static void begin_work(work_kind work) {
  */
 static void settle_and_begin(work_kind work) {
     uint64_t now = spi_clock_now();
-    bool is_claimed = now - sampler.work_began < sampler.claimed_ns;
+    bool is_claimed = sampler.claimed_ns > 0 && now < sampler.work_began + sampler.claimed_ns;
     sampler.work_began = now;
     sampler.claimed_ns = 0;
+    now = spi_pacing_look_at_edge(&sampler.pacing, now);
     if (sampler.work == WORK_METERED) {
         pass_deadlines(now, SPI_ACCOUNT_METERED);
     } else if (pass_deadlines(now, SPI_ACCOUNT_TIMED)) {
         is_claimed ? charge_to_marshal() : charge(SPI_ACCOUNT_TIMED);
     }
     begin_work(work);
+}
+
+static void change_work(work_kind work) {
+    uint64_t reckoned = sampler.work == WORK_METERED
+                            ? spi_pacing_reckon(&sampler.pacing, sp_fuel, sampler.next_deadline)
+                            : 0;
+    if (reckoned != 0) {
+        sampler.work_began = reckoned;
+        begin_work(work);
+    } else {
+        settle_and_begin(work);
+    }
 }
 
 static bool can_look(void) {
@@ -174,25 +190,31 @@ static work_kind work_under(const sp_lmf *head) {
     return head->runtime != NULL ? WORK_METERED : WORK_TIMED;
 }
 
-static bool is_sample_due(void) {
+static bool is_sample_due(int32_t prepaid) {
     if (!can_look()) {
         sp_fuel = (int32_t)spi_random_around(&sampler.pacing.random, UNRECORDED_FUEL);
         return false;
     }
     uint64_t now = spi_clock_now();
     if (sampler.work != WORK_METERED) {
+        bool is_due =
+            pass_deadlines(spi_pacing_look_at_edge(&sampler.pacing, now), SPI_ACCOUNT_TIMED);
         begin_work(work_under(spi_lmf_head));
         sampler.due_account = SPI_ACCOUNT_TIMED;
-        return pass_deadlines(now, SPI_ACCOUNT_TIMED);
+        return is_due;
     }
-    pass_deadlines(spi_pacing_look(&sampler.pacing, sp_fuel, now), SPI_ACCOUNT_METERED);
+    pass_deadlines(spi_pacing_look(&sampler.pacing, sp_fuel, prepaid, now), SPI_ACCOUNT_METERED);
     sp_fuel = spi_pacing_refill(&sampler.pacing, sampler.next_deadline);
     sampler.due_account = SPI_ACCOUNT_METERED;
     return sampler.owes_metered_time && now >= sampler.rest_until;
 }
 
 bool sp_should_record_sample(void) {
-    bool is_due = is_sample_due();
+    return sp_should_record_prepaid(0);
+}
+
+bool sp_should_record_prepaid(int32_t cost) {
+    bool is_due = is_sample_due(cost);
     sampler.is_only_polling = !is_due && spi_poller != NULL &&
                               (!spi_sampler_is_active || ++sampler.looks % LOOKS_PER_POLL == 0);
     return is_due || sampler.is_only_polling;
@@ -213,7 +235,7 @@ void spi_fuel_expired(void) {
 
 void sp_time_until_spend(void) {
     if (can_look() && sampler.work == WORK_METERED) {
-        settle_and_begin(WORK_TIMED_UNTIL_SPEND);
+        change_work(WORK_TIMED_UNTIL_SPEND);
     } else if (!spi_sampler_is_active && spi_poller != NULL) {
         sp_fuel = -1; /* such work pays no fuel, so a loop around it would never be polled */
     }
@@ -222,7 +244,7 @@ void sp_time_until_spend(void) {
 void spi_sampler_cross(const sp_lmf *next_head) {
     work_kind work = work_under(next_head);
     if ((work != WORK_METERED || sampler.work != WORK_METERED) && can_look()) {
-        settle_and_begin(work);
+        change_work(work);
     }
 }
 

@@ -11,6 +11,7 @@ fake_clock test_clock = {.now_ms = 1000};
 
 double spi_platform_now_ms(void) {
     test_clock.reads++;
+    test_clock.now_ms += test_clock.reading_ms;
     double reading = test_clock.now_ms + test_clock.error_ms;
     double step = test_clock.step_ms;
     return step > 0 ? floor(reading / step) * step : reading;

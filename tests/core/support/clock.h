@@ -6,8 +6,9 @@
 
 typedef struct fake_clock {
     double now_ms;
-    double step_ms;  /* readings are rounded down to a multiple of this, unless it is 0 */
-    double error_ms; /* added to every reading */
+    double step_ms;    /* readings are rounded down to a multiple of this, unless it is 0 */
+    double error_ms;   /* added to every reading */
+    double reading_ms; /* how long a reading takes */
     size_t reads;
 } fake_clock;
 

@@ -74,9 +74,9 @@ static inline void spl_expect(int64_t count, int32_t cost_each) {
         if (spl_is_limited) {
             spl_tick_soon();
         }
-    } else if (count > 0 && SPL_FUEL >= 0) {
+    } else if (count > 0) {
         /* Spending while earlier work is being timed would end that too soon. */
-        spl_spend((int32_t)count * cost_each);
+        spl_debit(SPL_NOTED((int32_t)count * cost_each));
     }
 }
 
@@ -150,7 +150,7 @@ static inline void spl_match_begins(spl_match_meter *meter, size_t pattern_size)
 static inline void spl_match_moves(struct lua_State *L, const spl_match_meter *meter,
                                    const char *position) {
     if (__builtin_expect((~(uintptr_t)position & meter->unpaid_steps) == 0, 0)) {
-        spl_spend_or_stop(L, meter->step_cost * (int32_t)(meter->unpaid_steps + 1));
+        spl_spend_or_stop(L, SPL_NOTED(meter->step_cost * (int32_t)(meter->unpaid_steps + 1)));
     }
 }
 

@@ -2,6 +2,7 @@
 #include "lprefix.h"
 
 #include "jit/base/dispatch.h"
+#include "lopcodes.h"
 #include "samplepoint/private/spread.h"
 
 _Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in code bytes");
@@ -26,9 +27,18 @@ static const Instruction *position_in(const Instruction *start, const Instructio
     return start + spi_spread_in_run(end - start, last_cost / SPL_COST_INSTRUCTION);
 }
 
-static const spl_site *site_in(const spl_site *last) {
-    int32_t chosen = (int32_t)spi_spread_below((uint32_t)last->run_cost);
+/* Any site that has run since the fuel was last checked. */
+static const spl_site *site_in(const spl_site *last, const spl_site *due) {
+    int32_t total = last->run_cost;
+    for (const spl_site *run = due; run != NULL; run = run->earlier_run) {
+        total += run->run_cost;
+    }
+    int32_t chosen = (int32_t)spi_spread_below((uint32_t)total);
     const spl_site *site = last;
+    for (; due != NULL && chosen >= site->run_cost; due = due->earlier_run) {
+        chosen -= site->run_cost;
+        site = due;
+    }
     while (site->previous != NULL && site->previous->run_cost > chosen) {
         site = site->previous;
     }
@@ -67,9 +77,11 @@ void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, in
     limit_interpreter(L, end);
 }
 
-void spl_tick_in_run(lua_State *L, const spl_site *last) {
-    if (sp_should_record_sample()) {
-        record_at(L, spl_site_as_position(site_in(last)));
+void spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
+    OpCode opcode = GET_OPCODE(last->position[-1]);
+    bool is_call = opcode == OP_CALL || opcode == OP_TAILCALL || opcode == OP_TFORCALL;
+    if (sp_should_record_prepaid(is_call ? SPL_COST_PUSHING_FRAME : 0)) {
+        record_at(L, spl_site_as_position(site_in(last, due)));
     }
     spl_note_time();
 }
@@ -103,8 +115,8 @@ void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, in
     limit_interpreter(L, end);
 }
 
-void spl_tick_in_run(lua_State *L, const spl_site *last) {
-    (void)L, (void)last;
+void spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
+    (void)L, (void)last, (void)due;
     spl_tick_in_c();
 }
 

@@ -1,6 +1,7 @@
 /*
- * What work costs in fuel, which is roughly nanoseconds of optimised wasm. The clock corrects these
- * guesses for any stretch longer than a microsecond or so; they only divide up shorter ones.
+ * What work costs in fuel, which is roughly nanoseconds of optimised wasm. With a coarse clock
+ * these divide up the time between two of its ticks. `npm run bench:fit` fits them to measurements,
+ * with the builtins' in adapter/metering.c and the intrinsics' in jit/emit/builtins.c.
  */
 #ifndef SPL_COSTS_H
 #define SPL_COSTS_H
@@ -14,6 +15,7 @@ enum {
     SPL_COST_COMPILED_ACCESS = 2,
     SPL_COST_COMPILED_DIVISION = 6,
     SPL_COST_COMPILED_CALL = 14,
+    SPL_COST_PUSHING_FRAME = 3, /* the part of that which follows its hook */
     SPL_COST_SHORTCUT = 8,
     SPL_COST_HELPER = 24,
     SPL_COST_POWER = 32,
@@ -52,5 +54,13 @@ enum {
     SPL_COST_WORTH_TIMING = 4000,
     SPL_BYTES_COPIED_PER_FUEL = 8
 };
+
+/* Around each payment, for the build that the fitting makes: see bench/oracle/ledger.c. */
+#ifdef SPL_LEDGER
+int spl_noted(const char *expression, int fuel);
+#define SPL_NOTED(cost) spl_noted(#cost, cost)
+#else
+#define SPL_NOTED(cost) (cost)
+#endif
 
 #endif

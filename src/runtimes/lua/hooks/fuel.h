@@ -8,10 +8,10 @@
 #include "adapter/metering.h"
 
 /* After small work. The second is for places that may raise an error. */
-#define SPL_SPEND(cost) spl_spend(cost)
-#define SPL_SPEND_OR_STOP(L, cost) spl_spend_or_stop(L, cost)
-#define SPL_SPEND_ON(count, cost_each) spl_spend(spl_cost_of(count, cost_each))
-#define SPL_SPEND_ON_FLOAT(cost, number) spl_spend_on_float(cost, number)
+#define SPL_SPEND(cost) spl_spend(SPL_NOTED(cost))
+#define SPL_SPEND_OR_STOP(L, cost) spl_spend_or_stop(L, SPL_NOTED(cost))
+#define SPL_SPEND_ON(count, cost_each) SPL_SPEND(spl_cost_of(count, cost_each))
+#define SPL_SPEND_ON_FLOAT(cost, number) spl_spend_on_float(SPL_NOTED(cost), number)
 #define SPL_SPEND_ON_NUMERAL(text) SPL_SPEND_ON(strlen(text), SPL_COST_MATCH_BYTE)
 
 /* Unwinding takes microseconds, and is paid for while the frame that threw is still current. */
@@ -33,7 +33,7 @@
     }
 
 /* In loops too hot for a check. The next hook makes it, and is still in the same frame. */
-#define SPL_DEBIT(cost) ((void)(SPL_FUEL -= (cost)))
+#define SPL_DEBIT(cost) ((void)(SPL_FUEL -= SPL_NOTED(cost)))
 
 /* Before work of a known size. SPL_SETTLE, any spend or the builtin's return must follow it. */
 #define SPL_EXPECT(count, cost_each) spl_expect((int64_t)(count), cost_each)

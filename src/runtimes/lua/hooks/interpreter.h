@@ -31,16 +31,17 @@ extern int32_t spl_fuel;
  */
 void spl_tick(struct lua_State *L, const uint32_t *start, const uint32_t *end, int32_t last_cost);
 
-/* The same for generated code, whose run ends at `last`. The caller raises the stop. */
-void spl_tick_in_run(struct lua_State *L, const struct spl_site *last);
+/* The same for generated code at `last`, after the runs up to `due`. The caller raises the stop. */
+void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const struct spl_site *due);
 
 #define SPL_INTERPRETER() SPL_OUT_OF_LINE spl_outcome spl_interpret(lua_State *L, CallInfo *ci)
 
 #define SPL_RUN_VARIABLE const Instruction *spl_run
 #define SPL_RUN_BEGINS() (spl_run = pc)
 
-#define SPL_RUN_IS_OVERDRAWN(last_cost) \
-    l_unlikely((SPL_FUEL -= (int32_t)(pc - spl_run) * SPL_COST_INSTRUCTION + (last_cost)) < 0)
+#define SPL_RUN_IS_OVERDRAWN(last_cost)                                                 \
+    l_unlikely((SPL_FUEL -= SPL_NOTED((int32_t)(pc - spl_run) * SPL_COST_INSTRUCTION) + \
+                            SPL_NOTED(last_cost)) < 0)
 
 #define SPL_SLOW_INSTRUCTION(cost)          \
     do {                                    \
@@ -58,12 +59,15 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last);
         SPL_SLOW_INSTRUCTION(SPL_COST_RETURN); \
     } while (0)
 
-/* The samplepoint, at every jump taken. Re-entering under a debug hook could repeat the hook. */
+/*
+ * The samplepoint, at every jump taken. Re-entering under a debug hook could repeat the hook, and
+ * while every hook looks it would be taken for the script's own work.
+ */
 #define SPL_JUMP_TO(distance)                      \
     do {                                           \
         if (SPL_RUN_IS_OVERDRAWN(0)) {             \
             spl_tick(L, spl_run, pc, 0);           \
-            if (!L->hookmask) {                    \
+            if (!L->hookmask && SPL_FUEL >= 0) {   \
                 ci->u.l.savedpc = pc + (distance); \
                 return SPL_INTERPRET;              \
             }                                      \

@@ -35,7 +35,7 @@
             spl_call_under_record(call, L, func, results); \
             return;                                        \
         }                                                  \
-        spl_spend(SPL_COST_CALL_FROM_C);                   \
+        SPL_SPEND(SPL_COST_CALL_FROM_C);                   \
     } while (0)
 
 #define SPL_RESUME_BEGINS(L) \
@@ -57,12 +57,14 @@
 #define SPL_JUMP_FIELDS sp_lmf *spl_head;
 #define SPL_TRY(jump) ((jump)->spl_head = sp_lmf_newest())
 
-/* With nowhere to jump to Lua panics, and a panic function may jump anywhere. */
+/* Unwinding takes microseconds. With nowhere to jump to Lua panics, and a panic function may jump
+ * anywhere. */
 #define SPL_THROW(L, jump)                             \
     do {                                               \
         const struct lua_longjmp *spl_target = (jump); \
         if (spl_target != NULL) {                      \
             sp_lmf_unwind(spl_target->spl_head);       \
+            sp_time_until_spend();                     \
         } else {                                       \
             spl_drop_records_of(L);                    \
         }                                              \

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define SPL_LONGEST_OWN_COPY 128
 
@@ -19,7 +20,7 @@ typedef uint32_t __attribute__((may_alias, aligned(1))) spl_half_word;
 /* As memcpy. The last piece overlaps the one before it, so there is no loop over a remainder. */
 static inline void spl_copy(void *to, const void *from, size_t size) {
     if (size > SPL_LONGEST_OWN_COPY || __builtin_constant_p(size)) {
-        __builtin_memcpy(to, from, size);
+        memcpy(to, from, size);
     } else if (size >= sizeof(spl_word)) {
         size_t last = size - sizeof(spl_word);
 #pragma nounroll

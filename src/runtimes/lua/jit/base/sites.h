@@ -40,8 +40,9 @@ typedef enum spl_site_kind {
 typedef struct spl_site {
     const Instruction *position; /* just past the instruction */
     const spl_node *node;
-    const struct spl_site *previous; /* in its run, or null */
-    int32_t run_cost;                /* up to and including this site */
+    const struct spl_site *previous;    /* in its run, or null */
+    const struct spl_site *earlier_run; /* generated code keeps this at the end of a run */
+    int32_t run_cost;                   /* up to and including this site */
     uint32_t wasm_offset;
     uint32_t misses; /* how often a guard here has failed */
     uint8_t kind;

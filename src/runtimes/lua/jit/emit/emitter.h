@@ -22,7 +22,7 @@ typedef enum spl_local {
     LOCAL_CLOSURE,
     LOCAL_ENTERED_LOOP, /* the inner loop that the outer ones are to pass control on to, or 0 */
     LOCAL_FUEL,
-    LOCAL_DUE, /* the run in which the fuel ran out, once it has */
+    LOCAL_DUE, /* the last run that has paid since the fuel was checked, or null */
     LOCAL_TABLE,
     LOCAL_KEY,
     LOCAL_POINTER,

@@ -43,16 +43,20 @@ static void emit_debit(spl_emitter *emitter, int32_t cost) {
 void emit_pay(spl_emitter *emitter) {
     const spl_site *run = emitter->state.run;
     if (run != NULL && run->run_cost > 0) {
+        emit_i32(emitter, 0);
         emit_get(emitter, LOCAL_DUE);
+        emit_access(emitter, WASM_I32_STORE, (uintptr_t)&run->earlier_run);
         emit_address(emitter, run);
-        emit_get(emitter, LOCAL_FUEL);
-        emit_with_i32(emitter, WASM_I32_LT_S, 0);
-        emit(emitter, WASM_SELECT);
         emit_set(emitter, LOCAL_DUE);
         emit_debit(emitter, run->run_cost);
         emit_set(emitter, LOCAL_FUEL);
     }
     emitter->state.run = NULL;
+}
+
+void emit_forget_runs(spl_emitter *emitter) {
+    emit_i32(emitter, 0);
+    emit_set(emitter, LOCAL_DUE);
 }
 
 void emit_pay_and_check(spl_emitter *emitter, bool saves_first) {
@@ -103,8 +107,7 @@ void spl_forget_captured(spl_emitter *emitter) {
 
 void emit_coming_back(spl_emitter *emitter) {
     emit_load_fuel(emitter);
-    emit_i32(emitter, 0);
-    emit_set(emitter, LOCAL_DUE);
+    emit_forget_runs(emitter);
 
     int base = emitter->at.unit->base;
     spl_range written = spl_written_by(emitter->at.instruction);

@@ -10,6 +10,9 @@ spl_site *spl_add_site(spl_emitter *emitter, spl_site_kind kind, int cost);
 /* Ends the run. The fuel may run out unnoticed until the next check. */
 void emit_pay(spl_emitter *emitter);
 
+/* After a check, when no sample can be due in the runs so far. */
+void emit_forget_runs(spl_emitter *emitter);
+
 /*
  * Ends the run, and leaves an `if` open in which the fuel has run out and the sample is taken.
  * `saves_first` keeps registers from living across that call, which would slow the other path.

@@ -42,7 +42,7 @@ static inline void push_inlinees(lua_State *L, const spl_node *innermost) {
 
 /* A stop is raised like an error of the instruction at `site`. */
 SPL_OUT_OF_LINE void spl_tick_at_site(lua_State *L, const spl_site *site, const spl_site *due) {
-    spl_tick_in_run(L, due != NULL ? due : site);
+    spl_tick_in_run(L, site, due);
     if (spl_must_stop(L)) {
         if (site->node != NULL) {
             push_inlinees(L, site->node);
@@ -61,7 +61,7 @@ static inline void hand_over_fuel(lua_State *L, const spl_site *site, int32_t fu
 }
 
 static inline void pay(lua_State *L, const spl_site *site, int32_t fuel, const spl_site *due) {
-    hand_over_fuel(L, site, fuel - site->run_cost, fuel < 0 ? due : site);
+    hand_over_fuel(L, site, fuel - site->run_cost, due);
 }
 
 /* After a trap the frames stay, since the interpreter goes on in them. */

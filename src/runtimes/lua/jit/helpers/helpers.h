@@ -54,7 +54,7 @@ SPL_PAYING_HELPERS(SPL_DECLARE_HELPER)
 
 /*
  * Generated code keeps the fuel to itself between calls out, and does not stop where that runs out.
- * It only notes the run, as `due`, to which the next call out then gives the sample.
+ * It only links up the runs that have paid, ending with `due`, and the next call out picks one.
  */
 #define SPL_DECLARE_CALL_OUT(name) \
     int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due);

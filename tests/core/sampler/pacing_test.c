@@ -1,0 +1,105 @@
+#include "support/testing.h"
+
+#define NS 1e-6
+#define INTERVAL_MS 0.1
+
+static guest_thread thread;
+/* What a hook's slow path takes, besides the reading of the clock. */
+static double hook_ms;
+
+static void step(double ns, int32_t fuel) {
+    test_clock.now_ms += ns * NS;
+    if (sp_fuel_debit(fuel)) {
+        test_clock.now_ms += hook_ms;
+        sp_fuel_spend(0);
+    }
+}
+
+static void steps_in(const guest_function *function, int count, double ns, int32_t fuel) {
+    guest_call(&thread, function);
+    for (int index = 0; index < count; index++) {
+        step(ns, fuel);
+    }
+    guest_return(&thread);
+}
+
+static capture *start_with_readings_of(double ns) {
+    test_clock.reading_ms = ns * NS;
+    return START(.interval_ms = INTERVAL_MS);
+}
+
+/* The four take equally long. Three pay rightly on the whole, and one of those has many hooks. */
+static const profile *record_short_calls(void) {
+    hook_ms = 30 * NS;
+    capture *session = start_with_readings_of(70);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    for (int round = 0; round < 200000; round++) {
+        steps_in(FUNCTION("underpays"), 1, 400, 100);
+        steps_in(FUNCTION("has many hooks"), 10, 40, 40);
+        steps_in(FUNCTION("overpays"), 1, 400, 700);
+        steps_in(FUNCTION("loops tightly"), 100, 4, 4);
+    }
+    sp_lmf_pop(&entry);
+    return capture_finish(session);
+}
+
+static double share_of(const profile *result, const char *stack) {
+    return time_in(result, stack) / (total_time(result) - time_in(result, "[profiler]"));
+}
+
+TEST(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks) {
+    const profile *result = record_short_calls();
+    assert_near(share_of(result, "underpays"), 0.25, 0.06);
+    assert_near(share_of(result, "has many hooks"), 0.25, 0.06);
+    assert_near(share_of(result, "overpays"), 0.25, 0.06);
+    assert_near(share_of(result, "loops tightly"), 0.25, 0.06);
+}
+
+TEST(a_coarse_clock_leaves_short_calls_to_their_fuel) {
+    test_clock.step_ms = INTERVAL_MS;
+    const profile *result = record_short_calls();
+    assert_near(share_of(result, "underpays"), 0.06, 0.03);
+    assert_near(share_of(result, "overpays"), 0.44, 0.04);
+}
+
+TEST(a_tight_loop_is_not_stepped_through_for_long) {
+    hook_ms = 0;
+    capture *session = start_with_readings_of(70);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    test_clock.reads = 0;
+    steps_in(FUNCTION("loop"), 10000000, 1, 1);
+    sp_lmf_pop(&entry);
+    assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 60);
+}
+
+TEST(a_quick_call_to_the_host_reads_a_fine_clock_about_once) {
+    const size_t calls = 400000;
+    hook_ms = 0;
+    capture *session = start_with_readings_of(50);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    guest_call(&thread, FUNCTION("main"));
+    test_clock.reads = 0;
+    for (size_t call = 0; call < calls; call++) {
+        step(300, 300);
+        timed_work("[host]", 250 * NS);
+    }
+    guest_return(&thread);
+    sp_lmf_pop(&entry);
+
+    assert_in_range(test_clock.reads, calls, calls * 3 / 2);
+    const profile *result = capture_finish(session);
+    assert_near(time_in(result, "main;[host]") / total_time(result), 0.47, 0.05);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
+        ENTRY(a_coarse_clock_leaves_short_calls_to_their_fuel),
+        ENTRY(a_tight_loop_is_not_stepped_through_for_long),
+        ENTRY(a_quick_call_to_the_host_reads_a_fine_clock_about_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
