@@ -61,9 +61,13 @@ endfunction()
 # Behind `samplepoint run`: a language's command, on the real file system.
 function(samplepoint_add_command_module name library)
   samplepoint_add_module(${name} modules ${library} ${ARGN})
+  set(exports _malloc,_free)
+  if(SAMPLEPOINT_PERF)
+    string(APPEND exports ,_spi_lmf_head) # by which bench/oracle finds the running thread
+  endif()
   target_link_options(${name} PRIVATE
     -sENVIRONMENT=node
     -sNODERAWFS
-    -sEXPORTED_FUNCTIONS=_malloc,_free
+    -sEXPORTED_FUNCTIONS=${exports}
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,FS,ERRNO_CODES)
 endfunction()

@@ -14,6 +14,7 @@ export const JiterpreterEventId = {
   flowGraph: 6,
   functionInstrumented: 7,
   branchBurst: 8,
+  intrinsicSite: 9,
 } as const;
 
 const SITE_TRIPLE = /^(-?\d+),(-?\d+),(-?\d+)$/;

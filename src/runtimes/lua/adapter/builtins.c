@@ -1,5 +1,6 @@
 #include "lprefix.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,13 @@ const spl_builtin *spl_find_builtin(spl_c_function function) {
     static const spl_builtin unregistered = {SPL_UNREGISTERED};
     uintptr_t slot = (uintptr_t)function;
     return slot < builtin_count ? &builtins[slot] : &unregistered;
+}
+
+const char *spl_name_of_stock(spl_c_function function) {
+    static char joined[64];
+    const spl_builtin *builtin = spl_find_builtin(function);
+    (void)snprintf(joined, sizeof joined, "%s%s", builtin->prefix, builtin->name);
+    return joined;
 }
 
 spl_builtin *spl_entry_of(spl_c_function function) {

@@ -35,15 +35,18 @@ const spl_builtin *spl_find_builtin(spl_c_function function);
 /* Null if there is no room for it. */
 spl_builtin *spl_entry_of(spl_c_function function);
 
+/* Of one that is named statically. The result lasts until the next call. */
+const char *spl_name_of_stock(spl_c_function function);
+
 int spl_call_timed(struct lua_State *L, spl_c_function function);
 
 /* Settles the function's time while its frame is still on the stack. */
 static inline int spl_call_c(struct lua_State *L, spl_c_function function, int32_t arguments) {
-    uint8_t cost = spl_cost_of_call(function);
-    if (cost == SPL_IS_TIMED) {
+    uint8_t fixed_cost = spl_cost_of_call(function);
+    if (fixed_cost == SPL_IS_TIMED) {
         return spl_limit_c_call(L, function, spl_call_timed(L, function));
     }
-    sp_fuel -= cost + arguments * SPL_COST_ARGUMENT;
+    sp_fuel -= SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT);
     int results = function(L);
     spl_spend(0);
     return spl_limit_c_call(L, function, results);

@@ -1,6 +1,5 @@
 #include "lprefix.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "jit/base/code.h"
@@ -25,7 +24,6 @@ static const char *name_at_call(const CallInfo *ci) {
 }
 
 static void describe_c_function(sp_function_info *info) {
-    static char joined[64];
     const CallInfo *ci = adding.ci;
     const spl_builtin *builtin = spl_find_builtin(adding.c_function);
 
@@ -39,8 +37,7 @@ static void describe_c_function(sp_function_info *info) {
         }
     }
     if (builtin->naming == SPL_NAMED_STATICALLY) {
-        (void)snprintf(joined, sizeof joined, "%s%s", builtin->prefix, builtin->name);
-        info->name = joined;
+        info->name = spl_name_of_stock(adding.c_function);
     } else if (builtin->own_name != NULL && builtin->naming != SPL_NAMED_BY_CALLER) {
         info->name = builtin->own_name;
     } else {

@@ -23,15 +23,18 @@ typedef struct cost_rule {
 
 /* The first match wins. These are fixed costs: work that grows with the input pays on top. */
 static const cost_rule cost_rules[] = {
+    /* Fitted. */
+    {"", "pcall", 50},
+    {"", "xpcall", 50},
+    {"", "tostring", 50},
+    {"string.", "byte", 30},
+    {"debug.", "getmetatable", 16},
+    /* The rest, by their kinds. */
     {"", "print", SPL_COST_BUFFERED_IO},
     {"", "warn", SPL_COST_BUFFERED_IO},
     {"", "dofile", SPL_IS_TIMED},
     {"", "loadfile", SPL_IS_TIMED},
-    {"", "pcall", 50},
-    {"", "xpcall", 50},
-    {"", "tostring", 50},
     {"coroutine.", ANY_NAME, 60},
-    {"debug.", "getmetatable", SPL_COST_BUILTIN},
     {"debug.", "setmetatable", SPL_COST_BUILTIN},
     {"debug.", "getupvalue", 60},
     {"debug.", "setupvalue", 60},
@@ -47,7 +50,6 @@ static const cost_rule cost_rules[] = {
     {"os.", ANY_NAME, SPL_IS_TIMED},
     {"package.", ANY_NAME, SPL_IS_TIMED},
     {"samplepoint.", ANY_NAME, 200},
-    {"string.", "byte", 30},
     {"string.", "len", SPL_COST_BUILTIN},
     {"string.", ANY_NAME, 60},
     {"table.", ANY_NAME, 50},
@@ -90,7 +92,7 @@ const void *spl_memchr(const void *bytes, int wanted, size_t size) {
         size_t slice = slice_of((size_t)(end - cursor));
         const char *found = spl_find_byte(cursor, (uint8_t)wanted, slice);
         size_t scanned = found != NULL ? (size_t)(found - cursor) : slice;
-        spl_spend(SPL_COST_ELEMENT + (int32_t)(scanned / BYTES_COMPARED_PER_FUEL));
+        SPL_SPEND(SPL_COST_ELEMENT + (int32_t)(scanned / BYTES_COMPARED_PER_FUEL));
         if (found != NULL) {
             return found;
         }
@@ -106,7 +108,7 @@ int spl_memcmp(const void *left, const void *right, size_t size) {
         if (order != 0) {
             return order;
         }
-        spl_spend((int32_t)(slice / BYTES_COMPARED_PER_FUEL));
+        SPL_SPEND((int32_t)(slice / BYTES_COMPARED_PER_FUEL));
     }
     return 0;
 }
@@ -121,7 +123,7 @@ int spl_strcoll(const char *left, size_t left_size, const char *right, size_t ri
     int order = strcoll(left, right);
     /* After a tie Lua goes on to measure both strings, which the next hook then settles. */
     if (order != 0) {
-        spl_spend(SPL_COST_COLLATION);
+        SPL_SPEND(SPL_COST_COLLATION);
     } else {
         SPL_DEBIT(SPL_COST_COLLATION);
     }

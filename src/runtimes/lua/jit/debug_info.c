@@ -6,6 +6,7 @@
 
 #include "jit/base/code.h"
 #include "jit/base/decode.h"
+#include "jit/base/intrinsics.h"
 #include "ldebug.h"
 #include "jit/pgo/events.h"
 #include "jit/base/provider.h"
@@ -62,6 +63,9 @@ static const sp_field sites_fields[] = {
     {"Sites", SP_FIELD_TEXT},
 };
 
+static const sp_field intrinsic_fields[] = {
+    {"CodeId", SP_FIELD_U32}, {"WasmOffset", SP_FIELD_U32}, {"Name", SP_FIELD_TEXT}};
+
 static const sp_field guard_fields[] = {
     {"CodeId", SP_FIELD_U32}, {"Node", SP_FIELD_U32},   {"BytecodeOffset", SP_FIELD_U32},
     {"Line", SP_FIELD_U32},   {"Guard", SP_FIELD_TEXT}, {"Count", SP_FIELD_U32},
@@ -77,6 +81,8 @@ static const sp_event inlined_event =
     SPL_EVENT("FunctionInlined", 4, 3, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, inlined_fields);
 static const sp_event guard_event =
     SPL_EVENT("GuardFailed", 5, 1, KEYWORD_FUNCTIONS, SP_LEVEL_INFO, guard_fields);
+static const sp_event intrinsic_event =
+    SPL_EVENT("IntrinsicSite", 9, 1, KEYWORD_SITES, SP_LEVEL_VERBOSE, intrinsic_fields);
 
 /* ---- Places in the inline tree, whose root is the null node ---- */
 
@@ -172,6 +178,18 @@ static void write_sites(const spl_code *code, const spl_version *version, const 
     }
 }
 
+static void write_intrinsics(const spl_version *version) {
+    for (const spl_site *site = version->sites; site < version->sites + version->site_count;
+         site++) {
+        if (site->kind == SITE_INTRINSIC) {
+            const char *name = spl_name_of_stock(spl_intrinsic_functions[site->intrinsic]);
+            const sp_value values[] = {
+                {.u32 = version->id}, {.u32 = site->wasm_offset}, {.text = name}};
+            sp_event_write(&intrinsic_event, values);
+        }
+    }
+}
+
 /* ---- Guards ---- */
 
 static const char *guard_at(const spl_site *site) {
@@ -223,6 +241,7 @@ static void write_version(const spl_code *code, const spl_version *version) {
     }
     write_function(&compiled_event, version->id, code->proto, values);
     write_sites(code, version, NULL);
+    write_intrinsics(version);
     for (size_t index = 0; index < version->node_count; index++) {
         if (is_alive(version->nodes[index])) {
             write_inlinee(code, version, version->nodes[index]);

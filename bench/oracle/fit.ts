@@ -1,0 +1,66 @@
+// npm run bench:fit. It measures the build in dist, so that must be of the present sources.
+import { Command } from "commander";
+import { HELD_OUT } from "../cost/programs.js";
+import type { Cost } from "./cost-sources.js";
+import { LUA_ENGINES } from "./engines.js";
+import { fitFactors, overlapOf, type Run } from "./fitting.js";
+import { buildLedger, paymentsOf } from "./ledger.js";
+import { loadAddon } from "./native.js";
+import { observe } from "./observe.js";
+
+/** The session is there for its debug info, and should take few samples. */
+const INTERVAL_MS = 100;
+
+const { seconds, dryRun } = new Command("npm run bench:fit --")
+  .description(
+    "Fits Lua's costs in fuel to a signal sampler's times, and writes them in the sources.",
+  )
+  .option("--seconds <n>", "how long each program runs, twice in each tier", Number, 1)
+  .option("--dry-run", "only print the new costs")
+  .parse()
+  .opts<{ seconds: number; dryRun?: boolean }>();
+
+process.env.SCALE ??= "0.25";
+const ledger = await buildLedger();
+const addon = await loadAddon("/lstate.c");
+const costs = new Map<string, Cost>();
+const runs = new Map<string, Run>();
+
+for (const engine of LUA_ENGINES) {
+  for (const { name, path } of engine.programs().filter(({ name }) => !HELD_OUT.includes(name))) {
+    const seen = await observe(addon, engine, path, {
+      seconds,
+      intervalMs: INTERVAL_MS,
+      clockStepMs: 0,
+    });
+    const payments = await paymentsOf(engine, path, seconds, ledger);
+    payments.forEach(({ cost }) => cost && costs.set(cost.name, cost));
+    runs.set(`${engine.name}, ${name}`, {
+      signals: seen.metered,
+      payments: payments.map(({ row, cost, fuel }) => ({ row, cost: cost?.name, fuel })),
+    });
+  }
+}
+if (runs.size === 0) {
+  console.error("nothing to fit to: bench/programs/README.md lists the libraries");
+  process.exit(2);
+}
+
+const factors = fitFactors([...runs.values()]);
+const wholeFactors = new Map<string, number>();
+for (const { name, value, most, write } of costs.values()) {
+  const fitted = Math.min(Math.max(Math.round(value * (factors.get(name) ?? 1)), 1), most);
+  wholeFactors.set(name, fitted / value);
+  if (fitted !== value) {
+    console.log(`${name.padEnd(32)}${String(value)} to ${String(fitted)}`);
+    if (!dryRun) {
+      write(fitted);
+    }
+  }
+}
+
+console.log("\nThe overlap of fuel with time, outside timed work:");
+for (const [title, run] of runs) {
+  const [before, after] = [overlapOf(run), overlapOf(run, wholeFactors)];
+  console.log(`${title.padEnd(32)}${before.toFixed(1)}% to ${after.toFixed(1)}%`);
+}
