@@ -15,6 +15,7 @@ const PROGRAM_EXTENSIONS = [...SCRIPT_EXTENSIONS, ...COMPILED.map(({ extension }
 const PROGRAM_STARTS = ["#!", ...COMPILED.map(({ start }) => start)];
 /** No script does anything without one of these. */
 const CODE_OR_BINARY = /[=({["'`\0]|\b(return|while|repeat|goto|throw|import)\b/;
+const GZIPPED_TRACE_NAME = /\.nettrace\.gz$/i;
 const DESCRIPTOR_PATH = new RegExp(`^/(?:dev|proc/${process.pid}(?:/task/\\d+)?)/fd/(\\d+)$`);
 
 export interface OutputKind {
@@ -176,6 +177,10 @@ function checkReplaceable(
     PROGRAM_STARTS.some((start) => head.startsWith(start))
   ) {
     throw new Error("it is a script or a module");
+  }
+  // It begins as a pprof file does.
+  if (kind !== TRACE && [path, realPath].some((name) => GZIPPED_TRACE_NAME.test(name))) {
+    throw new Error("it is a trace");
   }
   if (kind.begins(head)) {
     return;

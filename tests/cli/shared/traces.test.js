@@ -74,6 +74,7 @@ test("every format holds the whole sum", (t) => {
   }
   const overwriting = ["convert", "good", "--format", "pprof", "-o", "good/2.nettrace.gz"];
   assertOneLineError(samplepoint(...overwriting), /it is the trace being converted/);
+  assertOneLineError(samplepoint(...overwriting.with(1, "game.nettrace")), /it is a trace/);
 });
 
 test("diff compares folders, and growth in time needs as many traces on each side", (t) => {
@@ -86,4 +87,11 @@ test("diff compares folders, and growth in time needs as many traces on each sid
     samplepoint("check", "good", "--baseline", "game.nettrace", "--max-growth", "update=10%"),
     /the sums are of 1 and of 2 traces; use --by-share/,
   );
+});
+
+test("pgo create takes a folder, and says that it has no use for a source map", (t) => {
+  const { folder, samplepoint } = setUp(t);
+  writeFileSync(join(folder, "a.map"), '{"version":3,"sources":["a.ts"],"mappings":"AAAA"}');
+  const { stderr } = samplepoint("pgo", "create", "good", "--source-map", "a.map", "-o", "a.pgo");
+  assert.match(stderr, /--source-map is not applied.*\n.*any of the traces, such as good.1/);
 });
