@@ -8,8 +8,10 @@
  *
  * Candidates come several times as often, and cost only a look at the place in the code. A place
  * that has allocated little has a finer interval, a share of its own bytes, so a line that leaks is
- * never missed. A candidate becomes a sample with a chance of its bytes over the interval, and then
- * stands for the interval. That has no bias, however the interval was chosen.
+ * never missed. A candidate earns its place a part of a sample: its bytes over the interval. The
+ * one that completes a sample is taken, and stands for the interval. Since a place begins with a
+ * random part, that has no bias, however the interval was chosen, and far less noise than a draw for
+ * each candidate.
  */
 #include "fine_grid.h"
 
@@ -19,12 +21,13 @@
 
 #include <string.h>
 
-#define INTERVALS_SO_FAR 1024
+#define INTERVALS_SO_FAR 512
 #define INTERVALS_SO_FAR_AT_A_PLACE 12
-#define MOST_WIDENING 3.0
-#define CANDIDATES_PER_INTERVAL 4
+#define MOST_WIDENING 24.0
+#define CANDIDATES_PER_INTERVAL 8
 /* Rare places get this many samples, and one more for each ordinary one. */
 #define FIRST_EXTRA_SAMPLES 512
+#define RANDOM_PARTS 65536
 
 void spi_fine_grid_begin(spi_fine_grid *grid, uint64_t now) {
     memset(grid, 0, sizeof *grid);
@@ -35,11 +38,11 @@ void spi_fine_grid_begin(spi_fine_grid *grid, uint64_t now) {
     grid->random = ~now;
 }
 
-static float *bytes_at_current_place(spi_fine_grid *grid) {
+static spi_place *current_place(spi_fine_grid *grid) {
     const sp_lmf *record = sp_lmf_newest();
     const sp_heap_walker *walker = record->runtime != NULL ? record->runtime->heap_walker : NULL;
     uintptr_t place = walker != NULL && walker->place != NULL ? walker->place(record->thread) : 0;
-    return &grid->bytes_by_place[((uint32_t)place * 0x9E3779B1U >> 16) % SPI_PLACE_BUCKETS];
+    return &grid->places[((uint32_t)place * 0x9E3779B1U >> 16) % SPI_PLACE_BUCKETS];
 }
 
 static void widen(spi_fine_grid *grid, uint64_t now) {
@@ -55,15 +58,22 @@ uint64_t spi_fine_grid_pass(spi_fine_grid *grid, uint64_t now) {
     if (bytes == 0) {
         return 0;
     }
-    float *at_place = bytes_at_current_place(grid);
-    uint64_t own_interval = (uint64_t)(*at_place / INTERVALS_SO_FAR_AT_A_PLACE);
+    spi_place *place = current_place(grid);
+    if (place->bytes == 0) {
+        place->part_of_sample = (float)spi_random_below(&grid->random, RANDOM_PARTS) / RANDOM_PARTS;
+    }
+    uint64_t own_interval = (uint64_t)(place->bytes / INTERVALS_SO_FAR_AT_A_PLACE);
     bool is_extra = own_interval < (uint64_t)grid->interval && grid->extra_samples_left > 0;
     uint64_t interval = is_extra ? own_interval : (uint64_t)grid->interval;
-    *at_place += (float)bytes;
+    place->bytes += (float)bytes;
     widen(grid, now);
 
-    if (bytes < interval && spi_random_below(&grid->random, interval) >= bytes) {
-        return 0;
+    if (bytes < interval) {
+        place->part_of_sample += (float)bytes / (float)interval;
+        if (place->part_of_sample < 1) {
+            return 0;
+        }
+        place->part_of_sample--;
     }
     grid->extra_samples_left += is_extra ? -1 : 1;
     return bytes < interval ? interval : bytes;

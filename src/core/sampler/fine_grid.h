@@ -9,13 +9,18 @@
 #define SPI_FINEST_INTERVAL 256
 #define SPI_PLACE_BUCKETS 4096
 
+typedef struct spi_place {
+    float bytes;
+    float part_of_sample;
+} spi_place;
+
 typedef struct spi_fine_grid {
     spi_deadlines candidates;
     uint64_t start;
     double interval; /* between the samples of a common place */
     int64_t extra_samples_left;
     uint64_t random;
-    float bytes_by_place[SPI_PLACE_BUCKETS];
+    spi_place places[SPI_PLACE_BUCKETS];
 } spi_fine_grid;
 
 /* `now` counts bytes. */
