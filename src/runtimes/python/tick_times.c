@@ -1,5 +1,7 @@
 #include "tick_times.h"
 
+#include "vigilance.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -11,9 +13,9 @@
 #define SPANS_IN_RUN 3
 /* Few spans end a run inside a short phase, so each stands for more time than its own. */
 #define UNSEEN_FACTOR 8
-/* Slower ticks are easier to see and dearer to fear, and a cold hook can pass for one. */
-#define FIRST_SLOW_BAND 8
-#define SLOW_UNSEEN_FACTOR 2
+/* But fear costs looks. So we doubt a new speed while little is unplaced, and any very slow one. */
+#define DOUBTED_FACTOR 2
+#define FIRST_VERY_SLOW_BAND 8
 #define SLOWEST_MARGIN 1.3
 #define SLOWEST_DECAY 0.98
 #define TOLERATED_SHARE 0.02
@@ -44,7 +46,8 @@ static void add_debt(double tick_ms, double ms, double now) {
     while (band < BANDS - 1 && tick_ms >= end_of(band)) {
         band++;
     }
-    ms *= band < FIRST_SLOW_BAND ? UNSEEN_FACTOR : SLOW_UNSEEN_FACTOR;
+    bool is_new = band > times.feared_band && !spp_is_much_unplaced();
+    ms *= is_new || band >= FIRST_VERY_SLOW_BAND ? DOUBTED_FACTOR : UNSEEN_FACTOR;
     tick_ms = fmin(tick_ms, end_of(band));
     /* What has happened only once is not feared, however long it took. */
     double debt_ms = fmin(debt_of(band, now) + fmin(ms, FREE_DEBT_MS), MOST_DEBT_MS);

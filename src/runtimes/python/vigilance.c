@@ -6,6 +6,7 @@
 #define LONG_STALL_MS 0.1
 #define MEMORY_MS 20.0
 #define SEARCHED_SHARE 0.03
+#define MUCH_UNPLACED_SHARE 0.08
 #define PERIODS_PER_SEARCH_FOR_CALLS 2
 #define PERIODS_PER_SEARCH_FOR_TICKS 6
 /* Longer stalls are more likely to be pauses than runs of slow ticks. */
@@ -117,6 +118,10 @@ void spp_vigilance_note_unplaced(double ms, double now) {
         extend_watch(WATCH_AFTER_STALL_MS, now);
     }
     consider_search(ms, now);
+}
+
+bool spp_is_much_unplaced(void) {
+    return value_of(&vigilance.stalls) >= MUCH_UNPLACED_SHARE;
 }
 
 bool spp_is_searching(spp_sought sought, double now) {

@@ -26,6 +26,9 @@ typedef enum spp_sought {
 void spp_vigilance_note_placed(double ms, double now);
 void spp_vigilance_note_unplaced(double ms, double now);
 
+/* Of late, and more than a machine's usual pauses explain. */
+bool spp_is_much_unplaced(void);
+
 bool spp_is_searching(spp_sought sought, double now);
 bool spp_is_watching(double now);
 
