@@ -99,7 +99,7 @@ export class Adapter implements CoreListener {
   #held: HeldWork | undefined;
   #collection = IGNORED;
   #ticksBeforeSpan = 0;
-  #isWatching = false;
+  #isPatrolling = false;
   /** The control of that name, and the looks since it was last set. */
   #mayBeOutside = false;
   #looksInside = 0;
@@ -165,7 +165,7 @@ export class Adapter implements CoreListener {
     this.#setMayBeOutside(isSampling);
     this.#wrappers.setInstalled("entries", isSampling);
     this.#wrappers.setInstalled("always", isSampling);
-    this.#setWatching(isSampling && this.#core._spp_begin_sampling(this.#clock.latest) !== 0);
+    this.#setPatrolling(isSampling && this.#core._spp_begin_sampling(this.#clock.latest) !== 0);
     this.#collector.setInstalled(isSampling);
     this.#ticks.setInstalled(isSampling || this.#isPolling);
   }
@@ -252,13 +252,13 @@ export class Adapter implements CoreListener {
     this.#spans.begin(isTimed);
   }
 
-  #learn(cell: number, ms: number, isWatched: boolean): void {
+  #learn(cell: number, ms: number, isPatrolled: boolean): void {
     if (cell === NO_CELL) {
       return;
     }
     this.#timing.learn(cell, ms);
-    if (isWatched) {
-      this.#core._spp_note_watched_work(ms, this.#clock.latest);
+    if (isPatrolled) {
+      this.#core._spp_note_patrolled_work(ms, this.#clock.latest);
     }
   }
 
@@ -304,8 +304,8 @@ export class Adapter implements CoreListener {
       this.#ticks.grant(this.#isCompiling() ? 1 : PLAN.ticksOf(plan));
     }
     this.#ticksBeforeSpan = 0;
-    if (PLAN.isWatching(plan) !== this.#isWatching) {
-      this.#setWatching(this.#isSampling && !this.#isWatching);
+    if (PLAN.isPatrolling(plan) !== this.#isPatrolling) {
+      this.#setPatrolling(this.#isSampling && !this.#isPatrolling);
     }
     if (!this.#mayBeOutside && ++this.#looksInside === LOOKS_WITHOUT_ENTRIES) {
       this.#wrappers.setInstalled("entries", false);
@@ -313,9 +313,9 @@ export class Adapter implements CoreListener {
     this.#functions.forgetIfTooMany();
   }
 
-  #setWatching(isWatching: boolean): void {
-    this.#isWatching = isWatching;
-    this.#wrappers.setInstalled("watched", isWatching);
+  #setPatrolling(isPatrolling: boolean): void {
+    this.#isPatrolling = isPatrolling;
+    this.#wrappers.setInstalled("patrolled", isPatrolling);
   }
 
   #setMayBeOutside(mayBeOutside: boolean): void {
@@ -396,7 +396,7 @@ export class Adapter implements CoreListener {
     this.#guarded(() => {
       const { role } = call.callee;
       const now = this.#endSpan(role === "suspends" ? "resumption" : "edge");
-      this.#learn(call.cell, now - call.startedAt, call.callee.isWatched);
+      this.#learn(call.cell, now - call.startedAt, call.callee.isPatrolled);
       if (role === "loadsExtension") {
         this.#findMore();
       }

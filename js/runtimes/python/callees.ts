@@ -21,8 +21,8 @@ export interface Callee {
   readonly isBracketed: boolean;
   /** Whether it is timed however quick it has been. */
   readonly isAlwaysTimed: boolean;
-  /** Whether it is wrapped only during a watch (see src/runtimes/python/vigilance.h). */
-  readonly isWatched: boolean;
+  /** Whether it is wrapped only during a patrol (see src/runtimes/python/vigilance.h). */
+  readonly isPatrolled: boolean;
   nameFor(self: number): string | undefined;
 }
 
@@ -42,7 +42,7 @@ const ORDINARY = {
   role: "native",
   isBracketed: false,
   isAlwaysTimed: false,
-  isWatched: false,
+  isPatrolled: false,
 } as const;
 
 export function bracketedCallee(name: string): Callee {
@@ -80,7 +80,7 @@ export class Callees {
       [calls.javaScriptMethod, { kind: "javaScript" }, ofMethod],
       ...ALLOCATOR_FACTORS.map((factors, index): Wanted => {
         const slot = python.word(python.scratch, 1 + index);
-        return [slot, { kind: "allocator", factors }, { ...unnamed, isWatched: true }];
+        return [slot, { kind: "allocator", factors }, { ...unnamed, isPatrolled: true }];
       }),
     ];
     this.#wrap(essentials);
@@ -135,14 +135,14 @@ export class Callees {
     const role = ROLES.find(([pattern]) => pattern.test(name ?? ""))?.[1] ?? "native";
     const isAlwaysTimed = role === "suspends" || role === "loadsExtension";
     const nameFor = (self: number): string | undefined => names.get(self) ?? name;
-    return { ...ORDINARY, role, isAlwaysTimed, isWatched: isBusy, nameFor };
+    return { ...ORDINARY, role, isAlwaysTimed, isPatrolled: isBusy, nameFor };
   }
 
   #wrap(wanted: readonly Wanted[]): void {
     const targets = wanted.map(([slot, shape, callee]): Target => {
       this.#names.set(slot, this.#names.get(slot) ?? new Map<number, string>());
-      const { isAlwaysTimed, isWatched } = callee;
-      return { id: this.byId.push(callee) - 1, slot, shape, isAlwaysTimed, isWatched };
+      const { isAlwaysTimed, isPatrolled } = callee;
+      return { id: this.byId.push(callee) - 1, slot, shape, isAlwaysTimed, isPatrolled };
     });
     this.#wrappers.add(targets);
   }

@@ -40,7 +40,7 @@
 #define SUSPECT_TICK_MS 0.02
 
 #define PLAN_SHORTEST_SHIFT 12
-#define PLAN_IS_WATCHING (1U << 28)
+#define PLAN_IS_PATROLLING (1U << 28)
 #define NO_CALLS_NS 0xffff
 
 static struct {
@@ -146,5 +146,5 @@ uint32_t spp_pace_plan(double now) {
     uint32_t grant = smaller(next_grant(now), pace.most_ticks);
     pace.most_ticks = smaller(2 * pace.most_ticks, MOST_TICKS);
     return grant | spp_shortest_timed_ns(now) << PLAN_SHORTEST_SHIFT |
-           (spp_is_watching(now) ? PLAN_IS_WATCHING : 0);
+           (spp_is_patrolling(now) ? PLAN_IS_PATROLLING : 0);
 }

@@ -20,6 +20,9 @@
 #define SLOWEST_DECAY 0.98
 #define TOLERATED_SHARE 0.02
 #define FREE_DEBT_MS 0.3
+#define CULPRIT_DEBT_MS 1.0
+/* Feared while much is unplaced, so that looks land in runs that they would otherwise skip. */
+#define UNKNOWN_TICK_MS 0.002
 #define MOST_DEBT_MS 3.0
 
 static struct {
@@ -28,6 +31,7 @@ static struct {
     uint32_t unmeasured_ticks; /* on a coarse clock most spans seem to take no time */
     uint32_t telling_spans_in_row;
     bool is_in_timed_work;
+    bool is_culprit; /* the feared band was found while much was unplaced */
     int feared_band;
     double drained_at[BANDS];
     double slowest_ms[BANDS]; /* of late, with a margin */
@@ -41,20 +45,32 @@ static double end_of(int band) {
     return QUICKEST_BAND_MS * (2 << band);
 }
 
-static void add_debt(double tick_ms, double ms, double now) {
+/* The debt for a span that ends a run. One alone is feared only if it may explain unplaced time. */
+static double weight_of(int band, double ms) {
+    bool is_new = band > times.feared_band;
+    if (band >= FIRST_VERY_SLOW_BAND || (is_new && !spp_is_much_unplaced())) {
+        return fmin(ms * DOUBTED_FACTOR, FREE_DEBT_MS);
+    }
+    return is_new ? CULPRIT_DEBT_MS : fmin(ms * UNSEEN_FACTOR, FREE_DEBT_MS);
+}
+
+static int band_of(double tick_ms) {
     int band = 0;
     while (band < BANDS - 1 && tick_ms >= end_of(band)) {
         band++;
     }
-    bool is_new = band > times.feared_band && !spp_is_much_unplaced();
-    ms *= is_new || band >= FIRST_VERY_SLOW_BAND ? DOUBTED_FACTOR : UNSEEN_FACTOR;
+    return band;
+}
+
+static void add_debt(double tick_ms, double ms, double now) {
+    int band = band_of(tick_ms);
     tick_ms = fmin(tick_ms, end_of(band));
-    /* What has happened only once is not feared, however long it took. */
-    double debt_ms = fmin(debt_of(band, now) + fmin(ms, FREE_DEBT_MS), MOST_DEBT_MS);
+    double debt_ms = fmin(debt_of(band, now) + weight_of(band, ms), MOST_DEBT_MS);
     times.slowest_ms[band] = fmax(tick_ms * SLOWEST_MARGIN, times.slowest_ms[band] * SLOWEST_DECAY);
     times.drained_at[band] = now + debt_ms / TOLERATED_SHARE;
     if (debt_ms > FREE_DEBT_MS && band > times.feared_band) {
         times.feared_band = band;
+        times.is_culprit = spp_is_much_unplaced();
     }
 }
 
@@ -66,8 +82,12 @@ void spp_tick_times_note(double ms, uint32_t ticks, double now) {
     }
     double tick_ms = ms / times.unmeasured_ticks;
     times.telling_spans_in_row = ms < TELLING_SPAN_MS ? 0 : times.telling_spans_in_row + 1;
-    if (times.telling_spans_in_row >= SPANS_IN_RUN) {
-        add_debt(fmin(tick_ms, fmin(times.latest_ms, times.previous_ms)), ms, now);
+    double pair_ms = fmin(tick_ms, times.latest_ms);
+    if (times.is_culprit && times.telling_spans_in_row > 1 &&
+        band_of(pair_ms) == times.feared_band) {
+        add_debt(pair_ms, ms, now); /* a known culprit is easier to recognize */
+    } else if (times.telling_spans_in_row >= SPANS_IN_RUN) {
+        add_debt(fmin(pair_ms, times.previous_ms), ms, now);
     }
     times.previous_ms = times.latest_ms;
     times.latest_ms = tick_ms;
@@ -89,9 +109,11 @@ double spp_latest_tick_ms(void) {
 double spp_feared_tick_ms(double now) {
     while (times.feared_band > 0 && now >= times.drained_at[times.feared_band]) {
         times.feared_band--;
+        times.is_culprit = false;
     }
     if (times.is_in_timed_work) {
         return times.latest_ms;
     }
-    return times.feared_band > 0 ? times.slowest_ms[times.feared_band] : end_of(0);
+    double known_ms = times.feared_band > 0 ? times.slowest_ms[times.feared_band] : end_of(0);
+    return spp_is_much_unplaced() ? fmax(known_ms, UNKNOWN_TICK_MS) : known_ms;
 }

@@ -17,13 +17,13 @@
 #define FIRST_ALLOWANCE_MS 40.0
 #define MOST_ALLOWANCE_MS 400.0
 
-#define FIRST_WATCH_MS 250.0
-#define LONGEST_WATCH_MS 2000.0
-#define WATCHED_STALL_MS 0.5
-#define WATCH_AFTER_STALL_MS 10.0
+#define FIRST_PATROL_MS 250.0
+#define LONGEST_PATROL_MS 2000.0
+#define PATROLLED_STALL_MS 0.5
+#define PATROL_AFTER_STALL_MS 10.0
 /* Quicker work is placed well enough as slow ticks. */
-#define WATCHED_WORK_MS 0.05
-#define WATCH_PER_WORK 50
+#define PATROLLED_WORK_MS 0.05
+#define PATROL_PER_WORK 50
 
 /* Recent bytecode: the time in its long stalls, and the rest. */
 typedef struct stall_ratio {
@@ -33,7 +33,7 @@ typedef struct stall_ratio {
 
 static struct {
     double search_ends_at;
-    double watch_ends_at;
+    double patrol_ends_at;
     spp_sought sought;
     bool has_begun;
     bool has_stalled; /* since sampling began */
@@ -64,8 +64,9 @@ static void add_steady(stall_ratio *ratio, double ms) {
     }
 }
 
-static void extend_watch(double ms, double now) {
-    vigilance.watch_ends_at = fmin(fmax(vigilance.watch_ends_at, now) + ms, now + LONGEST_WATCH_MS);
+static void extend_patrol(double ms, double now) {
+    vigilance.patrol_ends_at =
+        fmin(fmax(vigilance.patrol_ends_at, now) + ms, now + LONGEST_PATROL_MS);
 }
 
 static void consider_search(double stall_ms, double now) {
@@ -89,14 +90,14 @@ static void consider_search(double stall_ms, double now) {
     }
 }
 
-/* Returns whether there is a watch. */
+/* Returns whether there is a patrol. */
 EMSCRIPTEN_KEEPALIVE bool spp_begin_sampling(double now) {
     if (!vigilance.has_begun) {
-        extend_watch(FIRST_WATCH_MS, now);
+        extend_patrol(FIRST_PATROL_MS, now);
     }
     vigilance.has_begun = true;
     vigilance.has_stalled = false;
-    return spp_is_watching(now);
+    return spp_is_patrolling(now);
 }
 
 void spp_vigilance_note_placed(double ms, double now) {
@@ -114,8 +115,8 @@ void spp_vigilance_note_unplaced(double ms, double now) {
     if (spp_is_searching(SPP_SOUGHT_CALLS, now - ms)) {
         add_stall(&vigilance.stalls_in_searches, ms);
     }
-    if (ms >= WATCHED_STALL_MS) {
-        extend_watch(WATCH_AFTER_STALL_MS, now);
+    if (ms >= PATROLLED_STALL_MS) {
+        extend_patrol(PATROL_AFTER_STALL_MS, now);
     }
     consider_search(ms, now);
 }
@@ -128,14 +129,14 @@ bool spp_is_searching(spp_sought sought, double now) {
     return now < vigilance.search_ends_at && sought == vigilance.sought;
 }
 
-bool spp_is_watching(double now) {
-    return now < vigilance.watch_ends_at || now < vigilance.search_ends_at;
+bool spp_is_patrolling(double now) {
+    return now < vigilance.patrol_ends_at || now < vigilance.search_ends_at;
 }
 
-/* One of the wrappers of a watch has timed the `ms` up to `now`. */
-EMSCRIPTEN_KEEPALIVE void spp_note_watched_work(double ms, double now) {
-    if (ms >= WATCHED_WORK_MS) {
-        extend_watch(ms * WATCH_PER_WORK, now);
+/* One of the wrappers of a patrol has timed the `ms` up to `now`. */
+EMSCRIPTEN_KEEPALIVE void spp_note_patrolled_work(double ms, double now) {
+    if (ms >= PATROLLED_WORK_MS) {
+        extend_patrol(ms * PATROL_PER_WORK, now);
     }
 }
 

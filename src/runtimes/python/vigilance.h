@@ -9,8 +9,8 @@
  * search in vain the next looks after very few ticks instead. Searches in vain have an allowance.
  *
  * A stall may also be the work of one bytecode. The wrappers that show such work are on CPython's
- * busiest paths, the allocator above all, so they are in place only during a watch. There is one at
- * first, in a search and after a very long stall, and it goes on while they find enough.
+ * busiest paths, the allocator above all, so they are in place only during a patrol. There is one
+ * at first, in a search and after a very long stall, and it goes on while they find enough.
  */
 #ifndef SPP_VIGILANCE_H
 #define SPP_VIGILANCE_H
@@ -30,6 +30,6 @@ void spp_vigilance_note_unplaced(double ms, double now);
 bool spp_is_much_unplaced(void);
 
 bool spp_is_searching(spp_sought sought, double now);
-bool spp_is_watching(double now);
+bool spp_is_patrolling(double now);
 
 #endif

@@ -140,9 +140,9 @@ def slow():
 def quick():
     for _ in range(1500): clock.ms += 0.0002
 def main():
-    for _ in range(300): slow(); quick()`);
-      assertMs(profile, /^main;slow/, 90, 6);
-      assertMs(profile, /^main;quick/, 90, 6);
+    for _ in range(900): slow(); quick()`);
+      assertMs(profile, /^main;slow/, 270, 16);
+      assertMs(profile, /^main;quick/, 270, 16);
     });
   }
 

@@ -60,8 +60,8 @@ export interface Target {
   readonly shape: Shape;
   /** Such a function has no cells. */
   readonly isAlwaysTimed: boolean;
-  /** Whether it is wrapped only during a watch. */
-  readonly isWatched: boolean;
+  /** Whether it is wrapped only during a patrol. */
+  readonly isPatrolled: boolean;
 }
 
 /** The token of a call that is of no interest, whose end is then not told. */
@@ -276,10 +276,10 @@ interface Setting {
 }
 
 /** Even a wrapper that lets every call pass has a cost, so the busiest come and go. */
-export type Group = "always" | "watched" | "entries";
+export type Group = "always" | "patrolled" | "entries";
 
-function groupOf({ shape, isWatched }: Target): Group {
-  return shape.kind === "python" ? "entries" : isWatched ? "watched" : "always";
+function groupOf({ shape, isPatrolled }: Target): Group {
+  return shape.kind === "python" ? "entries" : isPatrolled ? "patrolled" : "always";
 }
 
 interface Replacement {
@@ -300,8 +300,12 @@ const FEWEST_PARAMETERS: Record<Convention, number> = {
 export class Wrappers {
   readonly #setting: Setting;
   readonly #imports: wasm.Import[];
-  readonly #replacements: Record<Group, Replacement[]> = { always: [], watched: [], entries: [] };
-  readonly #isInstalled: Record<Group, boolean> = { always: false, watched: false, entries: false };
+  readonly #replacements: Record<Group, Replacement[]> = { always: [], patrolled: [], entries: [] };
+  readonly #isInstalled: Record<Group, boolean> = {
+    always: false,
+    patrolled: false,
+    entries: false,
+  };
 
   constructor(python: Interpreter, layout: Layout, listener: WrapperListener) {
     const controls = python.allocate(4 * Object.keys(CONTROLS).length);
