@@ -26,7 +26,7 @@ export interface NodePyodide extends Pyodide {
     chdir(path: string): void;
     open: (path: unknown, flags: unknown, mode?: number) => unknown;
   };
-  setInterruptBuffer(buffer: Record<0, number>): void;
+  setInterruptBuffer(buffer: Int32Array): void;
   checkInterrupt(): void;
   setStdin(stream: { read: Transfer; isatty: boolean }): void;
   setStdout(stream: { write: Transfer; isatty: boolean }): void;
