@@ -83,6 +83,9 @@ static const char *expression_of(const spl_site *site, int32_t fuel) {
     if ((opcode == OP_CALL || opcode == OP_TAILCALL) && fuel == SPL_COST_COMPILED_CALL) {
         return "SPL_COST_COMPILED_CALL";
     }
+    if (opcode >= OP_RETURN && opcode <= OP_RETURN1 && fuel == SPL_COST_COMPILED_RETURN) {
+        return "SPL_COST_COMPILED_RETURN";
+    }
     if (opcode >= OP_GETTABUP && opcode <= OP_SELF && opcode != OP_NEWTABLE) {
         return fuel == SPL_COST_SHORTCUT ? "SPL_COST_SHORTCUT" : "SPL_COST_COMPILED_ACCESS";
     }

@@ -46,18 +46,21 @@
 /* A clock is fine if each reading takes less than this, and differs from the last. */
 #define LONGEST_READING_NS 400
 #define TIMED_READINGS 3
-#define NEAR_NS 3000
-/* Stepping begins about this many steps from the deadline, and is given up after the second. */
-#define USUAL_STEPS 40
+#define NEAR_NS 4000
+/* Stepping begins up to this many steps from the deadline, and is given up after the second. */
+#define USUAL_STEPS 50
 #define MOST_STEPS 96
 #define REMEMBERED_STEPS 8192
 /* The first guess counts for this many. */
 #define FIRST_KNOWN_STEPS 256
 #define FIRST_READINGS_PER_LOOK 1.5F
+/* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
+#define STEP_SLOWDOWN 1.25F
 /* A step that its fuel explains worse than this was interrupted. */
 #define MOST_SURPLUS_READINGS 12
 #define TINY_STEP_FUEL 12
-#define TINY_STEPS_OF_A_LOOP 4
+/* More than a chain of tests has. */
+#define TINY_STEPS_OF_A_LOOP 12
 /* The more, the likelier it is that the work after the loop goes by with no look. */
 #define LOOP_STEP_FUEL 64
 
@@ -156,13 +159,16 @@ static void try_closing(spi_pacing *pacing) {
 
 static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) {
     float paid = (float)pacing->granted - (float)fuel;
-    float surplus = (elapsed_ns - paid * pacing->usual_ns_per_fuel) / pacing->closing.reading_ns;
+    float surplus = (elapsed_ns - paid * pacing->usual_ns_per_fuel * STEP_SLOWDOWN) /
+                    pacing->closing.reading_ns;
     surplus = at_most(at_least(surplus, -MOST_SURPLUS_READINGS), MOST_SURPLUS_READINGS);
     pacing->known_steps = at_most(pacing->known_steps + 1, REMEMBERED_STEPS);
     pacing->readings_per_look =
         at_least(pacing->readings_per_look + surplus / pacing->known_steps, 1);
     pacing->ns_per_step +=
         (at_most(elapsed_ns, NEAR_NS) - pacing->ns_per_step) / pacing->known_steps;
+    pacing->closing.lag_ns +=
+        at_most(elapsed_ns * (1 - 1 / STEP_SLOWDOWN), pacing->closing.reading_ns);
     pacing->closing.steps++;
     pacing->closing.tiny_steps =
         (pacing->closing.tiny_steps + 1) * (fuel >= NO_FUEL - TINY_STEP_FUEL);
@@ -198,16 +204,14 @@ uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now) {
 uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint64_t now) {
     float elapsed_ns = (float)(int64_t)(now - pacing->last_look) - look_ns(pacing);
     pacing->last_look = now;
-    now = spi_pacing_look_at_edge(pacing, now);
+    float ahead_ns = 0;
     if (!pacing->is_stepping) {
-        return shifted(now, -end_window(pacing, fuel, elapsed_ns));
+        ahead_ns = -end_window(pacing, fuel, elapsed_ns);
+    } else if (is_closing(pacing)) { /* or else the deadline has passed in timed work */
+        end_step(pacing, fuel, elapsed_ns);
+        ahead_ns = at_most((float)prepaid * pacing->usual_ns_per_fuel, pacing->closing.reading_ns);
     }
-    if (!is_closing(pacing)) {
-        return now; /* the deadline has passed in timed work */
-    }
-    end_step(pacing, fuel, elapsed_ns);
-    return shifted(now,
-                   at_most((float)prepaid * pacing->usual_ns_per_fuel, pacing->closing.reading_ns));
+    return shifted(spi_pacing_look_at_edge(pacing, now), ahead_ns);
 }
 
 int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
@@ -216,11 +220,13 @@ int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
         return grant_step(pacing);
     }
     float remaining_ns = ns_until(pacing, deadline);
-    if (!is_closing(pacing) && remaining_ns < NEAR_NS && spi_clock_step() < NEAR_NS) {
+    /* From a fixed distance, a periodic program would carry the looks' time to one place in it. */
+    float distance_ns = remaining_ns * (1 + (float)(uint8_t)deadline / UINT8_MAX);
+    if (!is_closing(pacing) && distance_ns < NEAR_NS && spi_clock_step() < NEAR_NS) {
         try_closing(pacing);
     }
     float stepped_ns = USUAL_STEPS * at_least(pacing->ns_per_step, 1);
-    if (is_closing(pacing) && closing->steps == 0 && remaining_ns < stepped_ns) {
+    if (is_closing(pacing) && closing->steps == 0 && distance_ns < stepped_ns) {
         return grant_step(pacing);
     }
     return grant_window(pacing, remaining_ns);

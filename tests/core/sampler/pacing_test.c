@@ -2,13 +2,14 @@
 
 #define NS 1e-6
 #define INTERVAL_MS 0.1
+#define SLOWDOWN_AFTER_LOOK 1.25
 
 static guest_thread thread;
 /* What a hook's slow path takes, besides the reading of the clock. */
 static double hook_ms;
 
 static void step(double ns, int32_t fuel) {
-    test_clock.now_ms += ns * NS;
+    test_clock.now_ms += ns * NS * (sp_fuel < 0 ? SLOWDOWN_AFTER_LOOK : 1);
     if (sp_fuel_debit(fuel)) {
         test_clock.now_ms += hook_ms;
         sp_fuel_spend(0);

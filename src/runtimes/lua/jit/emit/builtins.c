@@ -284,11 +284,11 @@ static const struct {
 } rules[INTRINSIC_COUNT] = {
     [INTRINSIC_ASSERT] = {emit_assert, 1, MAX_ASSERT_ARGUMENTS, SPL_COST_COMPILED_STEP},
     [INTRINSIC_TYPE] = {emit_type, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, SPL_COST_SHORTCUT},
+    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 9},
     [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_IPAIRS_STEP] = {.cost = SPL_COST_COMPILED_ACCESS},
-    [INTRINSIC_NEXT] = {.cost = 2 * SPL_COST_SHORTCUT},
+    [INTRINSIC_IPAIRS_STEP] = {.cost = 6},
+    [INTRINSIC_NEXT] = {.cost = 13},
     [INTRINSIC_ABS] = {emit_absolute, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CEIL] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_FLOOR] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
@@ -302,9 +302,9 @@ static const struct {
     [INTRINSIC_BYTE] = {emit_byte, 1, 3, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_LEN] = {emit_len, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CHAR] = {emit_char, 1, 1, SPL_COST_COMPILED_ACCESS},
-    [INTRINSIC_SUB] = {emit_sub, 3, 3, 2 * SPL_COST_COMPILED_ACCESS},
+    [INTRINSIC_SUB] = {emit_sub, 3, 3, 5},
     [INTRINSIC_REMOVE] = {emit_remove, 1, 1, SPL_COST_SHORTCUT},
-    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 2 * SPL_COST_SHORTCUT},
+    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 20},
 };
 
 bool spl_can_emit_intrinsic(const spl_emitter *emitter) {

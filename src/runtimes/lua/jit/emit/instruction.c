@@ -135,6 +135,8 @@ static opcode_rule rule_for(const spl_emitter *emitter) {
     opcode_rule rule = rules[opcode];
     if (rule.emit == emit_call && (at->unit->inlinees[at->pc] || spl_can_emit_intrinsic(emitter))) {
         rule.cost = SPL_COST_COMPILED_STEP;
+    } else if (rule.emit == emit_return && at->unit->node == NULL) {
+        rule.cost = SPL_COST_COMPILED_RETURN;
     }
     return rule;
 }
