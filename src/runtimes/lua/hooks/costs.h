@@ -32,7 +32,7 @@ enum {
     SPL_COST_BYTE = 2,
 
     SPL_COST_BUILTIN = 16,
-    SPL_COST_ARGUMENT = 2,
+    SPL_COST_ARGUMENT = 3,
     /* src/hosts/emscripten/timed_io.c times the real reads and writes, so the buffered ones need no
      * look. */
     SPL_COST_BUFFERED_IO = 120,

@@ -197,6 +197,9 @@ spl_outcome spl_way_when_hot(lua_State *L, Proto *proto, spl_hotness hotness) {
     proto->heat = 0; /* so that the interpreter asks again next time */
     if (proto->compiled == NULL && !L->hookmask) {
         tier_up(L, proto, hotness);
+        if (proto->compiled != NULL) {
+            sp_time_until_spend(); /* the engine compiles it at its first call */
+        }
     }
     if (proto->compiled == NULL) {
         return SPL_INTERPRET;
