@@ -67,6 +67,8 @@ const TASKS = new Map<string, Task>([
   ["demo:continuous", toolTask(buildProduct, "examples/continuous/serve.ts")],
   ["bench", toolTask(buildProductForTests, "bench/cost/main.ts")],
   ["bench:accuracy", toolTask(buildProductForTests, "bench/accuracy/main.ts")],
+  ["bench:oracle", toolTask(buildProduct, "bench/oracle/main.ts")],
+  ["bench:fit", toolTask(buildProduct, "bench/oracle/fit.ts")],
   ["bench:border", toolTask(buildProduct, "bench/border/main.ts")],
   ["bench:continuous", toolTask(buildProduct, "bench/continuous/main.ts")],
   ["bench:leaks", toolTask(buildProduct, "bench/leaks/main.ts")],

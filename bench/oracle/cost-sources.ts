@@ -10,7 +10,8 @@ const FITTED_BUILTINS = "    /* Fitted. */\n";
 
 /** The first is the unit. The rest pay for loops of many kinds, and decide when to time those. */
 const UNFITTED = [
-  "INSTRUCTION", "ARGUMENT",
+  "INSTRUCTION",
+  "ARGUMENT",
   "BYTE",
   "ELEMENT",
   "TABLE_MOVE",
