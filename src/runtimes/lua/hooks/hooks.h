@@ -37,6 +37,12 @@ __attribute__((weak)) void spl_userdata_freed(const void *memory, size_t size);
 #define SPL_USERDATA_FREED(userdata) \
     (spl_userdata_freed ? spl_userdata_freed(getudatamem(userdata), (userdata)->len) : (void)0)
 
+/* A host may define this, to move a call to the line on which its expression begins. */
+struct FuncState;
+__attribute__((weak)) void spl_call_parsed(struct FuncState *function, int first_line);
+#define SPL_SUFFIXED_BEGINS(ls) const int spl_first_line = (ls)->linenumber
+#define SPL_CALL_PARSED(fs) (spl_call_parsed ? spl_call_parsed(fs, spl_first_line) : (void)0)
+
 #define SPL_GLOBAL_FIELDS \
     SPL_TYPE_NAME_FIELDS  \
     SPL_LIMIT_FIELDS      \

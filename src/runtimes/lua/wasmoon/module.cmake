@@ -16,6 +16,7 @@ list(JOIN wasmoon_methods , wasmoon_methods)
 
 set(wasmoon_module lua-wasmoon${flavour})
 samplepoint_add_module(${wasmoon_module} modules samplepoint_lua
+  "${CMAKE_CURRENT_LIST_DIR}/call_lines.c"
   "${CMAKE_CURRENT_LIST_DIR}/entries.c")
 if(SAMPLEPOINT_PERF)
   target_sources(${wasmoon_module} PRIVATE "${CMAKE_CURRENT_LIST_DIR}/names.c")

@@ -41,6 +41,12 @@ const USES = {
   },
   "an error has its message and traceback": (engine) =>
     messageOf(engine.doString("local function fail() error('no') end\nfail()")),
+  "a call that spans lines fails on its first": (engine) =>
+    Promise.all(
+      ["missing\n(\n1)", "local text = ''\ntext\n:upper()\n:missing()"].map((source) =>
+        messageOf(engine.doString(source)),
+      ),
+    ),
   "a syntax error names the script": (engine) => messageOf(engine.doString("-- a.lua\nx =")),
   "a callback's error is caught in Lua": (engine) => {
     engine.global.set("fail", () => assert.fail("no"));
