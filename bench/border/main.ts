@@ -5,6 +5,7 @@ import { formatEstimate } from "../cost/format.js";
 import { estimateRatio, geometricMean } from "../cost/statistics.js";
 import { createLua, createQuickJS, live, type Side, STEPS, takeTurns } from "./turns.js";
 
+const ROUNDS = 15;
 const TURN_MS = 100;
 
 class Entity {
@@ -58,7 +59,7 @@ for (const chosen of CASES) {
   const sides = await Promise.all(
     [ourLua, ourLua, wasmoon, ourQuickJS].map((open) => open(chosen)),
   );
-  const rounds = takeTurns(sides, TURN_MS);
+  const rounds = takeTurns(sides, TURN_MS, ROUNDS);
   const time = (side: number): string =>
     geometricMean(rounds.map((times) => times[side] ?? NaN)).toFixed(0);
   const overLua = (side: number): string =>

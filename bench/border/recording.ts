@@ -3,7 +3,8 @@ import { formatEstimate } from "../cost/format.js";
 import { estimateRatio, geometricMean } from "../cost/statistics.js";
 import { createLua, type Side, STEPS, takeTurns } from "./turns.js";
 
-const TURN_MS = 40;
+const ROUNDS = 200;
+const TURN_MS = 4;
 const SCRIPT = `
   function calls_host() for step = 1, ${STEPS} do host(step) end end
   function same(value) return value end`;
@@ -27,7 +28,7 @@ for (const [name, cross] of Object.entries(DIRECTIONS)) {
     return () => cross(lua);
   });
   const session = states[2]?.profiler.start();
-  const rounds = takeTurns(sides, TURN_MS);
+  const rounds = takeTurns(sides, TURN_MS, ROUNDS);
   session?.stop();
 
   const plainNs = geometricMean(rounds.map(([plain = NaN]) => plain));

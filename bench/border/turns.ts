@@ -2,7 +2,6 @@
 import type * as LuaApi from "samplepoint/lua";
 import type * as QuickJSApi from "samplepoint/quickjs";
 
-const ROUNDS = 15;
 export const STEPS = 100;
 
 const built = (path: string): string => new URL(`../../dist/${path}`, import.meta.url).href;
@@ -23,7 +22,7 @@ function nanosecondsPerStep(side: Side, turnMs: number): number {
 }
 
 /** For each round after one to warm up, each side's time for a step. */
-export function takeTurns(sides: readonly Side[], turnMs: number): number[][] {
+export function takeTurns(sides: readonly Side[], turnMs: number, rounds: number): number[][] {
   const round = (): number[] => sides.map((side) => nanosecondsPerStep(side, turnMs));
-  return Array.from({ length: 1 + ROUNDS }, round).slice(1);
+  return Array.from({ length: 1 + rounds }, round).slice(1);
 }

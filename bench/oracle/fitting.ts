@@ -26,8 +26,14 @@ export interface Run {
 
 type Factors = ReadonlyMap<string, number>;
 
+interface Prediction {
+  readonly seen: number;
+  readonly predicted: number;
+  readonly parts: readonly { readonly cost?: string; readonly predicted: number }[];
+}
+
 /** Each row's payments, in the signals that they predict at the changed costs. */
-function predict({ payments, signals }: Run, factors: Factors) {
+function predict({ payments, signals }: Run, factors: Factors): Prediction[] {
   const scaled = payments.map(({ row, cost, fuel }) => ({
     row,
     cost,

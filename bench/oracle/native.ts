@@ -33,6 +33,7 @@ export interface Signal {
   /** Where the thread was, and then the return addresses. */
   readonly addresses: readonly number[];
   readonly isTimed: boolean;
+  readonly gapMs: number;
 }
 
 /** What V8 made of one wasm function, in one of its tiers. */
@@ -100,6 +101,7 @@ export function* readSignals(buffer: ArrayBuffer): Generator<Signal> {
       current: functionAt(bytes, start),
       across: functionAt(bytes, start + FUNCTION_SIZE),
       isTimed: bytes[start + IS_TIMED_OFFSET] !== 0,
+      gapMs: bytes.readFloatLE(start + IS_TIMED_OFFSET + 4),
       addresses: Array.from(
         new BigUint64Array(buffer, start + 2 * FUNCTION_SIZE, ADDRESSES),
         Number,

@@ -16,6 +16,10 @@ setFlagsFromString("--no-wasm-code-gc");
 /** The runtime has no frame for it. */
 const PROMISE_JOB = "<promise job>";
 
+const SHORTEST_STALL_MS = 3;
+/** A sample ends at deadlines, and a gap at signals. */
+const STALL_MARGIN_MS = 2;
+
 export interface Settings {
   readonly seconds: number;
   readonly intervalMs: number;
@@ -83,11 +87,23 @@ function countSignals(
   return counts;
 }
 
-function selfTimes(trace: Uint8Array, naming: Naming): Map<string, number> {
+/** No signal comes while the system runs something else, so the sample of such a stall is left out. */
+function selfTimes(
+  trace: Uint8Array,
+  naming: Naming,
+  signals: readonly Signal[],
+): Map<string, number> {
+  const stallsMs = signals.map(({ gapMs }) => gapMs).filter((ms) => ms > SHORTEST_STALL_MS);
   const times = new Map<string, number>();
-  for (const { locations, ms } of readProfile(trace).stacks) {
-    const leaf = locations.findLast(({ frame }) => frame.kind !== "bracketed");
-    if (leaf !== undefined && leaf.frame.name !== PROMISE_JOB) {
+  const [samples = []] = readProfile(trace, { timeline: true }).timeline?.values() ?? [];
+  for (const { stack, ms } of samples) {
+    const stall = stallsMs.findIndex(
+      (stallMs) => ms > SHORTEST_STALL_MS && Math.abs(ms - stallMs) < STALL_MARGIN_MS,
+    );
+    const leaf = stack.locations.findLast(({ frame }) => frame.kind !== "bracketed");
+    if (stall >= 0) {
+      stallsMs.splice(stall, 1);
+    } else if (leaf !== undefined && leaf.frame.name !== PROMISE_JOB) {
       addTo(times, naming.ofFrame(leaf.frame), ms);
     }
   }
@@ -109,11 +125,15 @@ export async function observe(
 
   addon.start(module.samplepointHeap().buffer, module._spi_lmf_head);
   const naming = program.run();
-  const signals = readSignals(addon.stop());
+  const stopped = addon.stop();
   session.stop();
+  const signals = [...readSignals(stopped)];
   await setImmediate();
 
   const trace = Buffer.concat(pieces);
   const stacks = new NativeStacks(readCode(addon.takeCode()), trace, naming);
-  return { ...countSignals(signals, stacks, naming), reportedMs: selfTimes(trace, naming) };
+  return {
+    ...countSignals(signals, stacks, naming),
+    reportedMs: selfTimes(trace, naming, signals),
+  };
 }

@@ -8,9 +8,11 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstring>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -63,7 +65,8 @@ struct Signal {
     Function current;
     Function across; // what it is calling, or else its caller
     uintptr_t addresses[12];
-    uint64_t is_timed;
+    uint32_t is_timed;
+    float gap_ms; // since the signal before
 };
 
 #ifdef LUA_STATE_CALL
@@ -179,9 +182,12 @@ void set_timer() {
 
 void on_signal(int, siginfo_t *, void *context) {
     int saved_errno = errno;
+    static auto latest = std::chrono::steady_clock::now();
+    auto before = std::exchange(latest, std::chrono::steady_clock::now());
     uint32_t thread = running_thread();
     if (thread != 0 && signals.size() < signals.capacity()) {
         Signal &signal = signals.emplace_back();
+        signal.gap_ms = std::chrono::duration<float, std::milli>(latest - before).count();
         signal.is_timed = read(read(lmf_head) + LMF_THREAD) == 0;
         read_frames(thread, signal);
         read_native_stack(static_cast<ucontext_t *>(context)->uc_mcontext.gregs, signal);

@@ -50,6 +50,8 @@
 /* Stepping begins up to this many steps from the deadline, and is given up after the second. */
 #define USUAL_STEPS 50
 #define MOST_STEPS 96
+/* So that the deadline comes even if the looks seem to take all the time. */
+#define MOST_LAG_NS 50000
 #define REMEMBERED_STEPS 8192
 /* The first guess counts for this many. */
 #define FIRST_KNOWN_STEPS 256
@@ -197,7 +199,7 @@ int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
 }
 
 uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now) {
-    pacing->closing.lag_ns += look_ns(pacing);
+    pacing->closing.lag_ns = at_most(pacing->closing.lag_ns + look_ns(pacing), MOST_LAG_NS);
     return shifted(now, -pacing->closing.lag_ns);
 }
 

@@ -75,6 +75,16 @@ TEST(a_tight_loop_is_not_stepped_through_for_long) {
     assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 60);
 }
 
+TEST(a_clock_that_moves_only_when_it_is_read_still_brings_samples) {
+    hook_ms = 0;
+    capture *session = start_with_readings_of(100);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    steps_in(FUNCTION("loop"), 100000, 0, 100000);
+    sp_lmf_pop(&entry);
+    assert_in_range(capture_finish(session)->sample_count, 50, 200);
+}
+
 TEST(a_quick_call_to_the_host_reads_a_fine_clock_about_once) {
     const size_t calls = 400000;
     hook_ms = 0;
@@ -100,6 +110,7 @@ int main(void) {
         ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
         ENTRY(a_coarse_clock_leaves_short_calls_to_their_fuel),
         ENTRY(a_tight_loop_is_not_stepped_through_for_long),
+        ENTRY(a_clock_that_moves_only_when_it_is_read_still_brings_samples),
         ENTRY(a_quick_call_to_the_host_reads_a_fine_clock_about_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
