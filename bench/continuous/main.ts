@@ -1,86 +1,89 @@
-// `npm run bench:continuous`: how many bytes a minute of the demo's game sends, at a 10 ms interval.
+// `npm run bench:continuous`: how many gzipped bytes a minute of a game sends, at a 10 ms interval.
 //
-// The game runs at 60 frames a second, on the real clock except that the wait for the next frame is
-// skipped. The sessions record the same minute side by side.
-import { readFileSync } from "node:fs";
+// A game runs at 60 frames a second, and the sessions record the same minute side by side. The wait
+// for the next frame is skipped, and the clock is sped up until the game is as busy as was asked, so
+// that the result depends little on the machine.
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
-import type { SessionOptions } from "samplepoint";
-import type * as LuaApi from "samplepoint/lua";
-import type * as TraceApi from "samplepoint/trace";
-
-const built = (path: string): string => new URL(`../../dist/${path}`, import.meta.url).href;
-const { createLua } = (await import(built("lua/index.js"))) as typeof LuaApi;
-const { readTrace } = (await import(built("query/index.js"))) as typeof TraceApi;
+import { type Game, loadDemo, loadGenerated } from "./games.js";
 
 const FRAME_MS = 1000 / 60;
 const MINUTE_MS = 60_000;
 /** Left for stopping, so that no further trace begins. */
 const STOP_MS = 200;
-const MODULES = ["flock", "hawk", "render", "steering", "trail", "search.grid", "search.naive"];
-const SESSIONS: (SessionOptions & { everySeconds: number })[] = [
-  { everySeconds: 60 },
-  { everySeconds: 15 },
-  { everySeconds: 60, allocations: true },
-];
+const WARM_UP_FRAMES = 600;
+/** The most that one frame speeds the clock up by. */
+const SPEED_STEP = 1.02;
+/** Of the real clock. A longer gap between two readings is another process's turn. */
+const LONGEST_GAP_MS = 0.5;
 
-const { values } = parseArgs({
-  options: {
-    birds: { type: "string", default: "400" },
-    /** Makes the clock this many times as fast, as a slower machine would see it. */
-    slowdown: { type: "string", default: "4" },
-  },
+const GAMES: Record<string, () => Promise<Game>> = {
+  demo: loadDemo,
+  "lua-40": () => loadGenerated("lua", 40),
+  "lua-150": () => loadGenerated("lua", 150),
+  "js-40": () => loadGenerated("js", 40),
+  "js-150": () => loadGenerated("js", 150),
+};
+const SESSIONS = {
+  "60 s": { everySeconds: 60 },
+  "15 s": { everySeconds: 15 },
+  "15 s, debugInfo": { everySeconds: 15, debugInfo: true },
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  /** The percentage of a frame that the game takes. */
+  options: { busy: { type: "string", default: "33" } },
 });
-
-function sourceOf(name: string): string {
-  const path = `../../examples/demo/lua/${name.replaceAll(".", "/")}.lua`;
-  return readFileSync(new URL(path, import.meta.url), "utf8");
-}
+const wantedMs = (FRAME_MS * Number(values.busy)) / 100;
 
 const realNow = performance.now.bind(performance);
-const slowdown = Number(values.slowdown);
-let skippedMs = 0;
-performance.now = () => realNow() * slowdown + skippedMs;
+const clock = { nowMs: 1000, realMs: realNow(), speed: 1 };
+performance.now = () => {
+  const realMs = realNow();
+  clock.nowMs += Math.min(realMs - clock.realMs, LONGEST_GAP_MS) * clock.speed;
+  clock.realMs = realMs;
+  return clock.nowMs;
+};
 
-const lua = await createLua({
-  perf: true,
-  modules: Object.fromEntries(MODULES.map((name) => [name, sourceOf(name)])),
-});
-const draw = (): void => undefined;
-lua.setGlobal("canvas", { width: 960, height: 540, fade: draw, drawBird: draw, drawDot: draw });
-lua.run(sourceOf("main"), { name: "main.lua" });
-lua.call("set_search", "grid");
-lua.call("set_population", Number(values.birds));
-
-const recordings = SESSIONS.map((options) => {
-  const traces: Uint8Array[] = [];
-  const onTrace = (bytes: Uint8Array): unknown => traces.push(bytes);
-  return { options, traces, session: lua.profiler.start({ ...options, intervalMs: 10, onTrace }) };
-});
-
-let busyMs = 0;
-for (const endMs = performance.now() + MINUTE_MS - STOP_MS; performance.now() < endMs;) {
+/** Returns how long the game was busy. */
+async function playFrame(game: Game): Promise<number> {
   const startMs = performance.now();
-  lua.call("frame", FRAME_MS / 1000);
-  const frameMs = performance.now() - startMs;
-  busyMs += frameMs;
-  skippedMs += Math.max(FRAME_MS - frameMs, 0);
+  game.call("frame", FRAME_MS / 1000);
+  const busyMs = performance.now() - startMs;
+  clock.nowMs += Math.max(FRAME_MS - busyMs, 0);
+  clock.speed *= SPEED_STEP ** (1 - Math.min(busyMs / wantedMs, 10));
   await Promise.resolve(); // as between real frames
+  return busyMs;
 }
 
-recordings.forEach(({ session }) => session.stop());
+async function measure(game: Game): Promise<Record<string, number>> {
+  clock.speed = 1;
+  for (let frame = 0; frame < WARM_UP_FRAMES; frame++) {
+    await playFrame(game);
+  }
+  const recordings = Object.entries(SESSIONS).map(([name, options]) => {
+    const traces: Uint8Array[] = [];
+    const onTrace = (bytes: Uint8Array): unknown => traces.push(bytes);
+    return { name, traces, session: game.profiler.start({ ...options, intervalMs: 10, onTrace }) };
+  });
+  let busyMs = 0;
+  for (const endMs = performance.now() + MINUTE_MS - STOP_MS; performance.now() < endMs;) {
+    busyMs += await playFrame(game);
+  }
+  recordings.forEach(({ session }) => session.stop());
 
-console.log(`The game was busy for ${Math.round((100 * busyMs) / MINUTE_MS)}% of the minute.`);
-console.table(
-  recordings.map(({ options, traces }) => {
-    const sumOf = (amountOf: (trace: Uint8Array) => number): number =>
-      traces.reduce((sum, trace) => sum + amountOf(trace), 0);
-    return {
-      options: JSON.stringify(options),
-      traces: traces.length,
-      seconds: Math.round(sumOf((trace) => readTrace(trace).durationMs) / 1000),
-      bytes: sumOf((trace) => trace.length),
-      gzipped: sumOf((trace) => gzipSync(trace).length),
-    };
-  }),
-);
+  const sizes = recordings.map(({ name, traces }): [string, number] => [
+    name,
+    traces.reduce((sum, trace) => sum + gzipSync(trace).length, 0),
+  ]);
+  return { "busy %": Math.round((100 * busyMs) / MINUTE_MS), ...Object.fromEntries(sizes) };
+}
+
+const rows: Record<string, unknown> = {};
+for (const [name, load] of Object.entries(GAMES)) {
+  if (positionals.length === 0 || positionals.includes(name)) {
+    rows[name] = await measure(await load());
+  }
+}
+console.table(rows);

@@ -3,6 +3,7 @@ export const MAX_INTERVAL_MS = 60_000;
 export const MIN_ALLOCATION_INTERVAL = 64;
 export const MAX_ALLOCATION_INTERVAL = 2 ** 30;
 export const COUNTER_PROVIDER = "System.Runtime";
+export const JITERPRETER_PROVIDER = "Samplepoint-Jiterpreter";
 export const MIN_COUNTER_INTERVAL_SECONDS = 0.01;
 export const MAX_COUNTER_INTERVAL_SECONDS = 24 * 3600;
 /** Timers overflow beyond 2^31 ms. */

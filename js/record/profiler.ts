@@ -4,6 +4,7 @@ import {
   checkOptionNames,
   checkType,
   COUNTER_PROVIDER,
+  JITERPRETER_PROVIDER,
   MAX_COUNTER_INTERVAL_SECONDS,
   MAX_DURATION_SECONDS,
   MIN_COUNTER_INTERVAL_SECONDS,
@@ -68,7 +69,8 @@ const SESSION_OPTIONS = [
   "devtools",
   "bufferMB",
 ];
-const START_OPTIONS = [...SESSION_OPTIONS, "sink", "keepSeconds", "everySeconds", "onTrace"];
+const SERIES_OPTIONS = ["everySeconds", "onTrace", "debugInfo"];
+const START_OPTIONS = [...SESSION_OPTIONS, "sink", "keepSeconds", ...SERIES_OPTIONS];
 const DOWNLOAD_OPTIONS = ["durationSeconds", "skipDownload", "fileName"];
 const COLLECT_OPTIONS = [...SESSION_OPTIONS, ...DOWNLOAD_OPTIONS];
 const METRICS_OPTIONS = ["intervalSeconds", "bufferMB", ...DOWNLOAD_OPTIONS];
@@ -98,6 +100,7 @@ export class ModuleProfiler implements Profiler {
   readonly #sessions: CoreSessions | undefined;
   readonly #running = new Set<Session<unknown>>();
   #server: DiagnosticServer | undefined;
+  #needsDebugInfo = false;
 
   constructor(runtime: ProfiledRuntime) {
     const { module, lifeline } = runtime;
@@ -112,6 +115,11 @@ export class ModuleProfiler implements Profiler {
       session.stop();
     }
     profiler.#server?.close();
+  }
+
+  /** For a runtime that was asked for events of the jiterpreter's, so that every trace has them. */
+  static keepDebugInfo(profiler: ModuleProfiler): void {
+    profiler.#needsDebugInfo = true;
   }
 
   start(options?: MemorySessionOptions): Session;
@@ -261,10 +269,11 @@ export class ModuleProfiler implements Profiler {
   }
 
   #startSeries(options: ContinuousSessionOptions): ContinuousSession {
-    const { everySeconds, onTrace, bufferMB = 4 } = options;
+    const { everySeconds, onTrace, bufferMB = 4, debugInfo = this.#needsDebugInfo } = options;
     checkNumber("everySeconds", everySeconds, MIN_EVERY_SECONDS, MAX_DURATION_SECONDS);
     checkType("onTrace", onTrace, "function");
     checkNumber("bufferMB", bufferMB, MIN_TRACE_MB, MAX_BUFFER_MB);
+    checkType("debugInfo", debugInfo, "boolean");
 
     const series = new TraceSeries(
       { everyMs: everySeconds * 1000, largestBytes: bufferMB * BYTES_PER_MB, onTrace },
@@ -272,8 +281,9 @@ export class ModuleProfiler implements Profiler {
     );
     // Nobody reads a trace before its end, and each flush would make it larger.
     const flushIntervalMs = MAX_DURATION_SECONDS * 1000;
+    const exceptProvider = debugInfo ? undefined : JITERPRETER_PROVIDER;
     const { session, coreSession } = this.#start(
-      { ...options, rotation: series.rule, flushIntervalMs },
+      { ...options, rotation: series.rule, flushIntervalMs, exceptProvider },
       series,
       () => series.handOverLast(),
     );
@@ -326,7 +336,7 @@ export class ModuleProfiler implements Profiler {
 function checkOneDestination(
   options: Partial<Record<keyof ContinuousSessionOptions, unknown>>,
 ): void {
-  const { everySeconds, keepSeconds, sink, onTrace } = options;
+  const { everySeconds, keepSeconds, sink, onTrace, debugInfo } = options;
   const [first, second] = Object.entries({ everySeconds, keepSeconds, "a sink": sink })
     .filter(([, value]) => value !== undefined)
     .map(([name]) => name);
@@ -335,6 +345,9 @@ function checkOneDestination(
   }
   if (onTrace !== undefined && everySeconds === undefined) {
     throw new TypeError("onTrace needs everySeconds, which says how long each trace is");
+  }
+  if (debugInfo !== undefined && everySeconds === undefined) {
+    throw new TypeError("debugInfo goes with everySeconds; other sessions always have it");
   }
 }
 

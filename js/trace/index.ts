@@ -26,7 +26,8 @@ export {
 } from "./query/jit-summary.js";
 export { JitTally } from "./query/jit-tally.js";
 export { addUpFiles } from "./sum/node.js";
-export { JITERPRETER_PROVIDER, type CompiledFunction } from "./decode/jiterpreter-events.js";
+export { JITERPRETER_PROVIDER } from "../base/options.js";
+export type { CompiledFunction } from "./decode/jiterpreter-events.js";
 export type * from "./model/profile.js";
 export { ProfileReader, readProfile, type ReadOptions } from "./model/profile-reader.js";
 export { hashSource } from "./model/source-hash.js";

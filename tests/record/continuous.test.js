@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { describe, test } from "node:test";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { createLua } from "../../dist/lua/index.js";
 import { createQuickJS } from "../../dist/quickjs/index.js";
 import * as wasmoon from "../../dist/runtimes/lua/wasmoon/index.js";
 import * as variant from "../../dist/runtimes/quickjs/variant/index.js";
@@ -191,7 +192,7 @@ test("an idle program hands over by a timer, until the stop", async (t) => {
   assert.equal(traces.length, 4);
 });
 
-test("each trace has its own allocations, all that is live, and the compiled code", async (t) => {
+test("each trace has its own allocations, and all that is live", async (t) => {
   const { lua } = await createGame(t);
   lua.run(
     `kept = {}
@@ -216,10 +217,90 @@ test("each trace has its own allocations, all that is live, and the compiled cod
   assert.doesNotMatch(namesIn(second.live()), /churn/);
   assert.doesNotMatch(namesIn(second.allocations()), /leak/);
   assert.ok(second.allocations().function("churn").totalBytes > 5e5);
+});
 
-  const names = [];
-  profileOf(traces[2], { onEvent: ({ type }) => names.push(type.name) });
-  assert.ok(names.includes("FunctionCompiled") && names.includes("CodeSites"), names.join());
+test("a trace describes compiled code only if that is asked for, and has no rundown", async () => {
+  const eventsWith = async (luaOptions, options) => {
+    const lua = await createLua({ perf: true, jitThreshold: 0, ...luaOptions });
+    lua.run("function hot() for _ = 1, 100 do end end hot()");
+    const { session, traces } = startSeries(lua.profiler, options);
+    lua.run("function later() for _ = 1, 100 do end end later()");
+    session.flush();
+    session.stop();
+    return traces.map((trace) => {
+      const events = [];
+      profileOf(trace, { onEvent: ({ type }) => events.push(`${type.provider} ${type.name}`) });
+      return events.join();
+    });
+  };
+  assert.doesNotMatch((await eventsWith({}, {})).join(), /Jiterpreter|Rundown/);
+  assert.match((await eventsWith({}, { debugInfo: true }))[1], /FunctionCompiled.*CodeSites/);
+  assert.match((await eventsWith({ branchRecords: true }, {}))[1], /FlowGraph/);
+});
+
+test("a counter of every frame takes little room, and keeps its summary", async (t) => {
+  const { lua } = await createGame(t);
+  const whole = lua.profiler.start();
+  const { session, traces } = startSeries(lua.profiler, { everySeconds: 2.5, intervalMs: 10 });
+  for (let frame = 0; frame < 600; frame++) {
+    lua.profiler.setCounter("fps", 60 + Math.sin(frame));
+    if (frame % 100 === 0) {
+      lua.profiler.setCounter("level", frame);
+    }
+    lua.call("update", 16);
+    await Promise.resolve();
+  }
+  session.stop();
+
+  const expected = readTrace(whole.stop()).counters;
+  for (const { mean, ...rest } of readTrace(traces).counters) {
+    const { mean: trueMean, ...trueRest } = expected.find(({ name }) => name === rest.name);
+    assert.deepEqual(rest, trueRest);
+    assertNear(mean, trueMean, 1e-9);
+  }
+  const histories = traces.flatMap((trace) => profileOf(trace, { history: true }).history.counters);
+  const valuesOf = (counter) =>
+    histories.filter(({ name }) => name === counter).flatMap(({ values }) => values);
+  assertNear(valuesOf("fps").length, 15, 6);
+  assert.deepEqual(valuesOf("level"), [0, 100, 200, 300, 400, 500]);
+});
+
+test("waits in a row are one sample, unless a label or a mark parts them", async (t) => {
+  const { lua, clock } = await createGame(t);
+  const { session, traces } = startSeries(lua.profiler, { everySeconds: 60 });
+  const wait = (frames) => {
+    for (let frame = 0; frame < frames; frame++) {
+      clock.nowMs += 10;
+      lua.call("update", 0);
+    }
+  };
+  wait(100);
+  lua.profiler.setLabel("screen", "menu");
+  wait(50);
+  lua.profiler.mark("paused");
+  wait(20);
+  session.stop();
+  assert.ok(wholeProfileOf(traces[0]).samples < 10);
+  assertNear(readTrace(traces[0], { labels: { screen: "menu" } }).durationMs, 700, 3);
+  assertNear(readTrace(traces[0], { from: "paused" }).durationMs, 200, 3);
+});
+
+test("an onTrace that flushes, or that runs the script for long, is not called for ever", async (t) => {
+  const { lua } = await createGame(t);
+  let calls = 0;
+  const session = lua.profiler.start({
+    everySeconds: 1,
+    onTrace() {
+      if (++calls < 10) {
+        session.flush();
+        lua.call("update", 2000);
+      }
+    },
+  });
+  session.flush();
+  await new Promise(setImmediate);
+  assert.equal(calls, 1);
+  session.stop();
 });
 
 test("a trace that reaches bufferMB is handed over early", async (t) => {
@@ -325,6 +406,8 @@ test("bad options of a series name their cause", async (t) => {
     [{ ...good, everySeconds: 0 }, /everySeconds must be from 0.01/],
     [{ ...good, everySeconds: "15" }, /everySeconds must be a number/],
     [{ ...good, bufferMB: 0 }, /bufferMB must be from 0.01/],
+    [{ ...good, debugInfo: 1 }, /debugInfo must be a boolean/],
+    [{ debugInfo: false }, /debugInfo goes with everySeconds/],
     [{ ...good, keepSeconds: 1 }, /either everySeconds or keepSeconds/],
     [{ ...good, sink() {} }, /either everySeconds or a sink/],
   ]) {

@@ -1,7 +1,8 @@
 import { getOrInsert } from "../../base/maps.js";
+import { JITERPRETER_PROVIDER } from "../../base/options.js";
 import type { RawEvent } from "../../trace/decode/event-reader.js";
 import { type BranchRecord, decodeBranchBurst } from "../../trace/decode/flow-events.js";
-import { JITERPRETER_PROVIDER, JiterpreterEventId } from "../../trace/decode/jiterpreter-events.js";
+import { JiterpreterEventId } from "../../trace/decode/jiterpreter-events.js";
 import { decodeModule } from "../../trace/decode/known-events.js";
 import { CompilationLog } from "../../trace/model/compilation-log.js";
 import type { Location, Profile } from "../../trace/model/profile.js";

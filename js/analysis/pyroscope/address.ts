@@ -61,8 +61,12 @@ function parseUrl(url: string | URL): URL {
 }
 
 function parseHeaders(headers: HeadersInit | undefined, source: string): Headers {
+  // An unset variable would otherwise be sent as the text "undefined".
+  const isRecord = typeof headers === "object" && headers !== null && !(Symbol.iterator in headers);
   try {
-    return new Headers(headers);
+    return new Headers(
+      isRecord ? Object.entries(headers).filter(([, value]) => value !== undefined) : headers,
+    );
   } catch {
     throw new TypeError(`a name or value in ${source} cannot be sent as an HTTP header`);
   }

@@ -5,10 +5,10 @@ import { UserError } from "../../base/node/errors.js";
 import {
   COUNTER_PROVIDER,
   DEFAULT_ALLOCATION_INTERVAL,
+  JITERPRETER_PROVIDER,
   MAX_DURATION_SECONDS,
 } from "../../base/options.js";
 import { MAX_PID } from "../../record/diagnostics/identity.js";
-import { JITERPRETER_PROVIDER } from "../../trace/decode/jiterpreter-events.js";
 import { numberOf, parseInterval, wholeNumber } from "../shared/option-values.js";
 import { checkOutput, TRACE } from "../shared/output-rules.js";
 import { inform } from "../shared/output.js";

@@ -25,6 +25,7 @@ export interface ProfilerModule {
     segmentMs: number,
     segmentBytes: number,
     flushIntervalMs: number,
+    exceptProvider: number,
   ): number;
   _sp_js_start_error(): number;
   _sp_js_listen(session: number, key: number): number;

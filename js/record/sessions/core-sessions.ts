@@ -38,6 +38,8 @@ export interface RotationRule {
 export interface CoreSessionOptions extends SessionOptions {
   /** Takes this provider's events and nothing else, not even samples. */
   readonly onlyProvider?: string;
+  /** Takes everything but this provider's events. */
+  readonly exceptProvider?: string;
   /** How often to publish counters. Default never. */
   readonly counterIntervalMs?: number;
   /** How often a busy guest's bytes go to the sink. Default 500. */
@@ -194,6 +196,7 @@ export class CoreSessions {
     const module = this.#module;
     const session = withCStrings(module, (toC) => {
       const texts = [toC(callspec), toC(commandLine), toC(onlyProvider)] as const;
+      const exceptProvider = toC(options.exceptProvider);
       const segmentLimits = [segments?.longestMs ?? 0, segments?.largestBytes ?? 0] as const;
       return this.#lifeline.enter(() =>
         module._sp_js_start(
@@ -203,6 +206,7 @@ export class CoreSessions {
           ...otherIntervals,
           ...segmentLimits,
           flushIntervalMs,
+          exceptProvider,
         ),
       );
     });

@@ -32,7 +32,7 @@ export class TraceSeries implements Destination<undefined> {
   #running: { readonly session: CoreSession; readonly stopListening: () => void } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
   #open = memoryDestination(Infinity);
-  /** More than one only if `onTrace` itself ends a trace. */
+  /** More than one only if `onTrace` stops the session. */
   readonly #ended: Destination<Uint8Array<ArrayBuffer>>[] = [];
   #samplesHandedOver = 0;
   #isDue = false;
@@ -77,9 +77,10 @@ export class TraceSeries implements Destination<undefined> {
     return undefined;
   }
 
+  /** Not from inside `onTrace`, where each trace would bring about the next, for ever. */
   handOver(): void {
     const session = this.#running?.session;
-    if (session !== undefined) {
+    if (session !== undefined && !this.#isDelivering) {
       this.#restartTimer();
       session.rotate();
       this.#samplesHandedOver = session.totals().samples;
@@ -102,7 +103,7 @@ export class TraceSeries implements Destination<undefined> {
   }
 
   #onDue(nowMs: number): void {
-    if (spareStack(SPARE_STACK_BYTES) < SPARE_STACK_BYTES) {
+    if (this.#isDelivering || spareStack(SPARE_STACK_BYTES) < SPARE_STACK_BYTES) {
       return;
     }
     this.#isDue = true;

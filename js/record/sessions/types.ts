@@ -54,6 +54,11 @@ export interface ContinuousSessionOptions extends SessionOptions {
   onTrace: (bytes: Uint8Array<ArrayBuffer>) => unknown;
   /** A trace that has grown by this many MiB is handed over early. From 0.01. Default 4. */
   bufferMB?: number;
+  /**
+   * Also describe Lua's compiled code in every trace, for `report --jit` and `pgo create`. That can
+   * double their size. Default false, or true for a Lua with `branchRecords`.
+   */
+  debugInfo?: boolean;
   sink?: undefined;
   keepSeconds?: undefined;
 }
@@ -85,7 +90,7 @@ export interface Session<Result = Uint8Array<ArrayBuffer>> {
 
 /** Its `stop()` hands over the last trace. */
 export interface ContinuousSession extends Session<undefined> {
-  /** Hands over the open trace now, and begins the next. After the stop it does nothing. */
+  /** Hands over the open trace now, and begins the next. Inside `onTrace`, and after the stop, it does nothing. */
   flush(): void;
 }
 

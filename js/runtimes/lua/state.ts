@@ -182,6 +182,7 @@ export async function openLua(
   configureJit(guest.module, options);
   if (options.branchRecords) {
     startInstrumenting(guest.module, { branches: true });
+    ModuleProfiler.keepDebugInfo(guest.profiler);
   }
 
   const lua = new LuaState(guest, libraries, pgoProfile && new Guide(guest.module, pgoProfile));

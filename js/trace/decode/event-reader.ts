@@ -11,9 +11,10 @@ export type AddressStack = readonly number[];
 
 /** One for each stack that the file defines, shared by the events that have its id. */
 export class DefinedStack {
-  /** Notes of the call tree's, which go when the stack does. A WeakMap of them is far slower. */
+  /** A note of the call tree's, which goes when the stack does. A WeakMap of them is far slower. */
   node: number | undefined;
-  sites: DefinedStack | undefined;
+  /** It holds, in place of each address, that frame's column. */
+  columns: DefinedStack | undefined;
 
   readonly depth: number;
   /** Those of a whole block. An array for each stack would be most of the collector's work. */
@@ -107,11 +108,6 @@ export class EventReader {
     this.#blocks.push(chunk);
   }
 
-  /** The stack that has this id at the current event. It is empty if none has. */
-  stackOf(id: number): DefinedStack {
-    return this.#stacks[id] ?? this.#noStack;
-  }
-
   finish(): TraceTotals {
     return { ...this.#blocks.finish(), events: this.#events, lostEvents: this.#losses.lostEvents };
   }
@@ -152,10 +148,16 @@ export class EventReader {
     );
     for (let index = 0, end = 0; index < count; index++) {
       const depth = readDepth(cursor, pointerSize);
-      this.#stacks[firstId + index] = new DefinedStack(all, end, depth);
+      const start = end;
       for (let left = depth; left > 0; left--) {
         all[end++] = pointerSize === 4 ? cursor.u32() : Number(cursor.u64());
       }
+      // A stack's columns are the next stack, behind a 0.
+      const previous = this.#stacks[firstId + index - 1];
+      if (all[start] === 0 && previous?.depth === depth - 1) {
+        previous.columns = new DefinedStack(all, start + 1, previous.depth);
+      }
+      this.#stacks[firstId + index] = new DefinedStack(all, start, depth);
     }
   }
 
@@ -167,7 +169,7 @@ export class EventReader {
       }
       this.#events++;
       this.#losses.noteEvent(record.captureThreadId, record.sequenceNumber);
-      const stack = this.stackOf(record.stackId);
+      const stack = this.#stacks[record.stackId] ?? this.#noStack;
       if (type.role === "sample" && this.#onSample !== undefined) {
         this.#onSample(record, stack, header);
       } else {

@@ -3,8 +3,6 @@
 import { ByteCursor } from "./byte-cursor.js";
 import { damagedTrace } from "./errors.js";
 
-export const JITERPRETER_PROVIDER = "Samplepoint-Jiterpreter";
-
 export const JiterpreterEventId = {
   functionCompiled: 1,
   functionGivenUp: 2,

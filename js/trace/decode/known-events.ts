@@ -14,7 +14,6 @@ export type EventRole =
   | "method"
   | "module"
   | "methodSource"
-  | "stackColumns"
   | "sessionStatus"
   | "warning"
   | "label"
@@ -25,6 +24,7 @@ export type EventRole =
   | "clockPause"
   | "mark"
   | "counter"
+  | "counterTally"
   | "publishedCounter";
 
 /** By provider, then by event id. */
@@ -41,13 +41,12 @@ const ROLES = new Map<string, Readonly<Record<number, EventRole>>>([
       4: "label",
       5: "allocation",
       6: "collection",
-      7: "stackColumns",
       8: "survivor",
       9: "census",
       10: "clockPause",
     },
   ],
-  ["Samplepoint-App", { 1: "mark", 2: "counter" }],
+  ["Samplepoint-App", { 1: "mark", 2: "counter", 3: "counterTally" }],
 ]);
 
 export function roleOf(provider: string, id: number, name: string): EventRole | undefined {
@@ -121,17 +120,6 @@ export function decodeMethodSource(payload: Uint8Array): MethodSource {
   const hash = cursor.remaining > 0 ? cursor.u64() : 0n;
   const sourceHash = hash === 0n ? null : spellSourceHash(hash);
   return { methodId, kind, tier, definedLine, definedColumn, sourceHash };
-}
-
-export interface StackColumns {
-  readonly stackId: number;
-  /** The id of a stack that holds, in place of each address, that frame's column. */
-  readonly columnsId: number;
-}
-
-export function decodeStackColumns(payload: Uint8Array): StackColumns {
-  const cursor = new ByteCursor(payload, "a StackColumns event");
-  return { stackId: cursor.u32(), columnsId: cursor.u32() };
 }
 
 export interface SessionStatus {
@@ -253,6 +241,30 @@ export interface Counter {
 export function decodeCounter(payload: Uint8Array): Counter {
   const cursor = new ByteCursor(payload, "a Counter event");
   return { name: cursor.wideString(), value: cursor.f64() };
+}
+
+/** It stands for `count` values of a counter. */
+export interface CounterTally {
+  readonly name: string;
+  readonly count: number;
+  readonly min: number;
+  readonly mean: number;
+  readonly max: number;
+  readonly last: number;
+}
+
+export function decodeCounterTally(payload: Uint8Array): CounterTally {
+  const cursor = new ByteCursor(payload, "a CounterTally event");
+  const name = cursor.wideString();
+  const count = Number(cursor.u64());
+  return {
+    name,
+    count,
+    min: cursor.f64(),
+    mean: cursor.f64(),
+    max: cursor.f64(),
+    last: cursor.f64(),
+  };
 }
 
 /** These go by name, since .NET's come in several layouts. Undefined for one with no value. */

@@ -1,6 +1,6 @@
 import { getOrInsert } from "../../base/maps.js";
 import { FRAME_LABEL, slowFrameNumberIn } from "../../base/slow-frames.js";
-import type { Counter, Warning } from "../decode/known-events.js";
+import type { Counter, CounterTally, Warning } from "../decode/known-events.js";
 import type {
   CounterSummary,
   LabelSummary,
@@ -10,6 +10,7 @@ import type {
 } from "./profile.js";
 
 const MAX_NAMES = 1000;
+const NOT_FINITE = "a counter's value was not finite, and is left out";
 
 type OpenSummary = { -readonly [Key in keyof CounterSummary]: CounterSummary[Key] };
 
@@ -62,6 +63,16 @@ export class AppLog {
 
   addCounter(counter: Counter): void {
     this.#addValue(this.#counters, counter.name, counter);
+  }
+
+  addCounterTally(tally: CounterTally): void {
+    const { name, count, min, mean, max, last } = tally;
+    if (count === 0 || ![min, mean, max, last].every(Number.isFinite)) {
+      this.addWarning({ message: NOT_FINITE, count });
+    } else if (this.#hasRoom(this.#counters, name, "counter")) {
+      const earlier = this.#counters.get(name);
+      this.#counters.set(name, earlier ? joinCounters(earlier, tally) : tally);
+    }
   }
 
   /** The app may give a counter the name of one of the runtime's, but never its unit. */
@@ -129,7 +140,7 @@ export class AppLog {
     const { value } = counter;
     // One NaN would spoil the whole summary, and JSON has no word for it or for infinity.
     if (!Number.isFinite(value)) {
-      this.addWarning({ message: "a counter's value was not finite, and is left out", count: 1 });
+      this.addWarning({ message: NOT_FINITE, count: 1 });
     } else if (this.#hasRoom(summaries, key, "counter")) {
       const summary = getOrInsert(summaries, key, () => emptySummary(counter));
       summary.count++;

@@ -21,6 +21,8 @@ export interface Site {
  * program makes a new stack at almost every sample.
  */
 export class CallTree {
+  /** Whether stacks that differ only in their columns are told apart, from now on. */
+  keepsColumns = false;
   readonly #nodes = new NumberTree();
   /** In the tree, a site goes by a made-up address: the complement of its index, so below 0. */
   readonly #sites: Site[] = [];
@@ -38,21 +40,13 @@ export class CallTree {
     return this.#foldedStacks;
   }
 
-  /** Gives each frame of `stack` a column. It must come before the stack's first use. */
-  setColumns(stack: DefinedStack, columns: readonly number[]): void {
-    const sites = stack.addresses.map((address, depth) =>
-      this.#addressOfSite(address, columns[depth] ?? 0),
-    );
-    stack.sites = new DefinedStack(sites);
-  }
-
   /** What one of the tree's addresses stands for. */
   siteAt(address: number): Site {
     return address < 0 ? (this.#sites[~address] as Site) : { address, column: 0 };
   }
 
   nodeOf(stack: DefinedStack, labels: readonly Tag[]): number {
-    stack.node ??= this.#add(stack.sites ?? stack);
+    stack.node ??= this.#add(this.#withColumns(stack));
     return this.#tagged?.nodes.child(stack.node, this.#tagged.table.numberOf(labels)) ?? stack.node;
   }
 
@@ -102,6 +96,16 @@ export class CallTree {
       node = this.#nodes.child(node, kept.addressAt(depth));
     }
     return node;
+  }
+
+  #withColumns(stack: DefinedStack): DefinedStack {
+    if (!this.keepsColumns || stack.columns === undefined) {
+      return stack;
+    }
+    const columns = stack.columns.addresses;
+    return new DefinedStack(
+      stack.addresses.map((address, depth) => this.#addressOfSite(address, columns[depth] ?? 0)),
+    );
   }
 
   #addressOfSite(address: number, column: number): number {

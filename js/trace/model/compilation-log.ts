@@ -1,3 +1,4 @@
+import { JITERPRETER_PROVIDER } from "../../base/options.js";
 import type { RawEvent } from "../decode/event-reader.js";
 import { decodeFlowGraph, type FlowBlock } from "../decode/flow-events.js";
 import {
@@ -7,7 +8,6 @@ import {
   decodeFunctionInlined,
   decodeInstrumentedFunction,
   decodeGuardFailed,
-  JITERPRETER_PROVIDER,
   JiterpreterEventId,
   type CodeSite,
   type CompiledFunction,

@@ -15,13 +15,13 @@ import {
   decodeClockPause,
   decodeCollection,
   decodeCounter,
+  decodeCounterTally,
   decodeLabel,
   decodeMarkName,
   decodeMethod,
   decodeMethodSource,
   decodeModule,
   decodeSessionStatus,
-  decodeStackColumns,
   decodeSurvivor,
   decodeWarning,
   type Method,
@@ -41,6 +41,7 @@ const HISTORY_ROLES = new Set<RawEvent["type"]["role"]>([
   "collection",
   "mark",
   "counter",
+  "counterTally",
   "publishedCounter",
 ]);
 
@@ -93,12 +94,11 @@ export class ProfileReader {
   #status: SessionStatus | undefined;
   #rules: SampleRules | undefined;
   #latestMethod: Method | undefined;
-  #keepsColumns: boolean;
 
   constructor(options: ReadOptions = {}) {
     this.#options = options;
     this.#tree = new CallTree(options.tags);
-    this.#keepsColumns = options.columns ?? false;
+    this.#tree.keepsColumns = options.columns ?? false;
     this.#filter = new FilterState(options.filter ?? {}, options.isOneOfMany);
     const { history = false, timeline = false } = options;
     const samples = history || timeline ? new TimelineLog(history) : undefined;
@@ -216,8 +216,6 @@ export class ProfileReader {
         return this.#symbols.addModule(decodeModule(event.payload));
       case "methodSource":
         return this.#addSource(decodeMethodSource(event.payload));
-      case "stackColumns":
-        return this.#addColumns(event);
       case "label":
         return this.#filter.addLabel(decodeLabel(event.payload));
       case "mark":
@@ -244,7 +242,7 @@ export class ProfileReader {
   #addSource(source: MethodSource): void {
     this.#symbols.addSource(source);
     const version = { chunk: this.#latestMethod?.namespace ?? "", sourceHash: source.sourceHash };
-    this.#keepsColumns ||= this.#options.sourceMaps?.mayMap(version) ?? false;
+    this.#tree.keepsColumns ||= this.#options.sourceMaps?.mayMap(version) ?? false;
   }
 
   /** A filter applies to the moment at which it was allocated. */
@@ -255,16 +253,6 @@ export class ProfileReader {
     if (labels !== undefined && this.#filter.wasInRange(ticks)) {
       const node = this.#tree.nodeOf(definedStack, labels);
       this.#survivors.add({ ...survivor, node, atMs: ticksToMs(ticks, header), labels });
-    }
-  }
-
-  #addColumns({ payload }: RawEvent): void {
-    if (this.#keepsColumns) {
-      const { stackId, columnsId } = decodeStackColumns(payload);
-      this.#tree.setColumns(
-        this.#events.stackOf(stackId),
-        this.#events.stackOf(columnsId).addresses,
-      );
     }
   }
 
@@ -287,6 +275,11 @@ export class ProfileReader {
         const counter = decodeCounter(event.payload);
         this.#history?.addCounter(counter, ms);
         return this.#app.addCounter(counter);
+      }
+      case "counterTally": {
+        const tally = decodeCounterTally(event.payload);
+        this.#history?.addCounter({ name: tally.name, value: tally.mean }, ms);
+        return this.#app.addCounterTally(tally);
       }
       case "publishedCounter": {
         const counter = publishedCounterOf(decodeFields(event.type, event.payload));

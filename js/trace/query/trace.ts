@@ -196,7 +196,7 @@ function checkLabels(labels: unknown = {}): void {
 }
 
 function isForTheApp({ role, provider }: EventType): boolean {
-  const isOfOurs = role === "mark" || role === "counter" || role === "collection";
+  const isOfOurs = ["mark", "counter", "counterTally", "collection"].includes(role ?? "");
   return isOfOurs || !RUNTIME_PROVIDERS.test(provider);
 }
 

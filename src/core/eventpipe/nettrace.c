@@ -285,6 +285,11 @@ bool spi_nettrace_write_event(spi_nettrace *writer, spi_event_header header, con
     return true;
 }
 
+uint32_t spi_nettrace_latest_stack(const spi_nettrace *writer) {
+    const spi_nettrace_state *state = committed(writer);
+    return state->events_size > 0 ? state->previous.stack_id : 0;
+}
+
 void spi_nettrace_count_lost(spi_nettrace *writer, uint32_t count) {
     spi_nettrace_state *next = draft(writer);
     next->sequence_gap += count;

@@ -92,6 +92,9 @@ void spi_nettrace_restart_sequence(spi_nettrace *writer);
 /* Returns false if there is no room. A timestamp below the previous one is raised to it. */
 bool spi_nettrace_write_event(spi_nettrace *writer, spi_event_header header, const void *payload);
 
+/* The stack id of the latest event, or 0 if it has none or its block is closed. */
+uint32_t spi_nettrace_latest_stack(const spi_nettrace *writer);
+
 /* Leaves a gap in the sequence numbers, which is how readers count lost events. */
 void spi_nettrace_count_lost(spi_nettrace *writer, uint32_t count);
 

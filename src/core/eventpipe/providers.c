@@ -50,5 +50,6 @@ bool spi_providers_want(const spi_providers *providers, const sp_event *event) {
             return true;
         }
     }
-    return providers->wants_everything;
+    return providers->wants_everything &&
+           (providers->except[0] == '\0' || strcmp(providers->except, event->provider) != 0);
 }

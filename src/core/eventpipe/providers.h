@@ -7,6 +7,7 @@
 
 typedef struct spi_providers {
     bool wants_everything;
+    char except[32]; /* the one provider that "everything" leaves out, or empty */
     size_t count;
     sp_provider_filter *filters; /* one allocation, with the names behind the array */
 } spi_providers;

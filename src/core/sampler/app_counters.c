@@ -7,7 +7,7 @@
 
 spi_app_counter_table spi_app_counters;
 
-void spi_app_counter_remember(const char *name, double value) {
+size_t spi_app_counter_remember(const char *name, double value) {
     uint64_t name_hash = sp_frame_id(0, name, strnlen(name, SPI_COUNTER_NAME_CAPACITY - 1));
     size_t index = 0;
     while (index < spi_app_counters.count &&
@@ -16,7 +16,7 @@ void spi_app_counter_remember(const char *name, double value) {
     }
     if (index == SPI_MAX_APP_COUNTERS) {
         spi_app_counters.values_left_out++;
-        return;
+        return index;
     }
     spi_app_counter *counter = &spi_app_counters.entries[index];
     if (index == spi_app_counters.count) {
@@ -25,4 +25,5 @@ void spi_app_counter_remember(const char *name, double value) {
         spi_app_counters.count++;
     }
     counter->value = value;
+    return index;
 }

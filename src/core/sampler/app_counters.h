@@ -22,6 +22,7 @@ typedef struct spi_app_counter_table {
 
 extern spi_app_counter_table spi_app_counters;
 
-void spi_app_counter_remember(const char *name, double value);
+/* Returns its index, or SPI_MAX_APP_COUNTERS if the table has no room for it. */
+size_t spi_app_counter_remember(const char *name, double value);
 
 #endif

@@ -27,7 +27,7 @@ static const spi_sample_source sample_source = {spi_sampler_catch_up, spi_census
                                                 free_state};
 
 sp_result spi_lifecycle_start(const sp_session_config *config, const spi_segment_rule *rule,
-                              sp_session **session) {
+                              const char *except_provider, sp_session **session) {
     if (config == NULL || config->sink == NULL || session == NULL) {
         return SP_ERROR_ARGUMENT;
     }
@@ -60,6 +60,10 @@ sp_result spi_lifecycle_start(const sp_session_config *config, const spi_segment
         free(recorder);
         return result;
     }
+    if (except_provider != NULL) {
+        spi_providers *providers = &(*session)->providers;
+        spi_text_copy(providers->except, sizeof providers->except, except_provider);
+    }
     (*session)->source = &sample_source;
     (*session)->source_state = recorder;
     spi_recorder_begin(recorder, *session, config, interval_ns);
@@ -73,7 +77,7 @@ sp_result spi_lifecycle_start(const sp_session_config *config, const spi_segment
 }
 
 sp_result sp_session_start(const sp_session_config *config, sp_session **session) {
-    return spi_lifecycle_start(config, NULL, session);
+    return spi_lifecycle_start(config, NULL, NULL, session);
 }
 
 void spi_lifecycle_end_segment(sp_session *session) {

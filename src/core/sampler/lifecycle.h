@@ -3,9 +3,12 @@
 
 #include "segments.h"
 
-/* As sp_session_start. With a `rule` the session is segmented, and its head ends in this call. */
+/*
+ * As sp_session_start. With a `rule` the session is segmented, and its head ends in this call. With
+ * an `except_provider`, a session that lists no providers takes all others.
+ */
 sp_result spi_lifecycle_start(const sp_session_config *config, const spi_segment_rule *rule,
-                              sp_session **session);
+                              const char *except_provider, sp_session **session);
 
 /* Ends the open segment now. */
 void spi_lifecycle_end_segment(sp_session *session);

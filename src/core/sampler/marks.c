@@ -1,5 +1,7 @@
 /* Marks and counters: the program's own moments and quantities. */
 #include "app_counters.h"
+#include "eventpipe/event.h"
+#include "recorder.h"
 #include "sampler.h"
 #include "warnings.h"
 
@@ -8,35 +10,48 @@
 static const sp_field fields[] = {{"Name", SP_FIELD_TEXT}, {"Value", SP_FIELD_F64}};
 
 static const sp_event mark_event = {
-    "Samplepoint-App",      "Mark",           .id = 1,          .version = 1,
+    SPI_APP_PROVIDER,       "Mark",           .id = 1,          .version = 1,
     .level = SP_LEVEL_INFO, .fields = fields, .field_count = 1,
 };
 static const sp_event counter_event = {
-    "Samplepoint-App",      "Counter",        .id = 2,          .version = 1,
+    SPI_APP_PROVIDER,       "Counter",        .id = 2,          .version = 1,
     .level = SP_LEVEL_INFO, .fields = fields, .field_count = 2,
 };
 
-static sp_result write_named(const sp_event *event, const char *name, double value) {
-    if (name == NULL) {
-        spi_warn(SPI_WARNING_NULL_NAME);
-        return SP_ERROR_ARGUMENT;
-    }
-    if (!sp_event_enabled(event)) {
-        return SP_OK;
-    }
-    char kept[NAME_CAPACITY];
-    spi_text_copy(kept, sizeof kept, name);
-    return sp_event_write(event, (sp_value[]){{.text = kept}, {.f64 = value}});
+static sp_result refuse_null_name(void) {
+    spi_warn(SPI_WARNING_NULL_NAME);
+    return SP_ERROR_ARGUMENT;
 }
 
 sp_result sp_mark(const char *name) {
     spi_sampler_catch_up(); /* so that a long wait is cut in two here */
-    return write_named(&mark_event, name, 0);
+    if (name == NULL) {
+        return refuse_null_name();
+    }
+    if (!sp_event_enabled(&mark_event)) {
+        return SP_OK;
+    }
+    char kept[NAME_CAPACITY];
+    spi_text_copy(kept, sizeof kept, name);
+    return sp_event_write(&mark_event, &(sp_value){.text = kept});
 }
 
 sp_result sp_counter_set(const char *name, double value) {
-    if (name != NULL) {
-        spi_app_counter_remember(name, value);
+    if (name == NULL) {
+        return refuse_null_name();
     }
-    return write_named(&counter_event, name, value);
+    size_t counter = spi_app_counter_remember(name, value);
+    if (!sp_event_enabled(&counter_event)) {
+        return SP_OK;
+    }
+    char kept[NAME_CAPACITY];
+    spi_text_copy(kept, sizeof kept, name);
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        const sp_session *session = spi_sessions[slot];
+        if (session != NULL && spi_providers_want(&session->providers, &counter_event) &&
+            !spi_counter_tallies_add(session->source_state, counter, value)) {
+            spi_event_write_in(slot, &counter_event, (sp_value[]){{.text = kept}, {.f64 = value}});
+        }
+    }
+    return SP_OK;
 }

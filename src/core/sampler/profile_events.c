@@ -34,8 +34,7 @@ typedef enum event_kind {
     SESSION_STATUS,
     WARNING,
     LABEL,
-    ALLOCATION,
-    STACK_COLUMNS,
+    ALLOCATION, /* from here on, only in a session that samples allocations */
     COLLECTION,
     SURVIVOR,
     CENSUS,
@@ -51,11 +50,6 @@ static const sp_field process_info_fields[] = {
 static const sp_field method_source_fields[] = {
     {"MethodId", SP_FIELD_U64},    {"Kind", SP_FIELD_U32},          {"Tier", SP_FIELD_U32},
     {"DefinedLine", SP_FIELD_U32}, {"DefinedColumn", SP_FIELD_U32}, {"SourceHash", SP_FIELD_U64},
-};
-
-static const sp_field stack_columns_fields[] = {
-    {"StackId", SP_FIELD_U32},
-    {"ColumnsId", SP_FIELD_U32},
 };
 
 static const sp_field session_status_fields[] = {
@@ -111,8 +105,6 @@ static const sp_event events[EVENT_KINDS] = {
     [WARNING] = {SAMPLEPOINT, "Warning", .id = 3, .version = 1, FIELDS(warning_fields)},
     [LABEL] = {SAMPLEPOINT, "Label", .id = 4, .version = 1, FIELDS(label_fields)},
     [ALLOCATION] = {SAMPLEPOINT, "Allocation", .id = 5, .version = 1, FIELDS(allocation_fields)},
-    [STACK_COLUMNS] = {SAMPLEPOINT, "StackColumns", .id = 7, .version = 1,
-                       FIELDS(stack_columns_fields)},
     [COLLECTION] = {SAMPLEPOINT, "Collection", .id = 6, .version = 2, FIELDS(collection_fields)},
     [SURVIVOR] = {SAMPLEPOINT, "Survivor", .id = 8, .version = 1, FIELDS(survivor_fields)},
     [CENSUS] = {SAMPLEPOINT, "Census", .id = 9, .version = 1, FIELDS(census_fields)},
@@ -126,8 +118,9 @@ const sp_event *spi_sample_event(void) {
     return &events[THREAD_SAMPLE];
 }
 
-void spi_define_profile_events(spi_nettrace *writer) {
-    for (size_t kind = 0; kind < EVENT_KINDS; kind++) {
+void spi_define_profile_events(spi_nettrace *writer, bool has_allocations) {
+    size_t count = has_allocations ? EVENT_KINDS : ALLOCATION;
+    for (size_t kind = 0; kind < count; kind++) {
         spi_nettrace_define_event(writer, &events[kind]);
     }
 }
@@ -226,14 +219,6 @@ bool spi_write_cycles(spi_event_target target, const spi_cycles *cycles) {
     spi_bytes_u64(&payload, cycles->count);
     spi_bytes_u64(&payload, cycles->max_heap_bytes);
     return write_event(target, COLLECTION, 0, &payload);
-}
-
-bool spi_write_stack_columns(spi_event_target target, uint32_t stack_id, uint32_t columns_id) {
-    uint8_t storage[2 * sizeof(uint32_t)];
-    spi_bytes payload = SPI_BYTES_OVER(storage);
-    spi_bytes_u32(&payload, stack_id);
-    spi_bytes_u32(&payload, columns_id);
-    return write_event(target, STACK_COLUMNS, 0, &payload);
 }
 
 bool spi_write_module(spi_event_target target, spi_occasion occasion, uint64_t module_id,

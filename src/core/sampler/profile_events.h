@@ -41,7 +41,7 @@ const sp_event *spi_collection_event(void);
 const sp_event *spi_sample_event(void);
 
 /* Must come first in the trace: the events' metadata ids follow from their order. */
-void spi_define_profile_events(spi_nettrace *writer);
+void spi_define_profile_events(spi_nettrace *writer, bool has_allocations);
 
 /* As UTF-16, with no terminator. */
 void spi_append_decimal(spi_bytes *payload, uint32_t value);
@@ -59,7 +59,6 @@ bool spi_write_survivor(spi_event_target target, uint32_t stack_id, const char *
                         uint64_t bytes, uint64_t size, uint64_t time_ns);
 bool spi_write_census(spi_event_target target, bool is_exact);
 bool spi_write_cycles(spi_event_target target, const spi_cycles *cycles);
-bool spi_write_stack_columns(spi_event_target target, uint32_t stack_id, uint32_t columns_id);
 bool spi_write_module(spi_event_target target, spi_occasion occasion, uint64_t module_id,
                       const char *name);
 bool spi_write_method(spi_event_target target, spi_occasion occasion, uint64_t module_id,

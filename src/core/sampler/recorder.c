@@ -18,7 +18,7 @@ void spi_recorder_write_status(spi_recorder *recorder, spi_event_target target) 
 
 void spi_recorder_write_head(spi_recorder *recorder, const char *command_line) {
     spi_event_target target = spi_recorder_target(recorder);
-    spi_define_profile_events(target.writer);
+    spi_define_profile_events(target.writer, recorder->status.allocation_interval > 0);
     spi_write_process_info(target, command_line);
     spi_recorder_write_status(recorder, target);
 }
@@ -69,12 +69,23 @@ static uint32_t introduce_walked_stack(spi_recorder *recorder, const sp_pinned *
     return spi_stacks_id(&recorder->stacks, target, stack);
 }
 
+/* Most of a game's samples are waits. With nothing between two, the first can stand for both. */
+static bool prolongs_wait(const spi_recorder *recorder, uint32_t idle_stack_id) {
+    const sp_session *session = recorder->session;
+    return spi_is_rotating(&recorder->rotation) && session->queue.count == 0 &&
+           spi_nettrace_latest_stack(&session->writer) == idle_stack_id;
+}
+
 static bool write_walked_stack(spi_recorder *recorder, const sp_pinned *labels, bool is_idle) {
     if (!recorder->writes_samples) {
         return true;
     }
     uint32_t stack_id = introduce_walked_stack(recorder, labels);
-    return stack_id != 0 && spi_write_sample(spi_recorder_target(recorder), stack_id, is_idle);
+    if (stack_id == 0) {
+        return false;
+    }
+    return (is_idle && prolongs_wait(recorder, stack_id)) ||
+           spi_write_sample(spi_recorder_target(recorder), stack_id, is_idle);
 }
 
 /* A sample weighs the gap to the next, so it is stamped at the start of the time it stands for. */
@@ -165,6 +176,7 @@ static void end_charging(spi_recorder *recorder) {
         spi_methods_clear(&recorder->methods);
     }
     spi_collections_write_if_due(recorder);
+    spi_counter_tallies_write_if_due(recorder);
     flush_if_due(recorder);
     spi_segment_end_if_full(recorder);
     spi_session_leave(recorder->session);
@@ -280,13 +292,15 @@ void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
     spi_event_queue_write_all(&session->queue, end.writer, end.timestamp);
     if (ending != SPI_ENDING_TORN) {
         recorder->stacks.is_frozen = ending != SPI_ENDING_CLEAN;
+        spi_counter_tallies_write(recorder);
         spi_collections_write(recorder, end);
         spi_census_write(recorder, end);
     }
     if (recorder->sample_count > 0) {
         spi_write_sample(end, 0, true);
     }
-    if (ending != SPI_ENDING_TORN) {
+    /* It only repeats the names, which a rotating session sends often enough. */
+    if (ending != SPI_ENDING_TORN && !spi_is_rotating(&recorder->rotation)) {
         spi_symbols_write_rundown(&recorder->symbols, end, &recorder->methods);
     }
     recorder->status.is_interrupted = ending != SPI_ENDING_CLEAN;

@@ -4,6 +4,7 @@
 
 #include "census.h"
 #include "collections.h"
+#include "counter_tallies.h"
 #include "counters.h"
 #include "deadlines.h"
 #include "eventpipe/session.h"
@@ -49,6 +50,7 @@ typedef struct spi_recorder {
     spi_census census;
     spi_collections collections;
     spi_counters counters;
+    spi_counter_tallies tallies;
     spi_written_labels labels;
     spi_warnings warnings;
     spi_segments segments;

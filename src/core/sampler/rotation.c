@@ -26,7 +26,7 @@ void spi_rotation_begin(spi_recorder *recorder, const spi_rotation_rule *rule) {
 void spi_rotation_tell_if_due(spi_recorder *recorder) {
     const spi_rotation *rotation = &recorder->rotation;
     const sp_session *session = recorder->session;
-    if (rotation->rule.on_due == NULL || rotation->is_under_way ||
+    if (!spi_is_rotating(rotation) || rotation->is_under_way ||
         session->state != SPI_SESSION_RUNNING) {
         return;
     }
@@ -58,6 +58,7 @@ static void write_clock_pause(sp_session *session) {
 
 static void begin_next_file(spi_recorder *recorder) {
     spi_event_target target = spi_recorder_target(recorder);
+    spi_counter_tallies_write(recorder);
     spi_census_write(recorder, target);
     spi_segment_close(recorder);
     spi_nettrace_end(target.writer);
@@ -67,6 +68,7 @@ static void begin_next_file(spi_recorder *recorder) {
     spi_nettrace_begin_next(target.writer);
     spi_recorder_write_head(recorder, recorder->rotation.command_line);
     spi_segment_open(recorder);
+    recorder->tallies.metadata_id = 0;
     write_clock_pause(recorder->session);
 }
 

@@ -1,7 +1,7 @@
 /*
  * Rotation cuts one session into whole traces, one after another. The session goes on unchanged,
  * with its deadlines, its debts and the blocks that it follows, so each sample is in exactly one
- * trace. Only the file starts afresh, and describes again all that the one before did.
+ * trace. Only the file starts afresh, and describes again whatever its samples refer to.
  *
  * The host chooses the moment, since between two calls of the guest the heap can be walked. The
  * sink of a rotating session must never refuse.
@@ -30,6 +30,10 @@ typedef struct spi_rotation {
     bool is_under_way;
     char command_line[64];
 } spi_rotation;
+
+static inline bool spi_is_rotating(const spi_rotation *rotation) {
+    return rotation->rule.on_end != NULL;
+}
 
 void spi_rotation_begin(struct spi_recorder *recorder, const spi_rotation_rule *rule);
 

@@ -16,12 +16,13 @@ static size_t make_key(uint32_t *key, const spi_walked_stack *walked) {
     size_t depth = walked->count;
     bool has_columns = false;
     key[0] = (uint32_t)depth;
+    key[1 + depth] = 0;
     for (size_t index = 0; index < depth; index++) {
         key[1 + index] = walked->methods[index]->address + walked->line_offsets[index];
-        key[1 + depth + index] = walked->columns[index];
+        key[2 + depth + index] = walked->columns[index];
         has_columns |= walked->columns[index] != 0;
     }
-    return 1 + (has_columns ? 2 * depth : depth);
+    return has_columns ? 2 + 2 * depth : 1 + depth;
 }
 
 static unsigned hash_key(const uint32_t *key, size_t length) {
@@ -39,8 +40,7 @@ static uint32_t write_stack(spi_event_target target, const uint32_t *key, size_t
     if (id == 0 || length == 1 + depth) {
         return id;
     }
-    uint32_t columns_id = spi_nettrace_define_stack(target.writer, key + 1 + depth, depth);
-    return columns_id != 0 && spi_write_stack_columns(target, id, columns_id) ? id : 0;
+    return spi_nettrace_define_stack(target.writer, key + 1 + depth, 1 + depth) != 0 ? id : 0;
 }
 
 /* Without memory the stack is merely written again next time. */

@@ -2,6 +2,10 @@
 
 #define FIRST_ADDRESS 0x10000U
 #define ADDRESS_SPACE (UINT32_MAX - FIRST_ADDRESS)
+/* Methods then differ in one byte and their lines in another, which compresses better. */
+#define ALIGNMENT 256U
+/* Beyond this, addresses are too scarce to be skipped. */
+#define ALIGNED_SPACE (1U << 24)
 
 static uint64_t module_id_of(const spi_symbols *symbols, const sp_runtime *runtime) {
     for (size_t index = 0; index < symbols->module_count; index++) {
@@ -28,6 +32,9 @@ static bool give_addresses(spi_symbols *symbols, spi_method *method) {
     if (method->address == 0 && method->line_count <= ADDRESS_SPACE - symbols->addresses_used) {
         method->address = FIRST_ADDRESS + symbols->addresses_used;
         symbols->addresses_used += method->line_count;
+        if (symbols->addresses_used < ALIGNED_SPACE) {
+            symbols->addresses_used += -symbols->addresses_used % ALIGNMENT;
+        }
     }
     return method->address != 0;
 }

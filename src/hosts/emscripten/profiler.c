@@ -49,7 +49,8 @@ EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, cons
                                              const char *command_line, const char *only_provider,
                                              uint32_t allocation_interval,
                                              uint32_t counter_interval_ms, double segment_ms,
-                                             uint32_t segment_bytes, uint32_t flush_interval_ms) {
+                                             uint32_t segment_bytes, uint32_t flush_interval_ms,
+                                             const char *except_provider) {
     const sp_provider_filter filter = {.name = only_provider, .keywords = UINT64_MAX};
     const sp_session_config config = {
         .sink = send_to_js,
@@ -70,7 +71,8 @@ EMSCRIPTEN_KEEPALIVE sp_session *sp_js_start(void *key, double interval_ms, cons
     };
     forget_abandoned_records();
     sp_session *session = NULL;
-    last_result = spi_lifecycle_start(&config, segment_ms > 0 ? &rule : NULL, &session);
+    last_result =
+        spi_lifecycle_start(&config, segment_ms > 0 ? &rule : NULL, except_provider, &session);
     return session;
 }
 

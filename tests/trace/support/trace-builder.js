@@ -11,7 +11,6 @@ const WARNING = { provider: "Samplepoint-Profiler", id: 3 };
 export const LABEL = { provider: "Samplepoint-Profiler", id: 4 };
 const ALLOCATION = { provider: "Samplepoint-Profiler", id: 5 };
 const COLLECTION = { provider: "Samplepoint-Profiler", id: 6 };
-const STACK_COLUMNS = { provider: "Samplepoint-Profiler", id: 7 };
 const MARK = { provider: "Samplepoint-App", id: 1, name: "Mark", fields: [[18, "Name"]] };
 const COUNTER = { provider: "Samplepoint-App", id: 2 };
 
@@ -95,7 +94,7 @@ export class TraceBuilder {
   sample(addresses, { threadId = 1, atMs, columns } = {}) {
     const stackId = this.stack(addresses);
     if (columns !== undefined) {
-      this.event(STACK_COLUMNS, join(u32(stackId), u32(this.stack(columns))));
+      this.stack([...columns, 0]);
     }
     return this.event(SAMPLE, u32(2), { threadId, stackId, atMs });
   }
