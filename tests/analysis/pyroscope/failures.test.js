@@ -77,6 +77,15 @@ describe("pushing", { concurrency: true }, () => {
     assert.deepEqual([other.requests.length, profiles.length], [0, 1]);
   });
 
+  test("sends no header whose value is undefined", async (t) => {
+    const { url, requests } = await startStandIn(t);
+    await push(url, { headers: { "X-Key": undefined, "X-Team": "red" } });
+    assert.deepEqual(
+      [requests[0].headers["x-key"], requests[0].headers["x-team"]],
+      [undefined, "red"],
+    );
+  });
+
   test("shows no credentials, even if the server repeats them", async (t) => {
     const echo = (response, { url, headers }) => {
       const decoded = Buffer.from(headers.authorization?.slice(6) ?? "", "base64");
