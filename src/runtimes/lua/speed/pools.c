@@ -77,14 +77,13 @@ static uint16_t blocks_per_page(size_t pool) {
 
 static void cut_into_blocks(spl_page *page, size_t pool) {
     page->pool = (uint16_t)pool;
-    spl_free_block **link = &page->returned;
-    char *block = (char *)(page + 1);
-    for (int left = blocks_per_page(pool); left > 0; left--) {
-        *link = (spl_free_block *)block;
-        link = &(*link)->next;
-        block += block_size_of(pool);
+    spl_free_block *block = (spl_free_block *)(page + 1);
+    page->returned = block;
+    for (int left = blocks_per_page(pool); left > 1; left--) {
+        block->next = (spl_free_block *)((char *)block + block_size_of(pool));
+        block = block->next;
     }
-    *link = NULL;
+    block->next = NULL;
 }
 
 void *spl_take_from_next_page(size_t pool) {
