@@ -27,12 +27,12 @@ test("each calling line has the total of what it called", async () => {
 test("a loop's time is spread over the lines of its body, as they run", async () => {
   const step = "x = x ^ i; ";
   const [light, never, heavy] = await selfShares(
-    `(function () { for (var x = 0, i = 0; i < 4e4; i++) {
-       ${step.repeat(100)}
+    `(function () { for (var x = 0, i = 0; i < 3e4; i++) {
+       ${step.repeat(300)}
        if (x < 0) {
          ${step.repeat(200)}
        }
-       ${step.repeat(300)}
+       ${step.repeat(900)}
      } })()`,
     [2, 4, 6],
   );

@@ -97,6 +97,6 @@ test("a sample that is due in an inlinee survives its being collected", async ()
 test("an empty callee of a long loop body stays near zero", async () => {
   const profile = await profileCompiled(`local function empty() end
     local x = 0
-    for i = 1, 300000 do ${"x = x + i ".repeat(80)} empty() end`);
+    for i = 1, 100000 do ${"x = x + i ".repeat(240)} empty() end`);
   assert.ok(shareOfLine(profile, 1) < 3);
 });

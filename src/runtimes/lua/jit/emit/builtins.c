@@ -294,7 +294,7 @@ static const struct {
     [INTRINSIC_FLOOR] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_MAX] = {emit_extreme, 2, 2, SPL_COST_COMPILED_STEP},
     [INTRINSIC_MIN] = {emit_extreme, 2, 2, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_SQRT] = {emit_square_root, 1, 1, SPL_COST_COMPILED_DIVISION},
+    [INTRINSIC_SQRT] = {emit_square_root, 1, 1, 6},
     [INTRINSIC_SIN] = {emit_transcendental, 1, 1, SPL_COST_POWER},
     [INTRINSIC_COS] = {emit_transcendental, 1, 1, SPL_COST_POWER},
     [INTRINSIC_EXP] = {emit_transcendental, 1, 1, SPL_COST_POWER},
