@@ -1,4 +1,5 @@
 // `npm run bench:continuous`: how many gzipped bytes a minute of a game sends, at a 10 ms interval.
+// Its arguments choose among the games, and `--busy 90` sets their share of the time.
 //
 // A game runs at 60 frames a second, and the sessions record the same minute side by side. The wait
 // for the next frame is skipped, and the clock is sped up until the game is as busy as was asked, so
@@ -32,7 +33,6 @@ const SESSIONS = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  /** The percentage of a frame that the game takes. */
   options: { busy: { type: "string", default: "33" } },
 });
 const wantedMs = (FRAME_MS * Number(values.busy)) / 100;
