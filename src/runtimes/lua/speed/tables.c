@@ -100,6 +100,21 @@ static void place_if_colliding(Table *table, TString *name, const TValue *value)
     link_after(main, table->lastfree);
 }
 
+/* Making the new nodes may have run the collector, which clears weak entries and frees their names.
+ */
+static void move_names(Table *table, const Node *old, unsigned count) {
+    for (const Node *node = old; node < old + count; node++) {
+        if (!isempty(gval(node))) {
+            place_if_first(table, keystrval(node), gval(node));
+        }
+    }
+    for (const Node *node = old; node < old + count; node++) {
+        if (!isempty(gval(node))) {
+            place_if_colliding(table, keystrval(node), gval(node));
+        }
+    }
+}
+
 static void grow_by_name(lua_State *L, Table *table, TString *name, const TValue *value) {
     Node *old = table->node;
     unsigned old_size = (unsigned)allocsizenode(table);
@@ -110,12 +125,7 @@ static void grow_by_name(lua_State *L, Table *table, TString *name, const TValue
 
     place_if_first(table, name, value);
     if (old_size > 0) {
-        for (const Node *node = old; node < old + old_size; node++) {
-            place_if_first(table, keystrval(node), gval(node));
-        }
-        for (const Node *node = old; node < old + old_size; node++) {
-            place_if_colliding(table, keystrval(node), gval(node));
-        }
+        move_names(table, old, old_size);
         luaM_freearray(L, old, old_size);
     }
     SPL_TABLE_RESIZED(L, table,
