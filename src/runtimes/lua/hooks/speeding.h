@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 struct global_State;
 struct lua_State;
@@ -13,12 +14,13 @@ struct TString;
 struct TValue;
 union Node;
 
-#define SPL_SPEED_FIELDS   \
-    spl_memory spl_memory; \
+#define SPL_SPEED_FIELDS                                                  \
+    spl_memory spl_memory;                                                \
+    int64_t spl_arena_growth; /* by its doing, under a limit of memory */ \
     struct TString *spl_characters[UCHAR_MAX + 1];
 
-#define SPL_SPEED_OPENS(global)           \
-    ((global)->spl_memory = SPL_NO_POOLS, \
+#define SPL_SPEED_OPENS(global)                                           \
+    ((global)->spl_memory = SPL_NO_POOLS, (global)->spl_arena_growth = 0, \
      memset((global)->spl_characters, 0, sizeof(global)->spl_characters))
 
 /* ---- Memory ---- */

@@ -8,6 +8,8 @@
 #include "lstate.h"
 #include "pools.h"
 
+#define MOST_ARENAS_OVER_LIMIT 2
+
 static void *move_block(void *block, size_t old_size, size_t new_size) {
     if (!spl_is_pooled(block)) {
         if (new_size > SPL_LARGEST_POOLED) {
@@ -50,16 +52,43 @@ static void *move_out_of_pools(global_State *global, void *block, size_t old_siz
     return moved;
 }
 
+/*
+ * One block keeps its whole page from every other size, so a script could hold nearly its limit in
+ * each pool. One that is on the way there goes on with malloc, whose gaps serve any size.
+ */
+static bool has_too_many_pages(const global_State *global) {
+    const int64_t page_for_each_pool = (int64_t)SPL_POOLS * SPL_PAGE_BYTES;
+    int64_t limit = (int64_t)global->spl_limiter.limits.memory_bytes;
+    return global->spl_arena_growth > MOST_ARENAS_OVER_LIMIT * limit + page_for_each_pool;
+}
+
+static void note_arena_growth(global_State *global, int64_t growth) {
+    int64_t sum = global->spl_arena_growth + growth;
+    global->spl_arena_growth = sum > 0 ? sum : 0; /* it may free an arena that another opened */
+    spl_choose_memory(global);
+}
+
+static void *reallocate_in_limited_pools(global_State *global, void *block, size_t old_size,
+                                         size_t new_size) {
+    int64_t growth = spl_growth_of(block, old_size, new_size);
+    if (!spl_may_grow(global, growth)) {
+        return NULL;
+    }
+    size_t old_arena_bytes = spl_arena_bytes;
+    void *moved = reallocate_in_pools(block, old_size, new_size);
+    if (moved != NULL || new_size == 0) {
+        global->spl_limiter.used_bytes += growth;
+    }
+    if (spl_arena_bytes != old_arena_bytes) {
+        note_arena_growth(global, (int64_t)spl_arena_bytes - (int64_t)old_arena_bytes);
+    }
+    return moved;
+}
+
 SPL_OUT_OF_LINE static void *reallocate_otherwise(global_State *global, void *block,
                                                   size_t old_size, size_t new_size) {
     if (global->spl_memory == SPL_LIMITED_POOLS) {
-        int64_t growth = spl_growth_of(block, old_size, new_size);
-        if (!spl_may_grow(global, growth)) {
-            return NULL;
-        }
-        void *moved = reallocate_in_pools(block, old_size, new_size);
-        global->spl_limiter.used_bytes += moved != NULL || new_size == 0 ? growth : 0;
-        return moved;
+        return reallocate_in_limited_pools(global, block, old_size, new_size);
     }
     return spl_is_pooled(block) ? move_out_of_pools(global, block, old_size, new_size)
                                 : global->frealloc(global->ud, block, old_size, new_size);
@@ -75,7 +104,9 @@ SPL_INLINED void *spl_reallocate(global_State *global, void *block, size_t old_s
 void spl_choose_memory(global_State *global) {
     if (global->frealloc == spl_stock_allocate) {
         global->spl_memory = SPL_POOLS_ALONE;
+    } else if (spl_limits_stock_allocator(global) && !has_too_many_pages(global)) {
+        global->spl_memory = SPL_LIMITED_POOLS;
     } else {
-        global->spl_memory = spl_limits_stock_allocator(global) ? SPL_LIMITED_POOLS : SPL_NO_POOLS;
+        global->spl_memory = SPL_NO_POOLS;
     }
 }

@@ -1,6 +1,7 @@
 #include "pools.h"
 
 #define PAGES_PER_ARENA 16
+#define ARENA_BYTES (PAGES_PER_ARENA * SPL_PAGE_BYTES)
 /* A heap that swings around an arena's edge must not ask malloc at every swing. */
 #define SPARE_PAGES_KEPT PAGES_PER_ARENA
 
@@ -8,6 +9,7 @@ _Static_assert(sizeof(spl_page) % SPL_SIZE_STEP == 0, "blocks are aligned as mal
 
 spl_free_block *spl_ready_blocks[SPL_POOLS];
 uint8_t spl_pooled_pages[SPL_PAGES_IN_MEMORY / 8];
+size_t spl_arena_bytes;
 
 static spl_page *pages_with_blocks[SPL_POOLS];
 static spl_page *spare_pages;
@@ -41,7 +43,7 @@ static void flip_is_pooled(const spl_page *page) {
 }
 
 static bool open_arena(void) {
-    spl_page *arena = aligned_alloc(SPL_PAGE_BYTES, PAGES_PER_ARENA * SPL_PAGE_BYTES);
+    spl_page *arena = aligned_alloc(SPL_PAGE_BYTES, ARENA_BYTES);
     if (arena == NULL) {
         return false;
     }
@@ -53,6 +55,7 @@ static bool open_arena(void) {
     }
     arena->spare_in_arena = PAGES_PER_ARENA;
     spare_count += PAGES_PER_ARENA;
+    spl_arena_bytes += ARENA_BYTES;
     return true;
 }
 
@@ -62,6 +65,7 @@ static void close_arena(spl_page *arena) {
         flip_is_pooled(page_in(arena, index));
     }
     spare_count -= PAGES_PER_ARENA;
+    spl_arena_bytes -= ARENA_BYTES;
     free(arena);
 }
 

@@ -37,6 +37,7 @@ typedef struct spl_page {
 
 extern spl_free_block *spl_ready_blocks[SPL_POOLS];
 extern uint8_t spl_pooled_pages[SPL_PAGES_IN_MEMORY / 8];
+extern size_t spl_arena_bytes;
 
 /* For a pool that has no block ready. Returns null when out of memory. */
 void *spl_take_from_next_page(size_t pool);
