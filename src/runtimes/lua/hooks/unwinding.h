@@ -50,8 +50,7 @@ extern spl_catcher spl_innermost_catcher;
 #define SPL_RESUME_CATCHES_RETURNS(L) \
     (SPL_CATCHES_RETURNS(L, 0), spl_innermost_catcher.is_in_resume = true)
 
-/* For coroutine.yield, and for error and assert. If these return true, so must the builtin, at
- * once. */
+/* For coroutine.yield, and for error and assert. After true, the builtin must return at once. */
 bool spl_yield_by_returning(struct lua_State *L);
 bool spl_raise_by_returning(struct lua_State *L);
 

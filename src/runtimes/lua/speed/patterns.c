@@ -268,9 +268,22 @@ static void find_starts(spl_item *item) {
 }
 
 static bool can_fail(const spl_item *item) {
-    return item->kind == ITEM_ONE || item->kind >= ITEM_BACK_REFERENCE;
+    switch (item->kind) {
+    case ITEM_ONE:
+    case ITEM_BACK_REFERENCE:
+    case ITEM_BALANCED:
+    case ITEM_FRONTIER:
+    case ITEM_SUBJECT_END:
+        return true;
+    default:
+        return false;
+    }
 }
 
+/*
+ * From the last item back. If no byte that a repetition takes can begin the rest, it has to take
+ * them all. And if the rest cannot fail, its first try stands.
+ */
 static void look_ahead(spl_item *items, int count) {
     bool can_rest_fail = false;
     find_starts(&items[count - 1]);

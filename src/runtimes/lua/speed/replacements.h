@@ -1,5 +1,4 @@
-/* For engine.c alone: macros of Lua's and functions of the C library, replaced with quicker ones.
- */
+/* For engine.c alone: quicker stand-ins for macros of Lua's and functions of the C library. */
 #ifndef SPL_SPEED_REPLACEMENTS_H
 #define SPL_SPEED_REPLACEMENTS_H
 
