@@ -16,6 +16,7 @@
 #include "lopcodes.h"
 #include "lstate.h"
 #include "samplepoint/private/hash.h"
+#include "sampler/random.h"
 
 #define FUEL_WHILE_OPEN 2000
 #define FUEL_WHILE_SHUT 30000
@@ -110,11 +111,12 @@ static void enter_site(const lua_State *L, const spl_site *site) {
 
 void __wrap_spl_tick_in_c(void) {
     static bool is_open;
+    static uint64_t random_state;
     if (!is_open) {
         fuel_until_shut = FUEL_WHILE_OPEN;
     }
     is_open = fuel_until_shut > 0;
-    sp_fuel = is_open ? -1 : FUEL_WHILE_SHUT / 2 + rand() % FUEL_WHILE_SHUT;
+    sp_fuel = is_open ? -1 : (int32_t)spi_random_around(&random_state, FUEL_WHILE_SHUT);
 }
 
 void __wrap_spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t cost) {

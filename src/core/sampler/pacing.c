@@ -35,6 +35,9 @@
 #define MAX_GROWTH 8
 #define LONGEST_GAP_NS 25000
 #define REMEMBERED_FUEL 10000
+/* One payment of this much says nothing of the usual work, so nothing is learnt from it. */
+#define LARGE_PAYMENT 1024
+#define NOMINAL_NS_PER_FUEL 1
 #define LEAST_NS_PER_FUEL 0.01F
 /* A look goes only this fraction of the way to the deadline, in case the work slows down. */
 #define APPROACH_DIVISOR 3
@@ -109,13 +112,21 @@ static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
     return pacing->granted;
 }
 
-/* One window may lie wholly in quick work, so with a fine clock those before it count too. */
-static void note_rate(spi_pacing *pacing, float spent, float elapsed_ns) {
+/*
+ * One window may lie wholly in quick work, so with a fine clock those before it count too. And work
+ * that overpays must not earn a window in which the work after it goes by unseen.
+ */
+static void note_rate(spi_pacing *pacing, float overdraft, float elapsed_ns) {
+    float spent = at_least((float)pacing->granted + overdraft, 1);
     float latest = elapsed_ns / spent;
     float *usual = &pacing->usual_ns_per_fuel;
-    *usual += (at_most(latest, *usual * MAX_GROWTH) - *usual) * spent / (spent + REMEMBERED_FUEL);
+    if (overdraft < LARGE_PAYMENT) {
+        *usual +=
+            (at_most(latest, *usual * MAX_GROWTH) - *usual) * spent / (spent + REMEMBERED_FUEL);
+    }
     *usual = at_least(*usual, LEAST_NS_PER_FUEL);
-    pacing->ns_per_fuel = pacing->has_fine_clock ? at_least(latest, *usual) : latest;
+    pacing->ns_per_fuel =
+        pacing->has_fine_clock ? at_least(at_least(latest, *usual), NOMINAL_NS_PER_FUEL) : latest;
 }
 
 /*
@@ -125,7 +136,7 @@ static void note_rate(spi_pacing *pacing, float spent, float elapsed_ns) {
 static float end_window(spi_pacing *pacing, int32_t fuel, float elapsed_ns) {
     uint32_t overdraft = fuel < 0 ? 0U - (uint32_t)fuel : 0;
     if (!is_closing(pacing)) {
-        note_rate(pacing, at_least((float)pacing->granted + (float)overdraft, 1), elapsed_ns);
+        note_rate(pacing, (float)overdraft, elapsed_ns);
     }
     /* In work longer than a window the fuel would have run out again, last of all near its end. */
     pacing->late_fuel = overdraft < pacing->window ? overdraft : pacing->window / 2;
@@ -164,6 +175,7 @@ static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) 
     float surplus = (elapsed_ns - paid * pacing->usual_ns_per_fuel * STEP_SLOWDOWN) /
                     pacing->closing.reading_ns;
     surplus = at_most(at_least(surplus, -MOST_SURPLUS_READINGS), MOST_SURPLUS_READINGS);
+    surplus = paid < LARGE_PAYMENT ? surplus : 0;
     pacing->known_steps = at_most(pacing->known_steps + 1, REMEMBERED_STEPS);
     pacing->readings_per_look =
         at_least(pacing->readings_per_look + surplus / pacing->known_steps, 1);

@@ -64,6 +64,19 @@ TEST(a_coarse_clock_leaves_short_calls_to_their_fuel) {
     assert_near(share_of(result, "overpays"), 0.44, 0.04);
 }
 
+TEST(work_that_overpays_does_not_hide_the_work_after_it) {
+    hook_ms = 0;
+    capture *session = start_with_readings_of(70);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    for (int round = 0; round < 40000; round++) {
+        steps_in(FUNCTION("overpays"), 1, 5000, 100000);
+        steps_in(FUNCTION("plain"), 50, 100, 60);
+    }
+    sp_lmf_pop(&entry);
+    assert_near(share_of(capture_finish(session), "plain"), 0.5, 0.04);
+}
+
 TEST(a_tight_loop_is_not_stepped_through_for_long) {
     hook_ms = 0;
     capture *session = start_with_readings_of(70);
@@ -109,6 +122,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
         ENTRY(a_coarse_clock_leaves_short_calls_to_their_fuel),
+        ENTRY(work_that_overpays_does_not_hide_the_work_after_it),
         ENTRY(a_tight_loop_is_not_stepped_through_for_long),
         ENTRY(a_clock_that_moves_only_when_it_is_read_still_brings_samples),
         ENTRY(a_quick_call_to_the_host_reads_a_fine_clock_about_once),
