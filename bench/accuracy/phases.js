@@ -11,9 +11,12 @@ const { now } = performance;
 /** Gives a promise only if it must, since promises would be much of a very short round. */
 function msOf({ run, prepare, isAsync }) {
   prepare?.();
-  const start = now();
+  // Between two readings of the clock lies the time of one, which is no part of the phase.
+  const before = now();
+  const start = 2 * now() - before;
   const result = run();
-  return isAsync ? result.then(() => now() - start) : now() - start;
+  const ms = isAsync ? result.then(() => now() - start) : now() - start;
+  return ms < 0 ? 0 : ms;
 }
 
 async function sizeLasting(kind, ms) {

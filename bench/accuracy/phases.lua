@@ -52,9 +52,11 @@ function run_each_phase()
     if phase.prepare then
       phase.prepare()
     end
-    local start = os.clock()
+    -- Between two readings of the clock lies the time of one, which is no part of the phase.
+    local before, start = os.clock(), os.clock()
     phase.run()
-    phase.seconds = phase.seconds + os.clock() - start
+    local took = os.clock() - start
+    phase.seconds = phase.seconds + took - math.min(start - before, took)
   end
 end
 
