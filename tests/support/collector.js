@@ -3,7 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
 setFlagsFromString("--expose-gc");
-const collect = runInNewContext("gc");
+export const collect = runInNewContext("gc");
 
 /** More than a test has of FinalizationRegistries, each of which reports in a turn of its own. */
 const TURNS = 20;

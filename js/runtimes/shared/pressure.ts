@@ -13,6 +13,8 @@
  * merely dead, and SpiderMonkey one that has been detached, so either way alone would ratchet one of
  * them up. Taking the two ways in turn brings both back down.
  */
+import { finalizers } from "./finalizers.js";
+
 const MIB = 2 ** 20;
 /** About how far array buffers must grow for V8 or SpiderMonkey to start a full collection. */
 const SMALLEST_BUFFER = 64 * MIB;
@@ -32,7 +34,6 @@ type Detachable = ArrayBuffer & { transfer?(bytes: number): unknown };
 
 export class HeapPressure {
   readonly #heap: GuestHeap;
-  readonly #registry = new FinalizationRegistry<undefined>(() => this.#startOver());
   #detaches = false;
   #nextBuffer = SMALLEST_BUFFER;
   /** The guest's heap at its smallest since the last collection. */
@@ -52,7 +53,7 @@ export class HeapPressure {
       return;
     }
     if (this.#nextBuffer === SMALLEST_BUFFER) {
-      this.#registry.register({}, undefined); // to hear of the collection
+      finalizers.register({}, () => this.#startOver()); // to hear of the collection
     }
     this.#nextBuffer = bytes * BUFFER_GROWTH;
     this.#flashBuffer(Math.ceil(bytes));

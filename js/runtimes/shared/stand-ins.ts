@@ -1,3 +1,4 @@
+import { finalizers } from "./finalizers.js";
 import { HeapPressure, type GuestHeap } from "./pressure.js";
 
 interface Anchor {
@@ -19,7 +20,6 @@ export class StandIns {
   /** A WeakRef would keep these until the job ends even if released, so they get theirs then. */
   readonly #newByPointer = new Map<number, object>();
   readonly #collected: Anchor[] = [];
-  readonly #registry = new FinalizationRegistry<Anchor>((anchor) => this.#collected.push(anchor));
   #anchored = 0;
   #willWeaken = false;
 
@@ -37,7 +37,8 @@ export class StandIns {
     const anchor = { reference, pointer };
     this.#anchored++;
     this.#anchors.set(standIn, anchor);
-    this.#registry.register(standIn, anchor, anchor);
+    const collected = this.#collected;
+    finalizers.register(standIn, () => collected.push(anchor), anchor);
     if (pointer !== undefined) {
       this.#newByPointer.set(pointer, standIn);
       this.#weakenSoon();
@@ -67,7 +68,7 @@ export class StandIns {
     if (anchor?.reference === undefined) {
       return;
     }
-    this.#registry.unregister(anchor);
+    finalizers.unregister(anchor);
     if (anchor.pointer !== undefined) {
       this.#newByPointer.delete(anchor.pointer);
       this.#byPointer.delete(anchor.pointer);

@@ -4,7 +4,7 @@ import { describe, test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { createLua } from "../../../dist/lua/index.js";
 import { createQuickJS } from "../../../dist/quickjs/index.js";
-import { countAlive } from "../../support/collector.js";
+import { collect, collectGarbage, countAlive } from "../../support/collector.js";
 import { profileOf } from "../../support/profile.js";
 
 const MIB = 2 ** 20;
@@ -107,6 +107,23 @@ for (const [language, { create, source, printLines }] of Object.entries(LANGUAGE
         await setImmediate();
       }
       assert.ok(highest < 400 * MIB, `${highest / MIB} MiB`);
+    });
+
+    test("a guest that is dropped with its functions does not stop the host's finalizers", async () => {
+      const guests = [await open()];
+      const functions = [guests[0].getGlobal("same")];
+      await collectGarbage();
+      functions.pop();
+      collect();
+      guests.pop();
+      collect();
+
+      let hasReported = false;
+      const registry = new FinalizationRegistry(() => (hasReported = true));
+      registry.register({}, undefined, registry);
+      await collectGarbage();
+      assert.ok(hasReported);
+      registry.unregister(registry);
     });
 
     test("a loop that never yields can release a function, which then cannot be used", async () => {

@@ -1,4 +1,5 @@
 import { LUA_REGISTRYINDEX, type LuaGlobal, type LuaState, type LuaThread } from "wasmoon";
+import { finalizers } from "../../shared/finalizers.js";
 import type { WasmoonModule } from "./exports.js";
 
 /** wasmoon's types keep `parent` private. */
@@ -14,7 +15,6 @@ export class Engines {
   readonly #freed = new WeakSet<LuaThread>();
   /** The main thread of each `await` that has not resumed, by the function that would resume it. */
   readonly #continuations = new Map<number, LuaState>();
-  readonly #anchors = new FinalizationRegistry<() => void>((release) => release());
 
   constructor(module: WasmoonModule) {
     this.#module = module;
@@ -37,10 +37,11 @@ export class Engines {
 
   /** Pops a value, and keeps it from Lua's collector until the result is called. */
   anchor(thread: LuaThread): () => void {
-    const global = globalOf(thread);
-    const reference = global.lua.luaL_ref(thread.address, LUA_REGISTRYINDEX);
+    const weakGlobal = new WeakRef(globalOf(thread));
+    const reference = thread.lua.luaL_ref(thread.address, LUA_REGISTRYINDEX);
     return () => {
-      if (!global.isClosed()) {
+      const global = weakGlobal.deref();
+      if (global?.isClosed() === false) {
         global.lua.luaL_unref(global.address, LUA_REGISTRYINDEX, reference);
       }
     };
@@ -48,7 +49,7 @@ export class Engines {
 
   /** The same, for as long as `owner` lives. */
   anchorFor(owner: object, thread: LuaThread): void {
-    this.#anchors.register(owner, this.anchor(thread));
+    finalizers.register(owner, this.anchor(thread));
   }
 
   noteContinuation(pointer: number, state: LuaState): void {
