@@ -31,7 +31,7 @@ test("GDB stops at a function by name, and shows the Lua frames, inlined too", {
     ["leaf main.lua:3", "relay library.lua:3", "outer main.lua:10"],
     output,
   );
-  assert.match(output, /^#\d+ .* in luaV_execute /m);
+  assert.match(output, /^#\d+ .* in lua_pcallk /m);
   assert.match(output, /^#\d+ .* in Builtins_JSEntry /m);
   assert.match(output, /^#\d+ .* in (node::Start|main)\b/m);
   assert.doesNotMatch(output, /^#\d+ .* in \?\? /m);

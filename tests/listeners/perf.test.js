@@ -44,7 +44,7 @@ test("perf names the hot function, a line in it and its callers", { skip }, (t) 
 
   const stacks = perf.generatedStacks("out.data").filter(([leaf]) => leaf === HOT_NAME);
   assert.ok(shareOf(stacks, (stack) => stack.includes("middle (main.lua:8)")) > 0.9);
-  assert.ok(shareOf(stacks, (stack) => stack.includes("luaV_execute")) > 0.9);
+  assert.ok(shareOf(stacks, (stack) => stack.includes("lua_pcallk")) > 0.9);
 });
 
 test("with --call-graph dwarf, samples in generated code unwind to main", { skip }, (t) => {

@@ -10,8 +10,8 @@
  * that has allocated little has a finer interval, a share of its own bytes, so a line that leaks is
  * never missed. A candidate earns its place a part of a sample: its bytes over the interval. The
  * one that completes a sample is taken, and stands for the interval. Since a place begins with a
- * random part, that has no bias, however the interval was chosen, and far less noise than a draw for
- * each candidate.
+ * random part, that has no bias, however the interval was chosen, and far less noise than a draw
+ * for each candidate.
  */
 #include "fine_grid.h"
 
