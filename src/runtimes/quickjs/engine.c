@@ -85,6 +85,10 @@ int spq_reference_count(JSValueConst object) {
     return JS_REF_COUNT(JS_VALUE_GET_PTR(object));
 }
 
+const void *spq_current_frame(const JSRuntime *rt) {
+    return rt->current_stack_frame;
+}
+
 void spq_stop_for_memory(JSContext *ctx) {
     spq_stop(&ctx->rt->spq_limiter, SP_LIMIT_MEMORY);
     spq_check_limits(ctx);

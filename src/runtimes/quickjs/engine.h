@@ -31,6 +31,9 @@ bool spq_go_on_after(JSContext *ctx, size_t fuel);
 
 int spq_reference_count(JSValueConst object);
 
+/* Tells one call from another while both run. It is null outside any. */
+const void *spq_current_frame(const JSRuntime *rt);
+
 /* Stops a call that has limits, for memory that the host holds on its account. It throws. */
 void spq_stop_for_memory(JSContext *ctx);
 

@@ -19,6 +19,7 @@ struct spq_guest {
     size_t stack_limit;                 /* the app's */
     size_t stack_checkpoint;            /* beyond which QuickJS asks before it goes on */
     uint32_t until_tick;                /* while another runs */
+    bool has_put_off_asking;            /* the interrupt handler, until a script runs */
 };
 
 static inline spq_guest *spq_guest_of(JSRuntime *rt) {

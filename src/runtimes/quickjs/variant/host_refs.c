@@ -49,7 +49,10 @@ static JSValue call_host(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     if (known == NULL) {
         return JS_ThrowTypeError(ctx, "the host has disposed of every context");
     }
+    spq_entry entry = spq_current_entry();
     JSValue *handle = spq_js_call_function(known, &self, argc, argv, QTS_GetHostRefId(host_ref));
+    spq_return_to(
+        &entry); /* the function may have overflowed the host's stack in a call of its own */
     if (handle == NULL) {
         return JS_UNDEFINED;
     }

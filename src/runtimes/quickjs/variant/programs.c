@@ -17,7 +17,7 @@ char *spq_js_normalize_module(JSRuntime *rt, JSContext *ctx, const char *importe
 
 EMSCRIPTEN_KEEPALIVE JSValue *QTS_Call(JSContext *ctx, const JSValue *function, const JSValue *self,
                                        int argc, const JSValue *const *handles) {
-    SPQ_ENTERS(JS_GetRuntime(ctx));
+    SPQ_ENTERS_TO_RUN(JS_GetRuntime(ctx));
     JSValue few[ARGUMENTS_ON_STACK];
     JSValue *argv = argc <= ARGUMENTS_ON_STACK ? few : js_malloc(ctx, argc * sizeof *argv);
     bool has_failed =
@@ -118,7 +118,7 @@ static JSValue run_module(JSContext *ctx, JSValue module) {
 
 EMSCRIPTEN_KEEPALIVE JSValue *QTS_Eval(JSContext *ctx, const char *source, size_t size,
                                        const char *name, bool detects_module, int flags) {
-    SPQ_ENTERS(JS_GetRuntime(ctx));
+    SPQ_ENTERS_TO_RUN(JS_GetRuntime(ctx));
     spq_take_text_size(source);
     /* The other types of evaluation need a calling script. */
     bool is_a_module = (flags & JS_EVAL_TYPE_MASK) == JS_EVAL_TYPE_MODULE ||

@@ -10,48 +10,61 @@
 /* In imports.js. */
 bool spq_js_should_interrupt(JSRuntime *rt);
 
-static spq_guest *running;
+static spq_entry running;
+
+spq_entry spq_current_entry(void) {
+    return running;
+}
 
 bool spq_is_running(const spq_guest *guest) {
-    return guest == running;
+    return guest == running.guest;
 }
 
 /* ---- Interrupts ---- */
 
 /* Each runtime counts down to its own tick, or a script could hide its loop behind another's. */
-static void switch_to(spq_guest *guest) {
-    if (guest == running) {
-        return;
+static void switch_to(spq_entry entry) {
+    if (entry.guest != running.guest) {
+        uint32_t until_tick = spq_settle();
+        if (running.guest != NULL) {
+            running.guest->until_tick = until_tick;
+        }
+        if (entry.guest != NULL) {
+            spq_refuel(entry.guest->until_tick);
+        }
     }
-    uint32_t until_tick = spq_settle();
-    if (running != NULL) {
-        running->until_tick = until_tick;
+    running = entry;
+    if (entry.guest != NULL && entry.guest->has_put_off_asking && !entry.is_for_values) {
+        entry.guest->has_put_off_asking = false;
+        SPQ_TICK_FALLS_DUE();
     }
-    if (guest != NULL) {
-        spq_refuel(guest->until_tick);
-    }
-    running = guest;
 }
 
-spq_guest *spq_enter_guest(JSRuntime *rt) {
+spq_entry spq_enter_guest(JSRuntime *rt, bool is_for_values) {
     sp_js_crosses(0);
-    spq_guest *outer = running;
-    switch_to(spq_guest_of(rt));
+    spq_entry outer = running;
+    switch_to((spq_entry){spq_guest_of(rt), is_for_values, spq_current_frame(rt)});
     return outer;
 }
 
-void spq_leave_guest(spq_guest *const *outer) {
+void spq_return_to(const spq_entry *outer) {
     switch_to(*outer);
 }
 
 /* After an exception of the host's has crossed a call. */
 EMSCRIPTEN_KEEPALIVE void spq_forget_running(void) {
-    switch_to(NULL);
+    switch_to((spq_entry){0});
 }
 
+/* An app reads its results after their deadline, so its own work with values is never stopped. */
 static int should_interrupt(JSContext *ctx, void *unused) {
     (void)unused;
-    return spq_js_should_interrupt(JS_GetRuntime(ctx));
+    JSRuntime *rt = JS_GetRuntime(ctx);
+    if (running.is_for_values && running.frame == spq_current_frame(rt)) {
+        spq_guest_of(rt)->has_put_off_asking = true;
+        return false;
+    }
+    return spq_js_should_interrupt(rt);
 }
 
 /* It is first asked as the next script starts, so a deadline that has passed lets none run. */
@@ -74,11 +87,11 @@ static size_t always_safe_depth;
 static bool (*engine_stack_can_grow)(size_t excess);
 
 static bool stack_can_grow(size_t excess) {
-    if (running == NULL) {
+    if (running.guest == NULL) {
         return false;
     }
-    size_t depth = running->stack_checkpoint + excess;
-    return depth <= running->stack_limit &&
+    size_t depth = running.guest->stack_checkpoint + excess;
+    return depth <= running.guest->stack_limit &&
            (depth <= always_safe_depth || engine_stack_can_grow(depth - always_safe_depth));
 }
 

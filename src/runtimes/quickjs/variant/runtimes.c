@@ -123,7 +123,7 @@ EMSCRIPTEN_KEEPALIVE JSValue *QTS_ExecutePendingJob(JSRuntime *rt, double most,
                                                     JSContext **job_context) {
     spq_guest *guest = spq_guest_of(rt);
     bool is_outermost = !spq_is_running(guest);
-    SPQ_ENTERS(rt);
+    SPQ_ENTERS_TO_RUN(rt);
     JSContext *last = NULL;
     int64_t count =
         spq_execute_pending_jobs(rt, most >= 0 && most < 0x1p53 ? (int64_t)most : -1, &last);

@@ -45,13 +45,28 @@ void spq_free_hosts_block(void *block);
 
 typedef struct spq_guest spq_guest;
 
-/* Returns what spq_leave_guest restores. */
-spq_guest *spq_enter_guest(JSRuntime *rt);
-void spq_leave_guest(spq_guest *const *outer);
+/* The innermost of the host's calls. */
+typedef struct spq_entry {
+    spq_guest *guest;
+    bool is_for_values;
+    const void *frame; /* that was current as it began */
+} spq_entry;
 
-/* Opens each export that can run a script. */
-#define SPQ_ENTERS(rt) \
-    __attribute__((cleanup(spq_leave_guest))) spq_guest *const spq_outer = spq_enter_guest(rt)
+spq_entry spq_current_entry(void);
+
+/* Returns the entry before. */
+spq_entry spq_enter_guest(JSRuntime *rt, bool is_for_values);
+void spq_return_to(const spq_entry *outer);
+
+#define SPQ_ENTRY(rt, is_for_values)                                    \
+    __attribute__((cleanup(spq_return_to))) const spq_entry spq_outer = \
+        spq_enter_guest(rt, is_for_values)
+
+/* Opens each export that is there to run scripts. */
+#define SPQ_ENTERS_TO_RUN(rt) SPQ_ENTRY(rt, false)
+
+/* Opens each that makes or reads values, and runs a script only by a getter or the like. */
+#define SPQ_ENTERS(rt) SPQ_ENTRY(rt, true)
 
 /* A function can outlive its context, which the library has then forgotten. May return null. */
 JSContext *spq_context_known_to_host(JSContext *ctx);

@@ -36,6 +36,38 @@ for (const [name, module] of Object.entries({
       assert.equal(run(vm, "1").error.message, "interrupted");
     });
 
+    test("lets the app read a result after its deadline", (t) => {
+      const vm = contextFor(t, module);
+      const list = vm.evalCode("Array.from({ length: 50000 }, (_, id) => ({ id }))").unwrap();
+      interruptAfter(vm, 0);
+      assert.deepEqual(vm.dump(list).at(-1), { id: 49999 });
+      const keys = vm.getOwnPropertyNames(list, { numbers: true }).unwrap();
+      assert.equal(keys.length, 50000);
+      [keys, list].forEach((handle) => handle.dispose());
+      assert.equal(run(vm, "1").error.message, "interrupted");
+    });
+
+    test("lets a host function read its arguments, and then stops its caller", (t) => {
+      const vm = contextFor(t, module);
+      const lengths = new Set();
+      define(vm, "log", (list) => void lengths.add(vm.dump(list).length));
+      run(vm, "var list = Array(50000).fill(1)");
+      interruptAfter(vm, 3);
+      assert.equal(run(vm, "for (;;) log(list)").error.message, "interrupted");
+      assert.deepEqual([...lengths], [50000]);
+    });
+
+    for (const endless of ["() => { for (;;); }", "[].indexOf.bind({ length: 2 ** 50 }, 1)"]) {
+      test(`stops ${endless} as a getter that the app reads`, (t) => {
+        const vm = contextFor(t, module);
+        run(vm, `void Object.defineProperty(globalThis, "trap", { get: ${endless} })`);
+        let checks = 0;
+        vm.runtime.setInterruptHandler(() => ++checks > 3);
+        vm.getProp(vm.global, "trap").dispose();
+        assert.equal(checks, 4);
+      });
+    }
+
     test("stops a job", (t) => {
       const vm = contextFor(t, module);
       run(vm, "Promise.resolve().then(() => { for (;;); })");
