@@ -144,6 +144,19 @@ for (const [name, create] of [
       );
     });
 
+    test("a steady leak shows in every part of a long run", () => {
+      const parts = Array.from({ length: 8 }, (_, part) => String(part));
+      const trace = traceOf(guest, () => {
+        for (const part of parts) {
+          guest.profiler.withLabels({ part }, () => guest.call("play", 1e5));
+        }
+      });
+      for (const part of parts) {
+        const { live } = readProfile(trace, { filter: { labels: { part } } });
+        assert.ok(bytesOf(live, "leak") > 0, `part ${part}`);
+      }
+    });
+
     test("a large heap is thinned to a bounded number of samples, without bias", () => {
       const coarse = guest.profiler.start({ allocations: true });
       const work = () => guest.call("hoard", 5e4);

@@ -33,8 +33,9 @@ static bool judge_by_walking(const spi_followed *followed) {
     return !walk.has_failed;
 }
 
-static void judge_by_age(const spi_followed *followed) {
-    FOR_EACH_SAMPLE(sample, followed) {
+static void judge_by_age(spi_recorder *recorder) {
+    recorder->census.allocated_bytes = spi_allocated_bytes();
+    FOR_EACH_SAMPLE(sample, &recorder->followed) {
         const spi_instance *open = spi_instance_find(sample->allocation.instance);
         sample->is_live = open != NULL && sample->allocated_before <= open->collected_until;
     }
@@ -49,6 +50,7 @@ void spi_census_take(sp_session *session) {
     if (spi_census_is_wanted(recorder) && !recorder->census.is_final && spi_heap_can_be_walked() &&
         spi_sampler_begin_own_work()) {
         recorder->census.is_exact = judge_by_walking(&recorder->followed);
+        recorder->census.allocated_bytes = spi_allocated_bytes();
         spi_sampler_end_own_work();
     }
 }
@@ -60,12 +62,21 @@ void sp_program_ends(void) {
             spi_recorder *recorder = session->source_state;
             spi_census_take(session);
             if (!recorder->census.is_exact && !recorder->census.is_final) {
-                judge_by_age(&recorder->followed);
+                judge_by_age(recorder);
             }
             recorder->census.is_final = true;
             sp_session_release(session);
         }
     }
+}
+
+/*
+ * A program's latest few temporaries are always alive, and one of them may be a sample. So that it
+ * does not pass for a leak, a sample stands for no more than has been allocated from it on.
+ */
+static uint64_t live_bytes_of(const spi_followed_sample *sample, const spi_census *census) {
+    uint64_t most = sample->allocation.size + (census->allocated_bytes - sample->allocated_before);
+    return sample->bytes < most ? sample->bytes : most;
 }
 
 static bool write_survivor(spi_recorder *recorder, spi_event_target target,
@@ -84,9 +95,9 @@ static bool write_survivor(spi_recorder *recorder, spi_event_target target,
         return false;
     }
     uint32_t stack_id = spi_stacks_id(&recorder->stacks, target, stack);
-    return stack_id != 0 &&
-           spi_write_survivor(target, stack_id, sample->allocation.type, sample->bytes,
-                              sample->allocation.size, sample->time_ns);
+    return stack_id != 0 && spi_write_survivor(target, stack_id, sample->allocation.type,
+                                               live_bytes_of(sample, &recorder->census),
+                                               sample->allocation.size, sample->time_ns);
 }
 
 /* A new segment forgets what was announced only for the methods that are still in the table. */
@@ -105,7 +116,7 @@ void spi_census_write(spi_recorder *recorder, spi_event_target target) {
         return;
     }
     if (!census->is_exact && !census->is_final) {
-        judge_by_age(&recorder->followed);
+        judge_by_age(recorder);
     }
     forget_retired_methods(&recorder->followed);
     FOR_EACH_SAMPLE(sample, &recorder->followed) {

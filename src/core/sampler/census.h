@@ -9,8 +9,9 @@ struct spi_recorder;
 
 /* Zeroed, there is none. */
 typedef struct spi_census {
-    bool is_exact; /* the heap has been walked, and the guest has not run since */
-    bool is_final; /* the program has ended, so nothing is followed any further */
+    uint64_t allocated_bytes; /* by spi_allocated_bytes, when the samples were judged */
+    bool is_exact;            /* the heap has been walked, and the guest has not run since */
+    bool is_final;            /* the program has ended, so nothing is followed any further */
 } spi_census;
 
 /* Whether the session samples allocations, in a runtime that can tell which are live. */

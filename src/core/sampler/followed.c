@@ -83,7 +83,7 @@ static void thin(spi_followed *followed) {
     filter(followed, wins, &(lottery){2 * bytes / followed->count + 1, &followed->random});
 }
 
-bool spi_followed_add(spi_followed *followed, const spi_allocation *allocation, uint64_t bytes,
+bool spi_followed_add(spi_followed *followed, const spi_allocation *allocation, spi_choice choice,
                       const spi_walked_stack *stack) {
     if (followed->buckets == NULL) {
         followed->buckets = calloc(SPI_FOLLOWED_BUCKETS, sizeof(spi_followed_sample *));
@@ -96,7 +96,8 @@ bool spi_followed_add(spi_followed *followed, const spi_allocation *allocation, 
     }
     *sample = (spi_followed_sample){
         .allocation = *allocation,
-        .bytes = bytes,
+        .bytes = choice.bytes,
+        .place = choice.place,
         .time_ns = spi_clock_latest(),
         .allocated_before = spi_allocated_bytes(),
         .memory = size + type_size,
@@ -156,6 +157,7 @@ void spi_followed_shrink(spi_followed *followed, const void *block, double share
 void spi_followed_remove(spi_followed *followed, const void *block) {
     for (spi_followed_sample **link = find(followed, block); link != NULL;
          link = find_from(link, block)) {
+        spi_place_note_freed((*link)->place);
         drop(followed, link);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef SPI_FOLLOWED_H
 #define SPI_FOLLOWED_H
 
+#include "fine_grid.h"
 #include "labels.h"
 #include "walk.h"
 
@@ -24,7 +25,8 @@ typedef struct spi_followed_frame {
 typedef struct spi_followed_sample {
     struct spi_followed_sample *next; /* in its bucket */
     spi_allocation allocation;
-    uint64_t bytes; /* that it stands for */
+    uint64_t bytes;   /* that it stands for */
+    spi_place *place; /* may be null */
     uint64_t time_ns;
     uint64_t allocated_before; /* by spi_allocated_bytes */
     spi_captured_labels labels;
@@ -46,7 +48,7 @@ typedef struct spi_followed {
 } spi_followed;
 
 /* Returns false when out of memory. */
-bool spi_followed_add(spi_followed *followed, const spi_allocation *allocation, uint64_t bytes,
+bool spi_followed_add(spi_followed *followed, const spi_allocation *allocation, spi_choice choice,
                       const spi_walked_stack *stack);
 
 void spi_followed_move(spi_followed *followed, const void *from, const void *to);

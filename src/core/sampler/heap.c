@@ -1,7 +1,6 @@
 /*
  * Samples at the session's interval are written at once. Samples are also followed until their
- * blocks are freed, to find leaks. At first those come from a finer grid, and once that has widened
- * to the session's interval, one sample serves for both.
+ * blocks are freed, to find leaks, and those are chosen by a finer grid.
  */
 #include "heap.h"
 
@@ -46,7 +45,7 @@ static void schedule_stop(void) {
 
 static void begin_fine_grid(spi_heap_sampling *sampling) {
     sampling->is_fine = sampling->deadlines.interval > SPI_FINEST_INTERVAL;
-    spi_fine_grid_begin(&sampling->fine, spi_allocated_bytes());
+    spi_fine_grid_begin(&sampling->fine, spi_allocated_bytes(), sampling->deadlines.interval);
 }
 
 void spi_heap_sampling_begin(spi_heap_sampling *sampling, uint32_t interval) {
@@ -88,27 +87,28 @@ static uint64_t take_bytes_to_write(spi_heap_sampling *sampling) {
 static bool choose(spi_recorder *recorder, const void *block) {
     spi_heap_sampling *sampling = &recorder->heap;
     sampling->bytes_to_write = take_bytes_to_write(sampling);
-    sampling->bytes_to_follow = sampling->bytes_to_write;
+    sampling->to_follow = (spi_choice){.bytes = sampling->bytes_to_write};
     if (sampling->is_fine) {
-        sampling->bytes_to_follow = spi_fine_grid_pass(&sampling->fine, spi_allocated_bytes());
-        sampling->is_fine = sampling->fine.interval < (double)sampling->deadlines.interval;
+        sampling->to_follow =
+            spi_fine_grid_pass(&sampling->fine, spi_allocated_bytes(), sampling->bytes_to_write);
     }
-    if (block == NULL || recorder->census.is_final) {
-        sampling->bytes_to_follow = 0;
+    if (sampling->to_follow.bytes > 0 && (block == NULL || recorder->census.is_final)) {
+        spi_place_note_freed(sampling->to_follow.place);
+        sampling->to_follow.bytes = 0;
     }
-    return sampling->bytes_to_write > 0 || sampling->bytes_to_follow > 0;
+    return sampling->bytes_to_write > 0 || sampling->to_follow.bytes > 0;
 }
 
 /* Returns whether the block is followed. The sink may run, and may free the recorder. */
 static bool take_sample(spi_recorder *recorder, const spi_allocation *allocation) {
     spi_heap_sampling *sampling = &recorder->heap;
-    if (sampling->bytes_to_write == 0 && sampling->bytes_to_follow == 0) {
+    if (sampling->bytes_to_write == 0 && sampling->to_follow.bytes == 0) {
         return false;
     }
     bool is_walked = spi_recorder_walk_allocation(recorder);
-    bool is_followed = is_walked && sampling->bytes_to_follow > 0 &&
-                       spi_followed_add(&recorder->followed, allocation, sampling->bytes_to_follow,
-                                        &recorder->stack);
+    bool is_followed =
+        is_walked && sampling->to_follow.bytes > 0 &&
+        spi_followed_add(&recorder->followed, allocation, sampling->to_follow, &recorder->stack);
     spi_fine_grid_note_depth(&sampling->fine, recorder->walk.visited);
     if (sampling->bytes_to_write > 0) {
         sampling->samples_to_skip = recorder->walk.visited / SPI_MAX_FRAMES;

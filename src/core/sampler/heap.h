@@ -16,8 +16,8 @@ typedef struct spi_heap_sampling {
     size_t samples_to_skip;
     /* What the allocation in hand stands for. */
     uint64_t bytes_to_write;
-    uint64_t bytes_to_follow;
-    bool is_fine; /* until the fine grid is as coarse as the deadlines */
+    spi_choice to_follow;
+    bool is_fine; /* unless the deadlines are as close as the fine grid's would be */
     spi_fine_grid fine;
 } spi_heap_sampling;
 

@@ -64,6 +64,17 @@ TEST(a_block_is_followed_as_it_moves_and_shrinks) {
     assert_near(live_in(capture_finish(session)), 0.5, 0.01);
 }
 
+TEST(the_latest_temporary_counts_as_itself_and_not_as_a_whole_interval) {
+    const size_t size = 16;
+    capture *session = start();
+    for (size_t bytes = 0;
+         !sp_block_allocated(&heap.root, &heap.kept, size, "temporary") || bytes < BLOCK_SIZE;
+         bytes += size) {
+        sp_block_freed(&heap.kept);
+    }
+    assert_near(live_in(capture_finish(session)) * BLOCK_SIZE, size, 0.5);
+}
+
 TEST(closing_leaves_nothing_live_unless_the_program_has_ended_first) {
     capture *ended = start();
     allocate(&heap.kept);
@@ -93,6 +104,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(only_what_is_reachable_and_not_freed_is_live),
         ENTRY(a_block_is_followed_as_it_moves_and_shrinks),
+        ENTRY(the_latest_temporary_counts_as_itself_and_not_as_a_whole_interval),
         ENTRY(closing_leaves_nothing_live_unless_the_program_has_ended_first),
         ENTRY(without_memory_for_the_walk_what_has_outlived_a_collection_is_live),
     };
