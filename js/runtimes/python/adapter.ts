@@ -12,7 +12,7 @@ import {
 } from "./core.js";
 import type { Interpreter } from "./cpython/interpreter.js";
 import type { Layout } from "./cpython/layout.js";
-import { type Frame, Functions } from "./functions.js";
+import { type Files, type Frame, Functions } from "./functions.js";
 import { CollectorHook } from "./hooks/collector.js";
 import { Ticks } from "./hooks/ticks.js";
 import { CallTiming, NO_CALLS, ticksPaidFor } from "./hooks/timing.js";
@@ -26,8 +26,7 @@ export interface AdapterSettings {
   readonly layout: Layout;
   readonly core: Core;
   readonly clock: Clock;
-  /** How a profile is to name a file. */
-  readonly nameFile: (path: string) => string;
+  readonly files: Files;
   /** A hook has failed, and the core may be halfway through something. */
   readonly onFailure: (error: unknown) => void;
 }
@@ -109,7 +108,7 @@ export class Adapter implements CoreListener {
     this.#settings = settings;
     this.#core = hookCallsOf(core);
     this.#clock = clock;
-    this.#functions = new Functions(python, layout, core, settings.nameFile);
+    this.#functions = new Functions(python, layout, core, settings.files);
     this.#stacks = new Stacks(python, layout, this.#functions);
     this.#spans = new Spans(this.#core, clock, this.#stacks, this.#functions);
     this.#timing = new CallTiming(python, clock, this.#core);
@@ -128,6 +127,7 @@ export class Adapter implements CoreListener {
       onStop: () => {
         this.#leaveCall(this.#collection);
         this.#collection = IGNORED;
+        this.#guarded(() => this.#core._spp_collected());
       },
     });
     this.labels = new ContextLabels(python, core);

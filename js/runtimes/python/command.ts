@@ -12,6 +12,7 @@ import {
   type NodePyodide,
   pythonEnvironment,
   pythonPathOf,
+  readUnchanged,
   shareFiles,
   shareStreams,
 } from "./node/system.js";
@@ -62,10 +63,10 @@ async function loadPyodideFor(script: string): Promise<NodePyodide> {
 /** Files below the current folder are named as the user would name them. */
 async function attachForCommand(pyodide: NodePyodide): Promise<Attachment> {
   const folder = `${pythonPathOf(".")}/`;
-  const nameFile = (path: string): string =>
+  const name = (path: string): string =>
     path.startsWith(folder) ? path.slice(folder.length) : path;
   try {
-    return await attach(pyodide, { nameFile });
+    return await attach(pyodide, { files: { name, read: readUnchanged } });
   } catch (error) {
     throw error instanceof UnknownBuild ? new UserError(error.message) : error;
   }

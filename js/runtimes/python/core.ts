@@ -32,6 +32,7 @@ export interface HookCalls {
   _spp_shortest_timed_ns(now: number): number;
   _spp_note_long_call(ms: number, now: number): number;
   _spp_pauses(): number;
+  _spp_collected(): void;
 }
 
 /** A lookup among all that an Emscripten module has is slow, so they are copied out. */
@@ -50,7 +51,9 @@ export interface Core extends EmscriptenModule, ProfilerModule, HookCalls {
     firstLine: number,
     lastLine: number,
     firstColumn: number,
+    sourceHash: bigint,
   ): number;
+  _spp_hash_source(bytes: number, size: number): bigint;
   _spp_set_clock_step(ms: number): void;
   _spp_switch_labels(ms: number, labels: number): void;
   _spp_capture_labels(): number;

@@ -2,7 +2,7 @@
 
 import { getOrInsert } from "../../base/maps.js";
 import { withCStrings } from "../../record/module/exports.js";
-import { allocateString } from "../../record/module/memory.js";
+import { allocateBytes, allocateString } from "../../record/module/memory.js";
 import type { Core } from "./core.js";
 import { type Interpreter, OWN_FILE } from "./cpython/interpreter.js";
 import type { Layout } from "./cpython/layout.js";
@@ -15,6 +15,15 @@ export interface Frame {
   readonly line: number;
   readonly isBracketed?: boolean;
 }
+
+export interface Files {
+  /** How a profile is to name a file. */
+  name(path: string): string;
+  /** The text that was compiled, if that is known. */
+  read(path: string): Uint8Array | undefined;
+}
+
+type Place = [firstLine: number, lastLine: number, firstColumn: number, sourceHash: bigint];
 
 interface Code {
   /** A freed code object's address is used again, but not its version. */
@@ -33,18 +42,19 @@ export class Functions {
   readonly #python: Interpreter;
   readonly #layout: Layout;
   readonly #core: Core;
-  readonly #nameFile: (path: string) => string;
+  readonly #files: Files;
   readonly #codeHeader: number;
   readonly #codes = new Map<number, Code>();
+  readonly #sourceHashes = new Map<string, bigint>();
   readonly #natives = new Map<string, Frame>();
   readonly #bracketed = new Map<string, Frame>();
   #descriptions: number[] = [];
 
-  constructor(python: Interpreter, layout: Layout, core: Core, nameFile: (path: string) => string) {
+  constructor(python: Interpreter, layout: Layout, core: Core, files: Files) {
     this.#python = python;
     this.#layout = layout;
     this.#core = core;
-    this.#nameFile = nameFile;
+    this.#files = files;
     this.#codeHeader = python.headerSize(python.c._PyCode_Type);
   }
 
@@ -77,6 +87,7 @@ export class Functions {
       this.#descriptions.forEach((description) => this.#core._free(description));
       this.#descriptions = [];
       this.#codes.clear();
+      this.#sourceHashes.clear();
       this.#natives.clear();
     }
   }
@@ -90,13 +101,25 @@ export class Functions {
     const table = readLineTable(python, python.word(code, fields.lineTable), firstLine);
     // Only these can share a line with a namesake.
     const column = /<(lambda|genexpr)>$/.test(name) ? table.firstColumn : 0;
+    const hash = getOrInsert(this.#sourceHashes, file, () => this.#hashSource(file));
     const description = HIDDEN_FILES.includes(file)
       ? 0
-      : this.#describe(name, this.#nameFile(file), [firstLine, table.lastLine, column]);
+      : this.#describe(name, this.#files.name(file), [firstLine, table.lastLine, column, hash]);
     return { version, description, lines: table.lines };
   }
 
-  #describe(name: string, file?: string, place: [number, number, number] = [0, 0, 0]): number {
+  #hashSource(file: string): bigint {
+    const text = this.#files.read(file);
+    if (text === undefined) {
+      return 0n;
+    }
+    const bytes = allocateBytes(this.#core, text);
+    const hash = this.#core._spp_hash_source(bytes, text.length);
+    this.#core._free(bytes);
+    return hash;
+  }
+
+  #describe(name: string, file?: string, place: Place = [0, 0, 0, 0n]): number {
     const description = withCStrings(this.#core, (toC) =>
       this.#core._spp_function_create(toC(name), toC(file), ...place),
     );

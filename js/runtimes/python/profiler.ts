@@ -18,13 +18,14 @@ import { installAppModule } from "./app-module.js";
 import { Clock, type Core, loadCore } from "./core.js";
 import { Interpreter, type Pyodide, UnknownBuild } from "./cpython/interpreter.js";
 import { findLayout } from "./cpython/layout.js";
+import type { Files } from "./functions.js";
 import { PythonLifeline } from "./lifeline.js";
 
 export interface AttachSettings {
   readonly wasmUrl?: URL | string;
   /** In milliseconds. */
   readonly now?: () => number;
-  readonly nameFile?: (path: string) => string;
+  readonly files?: Files;
 }
 
 export interface Attachment {
@@ -112,7 +113,7 @@ function attachCore(
     layout: findLayout(python),
     core,
     clock,
-    nameFile: settings.nameFile ?? ((path) => path),
+    files: settings.files ?? { name: (path) => path, read: () => undefined },
     onFailure: (error) => kill(lifeline, error),
   });
   lifeline.onDeath(() => adapter.remove());

@@ -67,7 +67,9 @@ static double percent(uint64_t part, uint64_t whole) {
 }
 
 static void write_rates(const publication *to, const spi_counter_period *period, uint64_t bytes) {
-    write_counter(to, "alloc-rate", "Allocation Rate", "B/s", (double)bytes / to->seconds);
+    if (spi_allocated_bytes() > 0) { /* or else the runtime does not count them */
+        write_counter(to, "alloc-rate", "Allocation Rate", "B/s", (double)bytes / to->seconds);
+    }
     write_counter(to, "time-in-guest", "Time in Guest", "%",
                   percent(period->busy_ns, period->sampled_ns));
     write_counter(to, "time-in-gc", "Time in GC", "%",

@@ -85,11 +85,16 @@ static const sp_runtime python = {
     .heap_size = heap_size,
 };
 
+EMSCRIPTEN_KEEPALIVE void spp_collected(void) {
+    sp_collected("cycles", heap_size(NULL));
+}
+
 /* `chunk` is null unless it is written in Python. The caller frees the result, which may be null.
  */
 EMSCRIPTEN_KEEPALIVE spp_function *spp_function_create(const char *name, const char *chunk,
                                                        uint32_t first_line, uint32_t last_line,
-                                                       uint32_t first_column) {
+                                                       uint32_t first_column,
+                                                       uint64_t source_hash) {
     size_t name_size = strlen(name);
     size_t chunk_size = chunk != NULL ? strlen(chunk) : 0;
     spp_function *function = malloc(sizeof *function + name_size + chunk_size + 1);
@@ -104,11 +109,18 @@ EMSCRIPTEN_KEEPALIVE spp_function *spp_function_create(const char *name, const c
         .first_line = first_line,
         .last_line = last_line,
         .first_column = first_column,
+        .source_hash = source_hash,
     };
     const uint32_t numbers[] = {name_size, first_line, last_line, first_column};
     function->id = sp_frame_id(0, function->text, name_size + chunk_size);
     function->id = sp_frame_id(function->id, numbers, sizeof numbers);
     return function;
+}
+
+EMSCRIPTEN_KEEPALIVE uint64_t spp_hash_source(const void *bytes, size_t size) {
+    sp_source_hasher hasher = {0};
+    sp_source_hasher_add(&hasher, bytes, size);
+    return sp_source_hash(&hasher);
 }
 
 /* Only inside spp_js_walk, as is the next. */

@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { cpSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -52,6 +60,10 @@ test("a script has its arguments, files, streams and exit code, and the viewer i
     });
   convert("--sources", "-o", "page.html");
   assert.match(read("page.html").toString(), /stop = time\.perf_counter/);
+
+  writeFileSync(join(folder, "helper.py"), `${HELPER}# edited`);
+  convert("--sources", "-o", "page.html");
+  assert.doesNotMatch(read("page.html").toString(), /stop = time\.perf_counter/);
 });
 
 test("the project's own Pyodide is used", (t) => {

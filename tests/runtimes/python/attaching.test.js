@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { attachPyodide } from "../../../dist/runtimes/python/index.js";
+import { readTrace } from "../../../dist/trace/query/index.js";
 import { describeEach, load } from "./support/instances.js";
 
 const SIGINT = 2;
@@ -138,6 +139,20 @@ descend`);
     session.stop();
     // One of the two calls of JavaScript may have been timed.
     assert.ok(recorded <= framesAdded() + 3, `${recorded} frames`);
+  });
+
+  test("the counters count collections, and give no rate of allocation", async () => {
+    const profiler = await attachPyodide(pyodide);
+    const countersAfter = (source) => {
+      const session = profiler.start({ counters: true });
+      pyodide.runPython(source);
+      const events = readTrace(session.stop(), { events: true }).events("EventCounters");
+      return Object.fromEntries(events.map(({ fields }) => [fields.Name, fields.Mean]));
+    };
+    const before = countersAfter("import gc; gc.disable()");
+    const after = countersAfter("for _ in range(5): gc.collect()\ngc.enable()");
+    assert.equal(after["gc-count"] - before["gc-count"], 5);
+    assert.equal(after["alloc-rate"], undefined);
   });
 
   test("allocations and heap snapshots are refused", async () => {

@@ -4,6 +4,7 @@ import {
   existsSync,
   fstatSync,
   readdirSync,
+  readFileSync,
   readSync,
   realpathSync,
   statSync,
@@ -55,6 +56,23 @@ function isShared(name: string): boolean {
 export function pythonPathOf(path: string): string {
   const names = relative(systemRoot(), resolve(path)).split(sep);
   return posix.join(isShared(names[0] ?? "") ? "/" : WHOLE_SYSTEM, ...names);
+}
+
+/** The text at such a path, unless it is Pyodide's own or may have changed since it was imported. */
+export function readUnchanged(pythonPath: string): Uint8Array | undefined {
+  const isInWhole = pythonPath.startsWith(`${WHOLE_SYSTEM}/`);
+  if (!isInWhole && !isShared(pythonPath.split("/")[1] ?? "")) {
+    return undefined;
+  }
+  const path = join(systemRoot(), isInWhole ? pythonPath.slice(WHOLE_SYSTEM.length) : pythonPath);
+  try {
+    const status = statSync(path);
+    return status.isFile() && status.ctimeMs < performance.timeOrigin
+      ? readFileSync(path)
+      : undefined;
+  } catch {
+    return undefined; // code may be compiled under any name
+  }
 }
 
 /** Python starts in a folder of its own, and PYTHONHOME would lead away from its standard library. */
