@@ -10,6 +10,8 @@ static const spi_label no_label;
 
 /* A free slot has the empty key. */
 static spi_label labels[SPI_MAX_LABELS];
+/* Those after it have always been free. */
+static size_t slots_used;
 /* A copy that captures share, until a label changes. */
 static sp_pinned *copy;
 
@@ -37,6 +39,7 @@ sp_result sp_label_set(const char *key, const char *value) {
         return SP_ERROR_LIMIT;
     }
     labels[slot] = changed;
+    slots_used = slot < slots_used ? slots_used : slot + 1;
     return SP_OK;
 }
 
@@ -69,7 +72,8 @@ static const spi_label *label_in(uint32_t slot, const spi_label *set, size_t set
 
 static bool write_changes(spi_written_labels *written, spi_event_target target,
                           const spi_label *set, size_t set_count, const sp_pinned *pinned) {
-    for (uint32_t slot = 0; slot < 2 * SPI_MAX_LABELS; slot++) {
+    written->has_had_any |= set_count > 0 || pinned != NULL;
+    for (uint32_t slot = 0; written->has_had_any && slot < 2 * SPI_MAX_LABELS; slot++) {
         if (!write_if_changed(written, target, slot, label_in(slot, set, set_count, pinned))) {
             return false;
         }
@@ -79,12 +83,12 @@ static bool write_changes(spi_written_labels *written, spi_event_target target,
 
 bool spi_labels_write_changes(spi_written_labels *written, spi_event_target target,
                               const sp_pinned *pinned) {
-    return write_changes(written, target, labels, SPI_MAX_LABELS, pinned);
+    return write_changes(written, target, labels, slots_used, pinned);
 }
 
 /* Null if no label is set. */
 static sp_pinned *copy_labels(void) {
-    size_t count = SPI_MAX_LABELS;
+    size_t count = slots_used;
     while (count > 0 && labels[count - 1].id == 0) {
         count--;
     }

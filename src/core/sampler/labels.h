@@ -11,6 +11,7 @@
 /* What one session's trace says about the labels. Zeroed, it says that none is set. */
 typedef struct spi_written_labels {
     uint64_t ids[2 * SPI_MAX_LABELS]; /* the slots of pinned labels come second */
+    bool has_had_any;
 } spi_written_labels;
 
 /* Makes the trace say that `pinned` holds, over the others. Returns false if there is no room. */
