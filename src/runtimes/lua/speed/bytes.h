@@ -77,6 +77,15 @@ static inline uint32_t spl_hash_short(const char *text, size_t size, uint32_t se
     return (uint32_t)spl_stir(spl_stir(hash ^ spl_last_word(text, size)));
 }
 
+/* As strspn, which would first make a bitmap of `set`. A constant one folds into a test of bits. */
+static inline size_t spl_span(const char *text, const char *set) {
+    size_t size = 0;
+    while (text[size] != '\0' && strchr(set, text[size]) != NULL) {
+        size++;
+    }
+    return size;
+}
+
 /* As memchr. */
 static inline const char *spl_find_byte(const char *text, uint8_t wanted, size_t size) {
     const uint64_t low_bits = 0x0101010101010101;

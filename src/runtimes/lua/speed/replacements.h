@@ -14,6 +14,7 @@
 #define LUA_USE_JUMPTABLE 0
 
 #define memcpy spl_copy
+#define strspn spl_span
 
 #undef lua_str2number
 #define lua_str2number spl_parse_float
