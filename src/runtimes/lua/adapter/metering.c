@@ -71,6 +71,7 @@ static const cost_rule cost_rules[] = {
     {"", "loadfile", SPL_IS_TIMED},
     {"coroutine.", ANY_NAME, 60},
     {"debug.", "setmetatable", SPL_COST_BUILTIN},
+    {"debug.", "getinfo", 150},
     {"debug.", "getupvalue", 60},
     {"debug.", "setupvalue", 60},
     {"debug.", ANY_NAME, SPL_IS_TIMED},
