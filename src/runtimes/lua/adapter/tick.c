@@ -70,7 +70,7 @@ void spl_check_time(void) {
 }
 
 void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
-    if (sp_should_record_sample()) {
+    if (sp_should_record_prepaid(last_cost == SPL_COST_CALL ? SPL_COST_PUSHING_FRAME : 0)) {
         L->ci->callstatus &= ~SPL_CIST_COMPILED; /* an inlinee may have returned to this frame */
         record_at(L, position_in(start, end, last_cost));
     }
