@@ -23,6 +23,20 @@ test("allocations open on the line whose builtin made the bytes", inChromium, as
   assert.equal(await textOf(page, ".hottest .line"), "2");
 });
 
+test("on a line that two functions share, Self is the chosen one's", inChromium, async (t) => {
+  const trace = new TraceBuilder().status();
+  const [sort, compare] = ["sort", "compare"].map((name) => trace.script(name, "g.lua", 1)(1));
+  const page = await openTrace(t, trace.spend(20, [sort]).spend(30, [sort, compare]).stop());
+  for (const [name, self] of [
+    ["sort", "20.0 ms"],
+    ["compare", "30.0 ms"],
+  ]) {
+    await box(page, name).click();
+    await painted(page);
+    assert.equal((await rowsOf(page, "#source"))[0][0], self);
+  }
+});
+
 test("search prefers functions to files, and Enter goes to each match", inChromium, async (t) => {
   const trace = new TraceBuilder().status();
   const at = (name, line) => trace.script(name, "raytracer.lua", line)();

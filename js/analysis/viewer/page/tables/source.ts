@@ -54,7 +54,7 @@ export class SourcePane {
     const frame = hottest?.owner ?? choice.frame;
     const sourceIndex = hottest?.line?.source ?? frame.source;
     const source = sourceIndex === undefined ? undefined : this.#sources[sourceIndex];
-    const heats = heatOfLines(view, sourceIndex);
+    const heats = heatOfLines(view, sourceIndex, frame);
     const ownLines = ownPlaces.flatMap(({ owner, line }) =>
       owner === frame && line ? [line] : [],
     );
@@ -149,8 +149,11 @@ function hottestOf(
   );
 }
 
-/** By the number of the line. */
-function heatOfLines(view: View, source: number | undefined): Map<number, Heat> {
+/** By the number of the line. Where `shown` shares one, the others' own time is left out. */
+function heatOfLines(view: View, source: number | undefined, shown: Frame): Map<number, Heat> {
+  const shownLines = new Set(
+    view.places.filter(({ owner }) => owner === shown).map(({ line }) => line),
+  );
   const heats = new Map<number, Heat>();
   for (const [line, total] of view.totalsOfLines()) {
     if (line.source === source) {
@@ -159,7 +162,7 @@ function heatOfLines(view: View, source: number | undefined): Map<number, Heat> 
   }
   for (const { frame, owner, line, self } of view.places) {
     const heat = line && line.source === source ? heats.get(line.line) : undefined;
-    if (heat !== undefined) {
+    if (heat !== undefined && (owner === shown || !shownLines.has(line))) {
       heat[frame === owner ? "self" : "builtins"] += self;
     }
   }
