@@ -45,6 +45,13 @@ static const spl_site *site_in(const spl_site *last, const spl_site *due) {
     return site;
 }
 
+/* A call's hook comes before its frame is pushed, which is still the caller's work. */
+static bool is_sample_due_after(const Instruction *position) {
+    OpCode opcode = GET_OPCODE(position[-1]);
+    bool is_call = opcode == OP_CALL || opcode == OP_TAILCALL || opcode == OP_TFORCALL;
+    return sp_should_record_prepaid(is_call ? SPL_COST_PUSHING_FRAME : 0);
+}
+
 static void record(void) {
     sp_record_sample();
     SPL_IF_INSTRUMENTING(SPL_INSTRUMENT_BRANCHES, spl_write_burst(spi_spread_fraction()));
@@ -70,7 +77,7 @@ void spl_check_time(void) {
 }
 
 void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
-    if (sp_should_record_prepaid(last_cost == SPL_COST_CALL ? SPL_COST_PUSHING_FRAME : 0)) {
+    if (is_sample_due_after(end)) {
         L->ci->callstatus &= ~SPL_CIST_COMPILED; /* an inlinee may have returned to this frame */
         record_at(L, position_in(start, end, last_cost));
     }
@@ -78,9 +85,7 @@ void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, in
 }
 
 void spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
-    OpCode opcode = GET_OPCODE(last->position[-1]);
-    bool is_call = opcode == OP_CALL || opcode == OP_TAILCALL || opcode == OP_TFORCALL;
-    if (sp_should_record_prepaid(is_call ? SPL_COST_PUSHING_FRAME : 0)) {
+    if (is_sample_due_after(last->position)) {
         record_at(L, spl_site_as_position(site_in(last, due)));
     }
     spl_note_time();

@@ -284,14 +284,14 @@ static const struct {
 } rules[INTRINSIC_COUNT] = {
     [INTRINSIC_ASSERT] = {emit_assert, 1, MAX_ASSERT_ARGUMENTS, SPL_COST_COMPILED_STEP},
     [INTRINSIC_TYPE] = {emit_type, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 9},
+    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 10},
     [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_IPAIRS_STEP] = {.cost = 6},
+    [INTRINSIC_IPAIRS_STEP] = {.cost = 7},
     [INTRINSIC_NEXT] = {.cost = 13},
     [INTRINSIC_ABS] = {emit_absolute, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CEIL] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
-    [INTRINSIC_FLOOR] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
+    [INTRINSIC_FLOOR] = {emit_rounding, 1, 1, 2},
     [INTRINSIC_MAX] = {emit_extreme, 2, 2, SPL_COST_COMPILED_STEP},
     [INTRINSIC_MIN] = {emit_extreme, 2, 2, SPL_COST_COMPILED_STEP},
     [INTRINSIC_SQRT] = {emit_square_root, 1, 1, 6},
@@ -299,12 +299,12 @@ static const struct {
     [INTRINSIC_COS] = {emit_transcendental, 1, 1, SPL_COST_POWER},
     [INTRINSIC_EXP] = {emit_transcendental, 1, 1, SPL_COST_POWER},
     [INTRINSIC_LOG] = {emit_transcendental, 1, 1, SPL_COST_POWER},
-    [INTRINSIC_BYTE] = {emit_byte, 1, 3, SPL_COST_COMPILED_ACCESS},
+    [INTRINSIC_BYTE] = {emit_byte, 1, 3, 1},
     [INTRINSIC_LEN] = {emit_len, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CHAR] = {emit_char, 1, 1, SPL_COST_COMPILED_ACCESS},
-    [INTRINSIC_SUB] = {emit_sub, 3, 3, 5},
+    [INTRINSIC_SUB] = {emit_sub, 3, 3, 7},
     [INTRINSIC_REMOVE] = {emit_remove, 1, 1, SPL_COST_SHORTCUT},
-    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 20},
+    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 27},
 };
 
 bool spl_can_emit_intrinsic(const spl_emitter *emitter) {
