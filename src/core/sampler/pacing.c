@@ -60,7 +60,7 @@
 #define FIRST_KNOWN_STEPS 256
 #define FIRST_READINGS_PER_LOOK 1.5F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
-#define STEP_SLOWDOWN 1.15F
+#define STEP_SLOWDOWN 1.2F
 /* A step that its fuel explains worse than this was interrupted. */
 #define MOST_SURPLUS_READINGS 12
 #define TINY_STEP_FUEL 12

@@ -94,9 +94,9 @@ test("a sample that is due in an inlinee survives its being collected", async ()
   assert.deepEqual(chunks, new Set([null, "t.lua", "host", "inlinee"]));
 });
 
-test("an empty callee of a long loop body stays near zero", async () => {
+test("an empty callee of a long loop body gets only the cost of its return", async () => {
   const profile = await profileCompiled(`local function empty() end
     local x = 0
     for i = 1, 100000 do ${"x = x + i ".repeat(240)} empty() end`);
-  assert.ok(shareOfLine(profile, 1) < 3);
+  assert.ok(shareOfLine(profile, 1) < 9); // a return costs as much as 16 additions
 });
