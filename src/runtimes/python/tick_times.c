@@ -18,7 +18,7 @@
 #define FIRST_VERY_SLOW_BAND 8
 #define SLOWEST_MARGIN 1.3
 #define SLOWEST_DECAY 0.98
-#define TOLERATED_SHARE 0.02
+#define TOLERATED_SHARE 0.01
 #define FREE_DEBT_MS 0.3
 #define CULPRIT_DEBT_MS 1.0
 /* Feared while much is unplaced, so that looks land in runs that they would otherwise skip. */
