@@ -27,7 +27,20 @@ const SMALL_OBJECTS = ["closures", "garbage", "objects"];
 
 const OVER_NATIVE = { subject: "plain", reference: "lua5.4" } as const;
 
-const ALLOCATIONS: Comparison = { subject: "allocations", reference: "plain", meanBound: 1.1 };
+const ALLOCATIONS = { subject: "allocations", reference: "plain" } as const;
+
+const NOT_RECORDING = { meanBound: 1.01, judgedOn: "workloads" } as const;
+const RECORDING = { meanBound: 1.02, judgedOn: "workloads" } as const;
+const ON_COMPUTE = { programBound: 1.08, judgedOn: "compute" } as const;
+
+const PROFILING: readonly Comparison[] = [
+  { subject: "perf", reference: "plain", ...NOT_RECORDING },
+  { subject: "attachable", reference: "plain" },
+  { subject: "recording", reference: "plain", ...RECORDING },
+  { subject: "recording", reference: "plain", meanBound: 1.05, judgedOn: "compute" },
+  { ...ALLOCATIONS, meanBound: 1.05, judgedOn: "workloads" },
+  { ...ALLOCATIONS, meanBound: 1.1, judgedOn: "compute" },
+];
 
 const DROP_IN_GAIN = { meanFloor: 1.7, judgedOn: "workloads" } as const;
 
@@ -48,10 +61,7 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
       { subject: "no-liftoff", reference: "plain", meanFloor: 2, judgedOn: "compute" },
       { subject: "no-liftoff", reference: "plain", meanFloor: 4, judgedOn: NUMERIC_LOOPS },
       { subject: "plain", reference: "no-jit", programBound: 1.05, judgedOn: "workloads" },
-      { subject: "perf", reference: "plain" },
-      { subject: "attachable", reference: "plain" },
-      { subject: "recording", reference: "plain", meanBound: 1.05 },
-      ALLOCATIONS,
+      ...PROFILING,
       { subject: "listeners", reference: "plain", meanBound: 1.05, judgedOn: "workloads" },
     ],
   },
@@ -59,8 +69,10 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
     title: "The interpreter",
     timed: "no-jit",
     comparisons: [
-      { subject: "no-jit-perf", reference: "no-jit", meanBound: 1.02, programBound: 1.08 },
-      { subject: "no-jit-recording", reference: "no-jit", meanBound: 1.03, programBound: 1.08 },
+      { subject: "no-jit-perf", reference: "no-jit", meanBound: 1.02, ...ON_COMPUTE },
+      { subject: "no-jit-recording", reference: "no-jit", meanBound: 1.03, ...ON_COMPUTE },
+      { subject: "no-jit-perf", reference: "no-jit", ...NOT_RECORDING },
+      { subject: "no-jit-recording", reference: "no-jit", ...RECORDING },
       { subject: "no-jit", reference: "no-liftoff", meanBound: 1.15 },
       { subject: "no-jit", reference: "wasmoon", meanBound: 1 },
     ],
@@ -109,10 +121,7 @@ export const QUICKJS_COMPARISONS: readonly ComparisonGroup[] = [
     timed: "plain",
     comparisons: [
       { subject: "control", reference: "plain" },
-      { subject: "perf", reference: "plain" },
-      { subject: "attachable", reference: "plain" },
-      { subject: "recording", reference: "plain", meanBound: 1.05 },
-      ALLOCATIONS,
+      ...PROFILING,
       { subject: "plain", reference: "no-liftoff" },
       { subject: "plain", reference: "other-build" },
     ],
