@@ -49,10 +49,10 @@ static JSValue call_host(JSContext *ctx, JSValueConst self, int argc, JSValueCon
     if (known == NULL) {
         return JS_ThrowTypeError(ctx, "the host has disposed of every context");
     }
+    /* The function may overflow the host's stack in a call of its own, and so never leave that. */
     spq_entry entry = spq_current_entry();
     JSValue *handle = spq_js_call_function(known, &self, argc, argv, QTS_GetHostRefId(host_ref));
-    spq_return_to(
-        &entry); /* the function may have overflowed the host's stack in a call of its own */
+    spq_return_to(&entry);
     if (handle == NULL) {
         return JS_UNDEFINED;
     }

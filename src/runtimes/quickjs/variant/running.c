@@ -22,6 +22,11 @@ bool spq_is_running(const spq_guest *guest) {
 
 /* ---- Interrupts ---- */
 
+/* And not a getter or the like that it has called. */
+static bool is_hosts_own_work(void) {
+    return running.is_for_values && running.frame == spq_current_frame(running.guest->rt);
+}
+
 /* Each runtime counts down to its own tick, or a script could hide its loop behind another's. */
 static void switch_to(spq_entry entry) {
     if (entry.guest != running.guest) {
@@ -34,7 +39,7 @@ static void switch_to(spq_entry entry) {
         }
     }
     running = entry;
-    if (entry.guest != NULL && entry.guest->has_put_off_asking && !entry.is_for_values) {
+    if (entry.guest != NULL && entry.guest->has_put_off_asking && !is_hosts_own_work()) {
         entry.guest->has_put_off_asking = false;
         SPQ_TICK_FALLS_DUE();
     }
@@ -59,12 +64,11 @@ EMSCRIPTEN_KEEPALIVE void spq_forget_running(void) {
 /* An app reads its results after their deadline, so its own work with values is never stopped. */
 static int should_interrupt(JSContext *ctx, void *unused) {
     (void)unused;
-    JSRuntime *rt = JS_GetRuntime(ctx);
-    if (running.is_for_values && running.frame == spq_current_frame(rt)) {
-        spq_guest_of(rt)->has_put_off_asking = true;
+    if (is_hosts_own_work()) {
+        running.guest->has_put_off_asking = true;
         return false;
     }
-    return spq_js_should_interrupt(rt);
+    return spq_js_should_interrupt(JS_GetRuntime(ctx));
 }
 
 /* It is first asked as the next script starts, so a deadline that has passed lets none run. */

@@ -68,6 +68,17 @@ for (const [name, module] of Object.entries({
       });
     }
 
+    test("stops a getter whose time all goes to the app's reads", (t) => {
+      const vm = contextFor(t, module);
+      let reads = 0;
+      define(vm, "log", (list) => void (reads += vm.dump(list).length / 50000));
+      run(vm, "var list = Array(50000).fill(1)");
+      run(vm, "void Object.defineProperty(globalThis, 'trap', { get() { for (;;) log(list) } })");
+      interruptAfter(vm, 3);
+      vm.getProp(vm.global, "trap").dispose();
+      assert.ok(reads <= 4, `${reads} reads`);
+    });
+
     test("stops a job", (t) => {
       const vm = contextFor(t, module);
       run(vm, "Promise.resolve().then(() => { for (;;); })");
