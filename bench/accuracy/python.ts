@@ -54,6 +54,9 @@ const SLOW_BYTECODES = [
   "tuple_hash",
   "string_order",
   "string_equality",
+  "long_key",
+  "filtering",
+  "big_equality",
   "big_product",
   "rare_hooks",
 ];

@@ -171,6 +171,18 @@ def string_equality(pair):
     return pair[0] == pair[1]
 
 
+def long_key(pair):
+    return pair[0] in pair[1]
+
+
+def filtering(zeros):
+    return [*filter(None, zeros)]
+
+
+def big_equality(pair):
+    return pair[0] == pair[1]
+
+
 def big_product(number):
     return number * number
 
@@ -201,6 +213,9 @@ INPUTS = {
     tuple_hash: lambda size: list(range(size)),
     string_order: lambda size: ("x" * size + "a", "x" * size + "b"),
     string_equality: lambda size: ("x" * size + "a", "x" * size + "b"),
+    long_key: lambda size: ("x" * size + "a", {"x" * size + "a"}),
+    filtering: lambda size: [0] * size,
+    big_equality: lambda size: ((1 << 8 * size) + 1, (1 << 8 * size) + 2),
     big_product: lambda size: 7**size,
     backtracking: lambda size: "x" * math.isqrt(size),
     encoding: lambda size: list(range(size)),

@@ -20,6 +20,7 @@ import { CONTROLS, IGNORED, Wrappers } from "./hooks/wrappers.js";
 import { ContextLabels } from "./labels.js";
 import { Spans } from "./spans.js";
 import { type OpenCall, Stacks } from "./stacks.js";
+import { Suspects } from "./suspects.js";
 
 export interface AdapterSettings {
   readonly python: Interpreter;
@@ -36,8 +37,6 @@ const COLLECTOR = bracketedCallee("[gc]");
 const COMPILER = bracketedCallee("[compile]");
 /** With no session, how often a tool that wants to attach gets its turn. */
 const POLLING_TICKS = 2000;
-/** Ticks that were granted to quick code must not keep an interrupt waiting behind spans this long. */
-const LONG_SPAN_MS = 0.5;
 /** A timed call takes room on the engine's stack, of which deep recursion must not get less. */
 const MOST_RECURSIVE_CALLS = 64;
 /** Once Python has run this long, the wrappers of the ways into it cost more than putting them back. */
@@ -91,6 +90,7 @@ export class Adapter implements CoreListener {
   readonly #wrappers: Wrappers;
   readonly #callees: Callees;
   readonly #collector: CollectorHook;
+  readonly #suspects: Suspects;
   #isSampling = false;
   #isPolling = false;
   /** In a hook, which may run a sink or call CPython, and so reach other hooks. */
@@ -130,6 +130,10 @@ export class Adapter implements CoreListener {
         this.#guarded(() => this.#core._spp_collected());
       },
     });
+    this.#suspects = new Suspects(python, this.#timing, {
+      onEntry: () => this.#atFunctionEdge(() => this.#enterFunction()),
+      onReturn: () => this.#atFunctionEdge(() => this.#leaveFunction()),
+    });
     this.labels = new ContextLabels(python, core);
   }
 
@@ -153,6 +157,13 @@ export class Adapter implements CoreListener {
 
   /** Called whenever a session has started or stopped. */
   setSampling(isSampling: boolean): void {
+    this.#setHooked(isSampling);
+    if (!isSampling) {
+      this.#suspects.clear();
+    }
+  }
+
+  #setHooked(isSampling: boolean): void {
     this.#ticks.hurry();
     if (isSampling === this.#isSampling) {
       return;
@@ -182,7 +193,7 @@ export class Adapter implements CoreListener {
 
   /** Takes out every hook, without a word to the core or to CPython. */
   remove(): void {
-    this.setSampling(false);
+    this.#setHooked(false);
     this.setPolling(false);
   }
 
@@ -207,7 +218,7 @@ export class Adapter implements CoreListener {
     const used = ending === "tick" ? this.#ticks.granted - 1 : this.#ticks.used;
     const ticks = Math.max(0, used - this.#ticksBeforeSpan) + 1;
     this.#ticksBeforeSpan = used;
-    if (ending !== "tick" && end - start >= LONG_SPAN_MS) {
+    if (ending !== "tick" && this.#core._spp_is_look_overdue(end)) {
       this.#ticks.hurry();
     }
     if (held !== undefined) {
@@ -223,7 +234,10 @@ export class Adapter implements CoreListener {
       this.#spans.endTimed(start, end);
       this.#core._spp_note_timed(start, end, ending === "tick" ? ticks : 0);
     } else {
-      this.#spans.endMetered(start, end, ticks);
+      const stalled = this.#spans.endMetered(start, end, ticks);
+      if (stalled !== 0) {
+        this.#suspects.noteStall(this.#stacks.codeOf(stalled), start, end);
+      }
     }
     return end;
   }
@@ -290,6 +304,9 @@ export class Adapter implements CoreListener {
     const ticks = Math.max(1, this.#ticks.granted - this.#ticksBeforeSpan);
     let plan = isUsual ? this.#core._spp_end_and_look(start, end, ticks) : 0;
     if (plan !== 0) {
+      if (PLAN.hasFoundSuspect(plan)) {
+        this.#suspects.add(this.#stacks.codeOf(this.#stacks.certainPart().frame), start);
+      }
       this.#wrappers.setControl(
         CONTROLS.timedFromTicks,
         ticksPaidFor(PLAN.shortestTimedNsOf(plan)),
@@ -306,6 +323,9 @@ export class Adapter implements CoreListener {
     this.#ticksBeforeSpan = 0;
     if (PLAN.isPatrolling(plan) !== this.#isPatrolling) {
       this.#setPatrolling(this.#isSampling && !this.#isPatrolling);
+    }
+    if (PLAN.isSeekingSuspects(plan) !== this.#suspects.isSearching) {
+      this.#suspects.setSearching(this.#isSampling && !this.#suspects.isSearching);
     }
     if (!this.#mayBeOutside && ++this.#looksInside === LOOKS_WITHOUT_ENTRIES) {
       this.#wrappers.setInstalled("entries", false);
@@ -349,6 +369,9 @@ export class Adapter implements CoreListener {
         return IGNORED;
       }
       this.#endSpan("edge");
+      if (callee.role === "monitors") {
+        this.#suspects.clear();
+      }
       const { calls, top } = this.#stacks;
       const mayBeOutside = this.#mayBeOutside;
       const token = calls.length;
@@ -429,6 +452,35 @@ export class Adapter implements CoreListener {
       this.#endSpan("python");
       this.#beginSpan(true);
     });
+  }
+
+  /** A session that has ended where CPython could not be called has left these hooks behind. */
+  #atFunctionEdge(hook: () => void): void {
+    if (this.#isSampling) {
+      this.#guarded(hook);
+    } else {
+      this.#suspects.clear();
+    }
+  }
+
+  #enterFunction(): void {
+    const now = this.#endSpan("edge");
+    this.#beginSpan(false);
+    if (this.#suspects.noteEntry(this.#stacks.codeOf(this.#stacks.top), now)) {
+      this.#core._spp_note_suspect(true);
+      this.#ticks.hurry();
+    }
+    this.#ticksBeforeSpan++; // the entry's own tick comes next
+  }
+
+  #leaveFunction(): void {
+    const now = this.#endSpan("edge");
+    if (this.#suspects.noteReturn(this.#stacks.codeOf(this.#stacks.top), now)) {
+      this.#core._spp_note_suspect(false);
+      this.#core._spp_look(now, false); // a sample that is due is the suspect's
+      this.#ticks.hurry();
+    }
+    this.#beginSpan(false);
   }
 
   /** A bytecode that allocates a large block is about to fill it. */

@@ -14,7 +14,9 @@ export type Role =
   | "runsPython"
   /** Its first argument may be source, which it compiles and then runs. */
   | "evaluates"
-  | "loadsExtension";
+  | "loadsExtension"
+  /** It could show that we use `sys.monitoring`. */
+  | "monitors";
 
 export interface Callee {
   readonly role: Role;
@@ -31,7 +33,9 @@ const ROLES: readonly (readonly [RegExp, Role])[] = [
   [/^builtins\.(exec|eval)$/, "evaluates"],
   [/^builtins\.(__import__|__build_class__)$|\.Context\.run$/, "runsPython"],
   [/^_imp\.exec_(builtin|dynamic)$/, "loadsExtension"],
+  [/^sys\.monitoring\./, "monitors"],
 ];
+const ALWAYS_TIMED: readonly Role[] = ["suspends", "loadsExtension", "monitors"];
 const COMPILE = "builtins.compile";
 
 const RAW_DOMAIN = 0;
@@ -133,7 +137,7 @@ export class Callees {
       return bracketedCallee("[compile]");
     }
     const role = ROLES.find(([pattern]) => pattern.test(name ?? ""))?.[1] ?? "native";
-    const isAlwaysTimed = role === "suspends" || role === "loadsExtension";
+    const isAlwaysTimed = ALWAYS_TIMED.includes(role);
     const nameFor = (self: number): string | undefined => names.get(self) ?? name;
     return { ...ORDINARY, role, isAlwaysTimed, isPatrolled: isBusy, nameFor };
   }

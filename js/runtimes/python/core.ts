@@ -13,7 +13,9 @@ export interface CoreListener {
 export const PLAN = {
   ticksOf: (plan: number) => plan & 0xfff,
   shortestTimedNsOf: (plan: number) => (plan >> 12) & 0xffff,
-  isPatrolling: (plan: number) => plan >> 28 !== 0,
+  isPatrolling: (plan: number) => (plan & (1 << 28)) !== 0,
+  isSeekingSuspects: (plan: number) => (plan & (1 << 29)) !== 0,
+  hasFoundSuspect: (plan: number) => (plan & (1 << 30)) !== 0,
 };
 
 /** The functions that the hooks call. Times are in milliseconds, and C gives 0 for false. */
@@ -26,9 +28,11 @@ export interface HookCalls {
   _spp_end_unless_stall(start: number, end: number, ticks: number): number;
   _spp_end_and_look(start: number, end: number, ticks: number): number;
   _spp_look(now: number, mayBeOwed: boolean): number;
+  _spp_is_look_overdue(now: number): number;
   _spp_note_stall(start: number, end: number, ticks: number, isPlaced: boolean): void;
   _spp_note_timed(start: number, end: number, ticks: number): void;
   _spp_note_patrolled_work(ms: number, now: number): void;
+  _spp_note_suspect(isEntered: boolean): void;
   _spp_shortest_timed_ns(now: number): number;
   _spp_note_long_call(ms: number, now: number): number;
   _spp_pauses(): number;

@@ -55,14 +55,19 @@ export class Spans {
     this.#isTimed = false;
   }
 
-  /** Ends a span of bytecode. If it has one tick, its last, no function was entered unseen. */
-  endMetered(start: number, end: number, ticks: number): void {
+  /**
+   * Ends a span of bytecode. If it has one tick, its last, no function was entered unseen. Returns
+   * the frame that it has stalled in or under, or 0.
+   */
+  endMetered(start: number, end: number, ticks: number): number {
     if (!this.#core._spp_end_unless_stall(start, end, ticks)) {
-      this.#endStall(start, end, ticks);
-    } else if (this.#isTimed) {
+      return this.#endStall(start, end, ticks);
+    }
+    if (this.#isTimed) {
       this.#core._spp_end_timed(start);
       this.#isTimed = false;
     }
+    return 0;
   }
 
   /** Hands the core the stack that it is charging. `held` stands in for the current one. */
@@ -80,7 +85,7 @@ export class Spans {
     }
   }
 
-  #endStall(start: number, end: number, ticks: number): void {
+  #endStall(start: number, end: number, ticks: number): number {
     const stacks = this.#stacks;
     const { frame, call } = stacks.certainPart();
     const isPlaced =
@@ -91,12 +96,13 @@ export class Spans {
     if (isPlaced || (frame === 0 && this.#isTimed)) {
       this.#core._spp_note_stall(start, end, ticks, true);
       this.endTimed(start, end, () => stacks.read(frame));
-      return;
+    } else {
+      this.#core._spp_note_stall(start, end, ticks, false);
+      this.endTimed(start, end, () => [
+        this.#functions.bracketed("[unplaced]"),
+        ...stacks.read(frame),
+      ]);
     }
-    this.#core._spp_note_stall(start, end, ticks, false);
-    this.endTimed(start, end, () => [
-      this.#functions.bracketed("[unplaced]"),
-      ...stacks.read(frame),
-    ]);
+    return call === undefined ? frame : 0;
   }
 }

@@ -90,6 +90,12 @@ export class Stacks<Call extends OpenCall> {
     return this.#python.word(this.top, this.#layout.frame.instruction);
   }
 
+  /** 0 for the frame that CPython puts wherever C calls Python, and for no frame. */
+  codeOf(frame: number): number {
+    const code = (this.#python.word(frame) & ~TAG_BITS) >>> 0;
+    return this.#python.typeOf(code) === this.#codeType ? code : 0;
+  }
+
   /** A frame beneath a marked function is marked already, so this is quick at any depth. */
   mark(): void {
     const { words } = this.#python;
@@ -104,7 +110,7 @@ export class Stacks<Call extends OpenCall> {
         if (!hasMetScope) {
           hasMetScope = true;
           this.#markedScope = frame;
-          this.#markedScopeCode = this.#codeOf(frame);
+          this.#markedScopeCode = this.codeOf(frame);
         }
       } else if (words[(frame >>> 2) + locals] === 0) {
         words[(frame >>> 2) + locals] = this.#none;
@@ -127,7 +133,7 @@ export class Stacks<Call extends OpenCall> {
       const isMarked =
         flags & IS_FUNCTION
           ? this.#python.word(frame, this.#layout.frame.locals) === this.#none
-          : frame === this.#markedScope && this.#codeOf(frame) === this.#markedScopeCode;
+          : frame === this.#markedScope && this.codeOf(frame) === this.#markedScopeCode;
       if (!isMarked) {
         coroutine = 0;
       } else if (flags & IS_COROUTINE) {
@@ -155,7 +161,7 @@ export class Stacks<Call extends OpenCall> {
       if (frame === 0) {
         break;
       }
-      const code = this.#codeOf(frame);
+      const code = this.codeOf(frame);
       if (code !== 0) {
         const instruction = this.#python.word(frame, this.#layout.frame.instruction);
         frames.push(this.#functions.python(code, instruction));
@@ -183,11 +189,5 @@ export class Stacks<Call extends OpenCall> {
 
   #callerOf(frame: number): number {
     return this.#python.word(frame, this.#layout.frame.previous);
-  }
-
-  /** 0 for the frame that CPython puts wherever C calls Python. */
-  #codeOf(frame: number): number {
-    const code = (this.#python.word(frame) & ~TAG_BITS) >>> 0;
-    return this.#python.typeOf(code) === this.#codeType ? code : 0;
   }
 }

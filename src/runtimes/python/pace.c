@@ -41,16 +41,23 @@
 
 #define PLAN_SHORTEST_SHIFT 12
 #define PLAN_IS_PATROLLING (1U << 28)
+#define PLAN_IS_SEEKING_SUSPECTS (1U << 29)
+#define PLAN_HAS_FOUND_SUSPECT (1U << 30)
 #define NO_CALLS_NS 0xffff
+
+/* Fear is dear once it has caused a burst of looks, at more than one in this time. */
+#define AFFORDED_LOOK_MS 0.02
+#define DEAR_BURST_MS 4.0
 
 static struct {
     double clock_step_ms;
     double deadline;
     double due_at; /* the deadline that the current grant leads to */
     double gap_ms; /* how long that grant should last */
-    double
-        tick_free_ms; /* bytecode with no tick in it, which timed calls may have cut into spans */
+    double granted_at;
+    double tick_free_ms; /* bytecode with no tick, which timed calls may have cut into spans */
     uint32_t most_ticks; /* few at first and after a stall, and twice as many with each look */
+    double afforded_at;  /* when the looks that fear has caused will have been paid for */
     uint64_t random;
 } pace = {.clock_step_ms = FINE_CLOCK_STEP_MS, .most_ticks = 1};
 
@@ -72,6 +79,7 @@ static uint32_t next_grant(double now) {
         spp_is_searching(SPP_SOUGHT_TICKS, now) ? SOUGHT_TICK_MS : spp_feared_tick_ms(now);
     double longest_ms = latest_ms > feared_ms ? TESTING_GAP_MS : LONGEST_GAP_MS;
     pace.due_at = pace.deadline;
+    pace.granted_at = now;
     pace.gap_ms = fmax(0, fmin(left_ms * WAY_SHARE, longest_ms));
     double on_the_way = pace.gap_ms / latest_ms;
 
@@ -83,6 +91,10 @@ static uint32_t next_grant(double now) {
                         : 1 + (double)spi_random_around(&pace.random, (uint64_t)closing);
     /* Any more care would slow quick code down near each deadline, and so give it more samples. */
     double safe = fmax(left_ms, HARMLESS_GAP_MS) / feared_ms;
+    if (2 * safe < wanted) {
+        pace.afforded_at =
+            fmin(fmax(pace.afforded_at, now) + AFFORDED_LOOK_MS, now + 2 * DEAR_BURST_MS);
+    }
     return (uint32_t)fmin(fmax(fmin(wanted, safe), 1), MOST_TICKS);
 }
 
@@ -133,8 +145,24 @@ EMSCRIPTEN_KEEPALIVE void spp_note_stall(double start, double end, uint32_t tick
     }
 }
 
+/*
+ * Timed work takes no ticks. Once it has used up the grant's time, the rest of the grant could
+ * carry us past the deadline, or keep an interrupt waiting.
+ */
+EMSCRIPTEN_KEEPALIVE bool spp_is_look_overdue(double now) {
+    return now > pace.granted_at + fmax(pace.gap_ms, TESTING_GAP_MS);
+}
+
 EMSCRIPTEN_KEEPALIVE void spp_note_timed(double start, double end, uint32_t ticks) {
     spp_tick_times_note_timed(end - start, ticks);
+}
+
+/* A suspect has been entered, whose ticks may be slow from the first, or has returned. */
+EMSCRIPTEN_KEEPALIVE void spp_note_suspect(bool is_entered) {
+    spp_tick_times_set_foreseen(is_entered);
+    if (is_entered) {
+        pace.most_ticks = 1;
+    }
 }
 
 bool spp_pace_look(double now) {
@@ -145,6 +173,9 @@ bool spp_pace_look(double now) {
 uint32_t spp_pace_plan(double now) {
     uint32_t grant = smaller(next_grant(now), pace.most_ticks);
     pace.most_ticks = smaller(2 * pace.most_ticks, MOST_TICKS);
+    bool is_fear_dear = pace.afforded_at > now + DEAR_BURST_MS;
     return grant | spp_shortest_timed_ns(now) << PLAN_SHORTEST_SHIFT |
-           (spp_is_patrolling(now) ? PLAN_IS_PATROLLING : 0);
+           (spp_is_patrolling(now) ? PLAN_IS_PATROLLING : 0) |
+           (spp_is_searching(SPP_SOUGHT_SUSPECTS, now) ? PLAN_IS_SEEKING_SUSPECTS : 0) |
+           (is_fear_dear && spp_was_feared_span() ? PLAN_HAS_FOUND_SUSPECT : 0);
 }

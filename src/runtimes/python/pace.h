@@ -6,6 +6,10 @@
  * deadline, and less if the slowest ticks of late would then carry us past it. Only the look after
  * the deadline concerns the core. The others serve to mark frames and to notice stalls.
  *
+ * Fear of slow ticks slows quick code down near each deadline, which gives it too many samples. So
+ * when fear is dear, the function that has the slow ticks becomes a suspect (see suspects.ts). Its
+ * entry then warns us of them, and the fear can go.
+ *
  * Times are in milliseconds, as the hooks read them.
  */
 #ifndef SPP_PACE_H

@@ -3,7 +3,6 @@
 #include "vigilance.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 #define QUICKEST_BAND_MS 0.00003
 /* The last ends at 60 microseconds. Looks for fear of that can double the time of quick ticks. */
@@ -11,6 +10,8 @@
 /* Shorter spans show mostly the hooks themselves, and cannot make a sample much too late. */
 #define TELLING_SPAN_MS 0.008
 #define SPANS_IN_RUN 3
+/* A span that is too short to tell has quick ticks, if it has this many. */
+#define QUICK_SPAN_TICKS 16
 /* Few spans end a run inside a short phase, so each stands for more time than its own. */
 #define UNSEEN_FACTOR 8
 /* But fear costs looks. So we doubt a new speed while little is unplaced, and any very slow one. */
@@ -31,6 +32,8 @@ static struct {
     uint32_t unmeasured_ticks; /* on a coarse clock most spans seem to take no time */
     uint32_t telling_spans_in_row;
     bool is_in_timed_work;
+    bool is_foreseen;
+    bool was_feared;
     bool is_culprit; /* the feared band was found while much was unplaced */
     int feared_band;
     double drained_at[BANDS];
@@ -72,16 +75,22 @@ static void add_debt(double tick_ms, double ms, double now) {
         times.feared_band = band;
         times.is_culprit = spp_is_much_unplaced();
     }
+    times.was_feared = band == times.feared_band;
 }
 
 void spp_tick_times_note(double ms, uint32_t ticks, double now) {
     times.is_in_timed_work = false;
+    times.was_feared = false;
     times.unmeasured_ticks += ticks;
     if (ms <= 0) {
         return;
     }
     double tick_ms = ms / times.unmeasured_ticks;
-    times.telling_spans_in_row = ms < TELLING_SPAN_MS ? 0 : times.telling_spans_in_row + 1;
+    if (ms < TELLING_SPAN_MS && ticks >= QUICK_SPAN_TICKS) {
+        times.is_foreseen = false;
+    }
+    bool is_telling = ms >= TELLING_SPAN_MS && !times.is_foreseen;
+    times.telling_spans_in_row = is_telling ? times.telling_spans_in_row + 1 : 0;
     double pair_ms = fmin(tick_ms, times.latest_ms);
     if (times.is_culprit && times.telling_spans_in_row > 1 &&
         band_of(pair_ms) == times.feared_band) {
@@ -100,6 +109,14 @@ void spp_tick_times_note_timed(double ms, uint32_t ticks) {
         times.latest_ms = fmax(ms / ticks, QUICKEST_BAND_MS);
     }
     times.telling_spans_in_row = 0;
+}
+
+void spp_tick_times_set_foreseen(bool is_foreseen) {
+    times.is_foreseen = is_foreseen;
+}
+
+bool spp_was_feared_span(void) {
+    return times.was_feared;
 }
 
 double spp_latest_tick_ms(void) {

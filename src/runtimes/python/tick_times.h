@@ -11,6 +11,7 @@
 #ifndef SPP_TICK_TIMES_H
 #define SPP_TICK_TIMES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Bytecode has taken the `ms` up to `now` for `ticks`. */
@@ -18,6 +19,12 @@ void spp_tick_times_note(double ms, uint32_t ticks, double now);
 
 /* Timed work may have ticks too, but no sample in it can be late. With none, it has ended. */
 void spp_tick_times_note_timed(double ms, uint32_t ticks);
+
+/* Ticks that were foreseen are not feared. That lasts until they turn out to be quick. */
+void spp_tick_times_set_foreseen(bool is_foreseen);
+
+/* Whether the last span has renewed our fear. */
+bool spp_was_feared_span(void);
 
 /* For each tick of the last span that the clock could measure. */
 double spp_latest_tick_ms(void);

@@ -7,7 +7,7 @@
 #define MEMORY_MS 20.0
 #define SEARCHED_SHARE 0.03
 #define MUCH_UNPLACED_SHARE 0.08
-#define PERIODS_PER_SEARCH_FOR_CALLS 2
+#define PERIODS_PER_SEARCH 2
 #define PERIODS_PER_SEARCH_FOR_TICKS 6
 /* Longer stalls are more likely to be pauses than runs of slow ticks. */
 #define LONGEST_RUN_MS 2.0
@@ -69,6 +69,17 @@ static void extend_patrol(double ms, double now) {
         fmin(fmax(vigilance.patrol_ends_at, now) + ms, now + LONGEST_PATROL_MS);
 }
 
+static spp_sought next_sought(double stall_ms) {
+    bool was_in_vain = vigilance.refund_ms > 0;
+    if (was_in_vain && vigilance.sought == SPP_SOUGHT_CALLS) {
+        return SPP_SOUGHT_SUSPECTS;
+    }
+    if (was_in_vain && vigilance.sought == SPP_SOUGHT_SUSPECTS && stall_ms < LONGEST_RUN_MS) {
+        return SPP_SOUGHT_TICKS;
+    }
+    return SPP_SOUGHT_CALLS;
+}
+
 static void consider_search(double stall_ms, double now) {
     double period_ms = vigilance.has_stalled ? fabs(now - vigilance.last_stall_at) : 0;
     vigilance.has_stalled = true;
@@ -76,17 +87,16 @@ static void consider_search(double stall_ms, double now) {
     double allowed_ms = period_ms * ALLOWED_SHARE + stall_ms * ALLOWED_STALL_SHARE;
     vigilance.allowance_ms = fmin(vigilance.allowance_ms + allowed_ms, MOST_ALLOWANCE_MS);
 
-    bool were_calls_in_vain = vigilance.sought == SPP_SOUGHT_CALLS && vigilance.refund_ms > 0;
-    bool is_for_ticks = were_calls_in_vain && stall_ms < LONGEST_RUN_MS;
+    spp_sought sought = next_sought(stall_ms);
     double search_ms =
-        period_ms * (is_for_ticks ? PERIODS_PER_SEARCH_FOR_TICKS : PERIODS_PER_SEARCH_FOR_CALLS);
+        period_ms * (sought == SPP_SOUGHT_TICKS ? PERIODS_PER_SEARCH_FOR_TICKS : PERIODS_PER_SEARCH);
     bool is_worth_it =
         period_ms > 0 && fmin(value_of(&vigilance.stalls), stall_ms / period_ms) >= SEARCHED_SHARE;
     if (is_worth_it && search_ms <= vigilance.allowance_ms && now >= vigilance.search_ends_at) {
         vigilance.allowance_ms -= search_ms;
         vigilance.refund_ms = search_ms;
         vigilance.search_ends_at = now + search_ms;
-        vigilance.sought = is_for_ticks ? SPP_SOUGHT_TICKS : SPP_SOUGHT_CALLS;
+        vigilance.sought = sought;
     }
 }
 
@@ -142,7 +152,8 @@ EMSCRIPTEN_KEEPALIVE void spp_note_patrolled_work(double ms, double now) {
 
 /* A call has been long, and its class not for some time. Returns whether a search has found it. */
 EMSCRIPTEN_KEEPALIVE bool spp_note_long_call(double ms, double now) {
-    bool is_found = spp_is_searching(SPP_SOUGHT_CALLS, now - ms);
+    bool is_found = !spp_is_searching(SPP_SOUGHT_TICKS, now - ms) &&
+                    now - ms < vigilance.search_ends_at;
     if (is_found && ms >= LONG_STALL_MS) {
         vigilance.allowance_ms += vigilance.refund_ms;
         vigilance.refund_ms = 0;

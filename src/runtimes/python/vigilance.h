@@ -4,9 +4,10 @@
  * take care not to be misled by a busy machine, whose pauses are stalls that nothing can place.
  *
  * Long stalls that recur may be one call among many quick ones that look alike. For them there is a
- * search: every call is timed for a while, so that the culprit earns credit (see timing.ts). They
- * may also be a whole run of slow ticks that no look has landed in (see tick_times.h), so after a
- * search in vain the next looks after very few ticks instead. Searches in vain have an allowance.
+ * search: every call is timed for a while, so that the culprit earns credit (see timing.ts). If
+ * that is in vain, the next search hooks every Python function, to find the one that stalls (see
+ * suspects.ts). The stalls may also be a whole run of slow ticks that no look has landed in (see
+ * tick_times.h), so a third looks after very few ticks. Searches in vain have an allowance.
  *
  * A stall may also be the work of one bytecode. The wrappers that show such work are on CPython's
  * busiest paths, the allocator above all, so they are in place only during a patrol. There is one
@@ -19,7 +20,8 @@
 
 typedef enum spp_sought {
     SPP_SOUGHT_TICKS,
-    SPP_SOUGHT_CALLS
+    SPP_SOUGHT_CALLS,
+    SPP_SOUGHT_SUSPECTS
 } spp_sought;
 
 /* Bytecode has taken the `ms` up to `now`. */

@@ -109,13 +109,13 @@ def main():
     assertMs(profile, /^main;guilty$/, 50);
   });
 
-  test("any other stall is [unplaced], although one function ran before it and after", async () => {
+  test("a lone stall is [unplaced], although one function ran before it and after", async () => {
     const profile = await record(`${INNOCENT}
-def guilty(): clock.ms += 1
+def guilty(): clock.ms += 50
 def rounds():
-    for _ in range(50):
-        for _ in range(20): innocent()
-        guilty()
+    for _ in range(200): innocent()
+    guilty()
+    for _ in range(200): innocent()
 def main(): rounds()`);
     assertMs(profile, /^main;rounds;\[unplaced\]$/, 50);
     assertMs(profile, /innocent/, 0);
@@ -145,6 +145,21 @@ def main():
       assertMs(profile, /^main;quick/, 270, 16);
     });
   }
+
+  test("quick code gets its share between long calls, which use up none of its ticks", async () => {
+    const source = `
+def quick():
+    for _ in range(2000): clock.ms += 0.00004
+large = [0] * 3000
+def copy():
+    copied = [*large]
+    clock.ms += 0.2
+def innocent(): pass
+def main():
+    for _ in range(4000): copy(); innocent(); spend(0.3); quick(); spend(0.03)`;
+    const profile = await record(source, { intervalMs: 1 });
+    assertMs(profile, /^main;quick$/, 320, 60);
+  });
 
   test("slow ticks are still placed when deadlines are far apart", async () => {
     const source = `

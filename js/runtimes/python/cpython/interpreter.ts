@@ -29,15 +29,19 @@ const FUNCTIONS = [
   "_PyList_New",
   "_PyList_SetSlice",
   "_PyList_Size",
+  "_PyLong_FromLong",
   "_PyMem_GetAllocator",
   "_PyMem_RawCalloc",
   "_PyModule_GetDict",
   "_PyObject_CallOneArg",
+  "_PyObject_Vectorcall",
+  "_PySys_GetObject",
   "_PyThreadState_GetUnchecked",
   "_PyType_GetDict",
   "_PyType_GetFlags",
   "_PyType_GetSlot",
   "_PyType_IsSubtype",
+  "_PyUnicode_FromString",
   "_PyVectorcall_Function",
   "_Py_DecRef",
   "_Py_IncRef",
@@ -111,6 +115,8 @@ const MAX_TEXT_LENGTH = 4096;
 
 const OLDEST_PYTHON = 0x030d0000;
 const SCRATCH_BYTES = 256;
+const TAKES_ARRAY = 0x80;
+const METHOD_DEFINITION_WORDS = 4;
 
 /** An assumption about Pyodide's internals has failed. */
 export class UnknownBuild extends Error {}
@@ -245,11 +251,56 @@ export class Interpreter {
 
   /** A borrowed reference, or 0. */
   lookUp(dictionary: number, key: string): number {
-    this.c.stringToUTF8(key, this.scratch, SCRATCH_BYTES);
-    return this.c._PyDict_GetItemString(dictionary, this.scratch) >>> 0;
+    return this.c._PyDict_GetItemString(dictionary, this.#inScratch(key)) >>> 0;
+  }
+
+  /** The module `sys.monitoring`, which `sys.modules` does not list. */
+  get monitoring(): number {
+    const module = this.c._PySys_GetObject(this.#inScratch("monitoring")) >>> 0;
+    assume(this.typeOf(module) === this.c._PyModule_Type, "it has no sys.monitoring");
+    return module;
+  }
+
+  /** A short `str`. */
+  createText(text: string): number {
+    return this.c._PyUnicode_FromString(this.#inScratch(text));
+  }
+
+  /** A built-in function that tells `call` its first argument, and returns None. */
+  createFunction(call: (argument: number) => void): number {
+    const code = this.c.addFunction((_self, args) => {
+      call(this.word(args));
+      return this.c.__Py_NoneStruct;
+    }, "iiii");
+    const definition = this.allocate(4 * METHOD_DEFINITION_WORDS);
+    const emptyName = definition + 4 * (METHOD_DEFINITION_WORDS - 1);
+    this.words.set([emptyName, code, TAKES_ARRAY], definition >>> 2);
+    return this.c._PyCFunction_NewEx(definition, 0, 0);
+  }
+
+  /**
+   * Returns whether the call could be made and raised nothing. It cannot while C code has let go of
+   * the GIL. An exception that the program is raising is kept.
+   */
+  tryCall(callable: number, args: readonly number[]): boolean {
+    const { c, scratch } = this;
+    if (c._PyThreadState_GetUnchecked() === 0) {
+      return false;
+    }
+    const raised = c._PyErr_GetRaisedException();
+    this.words.set(args, scratch >>> 2);
+    const result = c._PyObject_Vectorcall(callable, scratch, args.length, 0);
+    c._Py_DecRef(result);
+    c._PyErr_SetRaisedException(raised);
+    return result !== 0;
   }
 
   run(code: string, globals: Record<string, unknown>): unknown {
     return runOwnCode(this.#pyodide, code, globals);
+  }
+
+  #inScratch(text: string): number {
+    this.c.stringToUTF8(text, this.scratch, SCRATCH_BYTES);
+    return this.scratch;
   }
 }

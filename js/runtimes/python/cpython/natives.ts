@@ -122,6 +122,10 @@ export class NativeFinder {
         found.push([...this.#ofModule(this.#python.text(name), members)]);
       }
     }
+    const { monitoring } = this.#python;
+    if (isNew(monitoring, 0)) {
+      found.push([...this.#ofModule("sys.monitoring", c._PyModule_GetDict(monitoring))]);
+    }
     this.#searched = searched;
     this.#isCallableType.clear();
     c._PyErr_SetRaisedException(raised);

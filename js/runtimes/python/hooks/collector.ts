@@ -4,8 +4,6 @@
 import type { Interpreter } from "../cpython/interpreter.js";
 import type { Layout } from "../cpython/layout.js";
 
-const TAKES_ARRAY = 0x80;
-const DEFINITION_WORDS = 4;
 const LIST_END = 0x7fffffff;
 
 export interface CollectorListener {
@@ -26,8 +24,8 @@ export class CollectorHook {
     this.#theirs = python.word(this.#reference);
     this.#ours = c._PyList_New(0);
 
-    const dropCopies = this.#createCallback(() => c._PyList_SetSlice(this.#ours, 1, LIST_END, 0));
-    const announce = this.#createCallback((phase) => {
+    const dropCopies = python.createFunction(() => c._PyList_SetSlice(this.#ours, 1, LIST_END, 0));
+    const announce = python.createFunction((phase) => {
       (python.text(phase) === "start" ? listener.onStart : listener.onStop)();
       if (c._PyList_Size(this.#theirs) > 0) {
         c._PyList_SetSlice(this.#ours, 1, LIST_END, this.#theirs);
@@ -39,17 +37,5 @@ export class CollectorHook {
 
   setInstalled(isInstalled: boolean): void {
     this.#python.setWord(this.#reference, 0, isInstalled ? this.#ours : this.#theirs);
-  }
-
-  #createCallback(call: (phase: number) => void): number {
-    const python = this.#python;
-    const code = python.c.addFunction((_self, args) => {
-      call(python.word(args));
-      return python.c.__Py_NoneStruct;
-    }, "iiii");
-    const definition = python.allocate(4 * DEFINITION_WORDS);
-    const emptyName = definition + 4 * (DEFINITION_WORDS - 1);
-    python.words.set([emptyName, code, TAKES_ARRAY], definition >>> 2);
-    return python.c._PyCFunction_NewEx(definition, 0, 0);
   }
 }

@@ -7,10 +7,13 @@
 // On a busy machine any call may seem long, because the thread was paused during it. So each call
 // also loses what it could expect to gain by that.
 
+import { getOrInsert } from "../../../base/maps.js";
 import type { Interpreter } from "../cpython/interpreter.js";
 import { fillCell } from "./wrappers.js";
 
 const TIMING_MS = 0.0004;
+/** A suspect's call has two hooks, and a few looks as it begins. */
+const SUSPECTING_MS = 0.001;
 const FIRST_CREDIT = 4;
 const MOST_CREDIT = 200_000;
 /** What timing may cost, as a share of the calls' time, and of the part of it that is a stall. */
@@ -48,15 +51,20 @@ export function ticksPaidFor(ns: number): number {
   return Math.floor(ns / PAID_TICK_NS);
 }
 
-interface Credit {
+/** In calls. */
+export interface Credit {
   fromUsualCalls: number;
   fromStalls: number;
   lastMs: number;
   stallsForgottenAt: number;
 }
 
-function afterCall(credit: number, earnedMs: number): number {
-  return Math.max(0, Math.min(credit + earnedMs / TIMING_MS, MOST_CREDIT) - 1);
+export function firstCredit(): Credit {
+  return { fromUsualCalls: FIRST_CREDIT, fromStalls: 0, lastMs: 0, stallsForgottenAt: -Infinity };
+}
+
+function afterCall(credit: number, earned: number): number {
+  return Math.max(0, Math.min(credit + earned, MOST_CREDIT) - 1);
 }
 
 export class CallTiming {
@@ -74,26 +82,9 @@ export class CallTiming {
 
   /** A call that has just ended took `ms`. */
   learn(cell: number, ms: number): void {
-    let credit = this.#credits.get(cell);
-    if (credit === undefined) {
-      this.#credits.set(
-        cell,
-        (credit = {
-          fromUsualCalls: FIRST_CREDIT,
-          fromStalls: 0,
-          lastMs: 0,
-          stallsForgottenAt: -Infinity,
-        }),
-      );
-    }
-    if (this.#clock.latest > credit.stallsForgottenAt) {
-      credit.fromStalls = 0;
-    }
+    const credit = getOrInsert(this.#credits, cell, firstCredit);
     const usualMs = Math.min(ms, this.#clock.stepMs + STALL_MS);
-    const stallEarnsMs = ms > usualMs ? this.#noteStall(credit, ms - usualMs) : 0;
-    const pausedMs = usualMs * (QUIET_PAUSES + this.#vigilance._spp_pauses()) * PAUSE_MARGIN;
-    credit.fromUsualCalls = afterCall(credit.fromUsualCalls, usualMs * USUAL_SHARE);
-    credit.fromStalls = afterCall(credit.fromStalls, stallEarnsMs - pausedMs * STALL_SHARE);
+    const hasCredit = this.#earn(credit, usualMs, ms - usualMs, TIMING_MS);
 
     // One slow call says little, since anything may have held it up.
     const typicalMs = Math.max(0, Math.min(ms, credit.lastMs) - TIMING_MS / 2);
@@ -101,8 +92,25 @@ export class CallTiming {
     const ticks = Math.min(Math.floor(typicalMs / PAID_TICK_MS), MOST_PAID_TICKS);
     // At random, so that no pattern of calls can stay out of step.
     const passes = 1 + Math.random() * (MS_BETWEEN_CHECKS / (PAID_TICK_MS * (ticks + 1)));
-    const hasCredit = credit.fromUsualCalls + credit.fromStalls > 0;
     fillCell(this.#python, cell, hasCredit ? 0 : passes, ticks);
+  }
+
+  /** The same for a suspect (see suspects.ts). Returns whether its hooks are still earned. */
+  learnOfSuspect(credit: Credit, ms: number, stalledMs: number): boolean {
+    return this.#earn(credit, Math.max(0, ms - stalledMs), stalledMs, SUSPECTING_MS);
+  }
+
+  /** Returns whether any credit is left. */
+  #earn(credit: Credit, usualMs: number, stalledMs: number, costMs: number): boolean {
+    if (this.#clock.latest > credit.stallsForgottenAt) {
+      credit.fromStalls = 0;
+    }
+    const stallEarnsMs = stalledMs > 0 ? this.#noteStall(credit, stalledMs) : 0;
+    const pausedMs = usualMs * (QUIET_PAUSES + this.#vigilance._spp_pauses()) * PAUSE_MARGIN;
+    const netMs = stallEarnsMs - pausedMs * STALL_SHARE;
+    credit.fromUsualCalls = afterCall(credit.fromUsualCalls, (usualMs * USUAL_SHARE) / costMs);
+    credit.fromStalls = afterCall(credit.fromStalls, netMs / costMs);
+    return credit.fromUsualCalls + credit.fromStalls > 0;
   }
 
   /** Returns how much timing the stall earns. There is a search only for stalls that recur. */
