@@ -8,6 +8,9 @@
 #define ltable_c
 #define lvm_c
 
+/* SPL_INLINING is meant to win over SPL_APART. */
+#pragma clang diagnostic ignored "-Wignored-attributes"
+
 #include "lprefix.h"
 
 #include "speed/inlining.h"

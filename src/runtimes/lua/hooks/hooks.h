@@ -8,6 +8,8 @@
 /* Binaryen inlines any function that has one caller, whatever it is told, unless it is exported. */
 #define SPL_OUT_OF_LINE __attribute__((noinline, used))
 #define SPL_INLINED __attribute__((always_inline))
+/* Before a statement. It wins over what its callees are declared with. */
+#define SPL_INLINING [[clang::always_inline]]
 
 #include "awaiting.h"
 #include "costs.h"

@@ -7,10 +7,11 @@
 #define SPL_MAX_BATCH 16
 
 /*
- * An engine's optimiser takes more than linear time. This also keeps a batch far below the 8 MiB
- * that Chromium compiles synchronously.
+ * An engine's optimiser takes more than linear time. The second is for the functions that join a
+ * hot one, and keeps a batch far below the 8 MiB that Chromium compiles synchronously.
  */
-#define SPL_MAX_INSTRUCTIONS 1500
+#define SPL_MAX_INSTRUCTIONS 6000
+#define SPL_MAX_BATCHED_INSTRUCTIONS 1500
 
 typedef struct spl_compilation {
     spl_code *code;

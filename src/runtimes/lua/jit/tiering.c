@@ -147,7 +147,8 @@ static void compile_with_the_warm(spl_code *hot, const char *trigger) {
     size_t count = 1;
     for (spl_code *code = spl_warm_codes; code != NULL && count < SPL_MAX_BATCH;
          code = code->next) {
-        if (code != hot && code->rounds_to_observe == 0 && !spl_code_is_garbage(code)) {
+        if (code != hot && code->rounds_to_observe == 0 && !spl_code_is_garbage(code) &&
+            code->proto->sizecode <= SPL_MAX_BATCHED_INSTRUCTIONS) {
             batch[count++] = compilation_of(code, "batch");
         }
     }

@@ -25,6 +25,8 @@ SPL_INLINED GCObject *luaC_newobjdt(lua_State *L, int tt, size_t sz, size_t offs
 
 /* For calls from C, as of a metamethod. */
 SPL_INLINED CallInfo *luaD_precall(lua_State *L, StkId func, int nResults);
+SPL_INLINED void luaV_execute(lua_State *L, CallInfo *ci);
+SPL_INLINED static void ccall(lua_State *L, StkId func, int nResults, l_uint32 inc);
 
 #define SPL_APART __attribute__((noinline))
 

@@ -55,7 +55,7 @@ void spl_code_forget_function(spl_code *code) {
         spl_version_free(version);
     }
     for (int pc = 0; code->observations != NULL && pc < code->proto->sizecode; pc++) {
-        spl_code_release(code->observations[pc].callee);
+        spl_forget_callees(&code->observations[pc]);
     }
     free(code->guide);
     code->guide = NULL;

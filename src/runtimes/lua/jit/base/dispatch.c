@@ -26,10 +26,14 @@ void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome) {
     }
 }
 
+SPL_OUT_OF_LINE void spl_dispatch_from_start(lua_State *L, CallInfo *ci) {
+    SPL_INLINING spl_dispatch(L, ci, spl_way_into(L, ci_func(ci)->p));
+}
+
 /* A frame that goes on after a yield has lost its wasm frame, and is interpreted up to a loop. */
 void luaV_execute(lua_State *L, CallInfo *ci) {
     if (ci->u.l.savedpc == ci_func(ci)->p->code && (ci->callstatus & CIST_FRESH)) {
-        spl_run_fresh(L, ci);
+        spl_run_fresh(L, ci, ci_func(ci)->p, ci->callstatus);
     } else {
         spl_dispatch(L, ci, SPL_INTERPRET);
     }

@@ -14,10 +14,14 @@
 /* Marks a frame that generated code is running, for the profile. Lua uses the bits below it. */
 #define SPL_CIST_COMPILED (1 << 14)
 
+static inline bool spl_may_run_compiled(const lua_State *L) {
+    return !L->hookmask && spl_nesting < SPL_MAX_NESTING;
+}
+
 /* For a frame at its start or at the head of a loop. */
 static inline spl_outcome spl_way_into(lua_State *L, Proto *proto) {
     if (proto->compiled != NULL) {
-        return !L->hookmask && spl_nesting < SPL_MAX_NESTING ? SPL_RUN_COMPILED : SPL_INTERPRET;
+        return spl_may_run_compiled(L) ? SPL_RUN_COMPILED : SPL_INTERPRET;
     }
     return --proto->heat < 0 ? spl_way_when_hot(L, proto, SPL_HOT_BY_CALLS) : SPL_INTERPRET;
 }
@@ -28,15 +32,21 @@ void spl_guard_failed(lua_State *L, Proto *compiled, spl_site *site);
 /* Goes on from `outcome` until the innermost frame marked CIST_FRESH has returned, or unwinds. */
 void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome);
 
-/* Runs a frame that has just been pushed and marked CIST_FRESH. */
-static inline SPL_INLINED void spl_run_fresh(lua_State *L, CallInfo *ci) {
-    Proto *proto = ci_func(ci)->p;
-    spl_outcome outcome = spl_way_into(L, proto);
-    if (outcome == SPL_RUN_COMPILED) {
-        ci->callstatus |= SPL_CIST_COMPILED;
-        outcome = proto->compiled(L, ci);
+/* The same, from the start of a function that is not to run as generated code just yet. */
+void spl_dispatch_from_start(lua_State *L, CallInfo *ci);
+
+/* Runs a frame that has just been pushed, and marks it CIST_FRESH. */
+static inline SPL_INLINED void spl_run_fresh(lua_State *L, CallInfo *ci, const Proto *proto,
+                                             unsigned short status) {
+    spl_compiled_code compiled = proto->compiled;
+    if (luai_unlikely(compiled == NULL || !spl_may_run_compiled(L))) {
+        ci->callstatus = status | CIST_FRESH;
+        spl_dispatch_from_start(L, ci);
+        return;
     }
-    if (outcome != SPL_RETURNED) {
+    ci->callstatus = status | CIST_FRESH | SPL_CIST_COMPILED;
+    spl_outcome outcome = compiled(L, ci);
+    if (luai_unlikely(outcome != SPL_RETURNED)) {
         spl_dispatch(L, ci, outcome);
     }
 }
@@ -46,13 +56,12 @@ static inline int spl_nesting_of(const Proto *proto) {
 }
 
 /* Runs a Lua function that generated code calls, nested on the wasm stack. */
-static inline SPL_INLINED void spl_run_nested(lua_State *L, CallInfo *callee,
+static inline SPL_INLINED void spl_run_nested(lua_State *L, CallInfo *callee, const Proto *proto,
                                               unsigned short status) {
-    int depth = spl_nesting_of(ci_func(callee)->p);
-    callee->callstatus = status | CIST_FRESH;
-    spl_nesting += depth;
-    spl_run_fresh(L, callee);
-    spl_nesting -= depth;
+    int outer = spl_nesting;
+    spl_nesting = outer + spl_nesting_of(proto);
+    spl_run_fresh(L, callee, proto, status);
+    spl_nesting = outer;
 }
 
 #endif

@@ -164,22 +164,45 @@ static spl_code *code_of(const moment *now, Proto *callee) {
     return callee == now->closure->p ? callee->tiering : spl_code_of_callee(now->L, callee);
 }
 
+void spl_forget_callees(spl_observation *observation) {
+    for (int index = 0; index < SPL_MAX_CALLEES; index++) {
+        spl_code_release(observation->callees[index]);
+        observation->callees[index] = NULL;
+    }
+}
+
+/* Where there are too many to list, none is likely enough to be worth inlining. */
+static void list_callee(spl_observation *notes, spl_code *callee) {
+    for (int index = 0; callee != NULL && index < SPL_MAX_CALLEES; index++) {
+        if (notes->callees[index] == NULL) {
+            notes->callees[index] = spl_code_retain(callee);
+        }
+        if (notes->callees[index] == callee) {
+            return;
+        }
+    }
+    if (callee != NULL) {
+        spl_forget_callees(notes);
+    }
+    notes->has_other_callees = true;
+}
+
 static void note_callee(const moment *now, const TValue *function, int arguments) {
     spl_observation *notes = now->notes;
-    if (notes->seen & SEEN_MANY_CALLS) {
+    if ((notes->seen & SEEN_MANY_CALLS) && notes->has_other_callees && notes->callees[0] == NULL) {
         return;
     }
     spl_code *callee = ttisLclosure(function) ? code_of(now, clLvalue(function)->p) : NULL;
     spl_intrinsic intrinsic =
         ttislcf(function) ? spl_intrinsic_of(fvalue(function)) : INTRINSIC_NONE;
     if (!(notes->seen & SEEN_RUNNING) && arguments <= UINT8_MAX) {
-        notes->callee = spl_code_retain(callee);
         notes->intrinsic = intrinsic;
         notes->arguments = (uint8_t)arguments;
-    } else if (notes->callee != callee || notes->intrinsic != intrinsic ||
+    } else if (notes->callees[0] != callee || notes->intrinsic != intrinsic ||
                notes->arguments != arguments) {
         notes->seen |= SEEN_MANY_CALLS;
     }
+    list_callee(notes, callee);
 }
 
 static bool is_byte_in_range(const TValue *text, const TValue *position) {
@@ -245,6 +268,9 @@ static void observe_other(const moment *now) {
         break;
     case OP_TFORCALL:
         observe_iteration(now);
+        break;
+    case OP_CLOSE:
+        note_slow_if(now, now->L->tbclist.p >= now->base + GETARG_A(now->instruction));
         break;
     case OP_FORPREP:
         note_slow_if(now, !ttisinteger(above_a(now, FOR_INDEX)) ||

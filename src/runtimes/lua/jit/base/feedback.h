@@ -32,6 +32,8 @@ typedef struct spl_shape {
     } variety;
 } spl_shape;
 
+#define SPL_MAX_CALLEES 4
+
 typedef struct spl_observation {
     uint8_t seen;
     uint8_t failures;       /* how many versions of the code a guard here failed in */
@@ -46,8 +48,12 @@ typedef struct spl_observation {
     spl_shape field_shape;
     spl_shape index_shape; /* of __index in the metatable */
     spl_shape inherited_shape;
-    struct spl_code *callee; /* a counted reference, or null */
+    bool has_other_callees; /* than those below */
+    /* Counted references to the functions that it called and might inline, and then nulls. */
+    struct spl_code *callees[SPL_MAX_CALLEES];
 } spl_observation;
+
+void spl_forget_callees(spl_observation *observation);
 
 /* Before `ci` runs the instruction at `pc`. `observations` has one for each of its instructions. */
 void spl_feedback_observe(lua_State *L, const CallInfo *ci, const Instruction *pc,

@@ -39,6 +39,7 @@ typedef enum spl_site_kind {
  */
 typedef struct spl_site {
     const Instruction *position; /* just past the instruction */
+    Instruction instruction;
     const spl_node *node;
     const struct spl_site *previous;    /* in its run, or null */
     const struct spl_site *earlier_run; /* generated code keeps this at the end of a run */

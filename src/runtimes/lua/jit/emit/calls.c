@@ -28,6 +28,38 @@ static void emit_move_down_from_a(spl_emitter *emitter, int count) {
     }
 }
 
+/* ---- Closing. Any generic `for` asks for it, though its value to close is nearly always nil. ---- */
+
+static bool may_have_open_upvalues(const spl_emitter *emitter, int first_register) {
+    for (int index = first_register; index <= UINT8_MAX; index++) {
+        if (emitter->at.unit->liveness.is_captured[index]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void emit_expect_nothing_to_close(spl_emitter *emitter, int first_register) {
+    int slot = spl_slot_of(emitter, spl_register_operand(first_register));
+    emit_load(emitter, WASM_I32_LOAD, LOCAL_STATE, offsetof(lua_State, tbclist));
+    emit_get(emitter, LOCAL_BASE);
+    emit_with_i32(emitter, WASM_I32_ADD, (int32_t)spl_address_of_slot(slot).offset);
+    emit(emitter, WASM_I32_GE_U);
+    emit_fail_if(emitter);
+}
+
+void emit_close_variables(spl_emitter *emitter) {
+    int first = GETARG_A(emitter->at.instruction);
+    if (may_have_open_upvalues(emitter, first)) {
+        emit_call_out(emitter, IMPORT_close);
+        return;
+    }
+    spl_attempt attempt;
+    emit_try(emitter, &attempt);
+    emit_expect_nothing_to_close(emitter, first);
+    emit_fallback(emitter, &attempt, IMPORT_close);
+}
+
 /* ---- Returns ---- */
 
 static void emit_leave_by_helper(spl_emitter *emitter, spl_import helper) {
@@ -96,23 +128,32 @@ static void emit_real_return(spl_emitter *emitter, int count) {
     emitter->state.is_reachable = false;
 }
 
-/* Whether the instruction leaves a frame that has extra arguments or something to close. */
-static bool has_more_to_undo(Instruction instruction) {
+static bool asks_for_closing(Instruction instruction) {
     OpCode opcode = GET_OPCODE(instruction);
-    return (opcode == OP_RETURN || opcode == OP_TAILCALL) &&
-           (TESTARG_k(instruction) || GETARG_C(instruction) != 0);
+    return (opcode == OP_RETURN || opcode == OP_TAILCALL) && TESTARG_k(instruction);
+}
+
+/* Whether the instruction leaves a frame that has extra arguments, or may have open upvalues. */
+static bool has_more_to_undo(const spl_emitter *emitter) {
+    Instruction instruction = emitter->at.instruction;
+    OpCode opcode = GET_OPCODE(instruction);
+    bool has_varargs = (opcode == OP_RETURN || opcode == OP_TAILCALL) && GETARG_C(instruction) != 0;
+    return has_varargs || (asks_for_closing(instruction) && may_have_open_upvalues(emitter, 0));
 }
 
 void emit_return(spl_emitter *emitter) {
     Instruction instruction = emitter->at.instruction;
     int count = GETARG_B(instruction) - 1;
-    if (count == LUA_MULTRET || has_more_to_undo(instruction)) {
+    if (count == LUA_MULTRET || has_more_to_undo(emitter)) {
         emit_leave_by_helper(emitter, IMPORT_return);
     } else if (is_inlinee(emitter)) {
         emit_inlined_return(emitter, count);
     } else {
         spl_attempt attempt;
         emit_try(emitter, &attempt);
+        if (asks_for_closing(instruction)) {
+            emit_expect_nothing_to_close(emitter, 0);
+        }
         emit_check_wanted_results(emitter, count);
         emit_real_return(emitter, count);
         if (emit_else(emitter, &attempt)) {
@@ -133,7 +174,7 @@ static void emit_real_call(spl_emitter *emitter) {
         emit_leave_by_helper(emitter,
                              is_inlinee(emitter) ? IMPORT_inlinee_tail_call : IMPORT_tail_call);
     } else {
-        bool is_builtin = emitter->at.seen->result == TYPE_BUILTIN;
+        bool is_builtin = spl_is_within(emitter->at.seen->result, TYPE_BUILTIN | TYPE_C_CLOSURE);
         emit_call_out(emitter, is_builtin ? IMPORT_call_builtin : IMPORT_call);
     }
 }
@@ -150,38 +191,81 @@ void emit_expect_argument_count(spl_emitter *emitter) {
     emit_fail_if(emitter);
 }
 
-/* Any closure of the function will do, since its upvalues are read from the closure. */
-static void emit_expect_inlinee(spl_emitter *emitter, const spl_unit *inlinee) {
-    spl_attempt attempt;
-    emit_try(emitter, &attempt);
-    emit_expect(emitter, spl_above_a(emitter, 0), TYPE_LUA_FUNCTION);
-    emit_payload(emitter, spl_above_a(emitter, 0), TYPE_LUA_FUNCTION);
-    emit_access(emitter, WASM_I32_LOAD, offsetof(LClosure, p));
-    emit_access(emitter, WASM_I32_LOAD, offsetof(Proto, tiering));
-    emit_address(emitter, inlinee->node->code);
-    emit(emitter, WASM_I32_NE);
-    emit_fail_if(emitter);
-    emit_expect_argument_count(emitter);
-    emit_exit_on_failure(emitter, &attempt);
-}
-
-static void emit_inlined_call(spl_emitter *emitter, const spl_unit *inlinee) {
+static void emit_inlinee(spl_emitter *emitter, const spl_unit *inlinee, spl_merge *returned) {
     int arguments = emitter->at.seen->arguments;
     int parameters = inlinee->proto->numparams;
-    emit_expect_inlinee(emitter, inlinee);
-    if (!emitter->state.is_reachable) {
-        return;
-    }
     if (is_tail_call(emitter)) {
         emit_move_down_from_a(emitter, 1 + (arguments < parameters ? arguments : parameters));
         emit_adjust(emitter, 0, arguments, parameters);
         emit_unit(emitter, inlinee, emitter->at.returned);
     } else {
         emit_adjust(emitter, spl_above_a(emitter, 1).index, arguments, parameters);
-        spl_merge *returned = emit_open_merge(emitter, SPL_ALL_ABOVE);
         emit_unit(emitter, inlinee, returned);
-        emit_close_merge(emitter, returned);
     }
+}
+
+/* The inlinees of one call, and where the code of each begins. */
+typedef struct choice {
+    int count;
+    const spl_unit *inlinees[SPL_MAX_CALLEES];
+    spl_merge *entries[SPL_MAX_CALLEES];
+} choice;
+
+/* Any closure of a function will do, since its upvalues are read from the closure. */
+static void emit_choose_inlinee(spl_emitter *emitter, const choice *among) {
+    emit_expect(emitter, spl_above_a(emitter, 0), TYPE_LUA_FUNCTION);
+    emit_expect_argument_count(emitter);
+    emit_payload(emitter, spl_above_a(emitter, 0), TYPE_LUA_FUNCTION);
+    emit_access(emitter, WASM_I32_LOAD, offsetof(LClosure, p));
+    emit_access(emitter, WASM_I32_LOAD, offsetof(Proto, tiering));
+    emit_set(emitter, LOCAL_POINTER);
+    for (int index = 0; index < among->count; index++) {
+        emit_get(emitter, LOCAL_POINTER);
+        emit_address(emitter, among->inlinees[index]->node->code);
+        emit(emitter, WASM_I32_EQ);
+        emit_goto_if(emitter, among->entries[index]);
+    }
+    emit_fail(emitter);
+}
+
+static void emit_other_callee(spl_emitter *emitter, int inlined) {
+    const spl_observation *seen = emitter->at.seen;
+    bool is_expected =
+        seen->has_other_callees || (inlined < SPL_MAX_CALLEES && seen->callees[inlined] != NULL);
+    if (emitter->at.may_exit && !is_expected) {
+        emit_exit(emitter);
+    } else {
+        emitter->at.site = spl_add_site(emitter, SITE_REJOINED, SPL_COST_COMPILED_CALL);
+        emit_real_call(emitter);
+    }
+}
+
+static void emit_inlined_call(spl_emitter *emitter, const spl_unit *first) {
+    choice among = {0};
+    for (const spl_unit *inlinee = first; inlinee != NULL; inlinee = inlinee->alternative) {
+        among.inlinees[among.count++] = inlinee;
+    }
+    spl_merge *returned = emit_open_merge(emitter, SPL_ALL_ABOVE);
+    for (int index = among.count - 1; index >= 0; index--) {
+        among.entries[index] = emit_open_merge(emitter, SPL_ALL_ABOVE);
+    }
+
+    spl_attempt attempt;
+    emit_try(emitter, &attempt);
+    emit_choose_inlinee(emitter, &among);
+    if (emit_else(emitter, &attempt)) {
+        emit_other_callee(emitter, among.count);
+    }
+    emit_end_try(emitter, &attempt);
+    emit_goto(emitter, returned);
+
+    for (int index = 0; index < among.count; index++) {
+        emit_close_merge(emitter, among.entries[index]);
+        if (emitter->state.is_reachable) {
+            emit_inlinee(emitter, among.inlinees[index], returned);
+        }
+    }
+    emit_close_merge(emitter, returned);
 }
 
 static void emit_intrinsic_call(spl_emitter *emitter) {
@@ -213,7 +297,7 @@ void emit_call(spl_emitter *emitter) {
     const spl_unit *inlinee = emitter->at.unit->inlinees[emitter->at.pc];
     if (inlinee != NULL) {
         emit_inlined_call(emitter, inlinee);
-    } else if (spl_can_emit_intrinsic(emitter) && !has_more_to_undo(emitter->at.instruction)) {
+    } else if (spl_can_emit_intrinsic(emitter) && !has_more_to_undo(emitter)) {
         emit_intrinsic_call(emitter);
     } else if (spl_is_plain_recursion(emitter)) {
         emit_recursive_call(emitter);

@@ -92,6 +92,7 @@ void emit_iterator_call(spl_emitter *emitter);
 /* calls.c */
 void emit_call(spl_emitter *emitter);
 void emit_return(spl_emitter *emitter);
+void emit_close_variables(spl_emitter *emitter);
 /* Fails if the last argument gave another number of values than was seen. */
 void emit_expect_argument_count(spl_emitter *emitter);
 

@@ -9,7 +9,7 @@
 #include "jit/base/shortcuts.h"
 
 #define CALL_OUT_FUNCTION(name) (spl_any_function) spl_call_out_##name,
-#define CALL_OUT_SIGNATURE(name) SIGNATURE_4_TO_I32,
+#define CALL_OUT_SIGNATURE(name) SIGNATURE_5_TO_I32,
 #define OTHER_FUNCTION(name, function, signature) (spl_any_function)(function),
 #define OTHER_SIGNATURE(name, function, signature) signature,
 

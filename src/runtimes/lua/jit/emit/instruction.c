@@ -58,7 +58,7 @@ static void emit_copy_register(spl_emitter *emitter) {
 }
 
 static void emit_varargs_prepare(spl_emitter *emitter) {
-    emit_call_out(emitter, IMPORT_varargs);
+    emit_call_out(emitter, IMPORT_keep_varargs);
     emit_load_base(emitter);
     emit_check_room(emitter);
 }
@@ -101,7 +101,7 @@ static const opcode_rule rules[NUM_OPCODES] = {
     [OP_TFORCALL] = {emit_iterator_call, SPL_COST_COMPILED_STEP},
     [OP_VARARGPREP] = {emit_varargs_prepare, SPL_COST_COMPILED_STEP},
     [OP_CONCAT] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_concat},
-    [OP_CLOSE] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_close},
+    [OP_CLOSE] = {emit_close_variables, SPL_COST_COMPILED_STEP},
     [OP_TBC] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_mark_to_close},
     [OP_CLOSURE] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_closure},
     [OP_VARARG] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_varargs},

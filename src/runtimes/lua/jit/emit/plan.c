@@ -8,6 +8,8 @@
 #include "jit/pgo/guide.h"
 
 #define MAX_INLINEE_INSTRUCTIONS 80
+/* Where a call goes to several functions, each is worth less room. */
+#define MAX_ALTERNATIVE_INSTRUCTIONS 40
 #define MAX_INLINED_INSTRUCTIONS 400
 #define MAX_DEPTH 4
 #define SPARE_SLOTS 4
@@ -83,25 +85,27 @@ static bool is_recursive_or_too_deep(const spl_plan *plan, const spl_unit *calle
 /* Its calls of itself are quicker from its own code. */
 static bool calls_itself(const spl_code *code) {
     for (int pc = 0; pc < code->proto->sizecode; pc++) {
-        if (code->observations[pc].callee == code) {
+        if (code->observations[pc].callees[0] == code) {
             return true;
         }
     }
     return false;
 }
 
-/* The one function that the instruction has been seen to call, if that can be inlined. */
-static spl_code *callee_at(const spl_unit *caller, int pc) {
-    const spl_observation *call = &caller->observations[pc];
-    OpCode opcode = GET_OPCODE(caller->proto->code[pc]);
-    bool is_call = opcode == OP_CALL || (opcode == OP_TAILCALL && caller->node != NULL);
-    if (!is_call || call->callee == NULL || (call->seen & SEEN_MANY_CALLS) ||
-        !spl_is_trusted(call) || spl_code_is_garbage(call->callee)) {
-        return NULL;
+static bool suits_call(const spl_unit *caller, int pc, const spl_code *callee) {
+    Instruction call = caller->proto->code[pc];
+    bool is_call =
+        GET_OPCODE(call) == OP_CALL || (GET_OPCODE(call) == OP_TAILCALL && caller->node != NULL);
+    if (!is_call || spl_code_is_garbage(callee)) {
+        return false;
     }
-    const spl_observation *body = call->callee->observations;
-    bool has_run = body != NULL && (body[0].seen & SEEN_RUNNING);
-    return has_run && !calls_itself(call->callee) ? call->callee : NULL;
+    /* It may have been the count of arguments that varied. */
+    if ((caller->observations[pc].seen & SEEN_MANY_CALLS) &&
+        (GETARG_B(call) == 0 || callee->proto->sizecode > MAX_ALTERNATIVE_INSTRUCTIONS)) {
+        return false;
+    }
+    bool has_run = callee->observations != NULL && (callee->observations[0].seen & SEEN_RUNNING);
+    return has_run && !calls_itself(callee);
 }
 
 /* A tail call moves the callee down, but its arguments are first where any call has them. */
@@ -116,9 +120,9 @@ static bool has_room(const spl_plan *plan, int slots, const Proto *callee) {
            inlined + callee->sizecode <= MAX_INLINED_INSTRUCTIONS;
 }
 
-static spl_flow_result inline_call(spl_plan *plan, spl_version *version, spl_unit *caller, int pc) {
-    spl_code *callee = callee_at(caller, pc);
-    if (callee == NULL) {
+static spl_flow_result inline_callee(spl_plan *plan, spl_version *version, spl_unit *caller, int pc,
+                                     spl_code *callee) {
+    if (callee == NULL || !suits_call(caller, pc, callee)) {
         return SPL_FLOW_OK;
     }
     int slots = slots_for_call(caller, pc, callee->proto);
@@ -138,8 +142,21 @@ static spl_flow_result inline_call(spl_plan *plan, spl_version *version, spl_uni
     node->number = (uint16_t)version->node_count;
 
     spl_flow_result result = add_unit(plan, callee, node);
-    caller->inlinees[pc] = plan->units[plan->unit_count - 1];
-    caller->inlinees[pc]->caller = caller;
+    spl_unit *inlinee = plan->units[plan->unit_count - 1];
+    if (result == SPL_FLOW_OK) {
+        inlinee->caller = caller;
+        inlinee->alternative = caller->inlinees[pc];
+        caller->inlinees[pc] = inlinee;
+    }
+    return result;
+}
+
+/* Backwards, so that the code asks first for the callee that was seen first. */
+static spl_flow_result inline_call(spl_plan *plan, spl_version *version, spl_unit *caller, int pc) {
+    spl_flow_result result = SPL_FLOW_OK;
+    for (int index = SPL_MAX_CALLEES - 1; result == SPL_FLOW_OK && index >= 0; index--) {
+        result = inline_callee(plan, version, caller, pc, caller->observations[pc].callees[index]);
+    }
     return result;
 }
 

@@ -17,7 +17,8 @@ typedef struct spl_unit {
     int base;                            /* the slot of its first register */
     spl_flow flow;
     spl_liveness liveness;
-    struct spl_unit **inlinees; /* for each instruction, what it inlines, or null */
+    struct spl_unit **inlinees;   /* for each instruction, the first that it inlines, or null */
+    struct spl_unit *alternative; /* the next that the same call inlines */
 } spl_unit;
 
 typedef struct spl_plan {

@@ -9,7 +9,7 @@ bool spl_is_plain_recursion(const spl_emitter *emitter) {
     const spl_observation *seen = emitter->at.seen;
     const Proto *proto = emitter->at.unit->proto;
     return spl_opcode(emitter) == OP_CALL && emitter->at.unit->node == NULL &&
-           seen->callee == proto->tiering && !(seen->seen & SEEN_MANY_CALLS) && !proto->is_vararg &&
+           seen->callees[0] == proto->tiering && !(seen->seen & SEEN_MANY_CALLS) && !proto->is_vararg &&
            seen->arguments >= proto->numparams;
 }
 

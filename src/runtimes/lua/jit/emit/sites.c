@@ -10,6 +10,7 @@ spl_site *spl_add_site(spl_emitter *emitter, spl_site_kind kind, int cost) {
     spl_site *site = &emitter->sites[emitter->site_count++];
     *site = (spl_site){
         .position = emitter->at.unit->proto->code + emitter->at.pc + 1,
+        .instruction = emitter->at.instruction,
         .node = emitter->at.unit->node,
         .previous = previous,
         .run_cost = cost + (previous != NULL ? previous->run_cost : 0),
@@ -75,6 +76,7 @@ void emit_pay_and_check(spl_emitter *emitter, bool saves_first) {
     emit_address(emitter, run);
     emit_debit(emitter, -run->run_cost);
     emit_get(emitter, LOCAL_DUE);
+    emit_get(emitter, LOCAL_BASE);
     emit_call_import(emitter, IMPORT_pay);
     emit(emitter, WASM_DROP);
     emit_load_fuel(emitter);
@@ -105,6 +107,13 @@ void spl_forget_captured(spl_emitter *emitter) {
 
 /* ---- Ways out ---- */
 
+/* Outside any unit there is no instruction, and the helpers there do not ask. */
+static void emit_register_a(spl_emitter *emitter) {
+    int slot = emitter->at.unit != NULL ? spl_slot_of(emitter, spl_above_a(emitter, 0)) : 0;
+    emit_get(emitter, LOCAL_BASE);
+    emit_with_i32(emitter, WASM_I32_ADD, (int32_t)spl_address_of_slot(slot).offset);
+}
+
 void emit_coming_back(spl_emitter *emitter) {
     emit_load_fuel(emitter);
     emit_forget_runs(emitter);
@@ -121,6 +130,7 @@ void emit_call_out_for_result(spl_emitter *emitter, spl_import helper) {
     emit_address(emitter, emitter->at.site);
     emit_get(emitter, LOCAL_FUEL);
     emit_get(emitter, LOCAL_DUE);
+    emit_register_a(emitter);
     emit_call_import(emitter, helper);
     emit_coming_back(emitter);
     if (helper >= IMPORT_call) {
@@ -138,6 +148,7 @@ void emit_last_call_out(spl_emitter *emitter, spl_import helper) {
     emit_get(emitter, LOCAL_SCRATCH);
     emit_get(emitter, LOCAL_FUEL);
     emit_get(emitter, LOCAL_DUE);
+    emit_register_a(emitter);
     emit_call_import(emitter, helper);
     emit(emitter, WASM_RETURN);
 }

@@ -65,27 +65,31 @@ static inline void pay(lua_State *L, const spl_site *site, int32_t fuel, const s
 }
 
 /* After a trap the frames stay, since the interpreter goes on in them. */
-static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site,
-                                          int (*helper)(lua_State *, const Instruction *),
+static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site, StkId a,
+ int (*helper)(lua_State *, spl_frame),
                                           int32_t cost) {
     CallInfo *compiled = L->ci;
-    if (site->node != NULL) {
-        push_inlinees(L, site->node);
+    const spl_node *node = site->node;
+    spl_frame frame = {compiled, a - GETARG_A(site->instruction), site->position, site->instruction, a};
+    if (node != NULL) {
+        push_inlinees(L, node);
+        frame.ci = L->ci;
     }
-    int result = helper(L, site->position);
+    frame.ci->u.l.savedpc = frame.position;
+    int result = helper(L, frame);
     if (cost > 0) {
         SPL_SPEND(cost);
     }
-    if (site->node != NULL && !spl_must_leave(L->ci)) {
+    if (node != NULL && !spl_must_leave(L->ci)) {
         L->ci = compiled;
     }
     return result;
 }
 
 #define DEFINE_CALL_OUT(name, settle, cost)                                                    \
-    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due) { \
+    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a) { \
         settle(L, site, fuel, due);                                                            \
-        return call_helper(L, site, spl_helper_##name, cost);                                  \
+        return call_helper(L, site, a, spl_helper_##name, cost);                                  \
     }
 #define DEFINE_PLAIN(name) DEFINE_CALL_OUT(name, hand_over_fuel, SPL_COST_HELPER)
 #define DEFINE_PAYING(name) DEFINE_CALL_OUT(name, pay, 0)
@@ -93,12 +97,14 @@ static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site,
 SPL_PLAIN_HELPERS(DEFINE_PLAIN)
 SPL_PAYING_HELPERS(DEFINE_PAYING)
 
-int spl_call_out_pay(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due) {
+int spl_call_out_pay(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a) {
+    (void)a;
     pay(L, site, fuel, due);
     return 0;
 }
 
-int spl_call_out_miss(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due) {
+int spl_call_out_miss(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a) {
+    (void)a;
     pay(L, site, fuel, due);
     Proto *compiled = ci_func(L->ci)->p;
     if (site->node != NULL) {
@@ -111,8 +117,8 @@ int spl_call_out_miss(lua_State *L, spl_site *site, int32_t fuel, const spl_site
 }
 
 /* At Lua's limit the stack is left alone, so that it overflows where it would have. */
-int spl_call_out_make_room(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due) {
-    (void)site, (void)fuel, (void)due;
+int spl_call_out_make_room(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a) {
+    (void)site, (void)fuel, (void)due, (void)a;
     if (stacksize(L) < LUAI_MAXSTACK) {
         luaD_growstack(L, 1, false);
     }

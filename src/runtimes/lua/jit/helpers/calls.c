@@ -7,26 +7,33 @@
 #include "ldo.h"
 #include "lfunc.h"
 
+typedef struct pushed_frame {
+    CallInfo *ci; /* null if it was not pushed */
+    const Proto *proto;
+} pushed_frame;
+
 /* The usual case of luaD_precall: a Lua function, with room and a spare CallInfo at hand. */
-static inline SPL_INLINED CallInfo *push_lua_frame(lua_State *L, StkId function, int results) {
-    CallInfo *callee = L->ci->next;
-    if (!ttisLclosure(s2v(function)) || callee == NULL) {
-        return NULL;
+static inline SPL_INLINED pushed_frame push_lua_frame(lua_State *L, CallInfo *caller, StkId function,
+                                                      StkId top, int results) {
+    CallInfo *callee = caller->next;
+    if (luai_unlikely(!ttisLclosure(s2v(function)) || callee == NULL)) {
+        return (pushed_frame){NULL, NULL};
     }
     const Proto *proto = clLvalue(s2v(function))->p;
-    if (L->stack_last.p - L->top.p <= proto->maxstacksize) {
-        return NULL;
+    int registers = proto->maxstacksize;
+    if (luai_unlikely(top + registers >= L->stack_last.p)) {
+        return (pushed_frame){NULL, NULL};
     }
-    for (StkId missing = L->top.p; missing <= function + proto->numparams; missing++) {
-        setnilvalue(s2v(missing));
-        L->top.p++;
+    for (StkId last = function + proto->numparams; top <= last; top++) {
+        setnilvalue(s2v(top));
     }
+    L->top.p = top;
     callee->func.p = function;
-    callee->top.p = function + 1 + proto->maxstacksize;
+    callee->top.p = function + 1 + registers;
     callee->nresults = (short)results;
     callee->u.l.savedpc = proto->code;
     L->ci = callee;
-    return callee;
+    return (pushed_frame){callee, proto};
 }
 
 /* The usual case of luaD_poscall. */
@@ -54,39 +61,40 @@ static inline SPL_INLINED void return_values(lua_State *L, CallInfo *ci, int cou
     L->ci = ci->previous;
 }
 
-static inline spl_frame frame_with_arguments(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_keeping_top(L, position);
-    if (GETARG_B(frame.instruction) != 0) {
-        L->top.p = frame.a + GETARG_B(frame.instruction);
-    }
-    return frame;
+/* With a B of 0, the instruction before has left the stack's top at their end. */
+static inline StkId end_of_arguments(const lua_State *L, const spl_frame *frame) {
+    int b = GETARG_B(frame->instruction);
+    return b != 0 ? frame->a + b : L->top.p;
 }
 
 SPL_OUT_OF_LINE static int call_anything(lua_State *L, StkId function, int results) {
     CallInfo *caller = L->ci;
     CallInfo *callee = luaD_precall(L, function, results);
     if (callee != NULL) {
-        spl_run_nested(L, callee, 0);
+        spl_run_nested(L, callee, ci_func(callee)->p, 0);
     }
     return spl_must_leave(caller);
 }
 
-int spl_helper_call(lua_State *L, const Instruction *position) {
-    spl_frame frame = frame_with_arguments(L, position);
+int spl_helper_call(lua_State *L, spl_frame frame) {
+    StkId top = end_of_arguments(L, &frame);
     int results = GETARG_C(frame.instruction) - 1;
-    CallInfo *callee = push_lua_frame(L, frame.a, results);
-    if (callee == NULL) {
+    pushed_frame callee = push_lua_frame(L, frame.ci, frame.a, top, results);
+    if (callee.ci == NULL) {
+        L->top.p = top;
         return call_anything(L, frame.a, results);
     }
-    spl_run_nested(L, callee, 0);
+    spl_run_nested(L, callee.ci, callee.proto, 0);
     return spl_must_leave(frame.ci);
 }
 
-int spl_helper_call_builtin(lua_State *L, const Instruction *position) {
-    spl_frame frame = frame_with_arguments(L, position);
+int spl_helper_call_builtin(lua_State *L, spl_frame frame) {
+    L->top.p = end_of_arguments(L, &frame);
     int results = GETARG_C(frame.instruction) - 1;
     CallInfo *callee = frame.ci->next;
-    if (!ttislcf(s2v(frame.a)) || callee == NULL || L->stack_last.p - L->top.p <= LUA_MINSTACK) {
+    const TValue *called = s2v(frame.a);
+    bool is_in_c = ttislcf(called) || ttisCclosure(called);
+    if (!is_in_c || callee == NULL || L->stack_last.p - L->top.p <= LUA_MINSTACK) {
         return call_anything(L, frame.a, results);
     }
     callee->func.p = frame.a;
@@ -95,7 +103,7 @@ int spl_helper_call_builtin(lua_State *L, const Instruction *position) {
     callee->callstatus = CIST_C;
     L->ci = callee;
 
-    lua_CFunction function = fvalue(s2v(frame.a));
+    lua_CFunction function = ttislcf(called) ? fvalue(called) : clCvalue(called)->f;
     int count = SPL_CALL_C(L, function, L->top.p - frame.a);
     if (SPL_IS_UNWINDING) {
         return true;
@@ -106,7 +114,7 @@ int spl_helper_call_builtin(lua_State *L, const Instruction *position) {
 
 /* The interpreter runs the TFORLOOP as part of the call, so a new hook must not see it. */
 static void finish_round(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_keeping_top(L, position);
+    spl_frame frame = spl_frame_at(L, position);
     bool goes_round = !ttisnil(s2v(frame.a + ITERATOR_FIRST_RESULT));
     SPL_BRANCH_AT(spl_closure_of(&frame)->p, position, goes_round);
     if (goes_round) {
@@ -116,22 +124,35 @@ static void finish_round(lua_State *L, const Instruction *position) {
 }
 
 /* Lua counts an iterator as a C call, of which only so many may be nested. */
-static void call_as_from_c(lua_State *L, StkId function, int results) {
+static inline SPL_INLINED void call_as_from_c(lua_State *L, StkId function, int results) {
     bool is_near_limit = getCcalls(L) + 1 >= LUAI_MAXCCALLS;
-    CallInfo *callee = is_near_limit ? NULL : push_lua_frame(L, function, results);
-    if (callee == NULL) {
+    pushed_frame callee = {NULL, NULL};
+    if (luai_likely(!is_near_limit)) {
+        callee = push_lua_frame(L, L->ci, function, L->top.p, results);
+    }
+    if (callee.ci == NULL) {
         luaD_call(L, function, results);
         return;
     }
-    callee->callstatus = CIST_FRESH;
     L->nCcalls++;
-    spl_run_fresh(L, callee);
+    spl_run_fresh(L, callee.ci, callee.proto, 0);
     L->nCcalls--;
 }
 
+SPL_OUT_OF_LINE const TValue *spl_call_metamethod(lua_State *L, const TValue *function,
+                                                  const TValue *first, const TValue *second) {
+    StkId top = L->top.p;
+    setobj2s(L, top, function);
+    setobj2s(L, top + 1, first);
+    setobj2s(L, top + 2, second);
+    L->top.p = top + 3;
+    SPL_SPEND(SPL_COST_CALL_FROM_C);
+    call_as_from_c(L, top, 1);
+    return s2v(--L->top.p);
+}
+
 /* The loop's three control values are copied above the fourth, and called there. */
-int spl_helper_call_iterator(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_keeping_top(L, position);
+int spl_helper_call_iterator(lua_State *L, spl_frame frame) {
     StkId function = frame.a + ITERATOR_FIRST_RESULT;
     for (int index = 0; index <= ITERATOR_CONTROL; index++) {
         setobjs2s(L, function + index, frame.a + index);
@@ -139,7 +160,7 @@ int spl_helper_call_iterator(lua_State *L, const Instruction *position) {
     L->top.p = function + ITERATOR_CONTROL + 1;
     call_as_from_c(L, function, GETARG_C(frame.instruction));
     if (frame.ci->u.l.trap) {
-        finish_round(L, position + 1);
+        finish_round(L, frame.position + 1);
     }
     return frame.ci->u.l.trap;
 }
@@ -151,30 +172,31 @@ static int vararg_shift(const spl_frame *frame) {
 }
 
 /* Returns whether a Lua function has taken over the frame. If not, it has returned or unwinds. */
-static inline SPL_INLINED bool begin_tail_call(lua_State *L, const Instruction *position) {
-    spl_frame frame = frame_with_arguments(L, position);
+static inline SPL_INLINED bool begin_tail_call(lua_State *L, spl_frame frame) {
+    L->top.p = end_of_arguments(L, &frame);
     int shift = vararg_shift(&frame);
     if (TESTARG_k(frame.instruction)) {
         luaF_closeupval(L, frame.base);
     }
-    int results = luaD_pretailcall(L, frame.ci, frame.a, (int)(L->top.p - frame.a), shift);
+    int results;
+    SPL_INLINING results = luaD_pretailcall(L, frame.ci, frame.a, (int)(L->top.p - frame.a), shift);
     if (results >= 0 && !SPL_IS_UNWINDING) {
         frame.ci->func.p -= shift;
-        luaD_poscall(L, frame.ci, results);
+        return_values(L, frame.ci, results);
     }
     return results < 0;
 }
 
-int spl_helper_tail_call(lua_State *L, const Instruction *position) {
-    if (begin_tail_call(L, position)) {
+int spl_helper_tail_call(lua_State *L, spl_frame frame) {
+    if (begin_tail_call(L, frame)) {
         return (int)spl_way_into(L, ci_func(L->ci)->p);
     }
     return SPL_IS_UNWINDING ? SPL_INTERPRET : SPL_RETURNED;
 }
 
-int spl_helper_inlinee_tail_call(lua_State *L, const Instruction *position) {
-    if (begin_tail_call(L, position)) {
-        spl_run_nested(L, L->ci, CIST_TAIL);
+int spl_helper_inlinee_tail_call(lua_State *L, spl_frame frame) {
+    if (begin_tail_call(L, frame)) {
+        spl_run_nested(L, L->ci, ci_func(L->ci)->p, CIST_TAIL);
     }
     return spl_must_leave(L->ci);
 }
@@ -191,8 +213,7 @@ static void close_variables(lua_State *L, const spl_frame *frame, int results) {
     luaF_close(L, frame->base, CLOSEKTOP, true);
 }
 
-int spl_helper_return(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_keeping_top(L, position);
+int spl_helper_return(lua_State *L, spl_frame frame) {
     int b = GETARG_B(frame.instruction);
     int results = b != 0 ? b - 1 : (int)(L->top.p - frame.a);
     if (TESTARG_k(frame.instruction)) {

@@ -9,8 +9,8 @@
 #include "lgc.h"
 #include "ltm.h"
 
-int spl_helper_closure(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_at(L, position);
+int spl_helper_closure(lua_State *L, spl_frame frame) {
+    spl_reset_top(L, &frame);
     LClosure *outer = spl_closure_of(&frame);
     Proto *proto = outer->p->p[GETARG_Bx(frame.instruction)];
     spl_vm_push_closure(L, proto, outer->upvals, frame.base, frame.a);
@@ -19,8 +19,8 @@ int spl_helper_closure(lua_State *L, const Instruction *position) {
     return frame.ci->u.l.trap;
 }
 
-int spl_helper_close(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_at(L, position);
+int spl_helper_close(lua_State *L, spl_frame frame) {
+    spl_reset_top(L, &frame);
     if (L->tbclist.p < frame.a) {
         luaF_closeupval(L, frame.a);
         return false;
@@ -30,24 +30,26 @@ int spl_helper_close(lua_State *L, const Instruction *position) {
 }
 
 /* Also for a generic `for`, whose fourth value is closed. It runs no Lua and moves no stack. */
-int spl_helper_mark_to_close(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_at(L, position);
+int spl_helper_mark_to_close(lua_State *L, spl_frame frame) {
+    spl_reset_top(L, &frame);
     luaF_newtbcupval(L, GET_OPCODE(frame.instruction) == OP_TBC ? frame.a
                                                                 : frame.a + ITERATOR_CLOSING);
     return false;
 }
 
-int spl_helper_varargs(lua_State *L, const Instruction *position) {
-    if (GET_OPCODE(position[-1]) == OP_VARARGPREP) {
-        spl_frame frame = spl_frame_keeping_top(L, position);
-        luaT_adjustvarargs(L, GETARG_A(frame.instruction), frame.ci, spl_closure_of(&frame)->p);
-        return frame.ci->u.l.trap;
-    }
-    spl_frame frame = spl_frame_at(L, position);
-    luaT_getvarargs(L, frame.ci, frame.a, GETARG_C(frame.instruction) - 1);
+int spl_helper_keep_varargs(lua_State *L, spl_frame frame) {
+    const Proto *proto = spl_closure_of(&frame)->p;
+    SPL_INLINING luaT_adjustvarargs(L, GETARG_A(frame.instruction), frame.ci, proto);
     return frame.ci->u.l.trap;
 }
 
-int spl_helper_for_prepare(lua_State *L, const Instruction *position) {
-    return spl_vm_prepare_for(L, spl_frame_at(L, position).a);
+int spl_helper_varargs(lua_State *L, spl_frame frame) {
+    spl_reset_top(L, &frame);
+    SPL_INLINING luaT_getvarargs(L, frame.ci, frame.a, GETARG_C(frame.instruction) - 1);
+    return frame.ci->u.l.trap;
+}
+
+int spl_helper_for_prepare(lua_State *L, spl_frame frame) {
+    spl_reset_top(L, &frame);
+    return spl_vm_prepare_for(L, frame.a);
 }

@@ -2,8 +2,8 @@
  * What generated code calls to have an instruction done in full.
  *
  * It saves its registers and calls out with its site, and call_outs.c gives the inlinees real
- * frames. The helper then saves its position in the frame and does the instruction, so an error, a
- * yield or the debug library finds the stack just as the interpreter would have left it.
+ * frames and saves the position. The helper then does the instruction, so an error, a yield or the
+ * debug library finds the stack just as the interpreter would have left it.
  *
  * Unless noted a helper returns the frame's `trap`. That is set when the stack has moved, a debug
  * hook has appeared or a local was set, and sends the frame back to the interpreter.
@@ -13,6 +13,7 @@
 
 #include "lopcodes.h"
 #include "lstate.h"
+#include "ltable.h"
 #include "jit/base/sites.h"
 
 #define SPL_PLAIN_HELPERS(X)                                       \
@@ -27,6 +28,7 @@
     X(closure)                                                     \
     X(close)                                                       \
     X(mark_to_close)                                               \
+    X(keep_varargs)                                                \
     X(varargs)                                                     \
     X(for_prepare) /* returns whether to skip the loop */          \
     X(call_iterator)
@@ -46,48 +48,67 @@
     X(miss)      /* a guard has failed; returns the function's outcome */ \
     X(make_room) /* for the inlinees' registers; returns the same */
 
-/* `position` is just past the instruction. */
-#define SPL_DECLARE_HELPER(name) \
-    SPL_INLINED int spl_helper_##name(lua_State *L, const Instruction *position);
+/* The current frame, with its position saved. */
+typedef struct spl_frame {
+    CallInfo *ci;
+    StkId base;
+    const Instruction *position; /* just past the instruction */
+    Instruction instruction;
+    StkId a; /* the register that the instruction's A names */
+} spl_frame;
+
+#define SPL_DECLARE_HELPER(name) SPL_INLINED int spl_helper_##name(lua_State *L, spl_frame frame);
 SPL_PLAIN_HELPERS(SPL_DECLARE_HELPER)
 SPL_PAYING_HELPERS(SPL_DECLARE_HELPER)
 
 /*
  * Generated code keeps the fuel to itself between calls out, and does not stop where that runs out.
  * It only links up the runs that have paid, ending with `due`, and the next call out picks one.
+ * It passes register A too, for which a helper would wait through a chain of loads.
  */
 #define SPL_DECLARE_CALL_OUT(name) \
-    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due);
+    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a);
 SPL_CALL_OUTS(SPL_DECLARE_CALL_OUT)
 
 #define SPL_COMPARE_TRAPPED 2
 
 /* ---- For the helpers themselves ---- */
 
-/* The current frame, with its position saved. */
-typedef struct spl_frame {
-    CallInfo *ci;
-    StkId base;
-    Instruction instruction;
-    StkId a; /* the register that the instruction's A names */
-} spl_frame;
-
-/* For an instruction that takes the stack's top from the one before. */
-static inline spl_frame spl_frame_keeping_top(lua_State *L, const Instruction *position) {
+/* The current frame at another instruction, whose position it saves. */
+static inline spl_frame spl_frame_at(lua_State *L, const Instruction *position) {
     CallInfo *ci = L->ci;
     ci->u.l.savedpc = position;
     StkId base = ci->func.p + 1;
-    return (spl_frame){ci, base, position[-1], base + GETARG_A(position[-1])};
+    return (spl_frame){ci, base, position, position[-1], base + GETARG_A(position[-1])};
 }
 
-static inline spl_frame spl_frame_at(lua_State *L, const Instruction *position) {
-    L->top.p = L->ci->top.p;
-    return spl_frame_keeping_top(L, position);
+/* For any instruction but one that takes the stack's top from the one before. */
+static inline void spl_reset_top(lua_State *L, const spl_frame *frame) {
+    L->top.p = frame->ci->top.p;
 }
 
 /* After a call, which may also be unwinding. */
 static inline int spl_must_leave(const CallInfo *ci) {
-    return SPL_IS_UNWINDING || ci->u.l.trap;
+    return spl_innermost_catcher.status | ci->u.l.trap;
+}
+
+/* Null unless `value` is a table whose metatable has a Lua function for the event. */
+static inline const TValue *spl_lua_metamethod_of(lua_State *L, const TValue *value, TMS event) {
+    Table *metatable = ttistable(value) ? hvalue(value)->metatable : NULL;
+    const TValue *found =
+        metatable != NULL ? luaH_getshortstr(metatable, G(L)->tmname[event]) : NULL;
+    return found != NULL && ttisLclosure(found) ? found : NULL;
+}
+
+/* As luaT_callTMres, which is five calls deep. The stack may have moved when it returns. */
+const TValue *spl_call_metamethod(lua_State *L, const TValue *function, const TValue *first,
+                                  const TValue *second);
+
+static inline void spl_call_metamethod_into_a(lua_State *L, const spl_frame *frame,
+                                              const TValue *function, const TValue *first,
+                                              const TValue *second) {
+    const TValue *result = spl_call_metamethod(L, function, first, second);
+    setobj2s(L, frame->ci->func.p + 1 + GETARG_A(frame->instruction), result);
 }
 
 static inline LClosure *spl_closure_of(const spl_frame *frame) {

@@ -29,8 +29,8 @@ static TValue *operand_c(const spl_frame *frame) {
     return TESTARG_k(frame->instruction) ? spl_constant_of(frame, c) : spl_register_of(frame, c);
 }
 
-int spl_helper_get(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_at(L, position);
+int spl_helper_get(lua_State *L, spl_frame frame) {
+    spl_reset_top(L, &frame);
     int b = GETARG_B(frame.instruction);
     int c = GETARG_C(frame.instruction);
     const TValue *table = spl_register_of(&frame, b);
@@ -58,14 +58,19 @@ int spl_helper_get(lua_State *L, const Instruction *position) {
     const TValue *slot = slot_in(table, key);
     if (slot != NULL && !isempty(slot)) {
         setobj2s(L, frame.a, slot);
+        return false;
+    }
+    const TValue *function = spl_lua_metamethod_of(L, table, TM_INDEX);
+    if (function != NULL) {
+        spl_call_metamethod_into_a(L, &frame, function, table, key);
     } else {
         luaV_finishget(L, table, key, frame.a, slot);
     }
     return frame.ci->u.l.trap;
 }
 
-int spl_helper_set(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_at(L, position);
+int spl_helper_set(lua_State *L, spl_frame frame) {
+    spl_reset_top(L, &frame);
     int b = GETARG_B(frame.instruction);
     const TValue *table = s2v(frame.a);
     TValue *value = operand_c(&frame);
@@ -126,12 +131,11 @@ static inline SPL_INLINED void give_small_parts(lua_State *L, Table *table, unsi
     SPL_TABLE_RESIZED(L, table, 0, SPL_TABLE_BYTES(table, array_size));
 }
 
-int spl_helper_new_table(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_keeping_top(L, position);
-    frame.ci->u.l.savedpc = position + 1;
+int spl_helper_new_table(lua_State *L, spl_frame frame) {
+    frame.ci->u.l.savedpc = frame.position + 1;
     int hash_bits = GETARG_B(frame.instruction);
     unsigned hash_size = hash_bits > 0 ? 1U << (hash_bits - 1) : 0;
-    unsigned array_size = extended_c(frame.instruction, position);
+    unsigned array_size = extended_c(frame.instruction, frame.position);
 
     L->top.p = frame.a + 1; /* the registers above are dead, as far as the collector goes */
     Table *table = luaH_new(L);
@@ -145,11 +149,10 @@ int spl_helper_new_table(lua_State *L, const Instruction *position) {
     return frame.ci->u.l.trap;
 }
 
-int spl_helper_set_list(lua_State *L, const Instruction *position) {
-    spl_frame frame = spl_frame_keeping_top(L, position);
-    frame.ci->u.l.savedpc = position + GETARG_k(frame.instruction);
+int spl_helper_set_list(lua_State *L, spl_frame frame) {
+    frame.ci->u.l.savedpc = frame.position + GETARG_k(frame.instruction);
     Table *table = hvalue(s2v(frame.a));
-    unsigned first = extended_c(frame.instruction, position);
+    unsigned first = extended_c(frame.instruction, frame.position);
     unsigned count = GETARG_B(frame.instruction);
     if (count == 0) {
         count = (unsigned)(L->top.p - frame.a) - 1;

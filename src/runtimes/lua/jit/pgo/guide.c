@@ -124,7 +124,7 @@ static void follow(spl_observation *observed, const advice *advised, Instruction
     observed->have_hints_failed = hint.observation.have_hints_failed;
 
     if (advised->temperature == COLD) {
-        spl_code_release(observed->callee);
+        spl_forget_callees(observed);
         *observed = (spl_observation){0}; /* so that it gets no code but an exit */
         return;
     }
@@ -135,6 +135,7 @@ static void follow(spl_observation *observed, const advice *advised, Instruction
         observed->left |= advised->left & TYPES_ANY;
         observed->right |= advised->right & TYPES_ANY;
         observed->seen |= advised->has_many_callees ? SEEN_MANY_CALLS : 0;
+        observed->has_other_callees |= advised->has_many_callees && observed->callees[1] == NULL;
     }
 }
 

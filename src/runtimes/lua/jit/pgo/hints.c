@@ -35,8 +35,7 @@ static uint32_t capped(uint8_t failures) {
 }
 
 static bool needs_observing(const spl_observation *observation) {
-    bool has_one_callee = observation->callee != NULL && !(observation->seen & SEEN_MANY_CALLS);
-    return has_one_callee || observation->field_shape.variety == SHAPE_ONE ||
+    return observation->callees[0] != NULL || observation->field_shape.variety == SHAPE_ONE ||
            observation->inherited_shape.variety == SHAPE_ONE;
 }
 
