@@ -63,6 +63,32 @@ test("the debug info has the inline tree, and each inlinee's sites and lines", (
   assert.match(text, /^Inlined:\n[^]* 3 +inner \(t\.lua:1\) +outer \(t\.lua:6\)$/m);
 });
 
+function inlineesOfCallTo(t, callees) {
+  const source = `local function one(x) return x + 1 end
+    local function two(x) return x + 2 end
+    local function three(x) return x + 3 end
+    local function four(x) return x + 4 end
+    local function five(x) return x + 5 end
+    local function sum(callees)
+      local total = 0
+      for i = 1, 1e5 do total = callees[i % #callees + 1](total) end
+    end
+    sum({ ${callees} })`;
+  const { functions, failedGuards } = jitReportOf(t, source);
+  assert.deepEqual(failedGuards, []);
+  const { inlineTree } = functions.find((code) => code.inlineTree[0].name === "sum");
+  return inlineTree.slice(1).map(({ name }) => name);
+}
+
+test("a call that goes to a few functions inlines each, and calls any that it cannot", (t) => {
+  assert.deepEqual(inlineesOfCallTo(t, "one, two, three").sort(), ["one", "three", "two"]);
+  assert.deepEqual(inlineesOfCallTo(t, "one, math.abs, two").sort(), ["one", "two"]);
+});
+
+test("a call that goes to many functions inlines none", (t) => {
+  assert.deepEqual(inlineesOfCallTo(t, "one, two, three, four, five"), []);
+});
+
 test("a guard that keeps failing is reported, and leads to one new version", (t) => {
   const hot = `local function twice(x) return x + x end
     local function sum(steps)

@@ -27,6 +27,18 @@ const PRELUDE = `
     if armed then disturb() end
     return x
   end
+  local Box = {}
+  local function box(x) return setmetatable({ value = x }, Box) end
+  local function unbox(x) return getmetatable(x) == Box and x.value or x end
+  local function pause()
+    if armed then disturb() end
+    if armed and clock % 3 == 0 and coroutine.isyieldable() then coroutine.yield(clock) end
+  end
+  function Box.__index(self, key) pause() return self.value end
+  function Box.__sub(left, right) pause() return unbox(left) - unbox(right) end
+  function Box.__mul(left, right) return unbox(left) * unbox(right), "extra" end
+  function Box.__lt(left, right) pause() return unbox(left) < unbox(right) and 0 end
+  local function twice(_, count) if count < 2 then return count + 1 end end
   restore()
   clock = 0`;
 
@@ -64,14 +76,31 @@ class Writer {
     );
   }
 
+  /** One call that goes to several functions in turn. */
+  variedCallee() {
+    const callee = () => this.pick(...this.callees, ...this.callees, "math.max", "descend");
+    const callees = this.random.several(2, 5, callee);
+    return `({ ${callees} })[clock % ${callees.length} + 1]`;
+  }
+
+  metamethod(operand) {
+    return this.random.either(
+      () => `box(${operand()}).${this.pick("missing", "value")}`,
+      () => `(box(${operand()}) ${this.pick("-", "*")} ${this.pick("2", "0.5", operand())})`,
+      () => `(${this.pick("2", "0.5", operand())} ${this.pick("-", "*")} box(${operand()}))`,
+      () => `(box(${operand()}) ${this.pick("<", ">", "<=")} box(${operand()}) and 1 or 2)`,
+    );
+  }
+
   call(depth) {
     const operand = () => this.number(depth - 1);
     const small = () => `${this.pick(...this.callees)}(${this.random.several(2, 3, operand)})`;
     const others = [() => this.builtin(operand), () => `point:scale(${operand()})`];
     const spread = () => `${this.pick(...this.callees)}(table.unpack(list))`;
+    const varied = () => `${this.variedCallee()}(${this.random.several(2, 3, operand)})`;
     return this.random.either(
       ...others,
-      ...(this.callees.length > 0 ? [small, small, spread] : []),
+      ...(this.callees.length > 0 ? [small, small, spread, varied] : []),
     );
   }
 
@@ -106,6 +135,7 @@ class Writer {
       () => `(${this.condition(depth)} and ${operand()} or ${operand()})`,
       () => this.pick("list[clock % 4 + 1]", "(whole << 2)", "(clock & whole)", `(- ${operand()})`),
       () => `Point.new(${operand()}, ${operand()}).y`,
+      () => this.metamethod(operand),
       () => this.call(depth),
       () => this.call(depth),
     );
@@ -200,6 +230,8 @@ class Writer {
       () => `for k, v, extra in pairs({ a, b, 3 }) do\nb = extra or v\n${body}\nend`,
       () => `for _, v in ipairs(list) do a = v if _ > 5 then break end end\n${body}`,
       () => `do local seen = {} for k = 1, 3 do table.insert(seen, k) end a = #seen end\n${body}`,
+      () =>
+        `for k in twice, nil, 0, armed and closable() or nil do\n${body}\nif round == 17 then ${this.pick("break", "return k")} end end`,
       () => body,
     );
   }
