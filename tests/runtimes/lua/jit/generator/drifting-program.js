@@ -78,7 +78,7 @@ class Writer {
 
   /** One call that goes to several functions in turn. */
   variedCallee() {
-    const callee = () => this.pick(...this.callees, ...this.callees, "math.max", "descend");
+    const callee = () => this.pick(...this.callees, ...this.callees, "math.max", "pass");
     const callees = this.random.several(2, 5, callee);
     return `({ ${callees} })[clock % ${callees.length} + 1]`;
   }
