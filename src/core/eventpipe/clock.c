@@ -18,7 +18,7 @@ static struct {
     uint64_t step_ns;
 } state = {.origin_ns = SPI_NS_PER_MS, .now_ns = SPI_NS_PER_MS};
 
-static void advance_to(double reading_ms) {
+static inline void advance_to(double reading_ms) {
     double since_origin_ns = (reading_ms - state.origin_ms) * SPI_NS_PER_MS;
     uint64_t now = state.origin_ns + (uint64_t)(since_origin_ns + 0.5);
     uint64_t step = now - state.now_ns;

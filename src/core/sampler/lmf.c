@@ -11,7 +11,7 @@ static sp_lmf outside_guest;
 sp_lmf *spi_lmf_head = &outside_guest;
 
 /* The sampler hears first, since the time that has passed belongs to the stack as it was. */
-static void set_head(sp_lmf *record) {
+static inline __attribute__((always_inline)) void set_head(sp_lmf *record) {
     if (spi_sampler_is_active) {
         spi_sampler_cross(record);
     }
@@ -40,7 +40,9 @@ void sp_lmf_pop(sp_lmf *record) {
         spi_warn(SPI_WARNING_SCOPE_LEFT_OPEN);
     }
     spi_poll(); /* a loop around slow timed work takes too long to run out of fuel */
-    sp_lmf_unwind(record->previous);
+    if (record->previous != spi_lmf_head) {
+        set_head(record->previous);
+    }
 }
 
 void sp_lmf_unwind(sp_lmf *saved) {

@@ -39,17 +39,12 @@
 #define LARGE_PAYMENT 1024
 #define NOMINAL_NS_PER_FUEL 1
 #define LEAST_NS_PER_FUEL 0.01F
-/* A look goes only this fraction of the way to the deadline, in case the work slows down. */
-#define APPROACH_DIVISOR 3
-/* Work would have to be this many times slower than it seems to reach a deadline that is far. */
-#define FAR_FACTOR 16
 /* Work that took far longer than its fuel says must not give more than this to what follows. */
 #define MOST_LATENESS_NS 1000
 
 /* A clock is fine if each reading takes less than this, and differs from the last. */
 #define LONGEST_READING_NS 400
 #define TIMED_READINGS 3
-#define NEAR_NS 4000
 /* Stepping begins up to this many steps from the deadline, and is given up after the second. */
 #define USUAL_STEPS 50
 #define MOST_STEPS 96
@@ -101,7 +96,7 @@ static inline float ns_until(const spi_pacing *pacing, uint64_t deadline) {
 static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
     float window = at_most(at_least((float)pacing->window * MAX_GROWTH, MIN_WINDOW), MAX_WINDOW);
     if (pacing->ns_per_fuel > 0) {
-        float gap_ns = at_most(remaining_ns / APPROACH_DIVISOR, LONGEST_GAP_NS);
+        float gap_ns = at_most(remaining_ns / SPI_APPROACH_DIVISOR, LONGEST_GAP_NS);
         window = at_most(window, gap_ns / pacing->ns_per_fuel);
     }
     pacing->window =
@@ -180,7 +175,7 @@ static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) 
     pacing->readings_per_look =
         at_least(pacing->readings_per_look + surplus / pacing->known_steps, 1);
     pacing->ns_per_step +=
-        (at_most(elapsed_ns, NEAR_NS) - pacing->ns_per_step) / pacing->known_steps;
+        (at_most(elapsed_ns, SPI_NEAR_NS) - pacing->ns_per_step) / pacing->known_steps;
     pacing->closing.lag_ns +=
         at_most(elapsed_ns * (1 - 1 / STEP_SLOWDOWN), pacing->closing.reading_ns);
     pacing->closing.steps++;
@@ -203,7 +198,7 @@ int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
         .last_look = now,
         .random = ~now,
         .usual_ns_per_fuel = 1,
-        .ns_per_step = (float)NEAR_NS / USUAL_STEPS,
+        .ns_per_step = (float)SPI_NEAR_NS / USUAL_STEPS,
         .known_steps = FIRST_KNOWN_STEPS,
         .readings_per_look = FIRST_READINGS_PER_LOOK,
     };
@@ -236,7 +231,7 @@ int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
     float remaining_ns = ns_until(pacing, deadline);
     /* From a fixed distance, a periodic program would carry the looks' time to one place in it. */
     float distance_ns = remaining_ns * (1 + (float)(uint8_t)deadline / UINT8_MAX);
-    if (!is_closing(pacing) && distance_ns < NEAR_NS && spi_clock_step() < NEAR_NS) {
+    if (!is_closing(pacing) && distance_ns < SPI_NEAR_NS && spi_clock_step() < SPI_NEAR_NS) {
         try_closing(pacing);
     }
     float stepped_ns = USUAL_STEPS * at_least(pacing->ns_per_step, 1);
@@ -256,17 +251,10 @@ int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64
         return fuel;
     }
     pacing->last_look = now;
-    float reach_ns = NEAR_NS + APPROACH_DIVISOR * (float)fuel * pacing->ns_per_fuel;
+    float reach_ns = SPI_NEAR_NS + SPI_APPROACH_DIVISOR * (float)fuel * pacing->ns_per_fuel;
     if (reach_ns > ns_until(pacing, deadline)) {
         int32_t refill = spi_pacing_refill(pacing, deadline);
         fuel = fuel < refill ? fuel : refill;
     }
     return pacing->granted = fuel;
-}
-
-uint64_t spi_pacing_reckon(const spi_pacing *pacing, int32_t fuel, uint64_t deadline) {
-    float worked_ns = ((float)pacing->granted - (float)fuel) * pacing->ns_per_fuel;
-    bool is_far = pacing->has_fine_clock && fuel >= 0 &&
-                  NEAR_NS + FAR_FACTOR * worked_ns < ns_until(pacing, deadline);
-    return is_far ? shifted(pacing->last_look, worked_ns) : 0;
 }

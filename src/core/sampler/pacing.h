@@ -48,9 +48,36 @@ int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline);
  */
 int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline);
 
-/* The time at which `fuel` is left, with no look. It is 0 unless that is far short of `deadline`.
- */
-uint64_t spi_pacing_reckon(const spi_pacing *pacing, int32_t fuel, uint64_t deadline);
+/* ---- For each call of the host, and so inline ---- */
+
+#define SPI_NEAR_NS 4000
+/* A look goes only this fraction of the way to the deadline, in case the work slows down. */
+#define SPI_APPROACH_DIVISOR 3
+/* Work would have to be this many times slower than it seems to reach a deadline that is far. */
+#define SPI_FAR_FACTOR 16
+
+/* The time at which `fuel` is left, or 0 unless that is so far from `deadline` as to need no look. */
+static inline uint64_t spi_pacing_reckon(const spi_pacing *pacing, int32_t fuel,
+                                         uint64_t deadline) {
+    float worked_ns = ((float)pacing->granted - (float)fuel) * pacing->ns_per_fuel;
+    float remaining_ns = (float)(int64_t)(deadline - pacing->last_look) + pacing->closing.lag_ns;
+    bool is_far = pacing->has_fine_clock && fuel >= 0 &&
+                  SPI_NEAR_NS + SPI_FAR_FACTOR * worked_ns < remaining_ns;
+    return is_far ? pacing->last_look + (uint64_t)(int64_t)worked_ns : 0;
+}
+
+/* Does all that a look at the edge and spi_pacing_resume would, if `deadline` is far. */
+static inline bool spi_pacing_keeps_fuel(spi_pacing *pacing, int32_t fuel, uint64_t now,
+                                         uint64_t deadline) {
+    float reach_ns = SPI_NEAR_NS + SPI_APPROACH_DIVISOR * (float)fuel * pacing->ns_per_fuel;
+    if (pacing->is_stepping || pacing->closing.reading_ns > 0 || !pacing->has_fine_clock ||
+        fuel < 0 || reach_ns > (float)(int64_t)(deadline - now)) {
+        return false;
+    }
+    pacing->last_look = now;
+    pacing->granted = fuel;
+    return true;
+}
 
 /* Takes note that the deadline has passed. */
 static inline void spi_pacing_arrive(spi_pacing *pacing) {

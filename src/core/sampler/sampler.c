@@ -138,6 +138,10 @@ static void charge_to_marshal(void) {
     spi_lmf_head = record.previous;
 }
 
+static int32_t fuel_during(work_kind timed_work) {
+    return timed_work == WORK_TIMED ? TIMED_FUEL : -1;
+}
+
 static void begin_work(work_kind work) {
     if (sampler.work == WORK_METERED) {
         sampler.metered_fuel = sp_fuel;
@@ -147,7 +151,7 @@ static void begin_work(work_kind work) {
         sp_fuel = spi_pacing_resume(&sampler.pacing, sampler.metered_fuel, spi_clock_latest(),
                                     sampler.next_deadline);
     } else {
-        sp_fuel = work == WORK_TIMED ? TIMED_FUEL : -1;
+        sp_fuel = fuel_during(work);
     }
 }
 
@@ -156,8 +160,7 @@ static void begin_work(work_kind work) {
  * that always returns just before a call to the host would never be seen. So metered time is only
  * ever charged where the fuel runs out.
  */
-static void settle_and_begin(work_kind work) {
-    uint64_t now = spi_clock_now();
+static void settle_at(uint64_t now, work_kind work) {
     bool is_claimed = sampler.claimed_ns > 0 && now < sampler.work_began + sampler.claimed_ns;
     sampler.work_began = now;
     sampler.claimed_ns = 0;
@@ -170,13 +173,19 @@ static void settle_and_begin(work_kind work) {
     begin_work(work);
 }
 
-static void change_work(work_kind work) {
+static void settle_and_begin(work_kind work) {
+    settle_at(spi_clock_now(), work);
+}
+
+static inline __attribute__((always_inline)) void begin_timed_work(work_kind work) {
     uint64_t reckoned = sampler.work == WORK_METERED
                             ? spi_pacing_reckon(&sampler.pacing, sp_fuel, sampler.next_deadline)
                             : 0;
     if (reckoned != 0) {
         sampler.work_began = reckoned;
-        begin_work(work);
+        sampler.metered_fuel = sp_fuel;
+        sampler.work = work;
+        sp_fuel = fuel_during(work);
     } else {
         settle_and_begin(work);
     }
@@ -235,16 +244,36 @@ void spi_fuel_expired(void) {
 
 void sp_time_until_spend(void) {
     if (can_look() && sampler.work == WORK_METERED) {
-        change_work(WORK_TIMED_UNTIL_SPEND);
+        begin_timed_work(WORK_TIMED_UNTIL_SPEND);
     } else if (!spi_sampler_is_active && spi_poller != NULL) {
         sp_fuel = -1; /* such work pays no fuel, so a loop around it would never be polled */
     }
 }
 
+/*
+ * The usual way back into the guest, with no deadline near. Calls are dear in wasm, and those of
+ * settle_and_begin would take longer than a short call of the host.
+ */
+static void end_timed_work(void) {
+    uint64_t now = spi_clock_now();
+    if (sampler.claimed_ns == 0 &&
+        spi_pacing_keeps_fuel(&sampler.pacing, sampler.metered_fuel, now, sampler.next_deadline)) {
+        sampler.work_began = now;
+        sampler.work = WORK_METERED;
+        sp_fuel = sampler.metered_fuel;
+    } else {
+        settle_at(now, WORK_METERED);
+    }
+}
+
 void spi_sampler_cross(const sp_lmf *next_head) {
-    work_kind work = work_under(next_head);
-    if ((work != WORK_METERED || sampler.work != WORK_METERED) && can_look()) {
-        change_work(work);
+    if (!can_look()) {
+        return;
+    }
+    if (work_under(next_head) == WORK_TIMED) {
+        begin_timed_work(WORK_TIMED);
+    } else if (sampler.work != WORK_METERED) {
+        end_timed_work();
     }
 }
 

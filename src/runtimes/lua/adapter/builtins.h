@@ -46,9 +46,8 @@ static inline int spl_call_c(struct lua_State *L, spl_c_function function, int32
     if (fixed_cost == SPL_IS_TIMED) {
         return spl_limit_c_call(L, function, spl_call_timed(L, function));
     }
-    sp_fuel -= SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT);
     int results = function(L);
-    spl_spend(0);
+    spl_spend(SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT));
     return spl_limit_c_call(L, function, results);
 }
 
