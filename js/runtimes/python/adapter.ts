@@ -109,7 +109,9 @@ export class Adapter implements CoreListener {
     this.#core = hookCallsOf(core);
     this.#clock = clock;
     this.#functions = new Functions(python, layout, core, settings.files);
-    this.#stacks = new Stacks(python, layout, this.#functions);
+    this.#stacks = new Stacks(python, layout, this.#functions, (code) =>
+      this.#suspects.isHooked(code),
+    );
     this.#spans = new Spans(this.#core, clock, this.#stacks, this.#functions);
     this.#timing = new CallTiming(python, clock, this.#core);
     this.#ticks = new Ticks(python, layout, () => this.#onTicksUsed());
@@ -132,7 +134,11 @@ export class Adapter implements CoreListener {
     });
     this.#suspects = new Suspects(python, this.#timing, {
       onEntry: () => this.#atFunctionEdge(() => this.#enterFunction()),
-      onReturn: () => this.#atFunctionEdge(() => this.#leaveFunction()),
+      onExit: (code) => {
+        if (this.#suspects.isHooked(code)) {
+          this.#atFunctionEdge(() => this.#leaveFunction());
+        }
+      },
     });
     this.labels = new ContextLabels(python, core);
   }
@@ -236,7 +242,7 @@ export class Adapter implements CoreListener {
     } else {
       const stalled = this.#spans.endMetered(start, end, ticks);
       if (stalled !== 0) {
-        this.#suspects.noteStall(this.#stacks.codeOf(stalled), start, end);
+        this.#suspects.noteStall(stalled, start, end);
       }
     }
     return end;
@@ -304,9 +310,7 @@ export class Adapter implements CoreListener {
     const ticks = Math.max(1, this.#ticks.granted - this.#ticksBeforeSpan);
     let plan = isUsual ? this.#core._spp_end_and_look(start, end, ticks) : 0;
     if (plan !== 0) {
-      if (PLAN.hasFoundSuspect(plan)) {
-        this.#suspects.add(this.#stacks.codeOf(this.#stacks.certainPart().frame), start);
-      }
+      this.#suspectIfFound(plan, start);
       this.#wrappers.setControl(
         CONTROLS.timedFromTicks,
         ticksPaidFor(PLAN.shortestTimedNsOf(plan)),
@@ -317,6 +321,7 @@ export class Adapter implements CoreListener {
       this.#endSpan("tick", start, end);
       // Time that is owed to labels waits until they are back, which may be between deadlines.
       plan = this.#core._spp_look(this.#clock.latest, this.labels.isInUse);
+      this.#suspectIfFound(plan, start);
       this.#beginSpan(this.#isOutsideBytecode());
       this.#ticks.grant(this.#isCompiling() ? 1 : PLAN.ticksOf(plan));
     }
@@ -331,6 +336,13 @@ export class Adapter implements CoreListener {
       this.#wrappers.setInstalled("entries", false);
     }
     this.#functions.forgetIfTooMany();
+  }
+
+  /** Comes before the next span marks its frames. */
+  #suspectIfFound(plan: number, spanStart: number): void {
+    if (PLAN.hasFoundSuspect(plan)) {
+      this.#suspects.add(this.#stacks.codeOf(this.#stacks.certainPart().frame), spanStart);
+    }
   }
 
   #setPatrolling(isPatrolling: boolean): void {
@@ -470,17 +482,17 @@ export class Adapter implements CoreListener {
       this.#core._spp_note_suspect(true);
       this.#ticks.hurry();
     }
-    this.#ticksBeforeSpan++; // the entry's own tick comes next
   }
 
   #leaveFunction(): void {
     const now = this.#endSpan("edge");
-    if (this.#suspects.noteReturn(this.#stacks.codeOf(this.#stacks.top), now)) {
+    if (this.#suspects.noteExit(this.#stacks.codeOf(this.#stacks.top), now)) {
       this.#core._spp_note_suspect(false);
       this.#core._spp_look(now, false); // a sample that is due is the suspect's
       this.#ticks.hurry();
     }
     this.#beginSpan(false);
+    this.#stacks.unmarkTop();
   }
 
   /** A bytecode that allocates a large block is about to fill it. */

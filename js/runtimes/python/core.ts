@@ -29,7 +29,7 @@ export interface HookCalls {
   _spp_end_and_look(start: number, end: number, ticks: number): number;
   _spp_look(now: number, mayBeOwed: boolean): number;
   _spp_is_look_overdue(now: number): number;
-  _spp_note_stall(start: number, end: number, ticks: number, isPlaced: boolean): void;
+  _spp_note_stall(start: number, end: number, ticks: number, code: number, isPlaced: boolean): void;
   _spp_note_timed(start: number, end: number, ticks: number): void;
   _spp_note_patrolled_work(ms: number, now: number): void;
   _spp_note_suspect(isEntered: boolean): void;

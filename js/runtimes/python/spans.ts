@@ -57,7 +57,7 @@ export class Spans {
 
   /**
    * Ends a span of bytecode. If it has one tick, its last, no function was entered unseen. Returns
-   * the frame that it has stalled in or under, or 0.
+   * the code of the function that it has stalled in or under, or 0.
    */
   endMetered(start: number, end: number, ticks: number): number {
     if (!this.#core._spp_end_unless_stall(start, end, ticks)) {
@@ -92,17 +92,18 @@ export class Spans {
       call === undefined
         ? ticks === 1 && frame !== 0 && frame === stacks.top && frame === this.#firstTop
         : !call.runsPython;
+    const code = stacks.codeOf(frame);
     // With no frame to be sure of, timed work was the host's.
     if (isPlaced || (frame === 0 && this.#isTimed)) {
-      this.#core._spp_note_stall(start, end, ticks, true);
+      this.#core._spp_note_stall(start, end, ticks, code, true);
       this.endTimed(start, end, () => stacks.read(frame));
     } else {
-      this.#core._spp_note_stall(start, end, ticks, false);
+      this.#core._spp_note_stall(start, end, ticks, code, false);
       this.endTimed(start, end, () => [
         this.#functions.bracketed("[unplaced]"),
         ...stacks.read(frame),
       ]);
     }
-    return call === undefined ? frame : 0;
+    return call === undefined ? code : 0;
   }
 }

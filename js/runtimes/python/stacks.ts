@@ -30,6 +30,8 @@ const IS_FUNCTION = 0x1;
 const IS_COROUTINE = 0x80;
 /** Between two marks a generator may have yielded, and its consumer have stalled. */
 const IS_GENERATOR = 0x20 | 0x200;
+/** Each step of an asyncio task has a new call of this. */
+const RESUMES_ONCE = "Handle._run";
 /** Only ends the walk of a stack that a crash has left in pieces. */
 const MOST_FRAMES = 1 << 20;
 
@@ -41,6 +43,7 @@ export class Stacks<Call extends OpenCall> {
   readonly #python: Interpreter;
   readonly #layout: Layout;
   readonly #functions: Functions;
+  readonly #isHooked: (code: number) => boolean;
   readonly #threadIndex: number;
   readonly #codeType: number;
   readonly #none: number;
@@ -51,7 +54,14 @@ export class Stacks<Call extends OpenCall> {
   #markedScope = 0;
   #markedScopeCode = 0;
 
-  constructor(python: Interpreter, layout: Layout, functions: Functions) {
+  /** `isHooked` says for which code `unmarkTop` is called at each yield. */
+  constructor(
+    python: Interpreter,
+    layout: Layout,
+    functions: Functions,
+    isHooked: (code: number) => boolean,
+  ) {
+    this.#isHooked = isHooked;
     this.#python = python;
     this.#layout = layout;
     this.#functions = functions;
@@ -103,8 +113,8 @@ export class Stacks<Call extends OpenCall> {
     let hasMetScope = false;
     for (let frame = this.top; frame !== 0; frame = words[(frame >>> 2) + previous] ?? 0) {
       const flags = this.#flagsOf(frame, words);
-      if (flags & IS_GENERATOR) {
-        continue;
+      if (flags === IS_GENERATOR) {
+        continue; // it has no code
       }
       if (!(flags & IS_FUNCTION)) {
         if (!hasMetScope) {
@@ -114,25 +124,36 @@ export class Stacks<Call extends OpenCall> {
         }
       } else if (words[(frame >>> 2) + locals] === 0) {
         words[(frame >>> 2) + locals] = this.#none;
-      } else if (!(flags & IS_COROUTINE)) {
+      } else if (!(flags & (IS_COROUTINE | IS_GENERATOR))) {
         return;
       }
     }
   }
 
+  /** It is about to be left, and may be resumed. */
+  unmarkTop(): void {
+    if (this.#flagsOf(this.top, this.#python.words) & IS_FUNCTION && this.#hasMark(this.top)) {
+      this.#python.setWord(this.top, this.#layout.frame.locals, 0);
+    }
+  }
+
   certainPart(): CertainPart {
     const call = this.lastCall;
-    // A coroutine keeps its mark while it is suspended, but then all that awaited it has returned.
+    // A coroutine keeps its mark while it is suspended, so what resumed it must vouch for it.
     let coroutine = 0;
     let frame = this.top;
     for (; frame !== 0 && frame !== call?.caller; frame = this.#callerOf(frame)) {
       const flags = this.#flagsOf(frame, this.#python.words);
+      if (flags & IS_FUNCTION && this.#hasMark(frame) && this.#isHooked(this.codeOf(frame))) {
+        break;
+      }
       if (flags & IS_GENERATOR) {
+        coroutine = this.#mayResumeAgain(frame) ? 0 : coroutine;
         continue;
       }
       const isMarked =
         flags & IS_FUNCTION
-          ? this.#python.word(frame, this.#layout.frame.locals) === this.#none
+          ? this.#hasMark(frame)
           : frame === this.#markedScope && this.codeOf(frame) === this.#markedScopeCode;
       if (!isMarked) {
         coroutine = 0;
@@ -169,6 +190,20 @@ export class Stacks<Call extends OpenCall> {
       frame = this.#callerOf(frame);
     }
     return frames;
+  }
+
+  #hasMark(frame: number): boolean {
+    return this.#python.word(frame, this.#layout.frame.locals) === this.#none;
+  }
+
+  /** Whether this is where C has resumed a coroutine, and for a caller that is not an event loop's. */
+  #mayResumeAgain(frame: number): boolean {
+    const caller = this.codeOf(this.#callerOf(frame));
+    return (
+      this.codeOf(frame) === 0 &&
+      caller !== 0 &&
+      this.#python.text(this.#python.word(caller, this.#layout.code.name)) !== RESUMES_ONCE
+    );
   }
 
   #switchTo(thread: number): void {

@@ -1,9 +1,10 @@
 // A function may stall and return, all between two looks. Its time is then [unplaced] under its
 // caller. So a function in which a stall is found becomes a suspect: there is a hook at each entry
-// and return, for as long as its calls earn that as timed calls do (see hooks/timing.ts).
+// and exit, for as long as its calls earn that as timed calls do (see hooks/timing.ts). To resume a
+// generator is to enter it.
 //
 // Suspects are found by a search in which all functions have those hooks, and wherever a run of slow
-// ticks makes the looks in quick code dear (see src/runtimes/python/vigilance.h and pace.h).
+// ticks causes many looks in quick code (see src/runtimes/python/vigilance.h and pace.h).
 
 import type { Interpreter } from "./cpython/interpreter.js";
 import { Monitor, type MonitorListener } from "./hooks/monitor.js";
@@ -35,6 +36,11 @@ export class Suspects {
     return this.#monitor.isEverywhere;
   }
 
+  /** Whether we are told each time that the function is entered or resumed. */
+  isHooked(code: number): boolean {
+    return code !== 0 && this.#monitor.tellsOf(code);
+  }
+
   setSearching(isSearching: boolean): void {
     this.#monitor.setEverywhere(isSearching);
   }
@@ -45,10 +51,6 @@ export class Suspects {
       return;
     }
     this.#suspects.set(code, { credit: firstCredit(), startedAt: since, stalledMs: 0 });
-    const [oldest] = this.#suspects.keys();
-    if (oldest !== undefined && this.#suspects.size > MOST_SUSPECTS) {
-      this.#delete(oldest);
-    }
   }
 
   /** The function was the innermost that is known to have been there throughout. */
@@ -64,6 +66,10 @@ export class Suspects {
 
   /** Returns whether it is a suspect. */
   noteEntry(code: number, now: number): boolean {
+    // Only at a function's edge is it safe to free a code object.
+    if (this.#suspects.size > MOST_SUSPECTS) {
+      this.#delete(this.#suspects.keys().next().value ?? 0);
+    }
     const suspect = this.#suspects.get(code);
     if (suspect !== undefined) {
       suspect.startedAt = now;
@@ -72,7 +78,7 @@ export class Suspects {
   }
 
   /** Returns whether it was a suspect. */
-  noteReturn(code: number, now: number): boolean {
+  noteExit(code: number, now: number): boolean {
     const suspect = this.#suspects.get(code);
     if (suspect === undefined) {
       return false;

@@ -37,7 +37,7 @@
 #define FINE_CLOCK_STEP_MS 0.001
 #define NS_PER_MS 1e6
 /* Just after ticks as slow as this, every call is timed, since one of them may have turned long. */
-#define SUSPECT_TICK_MS 0.02
+#define ALARMING_TICK_MS 0.02
 
 #define PLAN_SHORTEST_SHIFT 12
 #define PLAN_IS_PATROLLING (1U << 28)
@@ -100,7 +100,7 @@ static uint32_t next_grant(double now) {
 
 /* A call that is thought to take this long is timed, whether or not it has earned that. */
 EMSCRIPTEN_KEEPALIVE uint32_t spp_shortest_timed_ns(double now) {
-    if (spp_latest_tick_ms() >= SUSPECT_TICK_MS || spp_is_searching(SPP_SOUGHT_CALLS, now)) {
+    if (spp_latest_tick_ms() >= ALARMING_TICK_MS || spp_is_searching(SPP_SOUGHT_CALLS, now)) {
         return 0;
     }
     if (pace.clock_step_ms >= FINE_CLOCK_STEP_MS) {
@@ -134,13 +134,15 @@ EMSCRIPTEN_KEEPALIVE bool spp_end_unless_stall(double start, double end, uint32_
     return true;
 }
 
-EMSCRIPTEN_KEEPALIVE void spp_note_stall(double start, double end, uint32_t ticks, bool is_placed) {
+/* It is in or under `function`, which is any number that stands for one. */
+EMSCRIPTEN_KEEPALIVE void spp_note_stall(double start, double end, uint32_t ticks, uint32_t function,
+                                         bool is_placed) {
     pace.tick_free_ms = end - start + (ticks == 1 ? pace.tick_free_ms : 0);
     spp_tick_times_note(end - start, ticks, end);
     if (is_placed) {
         spp_vigilance_note_placed(end - start, end);
     } else {
-        spp_vigilance_note_unplaced(end - start, end);
+        spp_vigilance_note_unplaced(function, end - start, end);
         pace.most_ticks = 1 + ticks / TICKS_AFTER_STALL_DIVISOR;
     }
 }

@@ -6,9 +6,9 @@
  * deadline, and less if the slowest ticks of late would then carry us past it. Only the look after
  * the deadline concerns the core. The others serve to mark frames and to notice stalls.
  *
- * Fear of slow ticks slows quick code down near each deadline, which gives it too many samples. So
- * when fear is dear, the function that has the slow ticks becomes a suspect (see suspects.ts). Its
- * entry then warns us of them, and the fear can go.
+ * Those short grants slow quick code down near each deadline, which gives it too many samples. So
+ * if they cause many looks, the function that has the slow ticks becomes a suspect (see
+ * suspects.ts). Then grants need only be short from its entry on.
  *
  * Times are in milliseconds, as the hooks read them.
  */

@@ -2,20 +2,24 @@
 
 #include <emscripten.h>
 #include <math.h>
+#include <stddef.h>
 
 #define LONG_STALL_MS 0.1
 #define MEMORY_MS 20.0
 #define SEARCHED_SHARE 0.03
 #define MUCH_UNPLACED_SHARE 0.08
-#define PERIODS_PER_SEARCH 2
-#define PERIODS_PER_SEARCH_FOR_TICKS 6
 /* Longer stalls are more likely to be pauses than runs of slow ticks. */
 #define LONGEST_RUN_MS 2.0
-/* The allowance grows by these shares of all time, and of long stalls. */
-#define ALLOWED_SHARE 0.005
-#define ALLOWED_STALL_SHARE 0.02
-#define FIRST_ALLOWANCE_MS 40.0
-#define MOST_ALLOWANCE_MS 400.0
+/* A search slows the program, so it cannot be told beforehand when the next stall will come. */
+#define STALLS_PER_SEARCH 3
+#define MOST_PERIODS_PER_SEARCH 8
+#define LONGEST_SEARCH_MS 1000.0
+/* A place pays for a search with stalls: one period's worth at first, and more each time. */
+#define PRICE_GROWTH 0.5
+#define HIGHEST_PRICE 150.0
+/* After this long with few stalls, a place's next ones are likely to have another cause. */
+#define FORGIVEN_MS 50.0
+#define PLACE_BITS 8
 
 #define FIRST_PATROL_MS 250.0
 #define LONGEST_PATROL_MS 2000.0
@@ -31,21 +35,27 @@ typedef struct stall_ratio {
     double steady_ms;
 } stall_ratio;
 
+/* The stalls under one function, since it last had a search or they were too few to matter. */
+typedef struct place {
+    double began_at;
+    double stalled_ms;
+    uint32_t stalls;
+    uint32_t searches;
+    uint32_t searches_in_row; /* with the stalls going on between them */
+} place;
+
 static struct {
     double search_ends_at;
+    int stalls_to_search;
     double patrol_ends_at;
     spp_sought sought;
     bool has_begun;
-    bool has_stalled; /* since sampling began */
     stall_ratio stalls;
     stall_ratio stalls_in_searches;
-    double allowance_ms;
-    double refund_ms; /* what the last search cost, until it has found something */
-    double last_stall_at;
+    place places[1 << PLACE_BITS]; /* those that collide count as one */
 } vigilance = {
     .stalls.steady_ms = 1,
     .stalls_in_searches.steady_ms = 1,
-    .allowance_ms = FIRST_ALLOWANCE_MS,
 };
 
 static double value_of(const stall_ratio *ratio) {
@@ -69,34 +79,37 @@ static void extend_patrol(double ms, double now) {
         fmin(fmax(vigilance.patrol_ends_at, now) + ms, now + LONGEST_PATROL_MS);
 }
 
-static spp_sought next_sought(double stall_ms) {
-    bool was_in_vain = vigilance.refund_ms > 0;
-    if (was_in_vain && vigilance.sought == SPP_SOUGHT_CALLS) {
-        return SPP_SOUGHT_SUSPECTS;
-    }
-    if (was_in_vain && vigilance.sought == SPP_SOUGHT_SUSPECTS && stall_ms < LONGEST_RUN_MS) {
-        return SPP_SOUGHT_TICKS;
-    }
-    return SPP_SOUGHT_CALLS;
+static spp_sought next_sought(const place *under) {
+    static const spp_sought in_turn[] = {SPP_SOUGHT_CALLS, SPP_SOUGHT_SUSPECTS, SPP_SOUGHT_TICKS};
+    bool may_be_ticks = under->stalled_ms < LONGEST_RUN_MS * under->stalls;
+    return in_turn[under->searches_in_row % (may_be_ticks ? 3 : 2)];
 }
 
-static void consider_search(double stall_ms, double now) {
-    double period_ms = vigilance.has_stalled ? fabs(now - vigilance.last_stall_at) : 0;
-    vigilance.has_stalled = true;
-    vigilance.last_stall_at = now;
-    double allowed_ms = period_ms * ALLOWED_SHARE + stall_ms * ALLOWED_STALL_SHARE;
-    vigilance.allowance_ms = fmin(vigilance.allowance_ms + allowed_ms, MOST_ALLOWANCE_MS);
+static void consider_search(place *under, double stall_ms, double now) {
+    double elapsed_ms = now - under->began_at;
+    under->stalled_ms += stall_ms;
+    under->stalls++;
+    double period_ms = elapsed_ms / under->stalls;
+    double price = fmin(1 + PRICE_GROWTH * under->searches * under->searches, HIGHEST_PRICE);
+    double credit_ms = under->stalled_ms - SEARCHED_SHARE * elapsed_ms;
 
-    spp_sought sought = next_sought(stall_ms);
-    double search_ms =
-        period_ms * (sought == SPP_SOUGHT_TICKS ? PERIODS_PER_SEARCH_FOR_TICKS : PERIODS_PER_SEARCH);
-    bool is_worth_it =
-        period_ms > 0 && fmin(value_of(&vigilance.stalls), stall_ms / period_ms) >= SEARCHED_SHARE;
-    if (is_worth_it && search_ms <= vigilance.allowance_ms && now >= vigilance.search_ends_at) {
-        vigilance.allowance_ms -= search_ms;
-        vigilance.refund_ms = search_ms;
-        vigilance.search_ends_at = now + search_ms;
-        vigilance.sought = sought;
+    if (credit_ms < 0) {
+        uint32_t searches = elapsed_ms < FORGIVEN_MS ? under->searches : under->searches / 2;
+        *under = (place){.began_at = now, .searches = searches};
+    } else if (under->stalls > 1 && credit_ms >= price * period_ms &&
+               now >= vigilance.search_ends_at) {
+        vigilance.sought = next_sought(under);
+        vigilance.search_ends_at =
+            now + fmin(period_ms * MOST_PERIODS_PER_SEARCH, LONGEST_SEARCH_MS);
+        vigilance.stalls_to_search = STALLS_PER_SEARCH;
+        *under = (place){.began_at = now, .searches = under->searches + 1, .searches_in_row = under->searches_in_row + 1};
+    }
+}
+
+/* Whether or not the stall was placed. */
+static void count_stall_in_search(double now) {
+    if (now < vigilance.search_ends_at && --vigilance.stalls_to_search == 0) {
+        vigilance.search_ends_at = now;
     }
 }
 
@@ -106,7 +119,11 @@ EMSCRIPTEN_KEEPALIVE bool spp_begin_sampling(double now) {
         extend_patrol(FIRST_PATROL_MS, now);
     }
     vigilance.has_begun = true;
-    vigilance.has_stalled = false;
+    /* What stalls now may have nothing to do with what did. */
+    vigilance.search_ends_at = now;
+    for (size_t index = 0; index < 1 << PLACE_BITS; index++) {
+        vigilance.places[index].searches_in_row = 0;
+    }
     return spp_is_patrolling(now);
 }
 
@@ -117,7 +134,7 @@ void spp_vigilance_note_placed(double ms, double now) {
     }
 }
 
-void spp_vigilance_note_unplaced(double ms, double now) {
+void spp_vigilance_note_unplaced(uint32_t function, double ms, double now) {
     if (ms < LONG_STALL_MS) {
         return;
     }
@@ -128,7 +145,8 @@ void spp_vigilance_note_unplaced(double ms, double now) {
     if (ms >= PATROLLED_STALL_MS) {
         extend_patrol(PATROL_AFTER_STALL_MS, now);
     }
-    consider_search(ms, now);
+    count_stall_in_search(now);
+    consider_search(&vigilance.places[function * 0x9E3779B1U >> (32 - PLACE_BITS)], ms, now);
 }
 
 bool spp_is_much_unplaced(void) {
@@ -152,11 +170,9 @@ EMSCRIPTEN_KEEPALIVE void spp_note_patrolled_work(double ms, double now) {
 
 /* A call has been long, and its class not for some time. Returns whether a search has found it. */
 EMSCRIPTEN_KEEPALIVE bool spp_note_long_call(double ms, double now) {
-    bool is_found = !spp_is_searching(SPP_SOUGHT_TICKS, now - ms) &&
-                    now - ms < vigilance.search_ends_at;
+    bool is_found = vigilance.sought != SPP_SOUGHT_TICKS && now - ms < vigilance.search_ends_at;
     if (is_found && ms >= LONG_STALL_MS) {
-        vigilance.allowance_ms += vigilance.refund_ms;
-        vigilance.refund_ms = 0;
+        count_stall_in_search(now);
     }
     return is_found;
 }

@@ -57,7 +57,7 @@ def main():
         for _ in range(1000): step(0.0005)
         guilty()
         innocent()`);
-    assertMs(profile, /^main;guilty;step;builtins\.setattr$/, 100);
+    assertMs(profile, /^main;guilty;step;builtins\.setattr$/, 100, 12);
   });
 
   test("a long call whose arguments look small is placed by where it is made", async () => {
