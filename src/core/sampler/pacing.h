@@ -56,7 +56,8 @@ int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64
 /* Work would have to be this many times slower than it seems to reach a deadline that is far. */
 #define SPI_FAR_FACTOR 16
 
-/* The time at which `fuel` is left, or 0 unless that is so far from `deadline` as to need no look. */
+/* The time at which `fuel` is left, or 0 unless that is so far from `deadline` as to need no look.
+ */
 static inline uint64_t spi_pacing_reckon(const spi_pacing *pacing, int32_t fuel,
                                          uint64_t deadline) {
     float worked_ns = ((float)pacing->granted - (float)fuel) * pacing->ns_per_fuel;

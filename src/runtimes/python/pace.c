@@ -135,8 +135,8 @@ EMSCRIPTEN_KEEPALIVE bool spp_end_unless_stall(double start, double end, uint32_
 }
 
 /* It is in or under `function`, which is any number that stands for one. */
-EMSCRIPTEN_KEEPALIVE void spp_note_stall(double start, double end, uint32_t ticks, uint32_t function,
-                                         bool is_placed) {
+EMSCRIPTEN_KEEPALIVE void spp_note_stall(double start, double end, uint32_t ticks,
+                                         uint32_t function, bool is_placed) {
     pace.tick_free_ms = end - start + (ticks == 1 ? pace.tick_free_ms : 0);
     spp_tick_times_note(end - start, ticks, end);
     if (is_placed) {

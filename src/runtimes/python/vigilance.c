@@ -102,7 +102,9 @@ static void consider_search(place *under, double stall_ms, double now) {
         vigilance.search_ends_at =
             now + fmin(period_ms * MOST_PERIODS_PER_SEARCH, LONGEST_SEARCH_MS);
         vigilance.stalls_to_search = STALLS_PER_SEARCH;
-        *under = (place){.began_at = now, .searches = under->searches + 1, .searches_in_row = under->searches_in_row + 1};
+        *under = (place){.began_at = now,
+                         .searches = under->searches + 1,
+                         .searches_in_row = under->searches_in_row + 1};
     }
 }
 

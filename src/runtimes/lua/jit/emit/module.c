@@ -54,10 +54,10 @@ static void write_types(spi_bytes *module) {
         uint8_t results;
         uint8_t type;
     } signatures[SIGNATURE_COUNT] = {
-        [SIGNATURE_2_TO_I32] = {2, 1, WASM_I32},   [SIGNATURE_3_TO_I32] = {3, 1, WASM_I32},
-        [SIGNATURE_5_TO_I32] = {5, 1, WASM_I32},
-        [SIGNATURE_4_TO_I32] = {4, 1, WASM_I32},   [SIGNATURE_3_TO_VOID] = {3, 0, WASM_I32},
-        [SIGNATURE_F64_TO_F64] = {1, 1, WASM_F64}, [SIGNATURE_2_F64_TO_F64] = {2, 1, WASM_F64},
+        [SIGNATURE_2_TO_I32] = {2, 1, WASM_I32},     [SIGNATURE_3_TO_I32] = {3, 1, WASM_I32},
+        [SIGNATURE_5_TO_I32] = {5, 1, WASM_I32},     [SIGNATURE_4_TO_I32] = {4, 1, WASM_I32},
+        [SIGNATURE_3_TO_VOID] = {3, 0, WASM_I32},    [SIGNATURE_F64_TO_F64] = {1, 1, WASM_F64},
+        [SIGNATURE_2_F64_TO_F64] = {2, 1, WASM_F64},
     };
     size_t section = begin_list_section(module, SECTION_TYPE, SIGNATURE_COUNT);
     for (size_t index = 0; index < SIGNATURE_COUNT; index++) {

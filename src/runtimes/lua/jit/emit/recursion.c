@@ -9,8 +9,8 @@ bool spl_is_plain_recursion(const spl_emitter *emitter) {
     const spl_observation *seen = emitter->at.seen;
     const Proto *proto = emitter->at.unit->proto;
     return spl_opcode(emitter) == OP_CALL && emitter->at.unit->node == NULL &&
-           seen->callees[0] == proto->tiering && !(seen->seen & SEEN_MANY_CALLS) && !proto->is_vararg &&
-           seen->arguments >= proto->numparams;
+           seen->callees[0] == proto->tiering && !(seen->seen & SEEN_MANY_CALLS) &&
+           !proto->is_vararg && seen->arguments >= proto->numparams;
 }
 
 static void emit_above_function(spl_emitter *emitter, int above) {

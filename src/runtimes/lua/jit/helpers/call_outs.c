@@ -66,11 +66,11 @@ static inline void pay(lua_State *L, const spl_site *site, int32_t fuel, const s
 
 /* After a trap the frames stay, since the interpreter goes on in them. */
 static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site, StkId a,
- int (*helper)(lua_State *, spl_frame),
-                                          int32_t cost) {
+                                          int (*helper)(lua_State *, spl_frame), int32_t cost) {
     CallInfo *compiled = L->ci;
     const spl_node *node = site->node;
-    spl_frame frame = {compiled, a - GETARG_A(site->instruction), site->position, site->instruction, a};
+    spl_frame frame = {compiled, a - GETARG_A(site->instruction), site->position, site->instruction,
+                       a};
     if (node != NULL) {
         push_inlinees(L, node);
         frame.ci = L->ci;
@@ -86,10 +86,11 @@ static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site, St
     return result;
 }
 
-#define DEFINE_CALL_OUT(name, settle, cost)                                                    \
-    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a) { \
-        settle(L, site, fuel, due);                                                            \
-        return call_helper(L, site, a, spl_helper_##name, cost);                                  \
+#define DEFINE_CALL_OUT(name, settle, cost)                                                  \
+    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, \
+                            StkId a) {                                                       \
+        settle(L, site, fuel, due);                                                          \
+        return call_helper(L, site, a, spl_helper_##name, cost);                             \
     }
 #define DEFINE_PLAIN(name) DEFINE_CALL_OUT(name, hand_over_fuel, SPL_COST_HELPER)
 #define DEFINE_PAYING(name) DEFINE_CALL_OUT(name, pay, 0)
@@ -117,7 +118,8 @@ int spl_call_out_miss(lua_State *L, spl_site *site, int32_t fuel, const spl_site
 }
 
 /* At Lua's limit the stack is left alone, so that it overflows where it would have. */
-int spl_call_out_make_room(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a) {
+int spl_call_out_make_room(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due,
+                           StkId a) {
     (void)site, (void)fuel, (void)due, (void)a;
     if (stacksize(L) < LUAI_MAXSTACK) {
         luaD_growstack(L, 1, false);

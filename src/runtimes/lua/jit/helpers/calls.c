@@ -13,8 +13,8 @@ typedef struct pushed_frame {
 } pushed_frame;
 
 /* The usual case of luaD_precall: a Lua function, with room and a spare CallInfo at hand. */
-static inline SPL_INLINED pushed_frame push_lua_frame(lua_State *L, CallInfo *caller, StkId function,
-                                                      StkId top, int results) {
+static inline SPL_INLINED pushed_frame push_lua_frame(lua_State *L, CallInfo *caller,
+                                                      StkId function, StkId top, int results) {
     CallInfo *callee = caller->next;
     if (luai_unlikely(!ttisLclosure(s2v(function)) || callee == NULL)) {
         return (pushed_frame){NULL, NULL};

@@ -66,8 +66,9 @@ SPL_PAYING_HELPERS(SPL_DECLARE_HELPER)
  * It only links up the runs that have paid, ending with `due`, and the next call out picks one.
  * It passes register A too, for which a helper would wait through a chain of loads.
  */
-#define SPL_DECLARE_CALL_OUT(name) \
-    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a);
+#define SPL_DECLARE_CALL_OUT(name)                                                           \
+    int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, \
+                            StkId a);
 SPL_CALL_OUTS(SPL_DECLARE_CALL_OUT)
 
 #define SPL_COMPARE_TRAPPED 2

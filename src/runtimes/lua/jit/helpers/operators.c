@@ -35,7 +35,7 @@ static inline SPL_INLINED void try_metamethod(lua_State *L, const spl_frame *ari
     }
 }
 
-SPL_OUT_OF_LINE static bool try_numbers(lua_State *L,  const Instruction *position) {
+SPL_OUT_OF_LINE static bool try_numbers(lua_State *L, const Instruction *position) {
     spl_frame frame = spl_frame_at(L, position);
     spl_binary binary = spl_decode_arithmetic(spl_closure_of(&frame)->p, frame.instruction);
     return luaO_rawarith(L, binary.operation, value_of(&frame, &binary.left),
@@ -45,7 +45,8 @@ SPL_OUT_OF_LINE static bool try_numbers(lua_State *L,  const Instruction *positi
 int spl_helper_arithmetic(lua_State *L, spl_frame frame) {
     spl_reset_top(L, &frame);
     /* B is a register in every form of the instruction. */
-    if (ttistable(spl_register_of(&frame, GETARG_B(frame.instruction))) || !try_numbers(L, frame.position)) {
+    if (ttistable(spl_register_of(&frame, GETARG_B(frame.instruction))) ||
+        !try_numbers(L, frame.position)) {
         try_metamethod(L, &frame);
     }
     return frame.ci->u.l.trap;
@@ -86,7 +87,7 @@ static int evaluate_with_immediate(lua_State *L, const spl_frame *frame) {
                              test.operation == LUA_OPLT ? TM_LT : TM_LE);
 }
 
-SPL_OUT_OF_LINE static int evaluate_as_lua_does(lua_State *L,  const Instruction *position) {
+SPL_OUT_OF_LINE static int evaluate_as_lua_does(lua_State *L, const Instruction *position) {
     spl_frame frame = spl_frame_at(L, position);
     OpCode opcode = GET_OPCODE(frame.instruction);
     const TValue *a = s2v(frame.a);
@@ -107,9 +108,10 @@ SPL_OUT_OF_LINE static int evaluate_as_lua_does(lua_State *L,  const Instruction
 
 static inline int evaluate(lua_State *L, const spl_frame *frame) {
     OpCode opcode = GET_OPCODE(frame->instruction);
-    const TValue *function = opcode == OP_LT || opcode == OP_LE
-                                 ? spl_lua_metamethod_of(L, s2v(frame->a), opcode == OP_LT ? TM_LT : TM_LE)
-                                 : NULL;
+    const TValue *function =
+        opcode == OP_LT || opcode == OP_LE
+            ? spl_lua_metamethod_of(L, s2v(frame->a), opcode == OP_LT ? TM_LT : TM_LE)
+            : NULL;
     if (function == NULL) {
         return evaluate_as_lua_does(L, frame->position);
     }
