@@ -488,8 +488,10 @@ export class Adapter implements CoreListener {
     const now = this.#endSpan("edge");
     if (this.#suspects.noteExit(this.#stacks.codeOf(this.#stacks.top), now)) {
       this.#core._spp_note_suspect(false);
-      this.#core._spp_look(now, false); // a sample that is due is the suspect's
       this.#ticks.hurry();
+      // After a stall the caches are cold, and this hook is slow. That time is the suspect's too.
+      this.#beginSpan(false);
+      this.#core._spp_look(this.#endSpan("edge"), false);
     }
     this.#beginSpan(false);
     this.#stacks.unmarkTop();

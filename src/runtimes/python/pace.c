@@ -114,6 +114,7 @@ void spp_pace_forget_deadline(void) {
     pace.deadline = -INFINITY;
     pace.due_at = -INFINITY;
     pace.most_ticks = 1;
+    spp_tick_times_expect_cold();
 }
 
 EMSCRIPTEN_KEEPALIVE void spp_set_clock_step(double ms) {

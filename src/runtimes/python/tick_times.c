@@ -10,6 +10,9 @@
 /* Shorter spans show mostly the hooks themselves, and cannot make a sample much too late. */
 #define TELLING_SPAN_MS 0.008
 #define SPANS_IN_RUN 3
+/* Timed work as long as this leaves the caches cold, so that the next few ticks are slow. */
+#define COOLING_MS 0.3
+#define COLD_TICKS 40
 /* A span that is too short to tell has quick ticks, if it has this many. */
 #define QUICK_SPAN_TICKS 16
 /* Few spans end a run inside a short phase, so each stands for more time than its own. */
@@ -31,6 +34,7 @@ static struct {
     double previous_ms;
     uint32_t unmeasured_ticks; /* on a coarse clock most spans seem to take no time */
     uint32_t telling_spans_in_row;
+    uint32_t cold_ticks;
     bool is_in_timed_work;
     bool is_foreseen;
     bool was_feared;
@@ -82,6 +86,7 @@ void spp_tick_times_note(double ms, uint32_t ticks, double now) {
     times.is_in_timed_work = false;
     times.was_feared = false;
     times.unmeasured_ticks += ticks;
+    times.cold_ticks -= ticks < times.cold_ticks ? ticks : times.cold_ticks;
     if (ms <= 0) {
         return;
     }
@@ -89,7 +94,7 @@ void spp_tick_times_note(double ms, uint32_t ticks, double now) {
     if (ms < TELLING_SPAN_MS && ticks >= QUICK_SPAN_TICKS) {
         times.is_foreseen = false;
     }
-    bool is_telling = ms >= TELLING_SPAN_MS && !times.is_foreseen;
+    bool is_telling = ms >= TELLING_SPAN_MS && !times.is_foreseen && times.cold_ticks == 0;
     times.telling_spans_in_row = is_telling ? times.telling_spans_in_row + 1 : 0;
     double pair_ms = fmin(tick_ms, times.latest_ms);
     if (times.is_culprit && times.telling_spans_in_row > 1 &&
@@ -103,7 +108,14 @@ void spp_tick_times_note(double ms, uint32_t ticks, double now) {
     times.unmeasured_ticks = 0;
 }
 
+void spp_tick_times_expect_cold(void) {
+    times.cold_ticks = COLD_TICKS;
+}
+
 void spp_tick_times_note_timed(double ms, uint32_t ticks) {
+    if (ms >= COOLING_MS) {
+        spp_tick_times_expect_cold();
+    }
     times.is_in_timed_work = ticks > 0;
     if (ticks > 0) {
         times.latest_ms = fmax(ms / ticks, QUICKEST_BAND_MS);

@@ -20,6 +20,9 @@ void spp_tick_times_note(double ms, uint32_t ticks, double now);
 /* Timed work may have ticks too, but no sample in it can be late. With none, it has ended. */
 void spp_tick_times_note_timed(double ms, uint32_t ticks);
 
+/* The next few ticks will find the caches cold, and say nothing of the program's speed. */
+void spp_tick_times_expect_cold(void);
+
 /* Ticks that were foreseen are not feared. That lasts until they turn out to be quick. */
 void spp_tick_times_set_foreseen(bool is_foreseen);
 
