@@ -7,11 +7,11 @@
 #include <emscripten.h>
 #include <math.h>
 
-#define WAY_SHARE 0.5
-#define LONGEST_GAP_MS 0.4
+#define WAY_SHARE (2.0 / 3)
+#define LONGEST_GAP_MS 0.6
 /* After ticks that were slower than we feared, to see if they go on before the phase is over. */
 #define TESTING_GAP_MS 0.015
-#define MOST_TICKS 3000
+#define MOST_TICKS 4000
 #define TICKS_AFTER_STALL_DIVISOR 8
 #define SOUGHT_TICK_MS 0.04
 /* With less, the looks would take longer than the work between them. */
@@ -149,11 +149,12 @@ EMSCRIPTEN_KEEPALIVE void spp_note_stall(double start, double end, uint32_t tick
 }
 
 /*
- * Timed work takes no ticks. Once it has used up the grant's time, the rest of the grant could
- * carry us past the deadline, or keep an interrupt waiting.
+ * Timed work takes no ticks. Once it has used up the time that the grant left spare, the rest of
+ * the grant could carry us past the deadline, or keep an interrupt waiting.
  */
 EMSCRIPTEN_KEEPALIVE bool spp_is_look_overdue(double now) {
-    return now > pace.granted_at + fmax(pace.gap_ms, TESTING_GAP_MS);
+    double spare_ms = pace.gap_ms / WAY_SHARE - pace.gap_ms;
+    return now > pace.granted_at + fmax(spare_ms, TESTING_GAP_MS);
 }
 
 EMSCRIPTEN_KEEPALIVE void spp_note_timed(double start, double end, uint32_t ticks) {

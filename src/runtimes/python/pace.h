@@ -2,7 +2,7 @@
  * How many ticks to let pass before the next look, and which calls to time until then.
  *
  * A look goes through JavaScript, and so costs far more than in a runtime that is linked with the
- * core, whose own pacing would take three times as many. Each goes half of the way to the next
+ * core, whose own pacing would take three times as many. Each goes two thirds of the way to the next
  * deadline, and less if the slowest ticks of late would then carry us past it. Only the look after
  * the deadline concerns the core. The others serve to mark frames and to notice stalls.
  *

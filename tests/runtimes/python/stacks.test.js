@@ -118,6 +118,14 @@ async def main(pause):
     assertMs(profile, /^main;builtins\.max;work$/, 30);
   });
 
+  test("a comparison in C is not named for another one", async () => {
+    const profile = await record(`class Item:
+    def __eq__(self, other): work(10)
+    def __lt__(self, other): return True
+def main(): [Item()] < [Item()]`);
+    assertMs(profile, /^main;list\.<compare>;Item\.__eq__;work$/, 10);
+  });
+
   test("an extension module that is imported during the session has its names", async () => {
     pyodide.FS.writeFile("extension.so", extension);
     const profile = await record(`def main():

@@ -219,7 +219,13 @@ export class NativeFinder {
     const convention = OWN_OPERATORS.get(name) ?? OPERATORS.get(key);
     if (convention !== undefined && (!isBusy || BUSY_TYPES.get(owner)?.includes(key))) {
       const slot = this.#python.word(wrapper, DESCRIPTOR.wrapped);
-      yield { slot, name, convention, isBusy: isBusy && BUSIEST_TYPES.includes(owner) };
+      yield {
+        slot,
+        // One C function does all six comparisons.
+        name: key === "__eq__" ? `${owner}.<compare>` : name,
+        convention,
+        isBusy: isBusy && BUSIEST_TYPES.includes(owner),
+      };
     }
   }
 
