@@ -1,3 +1,4 @@
+export const NS_PER_MS = 1e6;
 export const MIN_INTERVAL_MS = 0.01;
 export const MAX_INTERVAL_MS = 60_000;
 export const MIN_ALLOCATION_INTERVAL = 64;

@@ -1,6 +1,7 @@
 // pprof's profile.proto, not yet compressed. A page may bundle this.
 
 import { Profile as PprofProfile, StringTable, type SampleInput } from "pprof-format";
+import { NS_PER_MS } from "../../base/options.js";
 import { printable } from "../../base/text.js";
 import type {
   Allocations,
@@ -12,7 +13,6 @@ import type {
 } from "../../trace/model/profile.js";
 import { Numbering } from "./numbering.js";
 
-const NS_PER_MS = 1e6;
 const MAPPING_ID = 1;
 
 type ValueType = readonly [type: string, unit: string];

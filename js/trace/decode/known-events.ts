@@ -1,11 +1,11 @@
 // The events a profile is made from. Fields are read by position and whatever follows them is
 // ignored, because later versions of an event only append.
 
+import { NS_PER_MS } from "../../base/options.js";
 import { ByteCursor } from "./byte-cursor.js";
 import { damagedTrace, unsupported } from "./errors.js";
 
 const FORMAT_VERSION = 1;
-const NS_PER_MS = 1e6;
 /** Well above the writer's 16. Every sample costs the reader a step for each. */
 const MAX_LABEL_SLOTS = 64;
 
@@ -197,13 +197,13 @@ export function decodeSurvivor(payload: Uint8Array): Survivor {
   return { ...readAllocation(cursor), allocatedAt: cursor.u64() };
 }
 
-export interface Census {
-  readonly isExact: boolean;
-}
-
 /** How many ms the calendar has run ahead of the trace's clock since the header's date. */
 export function decodeClockPause(payload: Uint8Array): number {
   return Number(new ByteCursor(payload, "a ClockPause event").u64());
+}
+
+export interface Census {
+  readonly isExact: boolean;
 }
 
 export function decodeCensus(payload: Uint8Array): Census {

@@ -1,8 +1,8 @@
 // Whether sampled calls land where a map's sources say that they should.
 //
 // Minified functions of one shape that change places keep their segments and take each other's short
-// names, so an older map fits as well as before. But their callers' segments lead to calls that name them. If the call of one always lands in
-// its double, the map is another build's.
+// names, so an older map fits as well as before. But their callers' segments lead to calls that name
+// them. If the call of one always lands in its double, the map is another build's.
 
 import { groupBy } from "../../base/maps.js";
 import type { SampledCall } from "../model/originals.js";

@@ -217,8 +217,8 @@ export interface SumSummary {
 }
 
 /**
- * What a trace says, or a sum of traces. Every report and export starts from this. Moments count from the trace's first
- * sample. Texts are not escaped.
+ * What a trace says, or a sum of traces. Every report and export starts from this. Moments count from
+ * the trace's first sample. Texts are not escaped.
  */
 export interface Profile {
   /** Null for one trace. A sum has no history, and its timeline has one sample for each stack. */

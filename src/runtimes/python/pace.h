@@ -2,9 +2,9 @@
  * How many ticks to let pass before the next look, and which calls to time until then.
  *
  * A look goes through JavaScript, and so costs far more than in a runtime that is linked with the
- * core, whose own pacing would take three times as many. Each goes two thirds of the way to the next
- * deadline, and less if the slowest ticks of late would then carry us past it. Only the look after
- * the deadline concerns the core. The others serve to mark frames and to notice stalls.
+ * core, whose own pacing would take three times as many. Each goes two thirds of the way to the
+ * next deadline, and less if the slowest ticks of late would then carry us past it. Only the look
+ * after the deadline concerns the core. The others serve to mark frames and to notice stalls.
  *
  * Those short grants slow quick code down near each deadline, which gives it too many samples. So
  * if they cause many looks, the function that has the slow ticks becomes a suspect (see

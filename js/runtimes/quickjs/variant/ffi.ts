@@ -13,9 +13,11 @@ type Overrides = {
 
 /** Exports that may run a script or take long, and need nothing but a guard. */
 const GUARDED = [
+  "QTS_DefineProp",
   "QTS_Dump",
   "QTS_FreeContext",
   "QTS_FreeRuntime",
+  "QTS_GetFloat64",
   "QTS_GetProp",
   "QTS_GetPropNumber",
   "QTS_GetString",
@@ -51,6 +53,7 @@ function neverNull(open: Export): Export {
 function usingCells(module: VariantModule, guard: Guard, cells: Cells): Overrides {
   const call = guard.around(module._QTS_Call);
   const executeJobs = guard.around(module._QTS_ExecutePendingJob);
+  const getLength = guard.around(module._QTS_GetLength);
   const getKeys = guard.around(module._QTS_GetOwnPropertyNames);
   return {
     QTS_Call(context, callee, self, count, handles) {
@@ -63,7 +66,7 @@ function usingCells(module: VariantModule, guard: Guard, cells: Cells): Override
       return result;
     },
     QTS_GetLength(context, length, object) {
-      const status = module._QTS_GetLength(context, length, object);
+      const status = getLength(context, length, object);
       cells.copyToMirror(length);
       return status;
     },

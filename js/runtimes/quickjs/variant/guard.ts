@@ -20,14 +20,13 @@ export class Guard {
     this.#outermostRecord = module._sp_js_newest_record?.() ?? 0;
   }
 
-  /** For an export that takes at most six arguments. */
   around(call: Export): Export {
-    return (first, second, third, fourth, fifth, sixth) => {
+    return (...args) => {
       this.#status.checkUsable();
       this.#forgetAbandonedCall();
       this.#depth++;
       try {
-        return call(first, second, third, fourth, fifth, sixth);
+        return call(...args);
       } catch (error) {
         this.#hasAbandonedCall = true;
         queueMicrotask(() => this.#forgetAbandonedCall());

@@ -1,4 +1,5 @@
 import { addAt } from "../../../../base/maps.js";
+import { NS_PER_MS } from "../../../../base/options.js";
 import { formatAmount, formatShare } from "../../format.js";
 import type { Category, PageData } from "../../page-data.js";
 import { Call, frameIndexOf } from "./calls.js";
@@ -8,7 +9,6 @@ import { ALL_TIME, selectedLabelSets, type Selection } from "./selection.js";
 import { Grouping, itemAt, ROOT, sumByKey, WeighedTree } from "./tree.js";
 
 const collator = new Intl.Collator("en");
-const NS_PER_MS = 1e6;
 
 export interface Amounts {
   readonly self: number;
