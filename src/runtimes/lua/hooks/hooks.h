@@ -9,7 +9,11 @@
 #define SPL_OUT_OF_LINE __attribute__((noinline, used))
 #define SPL_INLINED __attribute__((always_inline))
 /* Before a statement. It wins over what its callees are declared with. */
+#if __clang_major__ >= 17
 #define SPL_INLINING [[clang::always_inline]]
+#else
+#define SPL_INLINING
+#endif
 
 #include "awaiting.h"
 #include "costs.h"
