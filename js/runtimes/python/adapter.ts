@@ -179,6 +179,7 @@ export class Adapter implements CoreListener {
     }
     this.#isSampling = isSampling;
     this.#held = undefined;
+    this.#ticks.setReservedForC(false);
     this.#setMayBeOutside(isSampling);
     this.#wrappers.setInstalled("entries", isSampling);
     this.#wrappers.setInstalled("always", isSampling);
@@ -201,6 +202,15 @@ export class Adapter implements CoreListener {
   remove(): void {
     this.#setHooked(false);
     this.setPolling(false);
+  }
+
+  /** CPython is about to free what the hooks read, so all time from here on is [shutdown]. */
+  beginShutdown(): void {
+    const frames = [this.#functions.bracketed("[shutdown]")];
+    this.#guarded(() => this.#hold(() => ({ frames, instruction: 0, cell: NO_CELL })));
+    const held = this.#held;
+    this.remove();
+    this.#held = held;
   }
 
   #fail(error: unknown): void {
@@ -269,6 +279,8 @@ export class Adapter implements CoreListener {
       ? NO_CALLS
       : ticksPaidFor(this.#core._spp_shortest_timed_ns(this.#clock.latest));
     this.#wrappers.setControl(CONTROLS.timedFromTicks, timedFromTicks);
+    // Any C function may call Python, whose time is not its own.
+    this.#ticks.setReservedForC(isTimed && call !== undefined);
     this.#spans.begin(isTimed);
   }
 

@@ -119,7 +119,7 @@ export const loadProgram: LoadProgram = async (script, args, options) => {
   let isShutDown = false;
   /** This is what closes the files and archives that the script has left open. */
   const shutDown = (exitCode: number): number => {
-    attachment?.adapter.remove();
+    attachment?.adapter.beginShutdown();
     keyboard.close();
     isShutDown = true;
     return pyodide._module._Py_FinalizeEx() === 0 ? exitCode : UNFLUSHED_EXIT_CODE;

@@ -78,6 +78,10 @@ class PythonProfiler extends ModuleProfiler {
     return super.collectCpuSamples(options);
   }
 
+  override heapSnapshot(): never {
+    throw new Error("Python's objects cannot be listed: use its tracemalloc and gc modules");
+  }
+
   override withLabels<Result>(labels: Labels, work: () => Result): Result {
     // The first is an error that `super` names, and in the second Python cannot run.
     if (typeof work !== "function" || this.#lifeline.isInCallout) {

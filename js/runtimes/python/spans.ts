@@ -91,7 +91,7 @@ export class Spans {
     const isPlaced =
       call === undefined
         ? ticks === 1 && frame !== 0 && frame === stacks.top && frame === this.#firstTop
-        : !call.runsPython;
+        : this.#isTimed && !call.runsPython;
     const code = stacks.codeOf(frame);
     // With no frame to be sure of, timed work was the host's.
     if (isPlaced || (frame === 0 && this.#isTimed)) {

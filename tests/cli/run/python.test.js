@@ -212,6 +212,18 @@ finally:
   assert.ok(profile().functions.has("busy (helper.py:2)"));
 });
 
+test("work for another thread runs at once, and what runs as Python ends is not idle", (t) => {
+  const main = `import asyncio, helper
+class Last:
+    def __del__(self, busy=helper.busy): busy()
+last = Last()
+async def main(): return await asyncio.to_thread(divmod, 7, 2)
+print(asyncio.run(main()))`;
+  const { run, profile } = project(t, { ...FILES, "main.py": main });
+  assert.equal(run(["main.py"]).stdout, "(3, 1)\n");
+  assert.ok(profile().functions.get("[shutdown]").selfMs > 25);
+});
+
 test("allocations are refused", (t) => {
   const { status, stderr } = project(t, FILES).run(["--allocations", "main.py"]);
   assert.equal(status, 2);

@@ -160,6 +160,6 @@ descend`);
     const refusal = /allocations cannot be sampled in Python/;
     assert.throws(() => profiler.start({ allocations: true }), refusal);
     await assert.rejects(profiler.collectCpuSamples({ allocationIntervalBytes: 64 }), refusal);
-    assert.throws(() => profiler.heapSnapshot(), /only Lua and QuickJS/);
+    assert.throws(() => profiler.heapSnapshot(), /Python.*tracemalloc/);
   });
 }, load);

@@ -126,6 +126,11 @@ def main(): [Item()] < [Item()]`);
     assertMs(profile, /^main;list\.<compare>;Item\.__eq__;work$/, 10);
   });
 
+  test("a set's methods are not named for frozenset, which shares them", async () => {
+    const profile = await record("def main(): set().union(map(work, [10]))");
+    assertMs(profile, /^main;set\.union;work$/, 10);
+  });
+
   test("an extension module that is imported during the session has its names", async () => {
     pyodide.FS.writeFile("extension.so", extension);
     const profile = await record(`def main():

@@ -121,6 +121,26 @@ def main(): rounds()`);
     assertMs(profile, /innocent/, 0);
   });
 
+  for (const count of [3, 3000]) {
+    test(`a C function is not blamed for a stall in one of its ${count} calls of Python`, async () => {
+      const profile = await record(`
+def key(index):
+    if index == 1: clock.ms += 1
+    return index
+def main():
+    for _ in range(50): max(range(${count}), key=key)`);
+      assertMs(profile, /^main;(builtins\.max;)?(key|\[unplaced\])$/, 50, 8);
+      assertMs(profile, /builtins\.max$/, 0, 3);
+    });
+  }
+
+  test("a C function has the time from before it calls Python", async () => {
+    const profile = await record(`import itertools
+def last(): yield
+def main(): log.extend(itertools.chain(range(300_000), last()))`);
+    assertMs(profile, /^main;list\.extend$/, 30);
+  });
+
   test("a generator is not blamed for its consumer's stalls", async () => {
     const profile = await record(`
 def innocent():

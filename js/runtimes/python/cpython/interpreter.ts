@@ -57,6 +57,7 @@ const ADDRESSES = [
   "_PyInstanceMethod_Type",
   "_PyMethodDescr_Type",
   "_PyModule_Type",
+  "_PySet_Type",
   "_PyStaticMethod_Type",
   "_PyTuple_Type",
   "_PyType_Type",

@@ -144,7 +144,8 @@ export class NativeFinder {
     const subclassesOf = this.#python.lookUp(members, "__subclasses__");
     c._Py_DecRef(members);
 
-    const types = new Set([c._PyBaseObject_Type]);
+    // What a set shares with a frozenset is named for the one that is used more.
+    const types = new Set([c._PyBaseObject_Type, c._PySet_Type]);
     for (const type of types) {
       const subclasses = c._PyObject_CallOneArg(subclassesOf, type);
       for (let index = 0; subclasses !== 0 && index < c._PyList_Size(subclasses); index++) {

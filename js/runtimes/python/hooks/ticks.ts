@@ -17,6 +17,9 @@ export class Ticks {
   #isInstalled = false;
   #userBuffer: SignalBuffer | undefined;
   #granted = FULL_COUNTDOWN;
+  /** While bytecode may not use the grant, what is left of it is here and not in the countdown. */
+  #isReserved = false;
+  #reserve = 0;
   /** What we have read from the user's buffer, until CPython clears it. */
   #signal = 0;
 
@@ -45,18 +48,35 @@ export class Ticks {
 
   /** How many of them have gone, outside `onExpiry`. */
   get used(): number {
-    return Math.max(0, this.#granted - 1 - (this.#python.words[this.#countdown] ?? 0));
+    return Math.max(0, this.#granted - 1 - this.#left);
+  }
+
+  get #left(): number {
+    return (this.#python.words[this.#countdown] ?? 0) + this.#reserve;
+  }
+
+  #setLeft(ticks: number): void {
+    this.#reserve = this.#isReserved ? ticks : 0;
+    this.#python.words[this.#countdown] = ticks - this.#reserve;
   }
 
   grant(ticks: number): void {
     this.#granted = ticks;
-    this.#python.words[this.#countdown] = ticks - 1;
+    this.#setLeft(ticks - 1);
   }
 
   /** Makes the next tick the last. */
   hurry(): void {
     this.#granted = this.used + 1;
-    this.#python.words[this.#countdown] = 0;
+    this.#setLeft(0);
+  }
+
+  /** Keeps the grant for the checks that C code makes, so that bytecode's first tick is the last. */
+  setReservedForC(isReserved: boolean): void {
+    if (isReserved !== this.#isReserved) {
+      this.#isReserved = isReserved;
+      this.#setLeft(this.#left);
+    }
   }
 
   setInstalled(isInstalled: boolean): void {
@@ -87,11 +107,15 @@ export class Ticks {
       return this.#standIn;
     }
     const { words } = this.#python;
-    const left = words[this.#countdown] ?? 0;
-    if (left === FULL_COUNTDOWN || left === 0) {
+    const countdown = words[this.#countdown] ?? 0;
+    if (countdown === FULL_COUNTDOWN || countdown + this.#reserve === 0) {
+      this.#granted -= this.#reserve;
+      this.#reserve = 0;
       this.#onExpiry();
+    } else if (countdown === 0) {
+      this.#reserve--;
     } else {
-      words[this.#countdown] = left - 1;
+      words[this.#countdown] = countdown - 1;
     }
     return this.#userBuffer === undefined ? undefined : this.#takeSignal(this.#userBuffer);
   };

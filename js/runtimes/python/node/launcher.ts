@@ -29,6 +29,15 @@ class BlockingEventLoop(asyncio.BaseEventLoop):
     def _write_to_self(self):
         pass
 
+    def run_in_executor(self, executor, function, *args):
+        """There are no threads, so it runs at once, as on Pyodide's own loop."""
+        future = self.create_future()
+        try:
+            future.set_result(function(*args))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
 def sleep(seconds):
     if not seconds > 0:
         return busy_sleep(seconds)  # which raises if it should
@@ -48,6 +57,7 @@ busy_sleep = getattr(time.sleep, "__wrapped__", time.sleep)
 time.sleep = sleep
 
 sys.argv[:] = arguments
+sys.executable = ""
 sys.path[:] = [os.path.dirname(os.path.realpath(path)), *filter(None, sys.path)]
 sys.path_importer_cache.clear()
 sys.dont_write_bytecode = True
@@ -57,6 +67,7 @@ def create_globals():
     """We must not keep them, or they would outlive the modules that their finalizers need."""
     script = sys.modules["__main__"] = types.ModuleType("__main__")
     script.__file__ = path
+    script.__cached__ = None
     script.__builtins__ = sys.modules["builtins"]
     script.__loader__ = SourceFileLoader("__main__", path)
     return vars(script)
@@ -69,13 +80,19 @@ def report(error):
         print(error.code, file=sys.stderr)
         return 1
     hide_own_frames(error)
-    sys.excepthook(type(error), error, error.__traceback__)
+    try:
+        sys.excepthook(type(error), error, error.__traceback__)
+    except Exception as failure:
+        hide_own_frames(failure)
+        sys.__excepthook__(type(failure), failure, failure.__traceback__)
     return 128 + signal.SIGINT if isinstance(error, KeyboardInterrupt) else 1
 
 def hide_own_frames(error):
-    entries, entry = [], error.__traceback__
+    entries, entry, is_own = [], error.__traceback__, False
     while entry:
-        if entry.tb_frame.f_globals is not globals():
+        is_javascript = entry.tb_frame.f_code.co_filename.endswith((".js", ".mjs"))
+        is_own = entry.tb_frame.f_globals is globals() or (is_own and is_javascript)
+        if not is_own:
             entries.append(entry)
         entry = entry.tb_next
     for entry, after in zip(entries, [*entries[1:], None]):
