@@ -8,6 +8,8 @@
 #define MEMORY_MS 20.0
 #define SEARCHED_SHARE 0.03
 #define MUCH_UNPLACED_SHARE 0.08
+/* Beyond this, the stalls that no timed call explains are likelier to be the program's. */
+#define MOST_PAUSES 0.5
 /* Longer stalls are more likely to be pauses than runs of slow ticks. */
 #define LONGEST_RUN_MS 2.0
 /* A search slows the program, so it cannot be told beforehand when the next stall will come. */
@@ -181,5 +183,5 @@ EMSCRIPTEN_KEEPALIVE bool spp_note_long_call(double ms, double now) {
 
 /* The machine's pauses, over running time: the stalls that come even while every call is timed. */
 EMSCRIPTEN_KEEPALIVE double spp_pauses(void) {
-    return value_of(&vigilance.stalls_in_searches);
+    return fmin(value_of(&vigilance.stalls_in_searches), MOST_PAUSES);
 }
