@@ -2,7 +2,7 @@
 
 #include <emscripten.h>
 #include <math.h>
-#include <stddef.h>
+#include <string.h>
 
 #define LONG_STALL_MS 0.1
 #define MEMORY_MS 20.0
@@ -125,9 +125,7 @@ EMSCRIPTEN_KEEPALIVE bool spp_begin_sampling(double now) {
     vigilance.has_begun = true;
     /* What stalls now may have nothing to do with what did. */
     vigilance.search_ends_at = now;
-    for (size_t index = 0; index < 1 << PLACE_BITS; index++) {
-        vigilance.places[index].searches_in_row = 0;
-    }
+    memset(vigilance.places, 0, sizeof vigilance.places);
     return spp_is_patrolling(now);
 }
 
