@@ -34,6 +34,7 @@
 #include <ltm.c>
 #include <lvm.c>
 
+#include "adapter/awaiting.c"
 #include "jit/base/dispatch.c"
 #include "jit/base/shortcuts.c"
 #include "jit/helpers/call_outs.c"
@@ -42,6 +43,8 @@
 #include "jit/helpers/operators.c"
 #include "jit/helpers/tables.c"
 #include "speed/allocating.c"
+#include "speed/library.c"
+#include "speed/searching.c"
 #include "speed/tables.c"
 #include "speed/unwinding.c"
 // NOLINTEND(bugprone-suspicious-include)

@@ -46,6 +46,7 @@ enum {
     SPL_COST_REPLACEMENT = 130,
     SPL_COST_SORT_ELEMENT = 200, /* with no function to compare by, which would pay for itself */
     SPL_COST_TABLE_MOVE = 24,
+    SPL_COST_JOINED_ELEMENT = 10,
     SPL_COST_PRINT_NUMBER = 98,
     SPL_COST_PRINT_BY_LIBRARY = 400,
     SPL_COST_PARSE_FLOAT = 200,

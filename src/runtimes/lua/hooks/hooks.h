@@ -50,7 +50,7 @@ __attribute__((weak)) void spl_call_parsed(struct FuncState *function, int first
 #define SPL_CALL_PARSED(fs) (spl_call_parsed ? spl_call_parsed(fs, spl_first_line) : (void)0)
 
 #define SPL_GLOBAL_FIELDS \
-    SPL_TYPE_NAME_FIELDS  \
+    SPL_NAME_FIELDS       \
     SPL_LIMIT_FIELDS      \
     SPL_SPEED_FIELDS
 

@@ -61,10 +61,36 @@ bool spl_add_key(struct lua_State *L, struct Table *table, const struct TValue *
  */
 bool spl_shift_elements(struct lua_State *L, long long from, long long to, long long count);
 
+/* Sets a key with no metamethod. `entry` is what looking it up has given. */
+void spl_store(struct lua_State *L, struct Table *table, const struct TValue *key,
+               const struct TValue *entry, struct TValue *value);
+
 /* An empty hash part. */
 union Node *spl_new_nodes(struct lua_State *L, unsigned count);
 
-/* ---- Tracebacks ---- */
+/* ---- Builtins. Each of these returns its count of results, or has done nothing. ---- */
+
+#define SPL_UNUSUAL (-1)
+
+#define SPL_TRY_FIRST(usual_form)            \
+    const int spl_results = (usual_form);    \
+    if (luai_likely(spl_results != SPL_UNUSUAL)) { \
+        return spl_results;                  \
+    }
+
+int spl_usual_insert(struct lua_State *L);
+int spl_usual_unpack(struct lua_State *L);
+int spl_usual_concat(struct lua_State *L);
+int spl_usual_sub(struct lua_State *L);
+int spl_usual_find(struct lua_State *L, bool gives_positions);
+int spl_usual_tostring(struct lua_State *L);
+
+#define SPL_PUSH_TYPE_NAME(L, type) setsvalue2s(L, (L)->top.p++, G(L)->spl_names[type])
+
+/* ---- The debug library ---- */
+
+/* Room for what debug.getinfo gives, which is about two fields for each option. */
+#define SPL_FIELDS_OF_INFO(options) (2 * (int)strnlen(options, 8))
 
 /* Pushes the name that a function has in the loaded modules, which are on top, if it has one. */
 bool spl_push_loaded_name(struct lua_State *L, int function_index);

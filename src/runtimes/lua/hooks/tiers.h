@@ -85,11 +85,21 @@ int spl_observe(struct lua_State *L, const uint32_t *pc);
 void spl_announce_builtin(const char *prefix, const char *name,
                           int (*function)(struct lua_State *));
 void spl_announce_library(const char *prefix, const struct luaL_Reg *functions);
-void spl_keep_type_names(struct lua_State *L);
+
+/* Strings that are made once and kept. Before these come the names of Lua's types. */
+typedef enum spl_kept_name {
+    SPL_NAME_EMPTY = 9,
+    SPL_NAME_METATABLE,
+    SPL_NAME_PAIRS,
+    SPL_NAME_TOSTRING,
+    SPL_NAME_COUNT
+} spl_kept_name;
+
+void spl_keep_names(struct lua_State *L);
 
 #define SPL_LIBRARY(prefix, functions) spl_announce_library(prefix, functions)
 #define SPL_BUILTIN(prefix, name, function) spl_announce_builtin(prefix, name, function)
-#define SPL_TYPE_NAME_FIELDS struct TString *spl_type_names[LUA_NUMTYPES];
+#define SPL_NAME_FIELDS struct TString *spl_names[SPL_NAME_COUNT];
 
 /* ---- How deep generated code has nested calls on the wasm stack ---- */
 

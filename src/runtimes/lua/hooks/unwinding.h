@@ -4,7 +4,8 @@
  *
  * Every call from C counts in the thread's nCcalls. While that is what the catcher's own call left,
  * only the two tiers lie between it and the builtin that runs. They look at SPL_IS_UNWINDING after
- * each call, and leave Lua's stacks just as a longjmp would.
+ * each call, and leave Lua's stacks just as a longjmp would. A few calls from C look at it too, and
+ * add themselves to the catcher's count: those of iterators, __index, __newindex and pcall.
  */
 #ifndef SPL_HOOKS_UNWINDING_H
 #define SPL_HOOKS_UNWINDING_H
@@ -13,6 +14,7 @@
 #include <stdint.h>
 
 struct lua_State;
+union StackValue;
 
 /* The innermost luaD_rawrunprotected. */
 typedef struct spl_catcher {
@@ -49,6 +51,28 @@ extern spl_catcher spl_innermost_catcher;
 
 #define SPL_RESUME_CATCHES_RETURNS(L) \
     (SPL_CATCHES_RETURNS(L, 0), spl_innermost_catcher.is_in_resume = true)
+
+/* Around a call from C after which the code unwinds too. The trap makes the interpreter look. */
+#define SPL_PASSES_RETURNS(L, call)                                 \
+    do {                                                            \
+        CallInfo *spl_caller = (L)->ci;                             \
+        const bool spl_own_calls = spl_innermost_catcher.thread == (L); \
+        spl_innermost_catcher.c_calls += spl_own_calls;             \
+        call;                                                       \
+        spl_innermost_catcher.c_calls -= spl_own_calls;             \
+        if (SPL_IS_UNWINDING && isLua(spl_caller)) {                \
+            spl_caller->u.l.trap = 1;                               \
+        }                                                           \
+    } while (0)
+
+void spl_call_passing_returns(struct lua_State *L, union StackValue *function, int results);
+
+/* Whether Lua's own pcall or xpcall is running. */
+bool spl_is_in_pcall(const struct lua_State *L);
+
+/* As luaG_runerror, but within an instruction it may return, with the frame's trap set. */
+void spl_operand_error(struct lua_State *L, const char *format, const char *action,
+                       const char *type, const char *variable);
 
 /* For coroutine.yield, and for error and assert. After true, the builtin must return at once. */
 bool spl_yield_by_returning(struct lua_State *L);

@@ -52,7 +52,7 @@ static inline uint64_t spl_last_word(const char *text, size_t size) {
     return size > 0 ? (uint32_t)(bytes[0] << 16 | bytes[size / 2] << 8 | bytes[size - 1]) : 0;
 }
 
-static inline bool spl_are_equal(const char *left, const char *right, size_t size) {
+static inline SPL_INLINED bool spl_are_equal(const char *left, const char *right, size_t size) {
     for (size_t offset = 0; offset + sizeof(spl_word) < size; offset += sizeof(spl_word)) {
         if (SPL_AT(const spl_word, left, offset) != SPL_AT(const spl_word, right, offset)) {
             return false;

@@ -23,6 +23,10 @@ SPL_INLINED void luaM_free_(lua_State *L, void *block, size_t osize);
 SPL_INLINED GCObject *luaC_newobj(lua_State *L, int tt, size_t sz);
 SPL_INLINED GCObject *luaC_newobjdt(lua_State *L, int tt, size_t sz, size_t offset);
 
+SPL_INLINED Table *luaH_new(lua_State *L);
+SPL_INLINED void luaH_free(lua_State *L, Table *t);
+SPL_INLINED static void freehash(lua_State *L, Table *t);
+
 /* For calls from C, as of a metamethod. */
 SPL_INLINED CallInfo *luaD_precall(lua_State *L, StkId func, int nResults);
 SPL_INLINED void luaV_execute(lua_State *L, CallInfo *ci);
@@ -55,6 +59,7 @@ SPL_APART static int lessequalothers(lua_State *L, const TValue *l, const TValue
 SPL_APART static int lessthanothers(lua_State *L, const TValue *l, const TValue *r);
 SPL_APART static void pushclosure(lua_State *L, Proto *p, UpVal **encup, StkId base, StkId ra);
 SPL_APART static void rehash(lua_State *L, Table *t, const TValue *ek);
+SPL_APART static int str_find_aux(lua_State *L, int find);
 SPL_APART static void *tryagain(lua_State *L, void *block, size_t osize, size_t nsize);
 
 /* Errors. */

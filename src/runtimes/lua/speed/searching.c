@@ -7,15 +7,15 @@
  */
 #include "lprefix.h"
 
+#include "searching.h"
+
 #include <stdlib.h>
 
 #include "bytes.h"
-#include "patterns.h"
 
 #define KEPT_PATTERNS 512
 /* So that two patterns that want one place do not keep compiling each other out of it. */
 #define MISSES_BEFORE_REPLACING 8
-#define POSITION_CAPTURE (-2) /* as lstrlib.c has it */
 
 /* ---- Kept patterns ---- */
 
@@ -24,8 +24,12 @@ static struct kept_pattern {
     int misses_left;
 } kept_patterns[KEPT_PATTERNS];
 
-SPL_OUT_OF_LINE static const spl_pattern *keep(struct kept_pattern *place, const char *text,
-                                               size_t size) {
+static struct kept_pattern *place_for(const char *text) {
+    return &kept_patterns[(spl_stir((uintptr_t)text) >> 32) % KEPT_PATTERNS];
+}
+
+SPL_OUT_OF_LINE static const spl_pattern *keep(const char *text, size_t size) {
+    struct kept_pattern *place = place_for(text);
     if (size > SPL_LONGEST_PATTERN || place->misses_left-- > 0) {
         return NULL;
     }
@@ -36,11 +40,11 @@ SPL_OUT_OF_LINE static const spl_pattern *keep(struct kept_pattern *place, const
 }
 
 /* The text is compared, since another string may have taken the address of one that was freed. */
-static const spl_pattern *pattern_for(const char *text, size_t size) {
-    struct kept_pattern *place = &kept_patterns[(spl_stir((uintptr_t)text) >> 32) % KEPT_PATTERNS];
+SPL_INLINED const spl_pattern *spl_kept_pattern(const char *text, size_t size) {
+    struct kept_pattern *place = place_for(text);
     const spl_pattern *pattern = place->pattern;
     if (pattern == NULL || pattern->size != size || !spl_are_equal(pattern->text, text, size)) {
-        return keep(place, text, size);
+        return NULL;
     }
     place->misses_left = MISSES_BEFORE_REPLACING;
     return pattern;
@@ -146,7 +150,7 @@ SPL_OUT_OF_LINE static const char *match_from(const spl_search *search, const sp
             return match_shortest(search, item, at);
         case ITEM_OPEN:
         case ITEM_POSITION:
-            *capture = (spl_capture){at, POSITION_CAPTURE};
+            *capture = (spl_capture){at, SPL_POSITION_CAPTURE};
             break;
         case ITEM_CLOSE:
             capture->len = at - capture->init;
@@ -186,12 +190,8 @@ static const char *next_start(const spl_search *search, const spl_pattern *patte
     return at;
 }
 
-spl_search_outcome spl_find_match(spl_search *search, const char *text, size_t size,
-                                  bool is_anchored) {
-    const spl_pattern *pattern = pattern_for(text, size);
-    if (pattern == NULL || !pattern->is_compiled) {
-        return SPL_NOT_SEARCHED;
-    }
+SPL_INLINED spl_search_outcome spl_search_with(spl_search *search, const spl_pattern *pattern,
+                                               bool is_anchored) {
     const char *start = search->match_start;
     const char *end = try_from(search, pattern->items, start);
     while (end == NULL && !is_anchored && start < search->end) {
@@ -202,4 +202,16 @@ spl_search_outcome spl_find_match(spl_search *search, const char *text, size_t s
     search->match_end = end;
     search->capture_count = pattern->capture_count;
     return end != NULL ? SPL_FOUND : SPL_NOT_FOUND;
+}
+
+SPL_OUT_OF_LINE spl_search_outcome spl_find_match(spl_search *search, const char *text, size_t size,
+                                                  bool is_anchored) {
+    const spl_pattern *pattern = spl_kept_pattern(text, size);
+    if (pattern == NULL) {
+        pattern = keep(text, size);
+    }
+    if (pattern == NULL || !pattern->is_compiled) {
+        return SPL_NOT_SEARCHED;
+    }
+    return spl_search_with(search, pattern, is_anchored);
 }

@@ -39,8 +39,9 @@ static unsigned count_elements(const Table *table, unsigned array_size) {
 
 static void append(lua_State *L, Table *table, unsigned old_size, const TValue *value) {
     unsigned size = power_of_two_above(old_size);
-    table->array =
-        luaM_saferealloc_(L, table->array, old_size * sizeof(TValue), size * sizeof(TValue));
+    table->array = old_size == 0 ? luaM_new(L, TValue)
+                                 : luaM_saferealloc_(L, table->array, old_size * sizeof(TValue),
+                                                     size * sizeof(TValue));
     table->alimit = size;
     setrealasize(table);
     setobj2t(L, &table->array[old_size], value);
@@ -194,6 +195,17 @@ bool spl_add_key(lua_State *L, Table *table, const TValue *key, const TValue *va
     }
     luaC_objbarrierback(L, obj2gco(table), obj2gco(name));
     return true;
+}
+
+SPL_INLINED void spl_store(lua_State *L, Table *table, const TValue *key, const TValue *entry,
+                           TValue *value) {
+    if (!isabstkey(entry)) {
+        setobj2t(L, (TValue *)entry, value);
+    } else if (ttisnil(value) || !spl_add_key(L, table, key, value)) {
+        luaH_finishset(L, table, key, entry, value);
+    }
+    invalidateTMcache(table);
+    luaC_barrierback(L, obj2gco(table), value);
 }
 
 bool spl_shift_elements(lua_State *L, long long from, long long to, long long count) {

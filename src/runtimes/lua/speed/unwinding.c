@@ -2,7 +2,9 @@
 #include "lprefix.h"
 
 #include "jit/base/intrinsics.h"
+#include "ldebug.h"
 #include "ldo.h"
+#include "lgc.h"
 #include "lstate.h"
 
 spl_catcher spl_innermost_catcher;
@@ -19,6 +21,14 @@ static bool can_return_to_catcher(const lua_State *L) {
            !spl_is_stopping();
 }
 
+bool spl_is_in_pcall(const lua_State *L) {
+    return is_running(L, INTRINSIC_PCALL) || is_running(L, INTRINSIC_XPCALL);
+}
+
+void spl_call_passing_returns(lua_State *L, StkId function, int results) {
+    SPL_PASSES_RETURNS(L, luaD_call(L, function, results));
+}
+
 bool spl_yield_by_returning(lua_State *L) {
     if (!yieldable(L) || !can_return_to_catcher(L) || !is_running(L, INTRINSIC_YIELD)) {
         return false;
@@ -30,13 +40,8 @@ bool spl_yield_by_returning(lua_State *L) {
     return true;
 }
 
-bool spl_raise_by_returning(lua_State *L) {
-    const TValue *error = s2v(L->top.p - 1);
-    bool is_memory_error = ttisshrstring(error) && tsvalue(error) == G(L)->memerrmsg;
-    if (is_memory_error || !can_return_to_catcher(L) ||
-        !(is_running(L, INTRINSIC_ERROR) || is_running(L, INTRINSIC_ASSERT))) {
-        return false;
-    }
+/* As luaG_errormsg. */
+static void begin_returning_error(lua_State *L) {
     if (L->errfunc != 0) {
         setobjs2s(L, L->top.p, restorestack(L, L->errfunc));
         L->top.p++;
@@ -44,5 +49,30 @@ bool spl_raise_by_returning(lua_State *L) {
         luaD_callnoyield(L, L->top.p - 2, 1);
     }
     spl_innermost_catcher.status = LUA_ERRRUN;
+}
+
+bool spl_raise_by_returning(lua_State *L) {
+    const TValue *error = s2v(L->top.p - 1);
+    bool is_memory_error = ttisshrstring(error) && tsvalue(error) == G(L)->memerrmsg;
+    if (is_memory_error || !can_return_to_catcher(L) ||
+        !(is_running(L, INTRINSIC_ERROR) || is_running(L, INTRINSIC_ASSERT))) {
+        return false;
+    }
+    begin_returning_error(L);
     return true;
+}
+
+void spl_operand_error(lua_State *L, const char *format, const char *action, const char *type,
+                       const char *variable) {
+    CallInfo *ci = L->ci;
+    if (!isLuacode(ci) || !can_return_to_catcher(L)) {
+        luaG_runerror(L, format, action, type, variable);
+    }
+    luaC_checkGC(L);
+    const Proto *proto = ci_func(ci)->p;
+    const char *message = luaO_pushfstring(L, format, action, type, variable);
+    luaG_addinfo(L, message, proto->source, luaG_getfuncline(proto, pcRel(ci->u.l.savedpc, proto)));
+    lua_remove(L, -2);
+    begin_returning_error(L);
+    ci->u.l.trap = 1;
 }

@@ -20,6 +20,7 @@ describe("as in native Lua", { skip: skipUnless(nativeLua, "Lua 5.4") }, () => {
     ["numbers are printed and parsed", "numbers.lua", [INTERPRETED]],
     ["tables grow and shift", "tables.lua", [INTERPRETED, COMPILED]],
     ["errors and yields unwind", "unwinding.lua", [INTERPRETED, COMPILED]],
+    ["builtins take usual and unusual arguments", "library.lua", [INTERPRETED, COMPILED]],
     ["single bytes are taken and made", "characters.lua", [COMPILED]],
   ]) {
     test(name, () => {

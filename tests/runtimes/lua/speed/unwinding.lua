@@ -13,6 +13,23 @@ local ENDS = {
   function() error(7) end,
   function() assert(false, "asserted") end,
   function() return assert(nil) end,
+  function() local absent; return absent.field end,
+  function() chance.absent.field = 1 end,
+  function() note(chance.absent()) end,
+  function() return chance:absent() end,
+  function() for _ in 7 do end end,
+  function() return #chance.absent end,
+  function() return chance.absent + 1 end,
+  function() return 1 & {} end,
+  function() return -chance end,
+  function() return "a" .. chance.absent .. "b" .. 2 end,
+  function() return {} .. setmetatable({}, { __name = "named" }) end,
+  function() return chance < 1 end,
+  function() return setmetatable({}, { __index = true }).field end,
+  function() return setmetatable({}, { __call = 7 })() end,
+  function() return setmetatable({}, { __add = 7 }) + 1 end,
+  function() return table.unpack(setmetatable({}, { __index = 7 }), 1, 2) end,
+  function() return nil .. setmetatable({}, { __concat = function() return coroutine.yield() end }) .. 1 end,
   function() note(coroutine.yield("yielded", 2)) end,
   function() return coroutine.yield("yielded in a tail call") end,
   function() coroutine.yield(); error("raised after a yield") end,
@@ -39,6 +56,13 @@ local FRAMES = {
   function(inner) return drain(coroutine.create(inner)) end,
   function(inner) return coroutine.wrap(inner)() end,
   function(inner) return setmetatable({}, { __index = function() return inner() end }).field end,
+  function(inner) return setmetatable({}, { __index = setmetatable({}, { __index = inner }) })[1] end,
+  function(inner) setmetatable({}, { __newindex = inner }).field = 1; return "stored" end,
+  function(inner) return table.unpack(setmetatable({}, { __index = inner }), 1, 1) end,
+  function(inner) return setmetatable({}, { __lt = inner }) < 1 end,
+  function(inner) return note(pcall(pcall, inner)) end,
+  function(inner) for first, second in pcall, inner do return first, second end end,
+  function(inner) for first in coroutine.wrap(inner) do return first end end,
   function(inner) for first in function() return inner() end do return first end end,
   function(inner) return (("x"):gsub(".", function() note(inner()) end)) end,
   function(inner)
@@ -50,7 +74,7 @@ local FRAMES = {
   end,
 }
 
-for _ = 1, 2500 * chance.rounds do
+for _ = 1, 4000 * chance.rounds do
   local program = chance.pick(ENDS)
   for _ = 1, math.random(0, 4) do
     local inner, frame = program, chance.pick(FRAMES)

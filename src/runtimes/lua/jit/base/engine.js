@@ -1,12 +1,14 @@
-/* global addToLibrary, addFunction, HEAPU8, HEAPU32, Module, removeFunction */
-/* global wasmMemory, wasmTable, splImports: writable */
+/* global addToLibrary, HEAPU8, HEAPU32, Module, wasmMemory, wasmTable */
+/* global splFreePointers, splImports: writable */
 
 addToLibrary({
   $splImports: undefined,
 
-  spl_engine_install__deps: ["$splImports", "$addFunction", "$removeFunction", "$wasmTable"],
+  // Emscripten's addFunction would first wrap every function of the table, for milliseconds.
+  $splFreePointers: [],
+
+  spl_engine_install__deps: ["$splImports", "$splFreePointers", "$wasmTable"],
   spl_engine_install: (bytes, size, imports, importCount, exports) => {
-    const pointers = [];
     try {
       if (!splImports) {
         const indexes = HEAPU32.subarray(imports / 4, imports / 4 + importCount);
@@ -16,19 +18,24 @@ addToLibrary({
       const source = HEAPU8.subarray(bytes, bytes + size);
       const module = Module["codeListener"]?.["compile"](source) ?? new WebAssembly.Module(source);
       const instance = new WebAssembly.Instance(module, { ["lua"]: splImports });
-      for (const compiled of Object.values(instance.exports)) {
-        pointers.push(addFunction(compiled));
+      const functions = Object.values(instance.exports);
+      while (splFreePointers.length < functions.length) {
+        splFreePointers.push(wasmTable.grow(1));
       }
+      const pointers = splFreePointers.splice(-functions.length);
+      pointers.forEach((pointer, index) => wasmTable.set(pointer, functions[index]));
       HEAPU32.set(pointers, exports / 4);
       return true;
     } catch {
-      pointers.forEach(removeFunction);
       return false;
     }
   },
 
   spl_engine_reported: () => Module["codeListener"]?.["onReported"](),
 
-  spl_engine_remove__deps: ["$removeFunction"],
-  spl_engine_remove: (pointer) => removeFunction(pointer),
+  spl_engine_remove__deps: ["$splFreePointers", "$wasmTable"],
+  spl_engine_remove: (pointer) => {
+    wasmTable.set(pointer, null);
+    splFreePointers.push(pointer);
+  },
 });

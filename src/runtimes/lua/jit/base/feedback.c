@@ -218,6 +218,7 @@ static bool is_beyond_intrinsic(const moment *now, int arguments) {
         return arguments >= 2 && (!is_byte_in_range(first, above_a(now, 2)) ||
                                   !luaV_rawequalobj(above_a(now, 2), above_a(now, arguments)));
     case INTRINSIC_PAIRS:
+        return !ttistable(first) || spl_shortcut_has_own_pairs(now->L, hvalue(first));
     case INTRINSIC_SETMETATABLE:
         return !ttistable(first) || hvalue(first)->metatable != NULL;
     case INTRINSIC_ABS:

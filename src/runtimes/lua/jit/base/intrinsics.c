@@ -35,8 +35,12 @@ static const struct {
     [INTRINSIC_CHAR] = {"string.", "char"},
     [INTRINSIC_SUB] = {"string.", "sub"},
     [INTRINSIC_REMOVE] = {"table.", "remove"},
+    [INTRINSIC_RAWGET] = {"", "rawget"},
+    [INTRINSIC_GETMETATABLE] = {"", "getmetatable"},
     [INTRINSIC_ERROR] = {"", "error"},
     [INTRINSIC_YIELD] = {"coroutine.", "yield"},
+    [INTRINSIC_PCALL] = {"", "pcall"},
+    [INTRINSIC_XPCALL] = {"", "xpcall"},
 };
 
 lua_CFunction spl_intrinsic_functions[INTRINSIC_COUNT];
@@ -82,12 +86,19 @@ TString *spl_keep_character(lua_State *L, TString *character) {
     return character;
 }
 
-void spl_keep_type_names(lua_State *L) {
-    for (int type = 0; type < LUA_NUMTYPES; type++) {
-        TString *name = luaS_new(L, ttypename(type));
+void spl_keep_names(lua_State *L) {
+    _Static_assert(SPL_NAME_EMPTY == LUA_NUMTYPES, "the types come first");
+    static const char *const texts[SPL_NAME_COUNT] = {
+        [SPL_NAME_EMPTY] = "",
+        [SPL_NAME_METATABLE] = "__metatable",
+        [SPL_NAME_PAIRS] = "__pairs",
+        [SPL_NAME_TOSTRING] = "__tostring",
+    };
+    for (int index = 0; index < SPL_NAME_COUNT; index++) {
+        TString *name = luaS_new(L, index < LUA_NUMTYPES ? ttypename(index) : texts[index]);
         if (G(L)->allgc == obj2gco(name)) { /* the others are reserved words, and fixed already */
             luaC_fix(L, obj2gco(name));
         }
-        G(L)->spl_type_names[type] = name;
+        G(L)->spl_names[index] = name;
     }
 }

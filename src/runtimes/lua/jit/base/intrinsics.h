@@ -29,9 +29,13 @@ typedef enum spl_intrinsic {
     INTRINSIC_CHAR,
     INTRINSIC_SUB,
     INTRINSIC_REMOVE,
+    INTRINSIC_RAWGET,
+    INTRINSIC_GETMETATABLE,
     /* These are called, but may unwind by returning. */
     INTRINSIC_ERROR,
     INTRINSIC_YIELD,
+    INTRINSIC_PCALL,
+    INTRINSIC_XPCALL,
     INTRINSIC_COUNT
 } spl_intrinsic;
 

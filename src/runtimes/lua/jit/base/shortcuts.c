@@ -76,6 +76,33 @@ const TValue *spl_shortcut_inherit(lua_State *L, Table *table, TString *name) {
     return NULL;
 }
 
+const TValue *spl_shortcut_raw_get(lua_State *L, Table *table, const TValue *key) {
+    const TValue *value = entry_of(table, key);
+    return value != NULL && isempty(value) ? &G(L)->nilvalue : value;
+}
+
+const TValue *spl_metafield(Table *metatable, TString *name) {
+    const TValue *field = metatable != NULL ? luaH_getshortstr(metatable, name) : NULL;
+    return field != NULL && !isempty(field) ? field : NULL;
+}
+
+const TValue *spl_shortcut_metatable(lua_State *L, const TValue *value) {
+    static TValue found;
+    Table *metatable = ttistable(value)          ? hvalue(value)->metatable
+                       : ttisfulluserdata(value) ? uvalue(value)->metatable
+                                                 : G(L)->mt[ttype(value)];
+    if (metatable == NULL) {
+        return &G(L)->nilvalue;
+    }
+    sethvalue(L, &found, metatable);
+    const TValue *stand_in = spl_metafield(metatable, G(L)->spl_names[SPL_NAME_METATABLE]);
+    return stand_in != NULL ? stand_in : &found;
+}
+
+bool spl_shortcut_has_own_pairs(lua_State *L, Table *table) {
+    return spl_metafield(table->metatable, G(L)->spl_names[SPL_NAME_PAIRS]) != NULL;
+}
+
 /* It passes over used nodes for good, as Lua's own search for a free one does. */
 bool spl_has_free_node(Table *table) {
     if (isdummy(table)) {
@@ -95,13 +122,7 @@ bool spl_shortcut_store(lua_State *L, Table *table, const TValue *key, TValue *v
     if (isabstkey(entry) && (ttisnil(key) || ttisfloat(key) || !spl_has_free_node(table))) {
         return false;
     }
-    if (!isabstkey(entry)) {
-        setobj2t(L, (TValue *)entry, value);
-    } else if (ttisnil(value) || !spl_add_key(L, table, key, value)) {
-        luaH_finishset(L, table, key, entry, value);
-    }
-    invalidateTMcache(table);
-    luaC_barrierback(L, obj2gco(table), value);
+    spl_store(L, table, key, entry, value);
     return true;
 }
 

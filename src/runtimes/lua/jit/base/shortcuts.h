@@ -17,6 +17,12 @@ const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key
 /* The same for a short string that the table itself does not have. */
 const TValue *spl_shortcut_inherit(lua_State *L, Table *table, TString *name);
 
+/* Null declines. */
+const TValue *spl_shortcut_raw_get(lua_State *L, Table *table, const TValue *key);
+
+/* What getmetatable gives. */
+const TValue *spl_shortcut_metatable(lua_State *L, const TValue *value);
+
 /* table.remove of the last element. Null declines. */
 const TValue *spl_shortcut_pop(lua_State *L, Table *table);
 
@@ -24,6 +30,8 @@ const TValue *spl_shortcut_pop(lua_State *L, Table *table);
 bool spl_shortcut_store(lua_State *L, Table *table, const TValue *key, TValue *value);
 bool spl_shortcut_append(lua_State *L, Table *table, TValue *value);
 bool spl_shortcut_set_metatable(lua_State *L, Table *table, Table *metatable);
+
+bool spl_shortcut_has_own_pairs(lua_State *L, Table *table);
 
 /* These may return SPL_DECLINED. */
 int spl_shortcut_length(lua_State *L, Table *table);
@@ -39,5 +47,8 @@ double spl_shortcut_modulo(double dividend, double divisor);
 double spl_shortcut_power(double base, double exponent);
 
 bool spl_has_free_node(Table *table);
+
+/* Null if the field is nil, or `metatable` is null. */
+const TValue *spl_metafield(Table *metatable, TString *name);
 
 #endif

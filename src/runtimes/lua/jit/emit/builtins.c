@@ -40,7 +40,7 @@ static int emit_assert(spl_emitter *emitter) {
 
 static int emit_type(spl_emitter *emitter) {
     spl_types known = spl_known_type(emitter, argument(emitter, 1));
-    TString *const *names = emitter->lua->spl_type_names;
+    TString *const *names = emitter->lua->spl_names;
     if (known != TYPES_ANY) {
         emit_address(emitter, names[novariant(spl_tag_of(known))]);
     } else {
@@ -63,6 +63,31 @@ static int emit_set_metatable(spl_emitter *emitter) {
     return emit_arguments_as_results(emitter, 1);
 }
 
+static int emit_pointed_result(spl_emitter *emitter) {
+    emit_define_from(emitter, spl_above_a(emitter, 0), SPL_POINTED_VALUE, TYPES_ANY);
+    return 1;
+}
+
+static int emit_get_metatable(spl_emitter *emitter) {
+    emit_get(emitter, LOCAL_STATE);
+    emit_address_of(emitter, argument(emitter, 1), 0);
+    emit_call_import(emitter, IMPORT_metatable);
+    emit_set(emitter, LOCAL_POINTER);
+    return emit_pointed_result(emitter);
+}
+
+static int emit_raw_get(spl_emitter *emitter) {
+    emitter->at.may_exit = false; /* a long string is as usual a key */
+    emit_take_table(emitter, argument(emitter, 1));
+    emit_get(emitter, LOCAL_STATE);
+    emit_get(emitter, LOCAL_TABLE);
+    emit_address_of(emitter, argument(emitter, 2), 0);
+    emit_call_import(emitter, IMPORT_raw_get);
+    emit_tee(emitter, LOCAL_POINTER);
+    emit_fail_unless(emitter);
+    return emit_pointed_result(emitter);
+}
+
 /* The table is already where the iterator's state goes. */
 static int emit_iterator(spl_emitter *emitter, spl_intrinsic step, spl_operand start) {
     emit_i32(emitter, (int32_t)(uintptr_t)spl_intrinsic_functions[step]);
@@ -74,7 +99,12 @@ static int emit_iterator(spl_emitter *emitter, spl_intrinsic step, spl_operand s
 static int emit_pairs(spl_emitter *emitter) {
     emit_take_table(emitter, argument(emitter, 1));
     emit_load(emitter, WASM_I32_LOAD, LOCAL_TABLE, offsetof(Table, metatable));
+    emit_if(emitter);
+    emit_get(emitter, LOCAL_STATE);
+    emit_get(emitter, LOCAL_TABLE);
+    emit_call_import(emitter, IMPORT_has_own_pairs);
     emit_fail_if(emitter);
+    emit_close(emitter);
     return emit_iterator(emitter, INTRINSIC_NEXT, spl_tag_operand(LUA_VNIL));
 }
 
@@ -270,8 +300,7 @@ static int emit_remove(spl_emitter *emitter) {
     emit_call_import(emitter, IMPORT_pop);
     emit_tee(emitter, LOCAL_POINTER);
     emit_fail_unless(emitter);
-    emit_define_from(emitter, spl_above_a(emitter, 0), SPL_POINTED_VALUE, TYPES_ANY);
-    return 1;
+    return emit_pointed_result(emitter);
 }
 
 /* ---- Choosing ---- */
@@ -285,6 +314,8 @@ static const struct {
     [INTRINSIC_ASSERT] = {emit_assert, 1, MAX_ASSERT_ARGUMENTS, SPL_COST_COMPILED_STEP},
     [INTRINSIC_TYPE] = {emit_type, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 10},
+    [INTRINSIC_GETMETATABLE] = {emit_get_metatable, 1, 1, SPL_COST_SHORTCUT},
+    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, SPL_COST_SHORTCUT},
     [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS_STEP] = {.cost = 8},

@@ -95,12 +95,28 @@ static void emit_check_wanted_results(spl_emitter *emitter, int count) {
     emit_fail_unless(emitter);
 }
 
+static bool leaves_varargs(Instruction instruction) {
+    OpCode opcode = GET_OPCODE(instruction);
+    return (opcode == OP_RETURN || opcode == OP_TAILCALL) && GETARG_C(instruction) != 0;
+}
+
+/* A vararg function runs above its extra arguments, and C says how many fixed ones lie between. */
+static void emit_place_of_results(spl_emitter *emitter) {
+    emit_load(emitter, WASM_I32_LOAD, LOCAL_FRAME, offsetof(CallInfo, func));
+    if (leaves_varargs(emitter->at.instruction)) {
+        emit_load(emitter, WASM_I32_LOAD, LOCAL_FRAME, offsetof(CallInfo, u.l.nextraargs));
+        emit_with_i32(emitter, WASM_I32_ADD, GETARG_C(emitter->at.instruction));
+        emit_with_i32(emitter, WASM_I32_MUL, sizeof(StackValue));
+        emit(emitter, WASM_I32_SUB);
+    }
+}
+
 static void emit_real_return(spl_emitter *emitter, int count) {
     emit_pay_and_check(emitter, false);
     emit_close(emitter);
     emit_store_fuel(emitter);
 
-    emit_load(emitter, WASM_I32_LOAD, LOCAL_FRAME, offsetof(CallInfo, func));
+    emit_place_of_results(emitter);
     emit_set(emitter, LOCAL_POINTER);
     for (int index = 0; index < count; index++) {
         spl_address result = {LOCAL_POINTER, (size_t)index * sizeof(StackValue)};
@@ -134,12 +150,11 @@ static bool asks_for_closing(Instruction instruction) {
     return (opcode == OP_RETURN || opcode == OP_TAILCALL) && TESTARG_k(instruction);
 }
 
-/* Whether the instruction leaves a frame that has extra arguments, or may have open upvalues. */
+/* Whether the instruction leaves a chunk, whose end a host may await, or may close upvalues. */
 static bool has_more_to_undo(const spl_emitter *emitter) {
     Instruction instruction = emitter->at.instruction;
-    OpCode opcode = GET_OPCODE(instruction);
-    bool has_varargs = (opcode == OP_RETURN || opcode == OP_TAILCALL) && GETARG_C(instruction) != 0;
-    return has_varargs || (asks_for_closing(instruction) && may_have_open_upvalues(emitter, 0));
+    bool leaves_chunk = leaves_varargs(instruction) && emitter->at.unit->proto->linedefined == 0;
+    return leaves_chunk || (asks_for_closing(instruction) && may_have_open_upvalues(emitter, 0));
 }
 
 void emit_return(spl_emitter *emitter) {

@@ -17,6 +17,9 @@
     X(dispatch, spl_dispatch, SIGNATURE_3_TO_VOID)                   \
     X(look_up, spl_shortcut_look_up, SIGNATURE_3_TO_I32)             \
     X(inherit, spl_shortcut_inherit, SIGNATURE_3_TO_I32)             \
+    X(raw_get, spl_shortcut_raw_get, SIGNATURE_3_TO_I32) \
+    X(metatable, spl_shortcut_metatable, SIGNATURE_2_TO_I32) \
+    X(has_own_pairs, spl_shortcut_has_own_pairs, SIGNATURE_2_TO_I32) \
     X(store, spl_shortcut_store, SIGNATURE_4_TO_I32)                 \
     X(append, spl_shortcut_append, SIGNATURE_3_TO_I32)               \
     X(pop, spl_shortcut_pop, SIGNATURE_2_TO_I32)                     \

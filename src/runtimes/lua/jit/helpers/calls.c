@@ -50,6 +50,12 @@ static inline SPL_INLINED void return_values(lua_State *L, CallInfo *ci, int cou
     }
     StkId from = L->top.p - count;
     StkId to = ci->func.p;
+    if (wanted == 1 && count > 0) {
+        setobjs2s(L, to, from);
+        L->top.p = to + 1;
+        L->ci = ci->previous;
+        return;
+    }
     for (int index = 0; index < wanted; index++) {
         if (index < count) {
             setobjs2s(L, to + index, from + index);
@@ -88,23 +94,37 @@ int spl_helper_call(lua_State *L, spl_frame frame) {
     return spl_must_leave(frame.ci);
 }
 
-int spl_helper_call_builtin(lua_State *L, spl_frame frame) {
-    L->top.p = end_of_arguments(L, &frame);
-    int results = GETARG_C(frame.instruction) - 1;
-    CallInfo *callee = frame.ci->next;
-    const TValue *called = s2v(frame.a);
-    bool is_in_c = ttislcf(called) || ttisCclosure(called);
+/* The usual case of luaD_precall for a C function. Null if it was not pushed. */
+static inline SPL_INLINED CallInfo *push_c_frame(lua_State *L, CallInfo *caller, StkId function,
+                                                 int results) {
+    CallInfo *callee = caller->next;
+    bool is_in_c = ttislcf(s2v(function)) || ttisCclosure(s2v(function));
     if (!is_in_c || callee == NULL || L->stack_last.p - L->top.p <= LUA_MINSTACK) {
-        return call_anything(L, frame.a, results);
+        return NULL;
     }
-    callee->func.p = frame.a;
+    callee->func.p = function;
     callee->top.p = L->top.p + LUA_MINSTACK;
     callee->nresults = (short)results;
     callee->callstatus = CIST_C;
     L->ci = callee;
+    return callee;
+}
 
-    lua_CFunction function = ttislcf(called) ? fvalue(called) : clCvalue(called)->f;
-    int count = SPL_CALL_C(L, function, L->top.p - frame.a);
+/* Returns how many results it has left on top. */
+static inline SPL_INLINED int run_c_frame(lua_State *L, StkId function) {
+    const TValue *called = s2v(function);
+    lua_CFunction code = ttislcf(called) ? fvalue(called) : clCvalue(called)->f;
+    return SPL_CALL_C(L, code, L->top.p - function);
+}
+
+int spl_helper_call_builtin(lua_State *L, spl_frame frame) {
+    L->top.p = end_of_arguments(L, &frame);
+    int results = GETARG_C(frame.instruction) - 1;
+    CallInfo *callee = push_c_frame(L, frame.ci, frame.a, results);
+    if (callee == NULL) {
+        return call_anything(L, frame.a, results);
+    }
+    int count = run_c_frame(L, frame.a);
     if (SPL_IS_UNWINDING) {
         return true;
     }
@@ -148,7 +168,23 @@ SPL_OUT_OF_LINE const TValue *spl_call_metamethod(lua_State *L, const TValue *fu
     L->top.p = top + 3;
     SPL_SPEND(SPL_COST_CALL_FROM_C);
     call_as_from_c(L, top, 1);
-    return s2v(--L->top.p);
+    return SPL_IS_UNWINDING ? NULL : s2v(--L->top.p);
+}
+
+/* As for gmatch and coroutine.wrap. */
+static inline SPL_INLINED void call_iterator(lua_State *L, StkId function, int results) {
+    bool is_near_limit = getCcalls(L) + 1 >= LUAI_MAXCCALLS;
+    CallInfo *callee = is_near_limit ? NULL : push_c_frame(L, L->ci, function, results);
+    if (callee == NULL) {
+        call_as_from_c(L, function, results);
+        return;
+    }
+    L->nCcalls++;
+    int count = run_c_frame(L, function);
+    if (!SPL_IS_UNWINDING) {
+        return_values(L, callee, count);
+    }
+    L->nCcalls--;
 }
 
 /* The loop's three control values are copied above the fourth, and called there. */
@@ -158,8 +194,8 @@ int spl_helper_call_iterator(lua_State *L, spl_frame frame) {
         setobjs2s(L, function + index, frame.a + index);
     }
     L->top.p = function + ITERATOR_CONTROL + 1;
-    call_as_from_c(L, function, GETARG_C(frame.instruction));
-    if (frame.ci->u.l.trap) {
+    SPL_PASSES_RETURNS(L, call_iterator(L, function, GETARG_C(frame.instruction)));
+    if (frame.ci->u.l.trap && !SPL_IS_UNWINDING) {
         finish_round(L, frame.position + 1);
     }
     return frame.ci->u.l.trap;
@@ -171,6 +207,20 @@ static int vararg_shift(const spl_frame *frame) {
     return c == 0 ? 0 : frame->ci->u.l.nextraargs + c;
 }
 
+/* Its results stay on top, from where the caller's return takes them. */
+static inline SPL_INLINED int run_tail_called_c_frame(lua_State *L, CallInfo *callee) {
+    int count = run_c_frame(L, callee->func.p);
+    if (SPL_IS_UNWINDING) {
+        return 0;
+    }
+    if (luai_unlikely(L->hookmask || callee->nresults != LUA_MULTRET)) {
+        luaD_poscall(L, callee, count);
+    } else {
+        L->ci = callee->previous;
+    }
+    return count;
+}
+
 /* Returns whether a Lua function has taken over the frame. If not, it has returned or unwinds. */
 static inline SPL_INLINED bool begin_tail_call(lua_State *L, spl_frame frame) {
     L->top.p = end_of_arguments(L, &frame);
@@ -179,7 +229,13 @@ static inline SPL_INLINED bool begin_tail_call(lua_State *L, spl_frame frame) {
         luaF_closeupval(L, frame.base);
     }
     int results;
-    SPL_INLINING results = luaD_pretailcall(L, frame.ci, frame.a, (int)(L->top.p - frame.a), shift);
+    CallInfo *builtin = push_c_frame(L, frame.ci, frame.a, LUA_MULTRET);
+    if (builtin != NULL) {
+        results = run_tail_called_c_frame(L, builtin);
+    } else {
+        int values = (int)(L->top.p - frame.a);
+        SPL_INLINING results = luaD_pretailcall(L, frame.ci, frame.a, values, shift);
+    }
     if (results >= 0 && !SPL_IS_UNWINDING) {
         frame.ci->func.p -= shift;
         return_values(L, frame.ci, results);

@@ -14,6 +14,7 @@
 #include "lopcodes.h"
 #include "lstate.h"
 #include "ltable.h"
+#include "jit/base/shortcuts.h"
 #include "jit/base/sites.h"
 
 #define SPL_PLAIN_HELPERS(X)                                       \
@@ -95,13 +96,12 @@ static inline int spl_must_leave(const CallInfo *ci) {
 
 /* Null unless `value` is a table whose metatable has a Lua function for the event. */
 static inline const TValue *spl_lua_metamethod_of(lua_State *L, const TValue *value, TMS event) {
-    Table *metatable = ttistable(value) ? hvalue(value)->metatable : NULL;
     const TValue *found =
-        metatable != NULL ? luaH_getshortstr(metatable, G(L)->tmname[event]) : NULL;
+        ttistable(value) ? spl_metafield(hvalue(value)->metatable, G(L)->tmname[event]) : NULL;
     return found != NULL && ttisLclosure(found) ? found : NULL;
 }
 
-/* As luaT_callTMres, which is five calls deep. The stack may have moved when it returns. */
+/* As luaT_callTMres, which is five calls deep. The stack may move. Null if it unwinds. */
 const TValue *spl_call_metamethod(lua_State *L, const TValue *function, const TValue *first,
                                   const TValue *second);
 
@@ -109,7 +109,9 @@ static inline void spl_call_metamethod_into_a(lua_State *L, const spl_frame *fra
                                               const TValue *function, const TValue *first,
                                               const TValue *second) {
     const TValue *result = spl_call_metamethod(L, function, first, second);
-    setobj2s(L, frame->ci->func.p + 1 + GETARG_A(frame->instruction), result);
+    if (result != NULL) {
+        setobj2s(L, frame->ci->func.p + 1 + GETARG_A(frame->instruction), result);
+    }
 }
 
 static inline LClosure *spl_closure_of(const spl_frame *frame) {

@@ -68,7 +68,9 @@ int spl_helper_concat(lua_State *L, spl_frame frame) {
     int count = GETARG_B(frame.instruction);
     L->top.p = frame.a + count;
     luaV_concat(L, count);
-    luaC_checkGC(L);
+    if (!SPL_IS_UNWINDING) {
+        luaC_checkGC(L);
+    }
     return frame.ci->u.l.trap;
 }
 

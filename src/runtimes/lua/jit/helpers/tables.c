@@ -7,6 +7,7 @@
 #include "lvm.h"
 
 #define SMALL_TABLE 32
+#define MOST_PARENTS 8
 
 /* Null unless `table` is one, which is how luaV_finishget and luaV_finishset want it. */
 static inline SPL_INLINED const TValue *slot_in(const TValue *table, const TValue *key) {
@@ -27,6 +28,33 @@ static TValue *upvalue_of(const spl_frame *frame, int index) {
 static TValue *operand_c(const spl_frame *frame) {
     int c = GETARG_C(frame->instruction);
     return TESTARG_k(frame->instruction) ? spl_constant_of(frame, c) : spl_register_of(frame, c);
+}
+
+/* As luaV_finishget, which starts afresh on whatever is unusual, since nothing has changed yet. */
+static inline SPL_INLINED void read_into_a(lua_State *L, const spl_frame *frame,
+                                           const TValue *object, TValue *key) {
+    const TValue *table = object;
+    const TValue *first_slot = NULL;
+    for (int parents = 0; parents < MOST_PARENTS && ttistable(table); parents++) {
+        const TValue *slot = slot_in(table, key);
+        if (!isempty(slot)) {
+            setobj2s(L, frame->a, slot);
+            return;
+        }
+        first_slot = parents == 0 ? slot : first_slot;
+        const TValue *parent = spl_metafield(hvalue(table)->metatable, G(L)->tmname[TM_INDEX]);
+        if (parent == NULL) {
+            setnilvalue(s2v(frame->a));
+            return;
+        }
+        if (ttisLclosure(parent)) {
+            SPL_PASSES_RETURNS(L, spl_call_metamethod_into_a(L, frame, parent, table, key));
+            return;
+        }
+        SPL_DEBIT(SPL_COST_CHAIN_LINK);
+        table = parent;
+    }
+    luaV_finishget(L, object, key, frame->a, first_slot);
 }
 
 int spl_helper_get(lua_State *L, spl_frame frame) {
@@ -55,17 +83,7 @@ int spl_helper_get(lua_State *L, spl_frame frame) {
         key = spl_constant_of(&frame, c);
     }
 
-    const TValue *slot = slot_in(table, key);
-    if (slot != NULL && !isempty(slot)) {
-        setobj2s(L, frame.a, slot);
-        return false;
-    }
-    const TValue *function = spl_lua_metamethod_of(L, table, TM_INDEX);
-    if (function != NULL) {
-        spl_call_metamethod_into_a(L, &frame, function, table, key);
-    } else {
-        luaV_finishget(L, table, key, frame.a, slot);
-    }
+    read_into_a(L, &frame, table, key);
     return frame.ci->u.l.trap;
 }
 
@@ -94,10 +112,8 @@ int spl_helper_set(lua_State *L, spl_frame frame) {
     const TValue *slot = slot_in(table, key);
     if (slot != NULL && !isempty(slot)) {
         luaV_finishfastset(L, table, slot, value);
-    } else if (slot != NULL && isabstkey(slot) && hvalue(table)->metatable == NULL &&
-               !ttisnil(value) && spl_add_key(L, hvalue(table), key, value)) {
-        invalidateTMcache(hvalue(table));
-        luaC_barrierback(L, gcvalue(table), value);
+    } else if (slot != NULL && fasttm(L, hvalue(table)->metatable, TM_NEWINDEX) == NULL) {
+        spl_store(L, hvalue(table), key, slot, value);
     } else {
         luaV_finishset(L, table, key, value, slot);
     }

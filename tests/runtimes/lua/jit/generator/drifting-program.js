@@ -16,7 +16,7 @@ const PRELUDE = `
   local distant = setmetatable({}, { __index = setmetatable({}, Point) })
   local function restore()
     whole, real, text, armed = 3, 0.75, "hello", false
-    Point.__index, Point.__newindex, Other.__index = Point, nil, Other
+    Point.__index, Point.__newindex, Point.__metatable, Other.__index = Point, nil, nil, Other
     point, list, floor = Point.new(2, 1.5), { 1, 2, 3, 4 }, stock_math.floor
     math, type, ipairs, pairs = {}, stock_type, stock_ipairs, stock_pairs
     for name, value in pairs(stock_math) do math[name] = value end
@@ -72,6 +72,11 @@ class Writer {
         `string.len(text:${this.pick("sub(clock % 4, 3)", "sub(2, whole)", "match('^.?l*', clock % 3)")})`,
       () => `select(${this.pick(1, 2, 3, "'#'")}, 5, text:find("^.?()", clock % 6))`,
       () => `table.remove({ ${operand()}, ${this.pick("3", "nil")} })`,
+      () => `(rawget(${this.pick("point", "list", "distant")}, ${this.pick('"x"', "whole", "text")}) or 4)`,
+      () => `(getmetatable(${this.pick("point", "text", operand())}) == Point and 1 or 2)`,
+      () => `#tostring(${this.pick("whole", "text", "clock")})`,
+      () => `#table.concat({ text, "a", text }, ${this.pick("nil", "text")}, clock % 3 + 1)`,
+      () => `(select(2, pcall(function() return ${operand()} + point.z.x end)) and 3)`,
       () => `assert(${operand()}${this.pick("", ', "message"')})`,
     );
   }
@@ -181,7 +186,7 @@ class Writer {
       () => `${this.number(1)}, ${this.number(1)}`,
       () => `x, ${this.call(1)}`,
     );
-    return `function(x, y${this.pick("", "", ", z")})\n${statements.join("\n")}\nreturn ${results} end`;
+    return `function(x, y${this.pick("", "", "", ", z", ", ...")})\n${statements.join("\n")}\nreturn ${results} end`;
   }
 
   change(names) {
@@ -217,6 +222,9 @@ class Writer {
           "list = { [1] = 1, [2] = 2.5, [3] = 3, [4] = 4 }",
           "list = setmetatable({ 1, 2 }, { __index = { 5, 6, 7, 8 } })",
           "table.insert(list, 5)",
+          "list = setmetatable({ 1, 2, 3 }, { __pairs = stock_ipairs })",
+          "Point.__metatable = clock % 2 == 0 and Other or nil",
+          "point = setmetatable({ x = 1 }, { __index = setmetatable({ value = 2 }, Box) })",
         ),
     );
   }
@@ -228,7 +236,9 @@ class Writer {
       () => `for k = ${this.pick("3, 1, -1", "0.5, 2", "1, 6, 2")} do\nb = k\n${body}\nend`,
       () => `for k, v in ipairs({ list[1], list[2], 3 }) do\nb = v\n${body}\nend`,
       () => `for k, v, extra in pairs({ a, b, 3 }) do\nb = extra or v\n${body}\nend`,
-      () => `for _, v in ipairs(list) do a = v if _ > 5 then break end end\n${body}`,
+      () =>
+        `for _, v in ${this.pick("ipairs", "pairs")}(list) do a = v if _ > 5 then break end end\n${body}`,
+      () => `for ${this.pick('word in text:gmatch("l()")', "word in generate(2)")} do\nb = word\n${body}\nend`,
       () => `do local seen = {} for k = 1, 3 do table.insert(seen, k) end a = #seen end\n${body}`,
       () =>
         `for k in twice, nil, 0, armed and closable() or nil do\n${body}\nif round == 17 then ${this.pick("break", "return k")} end end`,
