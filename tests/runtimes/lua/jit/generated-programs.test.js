@@ -1,4 +1,5 @@
-// JITERP_SEEDS says how many programs to try, and JITERP_FIRST_SEED where to begin.
+// JITERP_SEEDS says how many programs to try, and JITERP_FIRST_SEED where to begin. With
+// JITERP_SIZE=small they are short, and each is compiled in one way, so that a million can be run.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -9,6 +10,7 @@ import { watchEngine } from "./support/engine.js";
 
 const SEED_COUNT = Number(process.env.JITERP_SEEDS ?? 100);
 const FIRST_SEED = Number(process.env.JITERP_FIRST_SEED ?? 1);
+const SIZE = process.env.JITERP_SIZE ?? "full";
 const HARNESS = readFileSync(new URL("generator/harness.lua", import.meta.url));
 
 // Small steps with no pause keep the collector in mid-cycle, when a missing barrier does harm.
@@ -56,19 +58,19 @@ function assertSameTranscript(actual, expected, context) {
 async function compareWithInterpreter(t, generate, configurations) {
   const engine = watchEngine(t);
   const interpreter = await createRunner({ jit: false });
-  const runners = new Map();
+  const runners = [];
   for (const { name, ...options } of configurations) {
-    runners.set(name, await createRunner(options));
+    runners.push({ name, lua: await createRunner(options) });
   }
-  t.after(() => runners.forEach((lua) => lua.close()));
+  t.after(() => runners.forEach(({ lua }) => lua.close()));
 
   for (let seed = FIRST_SEED; seed < FIRST_SEED + SEED_COUNT; seed++) {
-    const program = generate(seed);
+    const program = generate(seed, SIZE);
     engine.modules = [];
     const expected = interpreter.call("run_program", program);
     assert.deepEqual(engine.modules, []);
 
-    for (const [name, lua] of runners) {
+    for (const { name, lua } of SIZE === "small" ? [runners[seed % runners.length]] : runners) {
       const context = `seed ${seed}, ${name}`;
       engine.modules = [];
       let actual;
@@ -80,8 +82,13 @@ async function compareWithInterpreter(t, generate, configurations) {
   }
 }
 
+/** Those that a small program runs for long enough to reach. */
+function reached(configurations, highestIfSmall) {
+  return configurations.filter(({ jitThreshold }) => SIZE !== "small" || jitThreshold <= highestIfSmall);
+}
+
 test("generated programs do the same when compiled as when interpreted", (t) =>
-  compareWithInterpreter(t, generateProgram, CONFIGURATIONS));
+  compareWithInterpreter(t, generateProgram, reached(CONFIGURATIONS, 2)));
 
 test("so do programs whose types, functions and metatables change while they run", (t) =>
-  compareWithInterpreter(t, generateDriftingProgram, [...CONFIGURATIONS.slice(1, 3), PATIENT]));
+  compareWithInterpreter(t, generateDriftingProgram, reached([...CONFIGURATIONS.slice(1, 3), PATIENT], 7)));

@@ -1,7 +1,10 @@
 // Programs that keep to their types for long enough to be specialised, and then change something.
 import { Random } from "./random.js";
 
-const SMALL_FUNCTIONS = 5;
+const SIZES = {
+  full: { callees: 5, changes: [6, 12], periods: [13, 29, 61], statements: 3, runs: 24, rounds: 20 },
+  small: { callees: 1, changes: [2, 3], periods: [5, 7], statements: 1, runs: 2, rounds: 8 },
+};
 
 const NEW_VALUES = ["7", "-3", "2.5", "-0.0", "(0/0)", "1e300", "math.mininteger", "'8'", "0"];
 const ODD_VALUES = ["nil", "false", "new_object()", "'word'"];
@@ -246,17 +249,17 @@ class Writer {
     );
   }
 
-  driver() {
+  driver({ statements, periods }) {
     this.locals = ["a", "b", "c"];
     const captures = this.random.oneIn(3);
     this.callees = [...this.callees, ...(captures ? ["poke"] : [])];
-    const block = () => this.random.several(1, 3, () => this.statement()).join("\n");
+    const block = () => this.random.several(1, statements, () => this.statement()).join("\n");
     return `function(rounds)
       local a, b, c = 1, 2.5, whole
       ${captures ? "local function poke(x) a, c = c, x return b end" : ""}
       for round = 1, rounds do
         clock = clock + 1
-        if clock % ${this.pick(13, 29, 61)} == 0 then change() end
+        if clock % ${this.pick(...periods)} == 0 then change() end
         ${block()}
         ${this.loop(block())}
         if round % 5 == 0 then note(a, b, c) end
@@ -267,15 +270,16 @@ class Writer {
 }
 
 /** Lua source for `run_program` of harness.lua. */
-export function generateDriftingProgram(seed) {
+export function generateDriftingProgram(seed, size = "full") {
+  const sizes = SIZES[size];
   const writer = new Writer(seed);
   const definitions = [];
-  for (let index = 1; index <= SMALL_FUNCTIONS; index++) {
+  for (let index = 1; index <= sizes.callees; index++) {
     const bodies = [writer.smallFunction(), writer.smallFunction()];
     definitions.push(`local small${index}, other_small${index} = ${bodies.join(", ")}`);
     writer.callees.push(`small${index}`);
   }
-  const changes = writer.random.several(6, 12, () => writer.change(writer.callees));
+  const changes = writer.random.several(...sizes.changes, () => writer.change(writer.callees));
 
   return `${PRELUDE}
     disturb_every(${writer.pick(2, 5)}, ${writer.random.between(0, 20)})
@@ -285,11 +289,11 @@ export function generateDriftingProgram(seed) {
       change_count = change_count % ${changes.length} + 1
       ${changes.map((change, index) => `if change_count == ${index + 1} then ${change} end`).join("\n")}
     end
-    local drive = ${writer.driver()}
+    local drive = ${writer.driver(sizes)}
 
-    for round = 1, 24 do
+    for round = 1, ${sizes.runs} do
       local run = round % 2 == 0 and try or in_coroutine
-      run(drive, 20)
+      run(drive, ${sizes.rounds})
       getmetatable("").__index = string
       end_round(whole, real, rawget(point, "y"), rawget(list, 3))
       if round % 3 == 0 then restore() end

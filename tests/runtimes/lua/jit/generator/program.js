@@ -5,7 +5,11 @@ import { SCOPES, SIMPLE_STATEMENTS, returnStatement } from "./statements.js";
 import { FUNCTION_COUNT } from "./vocabulary.js";
 
 const MAX_NESTING = 2;
-const FUEL_PER_ROUND = 60;
+
+const SIZES = {
+  full: { functions: FUNCTION_COUNT, statements: [3, 6], fuelPerRound: 60 },
+  small: { functions: 1, statements: [1, 1], fuelPerRound: 6 },
+};
 
 /** What the functions that write statements are given. */
 function createWriter(seed) {
@@ -41,7 +45,7 @@ function createWriter(seed) {
 /** Past 255 constants, names and numbers no longer fit in instructions and go through registers. */
 const MANY_CONSTANTS = `local _ = { ${Array.from({ length: 256 }, (_, index) => index + 0.5)} }`;
 
-function topFunction(writer) {
+function topFunction(writer, statements) {
   const { random, values, block, closure } = writer;
   const body = () => `
     fuel = fuel - 1
@@ -50,17 +54,19 @@ function topFunction(writer) {
     local i1, i2, n1, n2 = upvalue_integer, fuel, upvalue_number, 1.5
     local s1, t1, o1 = upvalue_string, { 1, nil, 3, x = v2 }, new_object()
     i2, n2 = ${values.integer()}, ${values.number()}
-    ${block(3, 6)}
+    ${block(...statements)}
     note(i1, i2, n1, n2, s1, v1, v2, t1.x, t1[2])
     ${returnStatement(writer)}`;
   return closure(body, random.pick(["v1, v2", "v1, v2, ..."]));
 }
 
 /** Lua source for `run_program` of harness.lua, which supplies the globals that it uses. */
-export function generateProgram(seed) {
+export function generateProgram(seed, size = "full") {
+  const { functions, statements, fuelPerRound } = SIZES[size];
   const writer = createWriter(seed);
   const { random } = writer;
   const names = Array.from({ length: FUNCTION_COUNT }, (_, index) => `f${index + 1}`);
+  const written = names.slice(0, functions);
 
   return `
     local fuel, list, record, guarded = 0, { 1, 2, 3, 4 }, { x = 1, y = 2.5 }, new_guarded()
@@ -69,10 +75,11 @@ export function generateProgram(seed) {
     local ${names.join(", ")}
     global_integer = ${seed}
     disturb_every(${random.pick([3, 11, 1000])}, ${random.between(0, 20)})
-    ${names.map((name) => `${name} = ${topFunction(writer)}`).join("\n")}
+    ${written.map((name) => `${name} = ${topFunction(writer, statements)}`).join("\n")}
+    ${names.slice(functions).map((name) => `${name} = f1`).join("\n")}
 
-    for round, f in ipairs({ ${[...names, ...names, ...names].join(", ")} }) do
-      fuel = ${FUEL_PER_ROUND}
+    for round, f in ipairs({ ${[...written, ...written, ...written].join(", ")} }) do
+      fuel = ${fuelPerRound}
       local run = round % 3 == 0 and try or in_coroutine
       run(f, round, upvalue_any, table.unpack(list, 1, round % 4))
       end_round(upvalue_any, global_any, record.x, record.y, table.unpack(list, 1, 12))
