@@ -83,6 +83,7 @@ int spl_usual_unpack(struct lua_State *L);
 int spl_usual_concat(struct lua_State *L);
 int spl_usual_sub(struct lua_State *L);
 int spl_usual_find(struct lua_State *L, bool gives_positions);
+int spl_usual_tonumber(struct lua_State *L);
 int spl_usual_tostring(struct lua_State *L);
 
 #define SPL_PUSH_TYPE_NAME(L, type) setsvalue2s(L, (L)->top.p++, G(L)->spl_names[type])

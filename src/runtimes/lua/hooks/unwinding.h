@@ -71,8 +71,7 @@ void spl_call_passing_returns(struct lua_State *L, union StackValue *function, i
 bool spl_is_in_pcall(const struct lua_State *L);
 
 /* As luaG_runerror, but within an instruction it may return, with the frame's trap set. */
-void spl_operand_error(struct lua_State *L, const char *format, const char *action,
-                       const char *type, const char *variable);
+void spl_operand_error(struct lua_State *L, const char *format, ...);
 
 /* For coroutine.yield, and for error and assert. After true, the builtin must return at once. */
 bool spl_yield_by_returning(struct lua_State *L);

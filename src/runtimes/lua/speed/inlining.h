@@ -27,6 +27,10 @@ SPL_INLINED Table *luaH_new(lua_State *L);
 SPL_INLINED void luaH_free(lua_State *L, Table *t);
 SPL_INLINED static void freehash(lua_State *L, Table *t);
 
+/* For keys that are objects. */
+SPL_INLINED static Node *mainpositionTV(const Table *t, const TValue *key);
+SPL_INLINED static const TValue *getgeneric(Table *t, const TValue *key, int deadok);
+
 /* For calls from C, as of a metamethod. */
 SPL_INLINED CallInfo *luaD_precall(lua_State *L, StkId func, int nResults);
 SPL_INLINED void luaV_execute(lua_State *L, CallInfo *ci);

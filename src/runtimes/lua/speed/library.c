@@ -3,6 +3,7 @@
 
 #include "bytes.h"
 #include "jit/base/shortcuts.h"
+#include "lctype.h"
 #include "lgc.h"
 #include "lstring.h"
 #include "ltable.h"
@@ -218,6 +219,16 @@ int spl_usual_find(lua_State *L, bool gives_positions) {
 }
 
 /* ---- The basic library ---- */
+
+/* Scripts often ask whether a word is a number, and the C library is slow to say no. */
+int spl_usual_tonumber(lua_State *L) {
+    const TValue *value = argument(L, 1);
+    if (count_arguments(L) != 1 || !ttisstring(value) || !lislalpha(cast_uchar(*getstr(tsvalue(value))))) {
+        return SPL_UNUSUAL;
+    }
+    setnilvalue(s2v(L->top.p++));
+    return 1;
+}
 
 int spl_usual_tostring(lua_State *L) {
     const TValue *value = argument(L, 1);

@@ -62,17 +62,25 @@ bool spl_raise_by_returning(lua_State *L) {
     return true;
 }
 
-void spl_operand_error(lua_State *L, const char *format, const char *action, const char *type,
-                       const char *variable) {
-    CallInfo *ci = L->ci;
-    if (!isLuacode(ci) || !can_return_to_catcher(L)) {
-        luaG_runerror(L, format, action, type, variable);
-    }
-    luaC_checkGC(L);
-    const Proto *proto = ci_func(ci)->p;
-    const char *message = luaO_pushfstring(L, format, action, type, variable);
-    luaG_addinfo(L, message, proto->source, luaG_getfuncline(proto, pcRel(ci->u.l.savedpc, proto)));
+static void add_position(lua_State *L, const char *message) {
+    const Proto *proto = ci_func(L->ci)->p;
+    int line = luaG_getfuncline(proto, pcRel(L->ci->u.l.savedpc, proto));
+    luaG_addinfo(L, message, proto->source, line);
     lua_remove(L, -2);
+}
+
+void spl_operand_error(lua_State *L, const char *format, ...) {
+    luaC_checkGC(L);
+    va_list values;
+    va_start(values, format);
+    const char *message = luaO_pushvfstring(L, format, values);
+    va_end(values);
+    if (isLua(L->ci)) {
+        add_position(L, message);
+    }
+    if (!isLuacode(L->ci) || !can_return_to_catcher(L)) {
+        luaG_errormsg(L);
+    }
     begin_returning_error(L);
-    ci->u.l.trap = 1;
+    L->ci->u.l.trap = 1;
 }

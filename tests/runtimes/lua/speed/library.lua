@@ -62,6 +62,11 @@ local TEXT_USES = {
   function(text) return string.find(text, chance.pick(PATTERNS), position()) end,
   function(text) return string.find(text, chance.pick(PATTERNS), 1, maybe({ NONE, true })) end,
   function(text) return string.match(text, chance.pick(PATTERNS), position()) end,
+  function(text) return tonumber(text), tonumber(chance.pick({ "e1", "inf", "nan", " 1", "0x1", ".5", "_" })) end,
+  function(text)
+    local first, second = tostring(text), chance.pick(TEXTS) .. chance.pick({ "", "\0", "\255", "a" })
+    return first < second, first <= second, first > second, first >= second
+  end,
   function(text) return tostring(text), type(text), getmetatable(text) == getmetatable("") end,
   function(text)
     debug.setmetatable(0, maybe({ NONE, { __tostring = shout }, { __name = "unused" } }) or nil)

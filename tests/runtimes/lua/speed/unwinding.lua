@@ -25,6 +25,8 @@ local ENDS = {
   function() return "a" .. chance.absent .. "b" .. 2 end,
   function() return {} .. setmetatable({}, { __name = "named" }) end,
   function() return chance < 1 end,
+  function() if chance <= chance then return "never" end end,
+  function() return table.sort({ 1, "a" }) end,
   function() return setmetatable({}, { __index = true }).field end,
   function() return setmetatable({}, { __call = 7 })() end,
   function() return setmetatable({}, { __add = 7 }) + 1 end,

@@ -13,6 +13,7 @@
 /* fmod takes a step for each bit of the quotient. */
 #define LARGEST_QUICK_QUOTIENT 0x1p20
 #define MAX_SKIPPED_ENTRIES 32
+#define MAX_COMMON_PREFIX 32
 #define MAX_UNPAID_FUEL 1000
 
 /* Generated code has the fuel to itself, so what a shortcut spends on colliding keys is lost. */
@@ -188,6 +189,23 @@ int spl_shortcut_equal(lua_State *L, const TValue *left, const TValue *right) {
         return has_own_equality(L, left) || has_own_equality(L, right) ? SPL_DECLINED : false;
     }
     return ttislngstring(left) ? SPL_DECLINED : false;
+}
+
+/* The C library has one locale, which sorts by bytes. */
+int spl_shortcut_order(const TValue *left, const TValue *right) {
+    size_t left_size = tsslen(tsvalue(left));
+    size_t right_size = tsslen(tsvalue(right));
+    const uint8_t *left_bytes = (const uint8_t *)getstr(tsvalue(left));
+    const uint8_t *right_bytes = (const uint8_t *)getstr(tsvalue(right));
+    for (size_t index = 0; index < left_size && index < right_size; index++) {
+        if (left_bytes[index] != right_bytes[index]) {
+            return left_bytes[index] < right_bytes[index] ? 0 : 2;
+        }
+        if (index == MAX_COMMON_PREFIX) {
+            return SPL_DECLINED;
+        }
+    }
+    return (left_size >= right_size) + (left_size > right_size);
 }
 
 /* Where `next` goes on after `key`, counting the array's elements and then the nodes. */

@@ -36,6 +36,8 @@ bool spl_shortcut_has_own_pairs(lua_State *L, Table *table);
 /* These may return SPL_DECLINED. */
 int spl_shortcut_length(lua_State *L, Table *table);
 int spl_shortcut_equal(lua_State *L, const TValue *left, const TValue *right);
+/* 0 if `left` sorts first, 1 if they are equal, and 2 if it sorts last. */
+int spl_shortcut_order(const TValue *left, const TValue *right);
 /* A round of a generic `for` over `next`, whose registers are at `loop`. Returns 0 at the end. */
 int spl_shortcut_next(lua_State *L, Table *table, StkId loop);
 

@@ -86,6 +86,20 @@ static void emit_any_equality(spl_emitter *emitter, const spl_binary *test) {
     emit_fail_if(emitter);
 }
 
+static void emit_order_of_strings(spl_emitter *emitter, const spl_binary *test) {
+    emit_expect_string(emitter, test->left);
+    emit_expect_string(emitter, test->right);
+    emit_address_of(emitter, test->left, 0);
+    emit_address_of(emitter, test->right, 1);
+    emit_call_import(emitter, IMPORT_order);
+    emit_tee(emitter, LOCAL_CONDITION);
+    emit_with_i32(emitter, WASM_I32_LT_S, 0);
+    emit_fail_if(emitter);
+    emit_get(emitter, LOCAL_CONDITION);
+    emit_with_i32(emitter, WASM_I32_LE_S, test->operation == LUA_OPLE);
+    emit_set(emitter, LOCAL_CONDITION);
+}
+
 static bool is_by_identity(spl_types types) {
     return spl_is_single(types) && (types & TYPES_BY_IDENTITY);
 }
@@ -127,6 +141,8 @@ void emit_comparison(spl_emitter *emitter) {
         emit_equality(emitter, &test, left, right);
     } else if ((left & TYPES_NUMBER) && (right & TYPES_NUMBER)) {
         emit_compare_numbers(emitter, &test, left, right);
+    } else if (spl_is_within(left | right, TYPES_STRING)) {
+        emit_order_of_strings(emitter, &test);
     } else {
         emit_fail(emitter);
     }

@@ -124,7 +124,8 @@ static opcode_rule rule_for(const spl_emitter *emitter) {
         return (opcode_rule){emit_arithmetic, cost_of_arithmetic(at)};
     }
     if (spl_is_comparison(opcode)) {
-        return (opcode_rule){emit_comparison, SPL_COST_COMPILED_STEP};
+        bool orders_strings = (opcode == OP_LT || opcode == OP_LE) && (at->seen->left & TYPES_STRING);
+        return (opcode_rule){emit_comparison, orders_strings ? SPL_COST_SHORTCUT : SPL_COST_COMPILED_STEP};
     }
     if (spl_is_access(opcode)) {
         bool is_write = spl_decode_access(at->unit->proto, at->instruction).is_write;

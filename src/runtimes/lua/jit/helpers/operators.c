@@ -128,6 +128,9 @@ int spl_helper_compare(lua_State *L, spl_frame frame) {
     if (!frame.ci->u.l.trap) {
         return condition;
     }
+    if (SPL_IS_UNWINDING) {
+        return SPL_COMPARE_TRAPPED;
+    }
     bool takes_jump = condition == GETARG_k(frame.instruction);
     SPL_BRANCH_AT(ci_func(frame.ci)->p, frame.position, takes_jump);
     frame.ci->u.l.savedpc = frame.position + 1 + (takes_jump ? GETARG_sJ(*frame.position) : 0);

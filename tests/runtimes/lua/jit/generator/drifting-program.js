@@ -126,6 +126,8 @@ class Writer {
           "list[5]",
           "point == list",
           "text == 'hello'",
+          "text <= 'hello'",
+          "text:sub(clock % 3) < text",
           "not armed",
         ),
     );
