@@ -77,6 +77,7 @@ const TASKS = new Map<string, Task>([
   ["bench:pgo", toolTask(buildProduct, "bench/pgo/main.ts")],
   ["bench:python", toolTask(buildProduct, "bench/python/main.ts")],
   ["bench:sum", toolTask(buildProduct, "bench/sum/main.ts")],
+  ["bench:lua", toolTask(buildProduct, "bench/lua/main.ts")],
   ["bench:quickjs", toolTask(buildProduct, "bench/quickjs/main.ts")],
   ["bench:viewer", toolTask(buildProduct, "bench/viewer/main.ts")],
   ["bench:reader", toolTask(prepareReaderBenchmark, "bench/reader/main.ts")],

@@ -1,12 +1,12 @@
 // Usage: embedded-runner.ts [--perf] [--limits] [--sethook] PROGRAM
 // Prints the program's output, then its seconds on a line of their own.
 import { buildSync } from "esbuild";
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { distFolder } from "../../tools/locations.js";
-import { costFile } from "./commands.js";
+import { openLuaFor } from "./embedded-lua.js";
 
 /** Far beyond what any program needs, so that only the watching costs anything. */
 const LIMITS = { timeMs: 3_600_000, memoryBytes: 1 << 30 };
@@ -27,12 +27,7 @@ function built<Module>(folder: string): Promise<Module> {
 }
 
 async function prepareLua(path: string): Promise<() => unknown> {
-  const { createLua } = await built<typeof import("../../js/runtimes/lua/index.js")>("lua");
-  const lua = await createLua({ ...options, libraries: "all" });
-  lua.setGlobal("folder", dirname(path));
-  lua.setGlobal("getenv", (name: string) => process.env[name]);
-  lua.setGlobal("read_file", (file: string) => (existsSync(file) ? readFileSync(file) : undefined));
-  lua.run(readFileSync(costFile("read-from-host.lua")));
+  const lua = await openLuaFor(path, options);
   lua.run(flags.sethook ? TIMEOUT_BY_HOOK : "");
   const source = readFileSync(path);
   return () => lua.run(source, { name: path });

@@ -87,6 +87,7 @@ static const cost_rule cost_rules[] = {
     {"os.", ANY_NAME, SPL_IS_TIMED},
     {"package.", ANY_NAME, SPL_IS_TIMED},
     {"samplepoint.", ANY_NAME, 200},
+    {"string.", "gmatch", 45},
     {"string.", "len", 16},
     {"string.", ANY_NAME, 60},
     {"table.", ANY_NAME, 50},

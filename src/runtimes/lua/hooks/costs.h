@@ -26,18 +26,20 @@ enum {
     SPL_COST_COLLATION = 14,
 
     SPL_COST_OBJECT = 21,
+    SPL_COST_TABLE_PART = 6, /* of a new table */
     SPL_COST_RESIZE = 58,
     SPL_COST_REHASH = 40, /* for each node */
-    SPL_COST_ELEMENT = 6,
+    SPL_COST_ELEMENT = 4,
     SPL_COST_BYTE = 2,
 
     SPL_COST_BUILTIN = 16,
-    SPL_COST_ARGUMENT = 3,
+    SPL_COST_ARGUMENT = 2,
     SPL_COST_FIELD = 69, /* that C sets by its name */
     /* src/hosts/emscripten/timed_io.c times the real reads and writes, so the buffered ones need no
      * look. */
     SPL_COST_BUFFERED_IO = 120,
     SPL_COST_CALL_FROM_C = 33,
+    SPL_COST_OPERAND_ERROR = 400,
     SPL_COST_UNWINDING = 2000,
     SPL_COST_MATCH_STEP = 13,
     SPL_COST_MATCH_ITEM = 3,
@@ -55,7 +57,7 @@ enum {
 
     /* Work that is known to cost this much is timed: two looks at the clock add only a few %. */
     SPL_COST_WORTH_TIMING = 4000,
-    SPL_BYTES_COPIED_PER_FUEL = 8
+    SPL_BYTES_COPIED_PER_FUEL = 16
 };
 
 /* Around each payment, for the build that the fitting makes: see bench/oracle/ledger.c. */

@@ -78,6 +78,7 @@ void spl_operand_error(lua_State *L, const char *format, ...) {
     if (isLua(L->ci)) {
         add_position(L, message);
     }
+    SPL_SPEND(SPL_COST_OPERAND_ERROR);
     if (!isLuacode(L->ci) || !can_return_to_catcher(L)) {
         luaG_errormsg(L);
     }

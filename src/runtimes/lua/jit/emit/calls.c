@@ -244,6 +244,12 @@ static void emit_choose_inlinee(spl_emitter *emitter, const choice *among) {
     emit_fail(emitter);
 }
 
+/* Its instruction has paid only for the inline code. */
+static void emit_call_after_all(spl_emitter *emitter) {
+    emitter->at.site = spl_add_site(emitter, SITE_REJOINED, SPL_COST_COMPILED_CALL);
+    emit_real_call(emitter);
+}
+
 static void emit_other_callee(spl_emitter *emitter, int inlined) {
     const spl_observation *seen = emitter->at.seen;
     bool is_expected =
@@ -251,8 +257,7 @@ static void emit_other_callee(spl_emitter *emitter, int inlined) {
     if (emitter->at.may_exit && !is_expected) {
         emit_exit(emitter);
     } else {
-        emitter->at.site = spl_add_site(emitter, SITE_REJOINED, SPL_COST_COMPILED_CALL);
-        emit_real_call(emitter);
+        emit_call_after_all(emitter);
     }
 }
 
@@ -304,7 +309,7 @@ static void emit_intrinsic_call(spl_emitter *emitter) {
                     GETARG_C(emitter->at.instruction) - 1);
     }
     if (emit_else(emitter, &attempt)) {
-        (emitter->at.may_exit ? emit_exit : emit_real_call)(emitter);
+        (emitter->at.may_exit ? emit_exit : emit_call_after_all)(emitter);
     }
     emit_end_try(emitter, &attempt);
 }

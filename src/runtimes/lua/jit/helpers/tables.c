@@ -134,7 +134,7 @@ static inline SPL_INLINED void give_small_parts(lua_State *L, Table *table, unsi
         table->node = nodes;
         table->lastfree = nodes + hash_size;
         table->lsizenode = (lu_byte)__builtin_ctz(hash_size);
-        SPL_SPEND(SPL_COST_OBJECT);
+        SPL_DEBIT(SPL_COST_TABLE_PART);
     }
     if (array_size > 0) {
         table->array = luaM_newvector(L, array_size, TValue);
@@ -142,7 +142,7 @@ static inline SPL_INLINED void give_small_parts(lua_State *L, Table *table, unsi
             setempty(&table->array[index]);
         }
         table->alimit = array_size;
-        SPL_SPEND(SPL_COST_OBJECT);
+        SPL_DEBIT(SPL_COST_TABLE_PART);
     }
     SPL_TABLE_RESIZED(L, table, 0, SPL_TABLE_BYTES(table, array_size));
 }
