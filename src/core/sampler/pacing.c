@@ -32,6 +32,8 @@
 #define MIN_CLOSING_WINDOW 32
 /* A coarse clock gives nothing to steer by, and this keeps its looks close enough together. */
 #define MAX_WINDOW 20000
+/* While the deadline is far, on a fine clock. Runtimes check their limits at each look too. */
+#define MAX_FAR_WINDOW (1 << 18)
 #define MAX_GROWTH 8
 #define LONGEST_GAP_NS 25000
 #define REMEMBERED_FUEL 10000
@@ -94,11 +96,16 @@ static inline float ns_until(const spi_pacing *pacing, uint64_t deadline) {
 /* ---- Windows ---- */
 
 static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
-    float window = at_most(at_least((float)pacing->window * MAX_GROWTH, MIN_WINDOW), MAX_WINDOW);
+    float window = MAX_WINDOW;
     if (pacing->ns_per_fuel > 0) {
         float gap_ns = at_most(remaining_ns / SPI_APPROACH_DIVISOR, LONGEST_GAP_NS);
         window = at_most(window, gap_ns / pacing->ns_per_fuel);
     }
+    if (pacing->has_fine_clock && pacing->ns_per_fuel > 0) {
+        float far_window = remaining_ns / SPI_FAR_FACTOR / pacing->ns_per_fuel;
+        window = at_least(window, at_most(far_window, MAX_FAR_WINDOW));
+    }
+    window = at_most(window, at_least((float)pacing->window * MAX_GROWTH, MIN_WINDOW));
     pacing->window =
         (uint32_t)at_least(window, is_closing(pacing) ? MIN_CLOSING_WINDOW : MIN_WINDOW);
     pacing->is_stepping = false;

@@ -40,7 +40,7 @@ static inline void spl_copy(void *to, const void *from, size_t size) {
 }
 
 /* A word that holds the last eight bytes, or all of them if there are fewer. */
-static inline uint64_t spl_last_word(const char *text, size_t size) {
+static inline SPL_INLINED uint64_t spl_last_word(const char *text, size_t size) {
     if (size >= sizeof(spl_word)) {
         return SPL_AT(const spl_word, text, size - sizeof(spl_word));
     }

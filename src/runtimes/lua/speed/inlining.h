@@ -29,6 +29,7 @@ SPL_INLINED static void freehash(lua_State *L, Table *t);
 
 /* For keys that are objects. */
 SPL_INLINED static Node *mainpositionTV(const Table *t, const TValue *key);
+SPL_INLINED static int equalkey(const TValue *k1, const Node *n2, int deadok);
 SPL_INLINED static const TValue *getgeneric(Table *t, const TValue *key, int deadok);
 
 /* For calls from C, as of a metamethod. */
