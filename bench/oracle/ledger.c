@@ -79,6 +79,17 @@ int32_t spl_noted(const char *expression, int32_t fuel) {
 
 /* ---- Generated code, whose sites know only their sums ---- */
 
+static const char *expression_of_access(int32_t fuel) {
+    if (fuel == SPL_COST_SHORTCUT) {
+        return "SPL_COST_SHORTCUT";
+    }
+    if (fuel == SPL_COST_HASHING) {
+        return "SPL_COST_HASHING";
+    }
+    return fuel == SPL_COST_COMPILED_ACCESS ? "SPL_COST_COMPILED_ACCESS"
+                                            : "SPL_COST_COMPILED_SEARCH";
+}
+
 static const char *expression_of(const spl_site *site, int32_t fuel) {
     OpCode opcode = GET_OPCODE(site->position[-1]);
     if ((opcode == OP_CALL || opcode == OP_TAILCALL) && fuel == SPL_COST_COMPILED_CALL) {
@@ -88,7 +99,7 @@ static const char *expression_of(const spl_site *site, int32_t fuel) {
         return "SPL_COST_COMPILED_RETURN";
     }
     if (opcode >= OP_GETTABUP && opcode <= OP_SELF && opcode != OP_NEWTABLE) {
-        return fuel == SPL_COST_SHORTCUT ? "SPL_COST_SHORTCUT" : "SPL_COST_COMPILED_ACCESS";
+        return expression_of_access(fuel);
     }
     if (fuel == SPL_COST_COMPILED_STEP) {
         return "SPL_COST_COMPILED_STEP";

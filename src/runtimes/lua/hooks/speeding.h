@@ -72,10 +72,10 @@ union Node *spl_new_nodes(struct lua_State *L, unsigned count);
 
 #define SPL_UNUSUAL (-1)
 
-#define SPL_TRY_FIRST(usual_form)            \
-    const int spl_results = (usual_form);    \
+#define SPL_TRY_FIRST(usual_form)                  \
+    const int spl_results = (usual_form);          \
     if (luai_likely(spl_results != SPL_UNUSUAL)) { \
-        return spl_results;                  \
+        return spl_results;                        \
     }
 
 int spl_usual_insert(struct lua_State *L);

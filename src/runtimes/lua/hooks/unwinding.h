@@ -53,16 +53,16 @@ extern spl_catcher spl_innermost_catcher;
     (SPL_CATCHES_RETURNS(L, 0), spl_innermost_catcher.is_in_resume = true)
 
 /* Around a call from C after which the code unwinds too. The trap makes the interpreter look. */
-#define SPL_PASSES_RETURNS(L, call)                                 \
-    do {                                                            \
-        CallInfo *spl_caller = (L)->ci;                             \
+#define SPL_PASSES_RETURNS(L, call)                                     \
+    do {                                                                \
+        CallInfo *spl_caller = (L)->ci;                                 \
         const bool spl_own_calls = spl_innermost_catcher.thread == (L); \
-        spl_innermost_catcher.c_calls += spl_own_calls;             \
-        call;                                                       \
-        spl_innermost_catcher.c_calls -= spl_own_calls;             \
-        if (SPL_IS_UNWINDING && isLua(spl_caller)) {                \
-            spl_caller->u.l.trap = 1;                               \
-        }                                                           \
+        spl_innermost_catcher.c_calls += spl_own_calls;                 \
+        call;                                                           \
+        spl_innermost_catcher.c_calls -= spl_own_calls;                 \
+        if (SPL_IS_UNWINDING && isLua(spl_caller)) {                    \
+            spl_caller->u.l.trap = 1;                                   \
+        }                                                               \
     } while (0)
 
 void spl_call_passing_returns(struct lua_State *L, union StackValue *function, int results);

@@ -223,7 +223,8 @@ int spl_usual_find(lua_State *L, bool gives_positions) {
 /* Scripts often ask whether a word is a number, and the C library is slow to say no. */
 int spl_usual_tonumber(lua_State *L) {
     const TValue *value = argument(L, 1);
-    if (count_arguments(L) != 1 || !ttisstring(value) || !lislalpha(cast_uchar(*getstr(tsvalue(value))))) {
+    if (count_arguments(L) != 1 || !ttisstring(value) ||
+        !lislalpha(cast_uchar(*getstr(tsvalue(value))))) {
         return SPL_UNUSUAL;
     }
     setnilvalue(s2v(L->top.p++));

@@ -84,11 +84,17 @@ async function compareWithInterpreter(t, generate, configurations) {
 
 /** Those that a small program runs for long enough to reach. */
 function reached(configurations, highestIfSmall) {
-  return configurations.filter(({ jitThreshold }) => SIZE !== "small" || jitThreshold <= highestIfSmall);
+  return configurations.filter(
+    ({ jitThreshold }) => SIZE !== "small" || jitThreshold <= highestIfSmall,
+  );
 }
 
 test("generated programs do the same when compiled as when interpreted", (t) =>
   compareWithInterpreter(t, generateProgram, reached(CONFIGURATIONS, 2)));
 
 test("so do programs whose types, functions and metatables change while they run", (t) =>
-  compareWithInterpreter(t, generateDriftingProgram, reached([...CONFIGURATIONS.slice(1, 3), PATIENT], 7)));
+  compareWithInterpreter(
+    t,
+    generateDriftingProgram,
+    reached([...CONFIGURATIONS.slice(1, 3), PATIENT], 7),
+  ));

@@ -314,12 +314,12 @@ static const struct {
     [INTRINSIC_ASSERT] = {emit_assert, 1, MAX_ASSERT_ARGUMENTS, SPL_COST_COMPILED_STEP},
     [INTRINSIC_TYPE] = {emit_type, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 9},
-    [INTRINSIC_GETMETATABLE] = {emit_get_metatable, 1, 1, 10},
-    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 12},
+    [INTRINSIC_GETMETATABLE] = {emit_get_metatable, 1, 1, 9},
+    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 14},
     [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_IPAIRS_STEP] = {.cost = 7},
-    [INTRINSIC_NEXT] = {.cost = 16},
+    [INTRINSIC_IPAIRS_STEP] = {.cost = 8},
+    [INTRINSIC_NEXT] = {.cost = 18},
     [INTRINSIC_ABS] = {emit_absolute, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CEIL] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_FLOOR] = {emit_rounding, 1, 1, 2},
@@ -333,9 +333,9 @@ static const struct {
     [INTRINSIC_BYTE] = {emit_byte, 1, 3, 1},
     [INTRINSIC_LEN] = {emit_len, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CHAR] = {emit_char, 1, 1, SPL_COST_COMPILED_ACCESS},
-    [INTRINSIC_SUB] = {emit_sub, 3, 3, 10},
+    [INTRINSIC_SUB] = {emit_sub, 3, 3, 8},
     [INTRINSIC_REMOVE] = {emit_remove, 1, 1, SPL_COST_SHORTCUT},
-    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 46},
+    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 23},
 };
 
 bool spl_can_emit_intrinsic(const spl_emitter *emitter) {

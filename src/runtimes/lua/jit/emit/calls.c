@@ -289,29 +289,42 @@ static void emit_inlined_call(spl_emitter *emitter, const spl_unit *first) {
     emit_close_merge(emitter, returned);
 }
 
+static void emit_end_of_intrinsic(spl_emitter *emitter, spl_attempt *attempt, bool may_exit) {
+    spl_site *site = emitter->at.site;
+    if (emit_else(emitter, attempt)) {
+        (may_exit ? emit_exit : emit_call_after_all)(emitter);
+    }
+    emit_end_try(emitter, attempt);
+    emitter->at.site = site;
+}
+
+static void emit_intrinsic_results(spl_emitter *emitter, int count) {
+    if (!is_tail_call(emitter)) {
+        int wanted = GETARG_C(emitter->at.instruction) - 1;
+        emit_adjust(emitter, spl_above_a(emitter, 0).index, count, wanted);
+    } else if (is_inlinee(emitter)) {
+        emit_inlined_return(emitter, count);
+    } else {
+        emit_real_return(emitter, count);
+    }
+}
+
+/* Once the function is known to be the builtin, a failed attempt is that builtin's time too. */
 static void emit_intrinsic_call(spl_emitter *emitter) {
-    spl_attempt attempt;
-    emit_try(emitter, &attempt);
+    const bool is_trusted = emitter->at.may_exit;
+    spl_attempt right_function;
+    emit_try(emitter, &right_function);
     emit_expect_argument_count(emitter);
-    bool returns_for_real = is_tail_call(emitter) && !is_inlinee(emitter);
-    if (returns_for_real) {
+    if (is_tail_call(emitter) && !is_inlinee(emitter)) {
         emit_check_wanted_results(emitter, 1);
     }
     emit_expect_intrinsic(emitter);
-    int count = emit_intrinsic(emitter);
 
-    if (returns_for_real) {
-        emit_real_return(emitter, count);
-    } else if (is_tail_call(emitter)) {
-        emit_inlined_return(emitter, count);
-    } else {
-        emit_adjust(emitter, spl_above_a(emitter, 0).index, count,
-                    GETARG_C(emitter->at.instruction) - 1);
-    }
-    if (emit_else(emitter, &attempt)) {
-        (emitter->at.may_exit ? emit_exit : emit_call_after_all)(emitter);
-    }
-    emit_end_try(emitter, &attempt);
+    spl_attempt usual_arguments;
+    emit_try(emitter, &usual_arguments);
+    emit_intrinsic_results(emitter, emit_intrinsic(emitter));
+    emit_end_of_intrinsic(emitter, &usual_arguments, emitter->at.may_exit);
+    emit_end_of_intrinsic(emitter, &right_function, is_trusted);
 }
 
 void emit_call(spl_emitter *emitter) {

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-/* One of each kind, where a loop has two entries and an unseen instruction nothing more. */
-#define MAX_SITES_PER_INSTRUCTION 6
+/* One of each kind, where a loop has two entries and a call may rejoin three times. */
+#define MAX_SITES_PER_INSTRUCTION 8
 
 void emit_load_base(spl_emitter *emitter) {
     emit_load(emitter, WASM_I32_LOAD, LOCAL_FRAME, offsetof(CallInfo, func));

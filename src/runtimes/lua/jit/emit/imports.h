@@ -17,8 +17,8 @@
     X(dispatch, spl_dispatch, SIGNATURE_3_TO_VOID)                   \
     X(look_up, spl_shortcut_look_up, SIGNATURE_3_TO_I32)             \
     X(inherit, spl_shortcut_inherit, SIGNATURE_3_TO_I32)             \
-    X(raw_get, spl_shortcut_raw_get, SIGNATURE_3_TO_I32) \
-    X(metatable, spl_shortcut_metatable, SIGNATURE_2_TO_I32) \
+    X(raw_get, spl_shortcut_raw_get, SIGNATURE_3_TO_I32)             \
+    X(metatable, spl_shortcut_metatable, SIGNATURE_2_TO_I32)         \
     X(has_own_pairs, spl_shortcut_has_own_pairs, SIGNATURE_2_TO_I32) \
     X(store, spl_shortcut_store, SIGNATURE_4_TO_I32)                 \
     X(append, spl_shortcut_append, SIGNATURE_3_TO_I32)               \
@@ -26,7 +26,7 @@
     X(set_metatable, spl_shortcut_set_metatable, SIGNATURE_3_TO_I32) \
     X(length, spl_shortcut_length, SIGNATURE_2_TO_I32)               \
     X(equal, spl_shortcut_equal, SIGNATURE_3_TO_I32)                 \
-    X(order, spl_shortcut_order, SIGNATURE_2_TO_I32) \
+    X(order, spl_shortcut_order, SIGNATURE_2_TO_I32)                 \
     X(next, spl_shortcut_next, SIGNATURE_3_TO_I32)                   \
     X(barrier, spl_shortcut_barrier, SIGNATURE_3_TO_VOID)            \
     X(modulo, spl_shortcut_modulo, SIGNATURE_2_F64_TO_F64)           \

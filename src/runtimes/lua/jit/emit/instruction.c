@@ -117,6 +117,19 @@ static int cost_of_arithmetic(const spl_cursor *at) {
     return divides ? SPL_COST_COMPILED_DIVISION : SPL_COST_COMPILED_STEP;
 }
 
+static int cost_of_access(const spl_observation *seen, bool is_write) {
+    if (!(seen->seen & SEEN_ELSEWHERE)) {
+        bool searches = seen->seen & (SEEN_INHERITED | SEEN_ABSENT);
+        return searches ? SPL_COST_COMPILED_SEARCH : SPL_COST_COMPILED_ACCESS;
+    }
+    if (!(seen->right & (TYPE_INTEGER | TYPES_STRING))) {
+        return SPL_COST_HASHING;
+    }
+    /* A list is read beyond its end only now and then. */
+    bool reads_list = !is_write && (seen->seen & SEEN_PLACES) == (SEEN_IN_ARRAY | SEEN_ELSEWHERE);
+    return reads_list ? SPL_COST_COMPILED_SEARCH : SPL_COST_SHORTCUT;
+}
+
 static opcode_rule rule_for(const spl_emitter *emitter) {
     const spl_cursor *at = &emitter->at;
     OpCode opcode = spl_opcode(emitter);
@@ -124,14 +137,14 @@ static opcode_rule rule_for(const spl_emitter *emitter) {
         return (opcode_rule){emit_arithmetic, cost_of_arithmetic(at)};
     }
     if (spl_is_comparison(opcode)) {
-        bool orders_strings = (opcode == OP_LT || opcode == OP_LE) && (at->seen->left & TYPES_STRING);
-        return (opcode_rule){emit_comparison, orders_strings ? SPL_COST_SHORTCUT : SPL_COST_COMPILED_STEP};
+        bool orders_strings =
+            (opcode == OP_LT || opcode == OP_LE) && (at->seen->left & TYPES_STRING);
+        return (opcode_rule){emit_comparison,
+                             orders_strings ? SPL_COST_SHORTCUT : SPL_COST_COMPILED_STEP};
     }
     if (spl_is_access(opcode)) {
         bool is_write = spl_decode_access(at->unit->proto, at->instruction).is_write;
-        bool is_inline = !(at->seen->seen & SEEN_ELSEWHERE);
-        return (opcode_rule){is_write ? emit_write : emit_read,
-                             is_inline ? SPL_COST_COMPILED_ACCESS : SPL_COST_SHORTCUT};
+        return (opcode_rule){is_write ? emit_write : emit_read, cost_of_access(at->seen, is_write)};
     }
     opcode_rule rule = rules[opcode];
     if (rule.emit == emit_call && (at->unit->inlinees[at->pc] || spl_can_emit_intrinsic(emitter))) {

@@ -2,7 +2,14 @@
 import { Random } from "./random.js";
 
 const SIZES = {
-  full: { callees: 5, changes: [6, 12], periods: [13, 29, 61], statements: 3, runs: 24, rounds: 20 },
+  full: {
+    callees: 5,
+    changes: [6, 12],
+    periods: [13, 29, 61],
+    statements: 3,
+    runs: 24,
+    rounds: 20,
+  },
   small: { callees: 1, changes: [2, 3], periods: [5, 7], statements: 1, runs: 2, rounds: 8 },
 };
 
@@ -75,7 +82,8 @@ class Writer {
         `string.len(text:${this.pick("sub(clock % 4, 3)", "sub(2, whole)", "match('^.?l*', clock % 3)")})`,
       () => `select(${this.pick(1, 2, 3, "'#'")}, 5, text:find("^.?()", clock % 6))`,
       () => `table.remove({ ${operand()}, ${this.pick("3", "nil")} })`,
-      () => `(rawget(${this.pick("point", "list", "distant")}, ${this.pick('"x"', "whole", "text")}) or 4)`,
+      () =>
+        `(rawget(${this.pick("point", "list", "distant")}, ${this.pick('"x"', "whole", "text")}) or 4)`,
       () => `(getmetatable(${this.pick("point", "text", operand())}) == Point and 1 or 2)`,
       () => `#tostring(${this.pick("whole", "text", "clock")})`,
       () => `#table.concat({ text, "a", text }, ${this.pick("nil", "text")}, clock % 3 + 1)`,
@@ -243,7 +251,8 @@ class Writer {
       () => `for k, v, extra in pairs({ a, b, 3 }) do\nb = extra or v\n${body}\nend`,
       () =>
         `for _, v in ${this.pick("ipairs", "pairs")}(list) do a = v if _ > 5 then break end end\n${body}`,
-      () => `for ${this.pick('word in text:gmatch("l()")', "word in generate(2)")} do\nb = word\n${body}\nend`,
+      () =>
+        `for ${this.pick('word in text:gmatch("l()")', "word in generate(2)")} do\nb = word\n${body}\nend`,
       () => `do local seen = {} for k = 1, 3 do table.insert(seen, k) end a = #seen end\n${body}`,
       () =>
         `for k in twice, nil, 0, armed and closable() or nil do\n${body}\nif round == 17 then ${this.pick("break", "return k")} end end`,

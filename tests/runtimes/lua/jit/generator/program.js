@@ -76,7 +76,10 @@ export function generateProgram(seed, size = "full") {
     global_integer = ${seed}
     disturb_every(${random.pick([3, 11, 1000])}, ${random.between(0, 20)})
     ${written.map((name) => `${name} = ${topFunction(writer, statements)}`).join("\n")}
-    ${names.slice(functions).map((name) => `${name} = f1`).join("\n")}
+    ${names
+      .slice(functions)
+      .map((name) => `${name} = f1`)
+      .join("\n")}
 
     for round, f in ipairs({ ${[...written, ...written, ...written].join(", ")} }) do
       fuel = ${fuelPerRound}
