@@ -211,7 +211,9 @@ test("each trace has its own allocations, and all that is live", async (t) => {
   const [first, second] = traces.map((trace) => readTrace(trace));
   const leakedBytes = first.live().function("leak").totalBytes;
   assert.ok(leakedBytes > 5e5);
-  assert.equal(second.live().function("leak").totalBytes, leakedBytes);
+  // The newest sample stands for no more than has been allocated since.
+  const growth = second.live().function("leak").totalBytes - leakedBytes;
+  assert.ok(growth >= 0 && growth < 4096, `${growth} bytes more`);
   assert.equal(second.live().isExact, true);
   const namesIn = ({ functions }) => functions.map(({ name }) => name).join();
   assert.doesNotMatch(namesIn(second.live()), /churn/);

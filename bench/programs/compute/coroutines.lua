@@ -18,7 +18,7 @@ local function running_total(source)
 end
 
 local sum = 0
-for _ = 1, 600 do
+for _ = 1, 6000 do
   for total in running_total(running_total(count_to(100))) do
     sum = sum + total
   end
