@@ -51,6 +51,10 @@ struct TString *spl_keep_character(struct lua_State *L, struct TString *characte
 
 /* ---- Tables ---- */
 
+/* As luaH_get, with no call for the usual key. */
+#define SPL_GET_LIKELY_NAME(table, key) \
+    (ttisshrstring(key) ? luaH_getshortstr(table, tsvalue(key)) : luaH_get(table, key))
+
 /* For a key that is not there, and a value that is not nil. Returns whether it has been added. */
 bool spl_add_key(struct lua_State *L, struct Table *table, const struct TValue *key,
                  const struct TValue *value);

@@ -53,8 +53,18 @@ void spl_tiering_freed(struct Proto *proto);
 
 #define SPL_PROTO_FREED(proto) (spl_tiering_freed(proto), spl_function_freed(proto))
 
-/* After the interpreter has pushed a frame, or reused one for a tail call. */
-#define SPL_COUNT_CALL()                                                             \
+/* For a frame that has just been pushed. Returns whether generated code has run it. */
+bool spl_run_if_hot(struct lua_State *L, struct CallInfo *callee);
+
+/* The interpreter waits for such a call, since leaving it and coming back takes longer. */
+#define SPL_BREAK_IF_RUN_COMPILED(callee)                                          \
+    if (l_unlikely(--ci_func(callee)->p->heat < 0) && spl_run_if_hot(L, callee)) { \
+        SPL_LEAVE_IF_UNWINDING();                                                  \
+        updatetrap(ci);                                                            \
+        vmbreak;                                                                   \
+    }
+
+#define SPL_COUNT_TAIL_CALL()                                                        \
     do {                                                                             \
         Proto *spl_callee = ci_func(ci)->p;                                          \
         if (l_unlikely(--spl_callee->heat < 0) &&                                    \

@@ -30,6 +30,17 @@ SPL_OUT_OF_LINE void spl_dispatch_from_start(lua_State *L, CallInfo *ci) {
     SPL_INLINING spl_dispatch(L, ci, spl_way_into(L, ci_func(ci)->p));
 }
 
+SPL_OUT_OF_LINE bool spl_run_if_hot(lua_State *L, CallInfo *callee) {
+    Proto *proto = ci_func(callee)->p;
+    if (proto->compiled != NULL && spl_may_run_compiled(L)) {
+        proto->heat = 0; /* so that the interpreter asks again next time */
+    } else if (spl_way_when_hot(L, proto, SPL_HOT_BY_CALLS) != SPL_RUN_COMPILED) {
+        return false;
+    }
+    spl_run_nested(L, callee, proto, 0);
+    return true;
+}
+
 /* A frame that goes on after a yield has lost its wasm frame, and is interpreted up to a loop. */
 void luaV_execute(lua_State *L, CallInfo *ci) {
     if (ci->u.l.savedpc == ci_func(ci)->p->code && (ci->callstatus & CIST_FRESH)) {
