@@ -28,8 +28,7 @@ SP_API void sp_block_freed(const void *block);
 SP_API void sp_whole_collection_begins(const void *instance);
 SP_API void sp_whole_collection_ends(const void *instance);
 
-/* Setting up is over. The running sessions will not report what has been allocated so far as live.
- */
+/* Setting up is over. Running sessions will not report what was allocated so far as live. */
 SP_API void sp_program_begins(void);
 
 /*

@@ -57,8 +57,7 @@ SP_API void sp_pinned_release(sp_pinned *set);
  */
 SP_API sp_pinned *sp_pinned_enter(sp_pinned *set);
 
-/* Makes `outer` current again. It replaces whatever is current, even if an inner leave was skipped.
- */
+/* Makes `outer` current again. It replaces what is current, even if an inner leave was skipped. */
 SP_API void sp_pinned_leave(sp_pinned *outer);
 
 #ifndef SAMPLEPOINT_PERF

@@ -62,8 +62,7 @@ typedef struct spn_listener {
     void (*code_freed)(void *state, const uint8_t *start, void *note);
     /* Code that is still loaded is not freed first, since it may still run. May be null. */
     void (*close)(void *state);
-    /* Whether it hears of code that `is_in_a_file`, which most tools would take for one function.
-     */
+    /* Whether it hears of code that `is_in_a_file`, which most tools take for one function. */
     bool wants_code_in_files;
 } spn_listener;
 

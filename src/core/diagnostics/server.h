@@ -15,8 +15,7 @@
 
 typedef struct spi_connection spi_connection;
 
-/* `cookie` tells this runtime from others in the process. It and the text must outlive the result.
- */
+/* `cookie` tells this runtime from others in a process. It and the text must outlive the result. */
 spi_connection *spi_connection_open(uint32_t pid, const uint8_t *cookie, const char *command_line);
 
 /* May close this connection or another. */

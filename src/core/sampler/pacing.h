@@ -44,8 +44,7 @@ uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now);
 /* The fuel for the work after a look. It may read the clock. */
 int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline);
 
-/* The same for metered work that goes on at `now`, after timed work at whose start it had `fuel`.
- */
+/* The same for metered work that goes on at `now`, after timed work that began with `fuel`. */
 int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline);
 
 /* ---- For each call of the host, and so inline ---- */
@@ -56,8 +55,7 @@ int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64
 /* Work would have to be this many times slower than it seems to reach a deadline that is far. */
 #define SPI_FAR_FACTOR 16
 
-/* The time at which `fuel` is left, or 0 unless that is so far from `deadline` as to need no look.
- */
+/* The time at which `fuel` is left, or 0 unless `deadline` is too far to need a look. */
 static inline uint64_t spi_pacing_reckon(const spi_pacing *pacing, int32_t fuel,
                                          uint64_t deadline) {
     float worked_ns = ((float)pacing->granted - (float)fuel) * pacing->ns_per_fuel;

@@ -19,8 +19,7 @@ typedef struct spi_stacks {
     uint32_t key[2 + 2 * SPI_MAX_FRAMES];
 } spi_stacks;
 
-/* Writes the stack if it is new. Its methods are announced. Returns 0 if there is no room for it.
- */
+/* Writes the stack if it is new. Its methods are announced. Returns 0 if there is no room. */
 uint32_t spi_stacks_id(spi_stacks *stacks, spi_event_target target, const spi_walked_stack *walked);
 
 void spi_stacks_clear(spi_stacks *stacks);

@@ -89,8 +89,7 @@ EMSCRIPTEN_KEEPALIVE void spp_collected(void) {
     sp_collected("cycles", heap_size(NULL));
 }
 
-/* `chunk` is null unless it is written in Python. The caller frees the result, which may be null.
- */
+/* `chunk` is null unless it is written in Python. The caller frees any result. */
 EMSCRIPTEN_KEEPALIVE spp_function *spp_function_create(const char *name, const char *chunk,
                                                        uint32_t first_line, uint32_t last_line,
                                                        uint32_t first_column,
@@ -131,8 +130,7 @@ EMSCRIPTEN_KEEPALIVE void spp_add_function(const spp_function *function, const v
     }
 }
 
-/* Such frames belong to a thread state, of which JSPI has many, so the LMF chain cannot hold them.
- */
+/* Such frames belong to a thread state, of which JSPI has many, so no LMF chain can hold them. */
 EMSCRIPTEN_KEEPALIVE void spp_add_bracketed(const char *name) {
     sp_frame frame = spi_named_frame(name);
     current_walk->runtime = &spi_bracketed_runtime;

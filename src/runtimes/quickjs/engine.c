@@ -55,8 +55,7 @@ bool spq_go_on_after(JSContext *ctx, size_t fuel) {
     return !SPQ_GIVES_UP(ctx);
 }
 
-/* Its value may be the next entry's key, so a long chain is freed from a queue, not by recursion.
- */
+/* Its value may be the next entry's key, so a long chain is freed by a queue, not recursion. */
 void spq_free_weak_entry(JSRuntime *rt, JSMapRecord *entry) {
     static _Thread_local struct weak_queue {
         const JSRuntime *rt;

@@ -101,8 +101,7 @@ static void place_if_colliding(Table *table, TString *name, const TValue *value)
     link_after(main, table->lastfree);
 }
 
-/* Making the new nodes may have run the collector, which clears weak entries and frees their names.
- */
+/* Making new nodes may have run the collector, which clears weak entries and frees their names. */
 static void move_names(Table *table, const Node *old, unsigned count) {
     for (const Node *node = old; node < old + count; node++) {
         if (!isempty(gval(node))) {

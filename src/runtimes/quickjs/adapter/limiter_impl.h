@@ -369,8 +369,7 @@ bool spq_rope_fits(JSContext *ctx, size_t size) {
 
 bool spq_check_limits(JSContext *ctx) {
     spq_limiter *limiter = &ctx->rt->spq_limiter;
-    /* The overdraft carries over, or every tick of a loop could fall at its call, none at its jump.
-     */
+    /* The overdraft carries over, or a loop's ticks could all fall at its call, not its jump. */
     spq_refuel(min_uint32(spq_settle() + SPQ_FUEL_PER_TICK, SPQ_FUEL_PER_TICK));
     if (!limiter->is_enforcing) {
         return false;

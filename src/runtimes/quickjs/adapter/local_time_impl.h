@@ -5,8 +5,7 @@
 #define SPQ_MS_PER_DAY INT64_C(86400000)
 #define SPQ_LAST_TIME INT64_C(8640000000000000)
 
-/* From the fields, since a C library may round tm_gmtoff to minutes, and old offsets have seconds.
- */
+/* From the fields: a C library may round tm_gmtoff to minutes, and old offsets have seconds. */
 int64_t spq_zone_offset(int64_t utc) {
     /* The library cannot give the fields of a local time that lies beyond the last. */
     const int64_t edge = SPQ_LAST_TIME - SPQ_MS_PER_DAY;

@@ -109,8 +109,7 @@ static JSValue call_trap(JSContext *ctx, JSValueConst handler, int argc, JSValue
                                                    : JS_ThrowTypeError(ctx, "not a live object");
 }
 
-/* They inherit nothing, or a script could add a trap to Object.prototype and be given the handler.
- */
+/* They inherit nothing, or a script could add a trap to Object.prototype and get the handler. */
 static JSValue new_traps(JSContext *ctx) {
     JSValue traps = JS_NewObjectProto(ctx, JS_NULL);
     for (int trap = 0; trap < (int)(sizeof trap_names / sizeof trap_names[0]); trap++) {
@@ -199,8 +198,7 @@ EMSCRIPTEN_KEEPALIVE bool spq_host_push_new_handle(int handle) {
     return spq_push(object);
 }
 
-/* The target for a live class. It is no function, whose methods the class would then seem to have.
- */
+/* The target for a live class. It is no function, whose methods the class would seem to have. */
 EMSCRIPTEN_KEEPALIVE bool spq_host_push_constructible(void) {
     JSValue target = JS_NewObject(spq_host_context);
     JS_SetConstructorBit(spq_host_context, target, true);

@@ -9,8 +9,7 @@ JSContext *spq_host_context;
 /* What `import` can load, by name: a source, or an object of exports. */
 static JSValue modules;
 
-/* A source is a string, or an ArrayBuffer with a zero byte after it. Null stands for an exception.
- */
+/* A source is a string, or an ArrayBuffer with a zero byte after it. Null means an exception. */
 static const char *open_source(JSContext *ctx, JSValueConst source, size_t *size) {
     if (JS_IsString(source)) {
         return JS_ToCStringLen(ctx, size, source);

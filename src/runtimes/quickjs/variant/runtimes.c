@@ -22,8 +22,7 @@ enum {
     BIG_INT = 1 << 11
 };
 
-/* By the library's bits. quickjs-ng always has String.prototype.normalize, and never the last four.
- */
+/* By the library's bits. quickjs-ng always has a string's normalize, and never the last four. */
 static int (*const INTRINSICS[])(JSContext *) = {
     JS_AddIntrinsicBaseObjects, JS_AddIntrinsicDate,
     JS_AddIntrinsicEval,        NULL,

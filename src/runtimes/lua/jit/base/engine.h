@@ -13,8 +13,7 @@ typedef void (*spl_any_function)(void);
 bool spl_engine_install(const uint8_t *bytes, size_t size, const spl_any_function *imports,
                         size_t import_count, spl_compiled_code *exports);
 
-/* Tells the engine's listeners that sessions have the debug info of all code, before it runs.
- */
+/* Tells the engine's listeners that sessions have all debug info, before the code runs. */
 void spl_engine_reported(void);
 
 /* The engine collects a module once all of its functions are removed. */

@@ -57,8 +57,7 @@ static int height_of_access(const Proto *proto, Instruction instruction) {
                   access.is_upvalue ? 0 : access.object.index + 1);
 }
 
-/* The height of what the instruction itself reads. Closing reads all that `closed_height` covers.
- */
+/* The height of what the instruction itself reads. Closing reads up to `closed_height`. */
 static int height_read(const Proto *proto, Instruction instruction, int closed_height) {
     OpCode opcode = GET_OPCODE(instruction);
     if (spl_is_arithmetic(opcode) || spl_is_comparison(opcode)) {

@@ -28,8 +28,7 @@ static void emit_move_down_from_a(spl_emitter *emitter, int count) {
     }
 }
 
-/* ---- Closing. Any generic `for` asks for it, though its value to close is nearly always nil. ----
- */
+/* ---- Closing. Any generic `for` asks for it, though it seldom has a value to close. ---- */
 
 static bool may_have_open_upvalues(const spl_emitter *emitter, int first_register) {
     for (int index = first_register; index <= UINT8_MAX; index++) {

@@ -242,8 +242,7 @@ void emit_move(spl_emitter *emitter, spl_operand target, spl_operand source) {
     }
 }
 
-/* A pointer is widened, since a processor stalls on reading 8 bytes just after writing 4 of them.
- */
+/* A pointer is widened, since a processor stalls on reading 8 bytes just after writing 4. */
 static void emit_store_payload(spl_emitter *emitter, spl_address target, spl_operand source,
                                spl_types single) {
     if (!has_payload(single)) {

@@ -13,8 +13,7 @@ extern bool spl_has_pgo_profile;
 
 bool spl_is_hot_in_pgo_profile(const Proto *proto);
 
-/* Null if the PGO profile has nothing to say, or if there is no memory for it. Free it with free.
- */
+/* Null if the PGO profile has nothing to say, or when out of memory. Free it with free. */
 spl_guide *spl_guide_load(const Proto *proto);
 
 /* Whether it should be compiled as soon as it has been observed. */
