@@ -9,7 +9,6 @@
 /* Short enough to be blamed precisely, long enough that the slicing costs nothing. */
 #define SLICE 1024
 #define BYTES_COMPARED_PER_FUEL 4
-#define COMMON_PREFIX_WORTH_METERING 64
 
 /* ---- C functions ---- */
 
@@ -139,10 +138,23 @@ const void *spl_memchr(const void *bytes, int wanted, size_t size) {
     return NULL;
 }
 
+int spl_compare_bytes(const char *left, const char *right, size_t size) {
+    size_t offset = 0;
+    while (offset + sizeof(spl_word) <= size &&
+           SPL_AT(const spl_word, left, offset) == SPL_AT(const spl_word, right, offset)) {
+        offset += sizeof(spl_word);
+    }
+    while (offset < size && left[offset] == right[offset]) {
+        offset++;
+    }
+    return offset < size ? (uint8_t)left[offset] - (uint8_t)right[offset] : 0;
+}
+
 int spl_memcmp(const void *left, const void *right, size_t size) {
     for (size_t offset = 0; offset < size; offset += SLICE) {
         size_t slice = slice_of(size - offset);
-        int order = memcmp((const char *)left + offset, (const char *)right + offset, slice);
+        int order =
+            spl_compare_bytes((const char *)left + offset, (const char *)right + offset, slice);
         if (order != 0) {
             return order;
         }
@@ -151,19 +163,8 @@ int spl_memcmp(const void *left, const void *right, size_t size) {
     return 0;
 }
 
-/* A collation cannot be sliced, so it is expected to be long if the strings begin alike. */
-int spl_strcoll(const char *left, size_t left_size, const char *right, size_t right_size) {
-    size_t size = left_size < right_size ? left_size : right_size;
-    if (size > COMMON_PREFIX_WORTH_METERING &&
-        memcmp(left, right, COMMON_PREFIX_WORTH_METERING) == 0) {
-        spl_expect((int64_t)size, 1);
-    }
-    int order = strcoll(left, right);
-    /* After a tie Lua goes on to measure both strings, which the next hook then settles. */
-    if (order != 0) {
-        SPL_SPEND(SPL_COST_COLLATION);
-    } else {
-        SPL_DEBIT(SPL_COST_COLLATION);
-    }
-    return order;
+int spl_collate(const char *left, size_t left_size, const char *right, size_t right_size) {
+    int order = spl_memcmp(left, right, left_size < right_size ? left_size : right_size);
+    SPL_SPEND(SPL_COST_COLLATION);
+    return order != 0 ? order : (left_size > right_size) - (left_size < right_size);
 }

@@ -163,6 +163,11 @@ void spl_spend_on_float(int32_t cost, double number);
 size_t spl_strlen(const char *text);
 const void *spl_memchr(const void *bytes, int wanted, size_t size);
 int spl_memcmp(const void *left, const void *right, size_t size);
-int spl_strcoll(const char *left, size_t left_size, const char *right, size_t right_size);
+
+/* The C library has one locale, which sorts by bytes. */
+int spl_collate(const char *left, size_t left_size, const char *right, size_t right_size);
+
+/* As memcmp, a word at a time. It pays nothing. */
+int spl_compare_bytes(const char *left, const char *right, size_t size);
 
 #endif

@@ -45,6 +45,6 @@
 #define SPL_STRLEN spl_strlen
 #define SPL_MEMCHR spl_memchr
 #define SPL_MEMCMP spl_memcmp
-#define SPL_STRCOLL spl_strcoll
+#define SPL_COLLATE spl_collate
 
 #endif

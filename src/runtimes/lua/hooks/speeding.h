@@ -14,6 +14,9 @@ struct TString;
 struct TValue;
 union Node;
 
+/* From a quick way that has done nothing, and leaves the work to Lua's own code. */
+#define SPL_DECLINED (-1)
+
 #define SPL_SPEED_FIELDS                                                  \
     spl_memory spl_memory;                                                \
     int64_t spl_arena_growth; /* by its doing, under a limit of memory */ \
@@ -69,17 +72,20 @@ bool spl_shift_elements(struct lua_State *L, long long from, long long to, long 
 void spl_store(struct lua_State *L, struct Table *table, const struct TValue *key,
                const struct TValue *entry, struct TValue *value);
 
+bool spl_has_free_node(struct Table *table);
+
+/* Null if the field is nil, or `metatable` is null. */
+const struct TValue *spl_metafield(struct Table *metatable, struct TString *name);
+
 /* An empty hash part. */
 union Node *spl_new_nodes(struct lua_State *L, unsigned count);
 
-/* ---- Builtins. Each of these returns its count of results, or has done nothing. ---- */
+/* ---- Builtins. Each of these returns its count of results, or declines. ---- */
 
-#define SPL_UNUSUAL (-1)
-
-#define SPL_TRY_FIRST(usual_form)                  \
-    const int spl_results = (usual_form);          \
-    if (luai_likely(spl_results != SPL_UNUSUAL)) { \
-        return spl_results;                        \
+#define SPL_TRY_FIRST(usual_form)                   \
+    const int spl_results = (usual_form);           \
+    if (luai_likely(spl_results != SPL_DECLINED)) { \
+        return spl_results;                         \
     }
 
 int spl_usual_insert(struct lua_State *L);

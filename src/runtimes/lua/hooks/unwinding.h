@@ -6,6 +6,11 @@
  * only the two tiers lie between it and the builtin that runs. They look at SPL_IS_UNWINDING after
  * each call, and leave Lua's stacks just as a longjmp would. A few calls from C look at it too, and
  * add themselves to the catcher's count: those of iterators, __index, __newindex and pcall.
+ *
+ * An instruction's own error about an operand returns too. The patch renames the functions that
+ * raise one from luaG_ to spl_, so no caller can take them for ones that never return. Each caller
+ * must return at once and change nothing. The frame's trap is set, which makes the interpreter look
+ * before its next instruction, and sends generated code out.
  */
 #ifndef SPL_HOOKS_UNWINDING_H
 #define SPL_HOOKS_UNWINDING_H
@@ -67,8 +72,8 @@ extern spl_catcher spl_innermost_catcher;
 
 void spl_call_passing_returns(struct lua_State *L, union StackValue *function, int results);
 
-/* Whether Lua's own pcall or xpcall is running. */
-bool spl_is_in_pcall(const struct lua_State *L);
+/* It passes returns only for Lua's own pcall and xpcall, since a host's function would not look. */
+void spl_call_in_yieldable_pcall(struct lua_State *L, union StackValue *function, int results);
 
 /* As luaG_runerror, but within an instruction it may return, with the frame's trap set. */
 void spl_operand_error(struct lua_State *L, const char *format, ...);

@@ -2,12 +2,12 @@
 #include "lprefix.h"
 
 #include "bytes.h"
-#include "jit/base/shortcuts.h"
 #include "lctype.h"
 #include "lgc.h"
+#include "lstate.h"
 #include "lstring.h"
 #include "ltable.h"
-#include "searching.h"
+#include "patterns.h"
 
 /* Beyond these, Lua's own loops check a limit of time as they go. */
 #define MOST_JOINED_ELEMENTS (1 << 16)
@@ -47,42 +47,32 @@ static int give_results(lua_State *L, int count) {
 
 /* ---- table ---- */
 
-/* Of the first argument, or SPL_DECLINED. */
-static int length_of_list(lua_State *L) {
+/* The first argument, or null unless it is a table with no __len. */
+static Table *list_argument(lua_State *L) {
     const TValue *list = argument(L, 1);
-    return ttistable(list) ? spl_shortcut_length(L, hvalue(list)) : SPL_DECLINED;
+    bool is_plain = ttistable(list) && fasttm(L, hvalue(list)->metatable, TM_LEN) == NULL;
+    return is_plain ? hvalue(list) : NULL;
 }
 
 int spl_usual_insert(lua_State *L) {
-    int length = count_arguments(L) == 2 ? length_of_list(L) : SPL_DECLINED;
-    if (length == SPL_DECLINED) {
-        return SPL_UNUSUAL;
-    }
-    Table *list = hvalue(argument(L, 1));
-    if (fasttm(L, list->metatable, TM_NEWINDEX) != NULL) {
-        return SPL_UNUSUAL;
+    Table *list = list_argument(L);
+    if (list == NULL || count_arguments(L) != 2 ||
+        fasttm(L, list->metatable, TM_NEWINDEX) != NULL) {
+        return SPL_DECLINED;
     }
     TValue key;
-    setivalue(&key, length + 1);
-    spl_store(L, list, &key, luaH_getint(list, length + 1), argument(L, 2));
+    setivalue(&key, l_castU2S(luaH_getn(list) + 1));
+    spl_store(L, list, &key, luaH_getint(list, ivalue(&key)), argument(L, 2));
     return 0;
 }
 
-/* Elements that Lua would read with no search, which could move where a table with holes ends. */
 typedef struct range {
     const TValue *first; /* or null */
     int count;
 } range;
 
-/* From two optional arguments. */
-static inline SPL_INLINED range range_in_list(lua_State *L, int number, int length) {
-    lua_Integer first = 1;
-    lua_Integer last = length;
-    if (length == SPL_DECLINED || !ttistable(argument(L, 1)) || !read_optional(L, number, &first) ||
-        !read_optional(L, number + 1, &last)) {
-        return (range){NULL, 0};
-    }
-    const Table *list = hvalue(argument(L, 1));
+/* Only elements that Lua would read with no search, since one can move where holes end a list. */
+static range range_of(const Table *list, lua_Integer first, lua_Integer last) {
     if (first < 1 || last < first || last > list->alimit) {
         return (range){NULL, 0};
     }
@@ -90,13 +80,20 @@ static inline SPL_INLINED range range_in_list(lua_State *L, int number, int leng
 }
 
 int spl_usual_unpack(lua_State *L) {
-    range elements = range_in_list(L, 2, ttisnil(argument(L, 3)) ? length_of_list(L) : 0);
+    Table *list = list_argument(L);
+    lua_Integer first = 1;
+    lua_Integer last = 0;
+    if (list == NULL || !read_optional(L, 2, &first) || !read_optional(L, 3, &last)) {
+        return SPL_DECLINED;
+    }
+    range elements =
+        range_of(list, first, ttisnil(argument(L, 3)) ? l_castU2S(luaH_getn(list)) : last);
     if (elements.first == NULL || elements.count > LUA_MINSTACK) {
-        return SPL_UNUSUAL;
+        return SPL_DECLINED;
     }
     for (int index = 0; index < elements.count; index++) {
         if (isempty(&elements.first[index])) {
-            return SPL_UNUSUAL;
+            return SPL_DECLINED;
         }
         setobj2s(L, L->top.p + index, &elements.first[index]);
     }
@@ -121,22 +118,31 @@ static void join(char *end, range parts, const TValue *separator) {
 }
 
 int spl_usual_concat(lua_State *L) {
-    range parts = range_in_list(L, 3, length_of_list(L));
+    Table *list = list_argument(L);
     const TValue *separator = argument(L, 2);
-    if (parts.first == NULL || parts.count > MOST_JOINED_ELEMENTS ||
+    /* Making the result may run the collector, which would take the elements of a weak table. */
+    if (list == NULL || fasttm(L, list->metatable, TM_MODE) != NULL ||
         !(ttisstring(separator) || ttisnil(separator))) {
-        return SPL_UNUSUAL;
+        return SPL_DECLINED;
+    }
+    lua_Integer first = 1;
+    lua_Integer last = l_castU2S(luaH_getn(list));
+    if (!read_optional(L, 3, &first) || !read_optional(L, 4, &last)) {
+        return SPL_DECLINED;
+    }
+    range parts = range_of(list, first, last);
+    if (parts.first == NULL || parts.count > MOST_JOINED_ELEMENTS) {
+        return SPL_DECLINED;
     }
     uint64_t size = ttisnil(separator) ? 0 : (parts.count - 1ULL) * tsslen(tsvalue(separator));
     for (int index = 0; index < parts.count; index++) {
         if (!ttisstring(&parts.first[index])) {
-            return SPL_UNUSUAL;
+            return SPL_DECLINED;
         }
         size += tsslen(tsvalue(&parts.first[index]));
     }
-    /* Making the result may run the collector, which would take the elements of a weak table. */
-    if (size > MOST_JOINED_BYTES || fasttm(L, hvalue(argument(L, 1))->metatable, TM_MODE) != NULL) {
-        return SPL_UNUSUAL;
+    if (size > MOST_JOINED_BYTES) {
+        return SPL_DECLINED;
     }
 
     SPL_EXPECT(parts.count, SPL_COST_JOINED_ELEMENT);
@@ -154,7 +160,7 @@ int spl_usual_sub(lua_State *L) {
     const TValue *start = argument(L, 2);
     lua_Integer last = -1;
     if (!ttisstring(text) || !ttisinteger(start) || !read_optional(L, 3, &last)) {
-        return SPL_UNUSUAL;
+        return SPL_DECLINED;
     }
     lua_Integer size = tsslen(tsvalue(text));
     lua_Integer first = ivalue(start) < 0 ? size + ivalue(start) + 1 : ivalue(start);
@@ -188,14 +194,14 @@ int spl_usual_find(lua_State *L, bool gives_positions) {
     lua_Integer start = 1;
     if (!ttisstring(subject) || !ttisstring(pattern) || count_arguments(L) > 3 ||
         !read_optional(L, 3, &start) || l_castS2U(start) - 1 > tsslen(tsvalue(subject))) {
-        return SPL_UNUSUAL;
+        return SPL_DECLINED;
     }
     const char *text = getstr(tsvalue(pattern));
     bool is_anchored = *text == '^';
     const spl_pattern *kept =
         spl_kept_pattern(text + is_anchored, tsslen(tsvalue(pattern)) - is_anchored);
     if (kept == NULL || !kept->is_compiled || kept->capture_count + 2 > LUA_MINSTACK) {
-        return SPL_UNUSUAL;
+        return SPL_DECLINED;
     }
 
     spl_capture captures[SPL_MOST_ITEMS];
@@ -225,7 +231,7 @@ int spl_usual_tonumber(lua_State *L) {
     const TValue *value = argument(L, 1);
     if (count_arguments(L) != 1 || !ttisstring(value) ||
         !lislalpha(cast_uchar(*getstr(tsvalue(value))))) {
-        return SPL_UNUSUAL;
+        return SPL_DECLINED;
     }
     setnilvalue(s2v(L->top.p++));
     return 1;
@@ -235,7 +241,7 @@ int spl_usual_tostring(lua_State *L) {
     const TValue *value = argument(L, 1);
     if (!(ttisstring(value) || ttisnumber(value)) ||
         spl_metafield(G(L)->mt[ttype(value)], G(L)->spl_names[SPL_NAME_TOSTRING]) != NULL) {
-        return SPL_UNUSUAL;
+        return SPL_DECLINED;
     }
     TValue *text = s2v(L->top.p++);
     setobj(L, text, value);

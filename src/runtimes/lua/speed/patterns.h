@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "hooks/searching.h"
+
 /* Too few to have "too many captures" or to be "too complex". Lua matches a longer one itself. */
 #define SPL_MOST_ITEMS 32
 #define SPL_LONGEST_PATTERN 128
@@ -58,5 +60,15 @@ spl_pattern *spl_compile_pattern(const char *text, size_t size);
 static inline bool spl_set_has(const spl_byte_set *set, char byte) {
     return set->words[(uint8_t)byte / 32] >> (uint8_t)byte % 32 & 1;
 }
+
+/* ---- The two halves of spl_find_match, in searching.c ---- */
+
+#define SPL_POSITION_CAPTURE (-2) /* as lstrlib.c has it */
+
+/* Null unless it has been compiled, and is still kept. */
+const spl_pattern *spl_kept_pattern(const char *text, size_t size);
+
+spl_search_outcome spl_search_with(spl_search *search, const spl_pattern *pattern,
+                                   bool is_anchored);
 
 #endif

@@ -7,11 +7,10 @@
  */
 #include "lprefix.h"
 
-#include "searching.h"
-
 #include <stdlib.h>
 
 #include "bytes.h"
+#include "patterns.h"
 
 #define KEPT_PATTERNS 512
 /* So that two patterns that want one place do not keep compiling each other out of it. */

@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-#include "jit/base/shortcuts.h"
 #include "lgc.h"
+#include "lstate.h"
 #include "ltable.h"
 
 /* A larger table grows so seldom that Lua's own way costs little. */
@@ -160,6 +160,17 @@ SPL_OUT_OF_LINE static bool grow_for(lua_State *L, Table *table, const TValue *k
     return true;
 }
 
+/* It passes over used nodes for good, as Lua's own search for a free one does. */
+bool spl_has_free_node(Table *table) {
+    if (isdummy(table)) {
+        return false;
+    }
+    while (table->lastfree > table->node && !keyisnil(table->lastfree - 1)) {
+        table->lastfree--;
+    }
+    return table->lastfree > table->node;
+}
+
 /* A chain begins at its keys' main node, so a name of another chain has to give that up. */
 static void add_colliding(Table *table, Node *main, TString *name, const TValue *value) {
     Node *spare = --table->lastfree;
@@ -205,6 +216,11 @@ SPL_INLINED void spl_store(lua_State *L, Table *table, const TValue *key, const 
     }
     invalidateTMcache(table);
     luaC_barrierback(L, obj2gco(table), value);
+}
+
+const TValue *spl_metafield(Table *metatable, TString *name) {
+    const TValue *field = metatable != NULL ? luaH_getshortstr(metatable, name) : NULL;
+    return field != NULL && !isempty(field) ? field : NULL;
 }
 
 bool spl_shift_elements(lua_State *L, long long from, long long to, long long count) {

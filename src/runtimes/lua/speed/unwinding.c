@@ -21,12 +21,16 @@ static bool can_return_to_catcher(const lua_State *L) {
            !spl_is_stopping();
 }
 
-bool spl_is_in_pcall(const lua_State *L) {
-    return is_running(L, INTRINSIC_PCALL) || is_running(L, INTRINSIC_XPCALL);
-}
-
 void spl_call_passing_returns(lua_State *L, StkId function, int results) {
     SPL_PASSES_RETURNS(L, luaD_call(L, function, results));
+}
+
+void spl_call_in_yieldable_pcall(lua_State *L, StkId function, int results) {
+    if (is_running(L, INTRINSIC_PCALL) || is_running(L, INTRINSIC_XPCALL)) {
+        spl_call_passing_returns(L, function, results);
+    } else {
+        luaD_call(L, function, results);
+    }
 }
 
 bool spl_yield_by_returning(lua_State *L) {

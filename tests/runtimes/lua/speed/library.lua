@@ -64,7 +64,8 @@ local TEXT_USES = {
   function(text) return string.match(text, chance.pick(PATTERNS), position()) end,
   function(text) return tonumber(text), tonumber(chance.pick({ "e1", "inf", "nan", " 1", "0x1", ".5", "_" })) end,
   function(text)
-    local first, second = tostring(text), chance.pick(TEXTS) .. chance.pick({ "", "\0", "\255", "a" })
+    local prefix = ("p"):rep(chance.pick({ 0, 0, 7, 127, 128, 1020, 3000 }))
+    local first, second = prefix .. text, prefix .. chance.pick(TEXTS) .. chance.pick({ "", "\0", "\255", "a" })
     return first < second, first <= second, first > second, first >= second
   end,
   function(text) return tostring(text), type(text), getmetatable(text) == getmetatable("") end,

@@ -9,11 +9,10 @@
 #include "ltable.h"
 #include "lvm.h"
 
-#define MAX_PARENTS 8
 /* fmod takes a step for each bit of the quotient. */
 #define LARGEST_QUICK_QUOTIENT 0x1p20
 #define MAX_SKIPPED_ENTRIES 32
-#define MAX_COMMON_PREFIX 32
+#define MAX_COMPARED_BYTES 128
 #define MAX_UNPAID_FUEL 1000
 
 /* Generated code has the fuel to itself, so what a shortcut spends on colliding keys is lost. */
@@ -41,7 +40,7 @@ static inline SPL_INLINED const TValue *entry_of(Table *table, const TValue *key
 }
 
 const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key) {
-    for (int parents = 0; parents < MAX_PARENTS; parents++) {
+    for (int parents = 0; parents < SPL_MAX_PARENTS; parents++) {
         const TValue *value = entry_of(table, key);
         if (value == NULL || !isempty(value)) {
             return value;
@@ -59,7 +58,7 @@ const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key
 }
 
 const TValue *spl_shortcut_inherit(lua_State *L, Table *table, TString *name) {
-    for (int parents = 1; parents < MAX_PARENTS; parents++) {
+    for (int parents = 1; parents < SPL_MAX_PARENTS; parents++) {
         Table *metatable = table->metatable;
         if (metatable == NULL) {
             return &G(L)->nilvalue;
@@ -82,11 +81,6 @@ const TValue *spl_shortcut_raw_get(lua_State *L, Table *table, const TValue *key
     return value != NULL && isempty(value) ? &G(L)->nilvalue : value;
 }
 
-const TValue *spl_metafield(Table *metatable, TString *name) {
-    const TValue *field = metatable != NULL ? luaH_getshortstr(metatable, name) : NULL;
-    return field != NULL && !isempty(field) ? field : NULL;
-}
-
 const TValue *spl_shortcut_metatable(lua_State *L, const TValue *value) {
     static TValue found;
     Table *metatable = ttistable(value)          ? hvalue(value)->metatable
@@ -102,17 +96,6 @@ const TValue *spl_shortcut_metatable(lua_State *L, const TValue *value) {
 
 bool spl_shortcut_has_own_pairs(lua_State *L, Table *table) {
     return spl_metafield(table->metatable, G(L)->spl_names[SPL_NAME_PAIRS]) != NULL;
-}
-
-/* It passes over used nodes for good, as Lua's own search for a free one does. */
-bool spl_has_free_node(Table *table) {
-    if (isdummy(table)) {
-        return false;
-    }
-    while (table->lastfree > table->node && !keyisnil(table->lastfree - 1)) {
-        table->lastfree--;
-    }
-    return table->lastfree > table->node;
 }
 
 bool spl_shortcut_store(lua_State *L, Table *table, const TValue *key, TValue *value) {
@@ -191,21 +174,19 @@ int spl_shortcut_equal(lua_State *L, const TValue *left, const TValue *right) {
     return ttislngstring(left) ? SPL_DECLINED : false;
 }
 
-/* The C library has one locale, which sorts by bytes. */
-int spl_shortcut_order(const TValue *left, const TValue *right) {
+int spl_shortcut_sorts_before(const TValue *left, const TValue *right, bool or_is_equal) {
     size_t left_size = tsslen(tsvalue(left));
     size_t right_size = tsslen(tsvalue(right));
-    const uint8_t *left_bytes = (const uint8_t *)getstr(tsvalue(left));
-    const uint8_t *right_bytes = (const uint8_t *)getstr(tsvalue(right));
-    for (size_t index = 0; index < left_size && index < right_size; index++) {
-        if (left_bytes[index] != right_bytes[index]) {
-            return left_bytes[index] < right_bytes[index] ? 0 : 2;
-        }
-        if (index == MAX_COMMON_PREFIX) {
-            return SPL_DECLINED;
-        }
+    size_t shorter = left_size < right_size ? left_size : right_size;
+    size_t compared = shorter < MAX_COMPARED_BYTES ? shorter : MAX_COMPARED_BYTES;
+    int order = spl_compare_bytes(getstr(tsvalue(left)), getstr(tsvalue(right)), compared);
+    if (order != 0) {
+        return order < 0;
     }
-    return (left_size >= right_size) + (left_size > right_size);
+    if (compared < shorter) {
+        return SPL_DECLINED;
+    }
+    return or_is_equal ? left_size <= right_size : left_size < right_size;
 }
 
 /* Where `next` goes on after `key`, counting the array's elements and then the nodes. */

@@ -9,7 +9,8 @@
 
 #include "lstate.h"
 
-#define SPL_DECLINED (-1)
+/* A longer chain of __index is left to Lua. */
+#define SPL_MAX_PARENTS 8
 
 /* `table[key]`, through any __index that is a table. Null declines. */
 const TValue *spl_shortcut_look_up(lua_State *L, Table *table, const TValue *key);
@@ -20,7 +21,7 @@ const TValue *spl_shortcut_inherit(lua_State *L, Table *table, TString *name);
 /* Null declines. */
 const TValue *spl_shortcut_raw_get(lua_State *L, Table *table, const TValue *key);
 
-/* What getmetatable gives. */
+/* What getmetatable gives. It lasts until the next call. */
 const TValue *spl_shortcut_metatable(lua_State *L, const TValue *value);
 
 /* table.remove of the last element. Null declines. */
@@ -36,8 +37,7 @@ bool spl_shortcut_has_own_pairs(lua_State *L, Table *table);
 /* These may return SPL_DECLINED. */
 int spl_shortcut_length(lua_State *L, Table *table);
 int spl_shortcut_equal(lua_State *L, const TValue *left, const TValue *right);
-/* 0 if `left` sorts first, 1 if they are equal, and 2 if it sorts last. */
-int spl_shortcut_order(const TValue *left, const TValue *right);
+int spl_shortcut_sorts_before(const TValue *left, const TValue *right, bool or_is_equal);
 /* A round of a generic `for` over `next`, whose registers are at `loop`. Returns 0 at the end. */
 int spl_shortcut_next(lua_State *L, Table *table, StkId loop);
 
@@ -47,10 +47,5 @@ void spl_shortcut_barrier(lua_State *L, GCObject *owner, GCObject *value);
 /* NaN declines. */
 double spl_shortcut_modulo(double dividend, double divisor);
 double spl_shortcut_power(double base, double exponent);
-
-bool spl_has_free_node(Table *table);
-
-/* Null if the field is nil, or `metatable` is null. */
-const TValue *spl_metafield(Table *metatable, TString *name);
 
 #endif

@@ -91,13 +91,11 @@ static void emit_order_of_strings(spl_emitter *emitter, const spl_binary *test) 
     emit_expect_string(emitter, test->right);
     emit_address_of(emitter, test->left, 0);
     emit_address_of(emitter, test->right, 1);
-    emit_call_import(emitter, IMPORT_order);
+    emit_i32(emitter, test->operation == LUA_OPLE);
+    emit_call_import(emitter, IMPORT_sorts_before);
     emit_tee(emitter, LOCAL_CONDITION);
     emit_with_i32(emitter, WASM_I32_LT_S, 0);
     emit_fail_if(emitter);
-    emit_get(emitter, LOCAL_CONDITION);
-    emit_with_i32(emitter, WASM_I32_LE_S, test->operation == LUA_OPLE);
-    emit_set(emitter, LOCAL_CONDITION);
 }
 
 static bool is_by_identity(spl_types types) {

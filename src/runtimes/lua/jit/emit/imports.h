@@ -26,7 +26,7 @@
     X(set_metatable, spl_shortcut_set_metatable, SIGNATURE_3_TO_I32) \
     X(length, spl_shortcut_length, SIGNATURE_2_TO_I32)               \
     X(equal, spl_shortcut_equal, SIGNATURE_3_TO_I32)                 \
-    X(order, spl_shortcut_order, SIGNATURE_2_TO_I32)                 \
+    X(sorts_before, spl_shortcut_sorts_before, SIGNATURE_3_TO_I32)   \
     X(next, spl_shortcut_next, SIGNATURE_3_TO_I32)                   \
     X(barrier, spl_shortcut_barrier, SIGNATURE_3_TO_VOID)            \
     X(modulo, spl_shortcut_modulo, SIGNATURE_2_F64_TO_F64)           \

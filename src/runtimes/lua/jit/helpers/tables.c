@@ -7,7 +7,6 @@
 #include "lvm.h"
 
 #define SMALL_TABLE 32
-#define MOST_PARENTS 8
 
 /* Null unless `table` is one, which is how luaV_finishget and luaV_finishset want it. */
 static inline SPL_INLINED const TValue *slot_in(const TValue *table, const TValue *key) {
@@ -35,7 +34,7 @@ static inline SPL_INLINED void read_into_a(lua_State *L, const spl_frame *frame,
                                            const TValue *object, TValue *key) {
     const TValue *table = object;
     const TValue *first_slot = NULL;
-    for (int parents = 0; parents < MOST_PARENTS && ttistable(table); parents++) {
+    for (int parents = 0; parents < SPL_MAX_PARENTS && ttistable(table); parents++) {
         const TValue *slot = slot_in(table, key);
         if (!isempty(slot)) {
             setobj2s(L, frame->a, slot);
