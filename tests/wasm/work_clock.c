@@ -53,7 +53,6 @@ void *__real_memchr(const void *bytes, int wanted, size_t size);
 int __real_memcmp(const void *left, const void *right, size_t size);
 void *__real_memcpy(void *to, const void *from, size_t size);
 void *__real_memmove(void *to, const void *from, size_t size);
-int __real_strcoll(const char *left, const char *right);
 
 void *__wrap_memchr(const void *bytes, int wanted, size_t size) {
     char *found = __real_memchr(bytes, wanted, size);
@@ -75,11 +74,4 @@ void *__wrap_memcpy(void *to, const void *from, size_t size) {
 void *__wrap_memmove(void *to, const void *from, size_t size) {
     now_ns += size / BYTES_PER_NS;
     return __real_memmove(to, from, size);
-}
-
-int __wrap_strcoll(const char *left, const char *right) {
-    for (size_t index = 0; left[index] != '\0' && left[index] == right[index]; index++) {
-        now_ns++;
-    }
-    return __real_strcoll(left, right);
 }
