@@ -59,6 +59,15 @@ test("it records a process in an endless loop, with the settings given", patient
   assert.equal(counters.find(({ name }) => name === "enemies").last, 7);
 });
 
+test("it records Python in an endless loop", patiently, async (t) => {
+  const source = 'def churn(): sum(range(100))\nprint("begun", flush=True)\nwhile True: churn()';
+  const place = workshop(t, { "main.py": source });
+  const guest = await startEndless(place, "main.py");
+  const { status } = await place.samplepoint("collect", "-p", guest.pid, "--duration", "0.5").ended;
+  assert.equal(status, 0);
+  assert.ok(place.profile().functions.has("churn (main.py:1)"));
+});
+
 test("Ctrl-C ends the trace whole, and counters are off by default", patiently, async (t) => {
   const place = await endlessLua(t);
   const collecting = await collectUntilSampled(place);

@@ -261,4 +261,14 @@ async def main(ms):
     ring.stop();
     assertMs(profileOf(Buffer.concat(pieces)), /^work$/, 40);
   });
+
+  test("a slow frame is handed over with its number", async () => {
+    const ring = profiler.start({ intervalMs: 0.1, keepSeconds: 10 });
+    const slow = await new Promise((onSlowFrame) => {
+      const frame = ring.watchFrames({ budgetMs: 20, onSlowFrame });
+      [2, 2, 30].forEach((ms) => frame(() => call("work", ms)));
+    });
+    ring.stop();
+    assert.equal(msByValue(profileOf(slow.trace), "frame")[slow.frameNumber], 30);
+  });
 });
