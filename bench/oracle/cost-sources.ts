@@ -8,9 +8,13 @@ const BUILTINS = "adapter/metering.c";
 const INTRINSICS = "jit/emit/builtins.c";
 const FITTED_BUILTINS = "    /* Fitted. */\n";
 
-/** The first is the unit. The rest pay for loops of many kinds, and decide when to time those. */
+/**
+ * The first is the unit, and the workloads have too few divisions to fit the second. The rest pay
+ * for loops of many kinds, and decide when to time those.
+ */
 const UNFITTED = [
   "INSTRUCTION",
+  "COMPILED_DIVISION",
   "ARGUMENT",
   "BYTE",
   "ELEMENT",
