@@ -29,7 +29,7 @@ test("a loop's time is spread over the lines of its body, as they run", async ()
   const step = "x = x + i ";
   const [light, never, heavy] = await selfShares(
     `local x = 0
-     for i = 1, 500000 do
+     for i = 1, 2000000 do
        ${step.repeat(10)}
        if x < 0 then
          ${step.repeat(40)}

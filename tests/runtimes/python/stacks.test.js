@@ -262,11 +262,17 @@ async def main(ms):
     assertMs(profileOf(Buffer.concat(pieces)), /^work$/, 40);
   });
 
-  test("a slow frame is handed over with its number", async () => {
+  test("a slow frame is handed over with its number", async (t) => {
+    let nowMs = 0;
+    t.mock.method(performance, "now", () => nowMs);
+    const workFor = (ms) => {
+      call("work", ms);
+      nowMs += ms;
+    };
     const ring = profiler.start({ intervalMs: 0.1, keepSeconds: 10 });
     const slow = await new Promise((onSlowFrame) => {
       const frame = ring.watchFrames({ budgetMs: 20, onSlowFrame });
-      [2, 2, 30].forEach((ms) => frame(() => call("work", ms)));
+      [2, 2, 30].forEach((ms) => frame(() => workFor(ms)));
     });
     ring.stop();
     assert.equal(msByValue(profileOf(slow.trace), "frame")[slow.frameNumber], 30);
