@@ -65,7 +65,7 @@ async function bindPrivately(server: Server, path: string): Promise<void> {
   if (await isStale(path)) {
     rmSync(path, { force: true });
   }
-  const folder = mkdtempSync(join(dirname(path), "."));
+  const folder = mkdtempSync(`${dirname(path)}/.`); // join would drop the dot
   try {
     const hidden = join(folder, "s");
     checkSocketPath(hidden);
