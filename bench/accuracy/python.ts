@@ -1,14 +1,14 @@
 import { setInterval } from "node:timers/promises";
 import { loadPyodide } from "pyodide";
 import type * as Built from "../../js/runtimes/python/profiler.js";
+import { importBuilt } from "../cost/built.js";
 import { type Guest, guestSource, type MachineFactory } from "./machines.js";
 import { type Scenario, scenariosFor } from "./scenarios.js";
 
-const BUILT = new URL("../../dist/runtimes/python/profiler.js", import.meta.url);
 const now = performance.now.bind(performance);
 
 async function openGuest(clockStepMs: number | undefined): Promise<Guest> {
-  const { attach } = (await import(BUILT.href)) as typeof Built;
+  const { attach } = await importBuilt<typeof Built>("runtimes/python/profiler.js");
   const pyodide = await loadPyodide();
   const { profiler } = await attach(pyodide, {
     now: () => (clockStepMs ? Math.floor(now() / clockStepMs) * clockStepMs : now()),

@@ -1,12 +1,12 @@
 // The built product, and the timing of sides that take turns in one process.
 import type * as LuaApi from "samplepoint/lua";
 import type * as QuickJSApi from "samplepoint/quickjs";
+import { importBuilt } from "../cost/built.js";
 
 export const STEPS = 100;
 
-const built = (path: string): string => new URL(`../../dist/${path}`, import.meta.url).href;
-export const { createLua, live } = (await import(built("lua/index.js"))) as typeof LuaApi;
-export const { createQuickJS } = (await import(built("quickjs/index.js"))) as typeof QuickJSApi;
+export const { createLua, live } = await importBuilt<typeof LuaApi>("lua/index.js");
+export const { createQuickJS } = await importBuilt<typeof QuickJSApi>("quickjs/index.js");
 
 /** It takes STEPS steps. */
 export type Side = () => unknown;

@@ -2,10 +2,10 @@
 import { readFileSync } from "node:fs";
 import type * as LuaApi from "samplepoint/lua";
 import type * as QuickJSApi from "samplepoint/quickjs";
+import { importBuilt } from "../cost/built.js";
 
-const built = (path: string): string => new URL(`../../dist/${path}`, import.meta.url).href;
-const { createLua } = (await import(built("lua/index.js"))) as typeof LuaApi;
-const { createQuickJS } = (await import(built("quickjs/index.js"))) as typeof QuickJSApi;
+const { createLua } = await importBuilt<typeof LuaApi>("lua/index.js");
+const { createQuickJS } = await importBuilt<typeof QuickJSApi>("quickjs/index.js");
 
 export type Game = LuaApi.Lua | QuickJSApi.QuickJS;
 

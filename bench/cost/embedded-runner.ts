@@ -2,10 +2,9 @@
 // Prints the program's output, then its seconds on a line of their own.
 import { buildSync } from "esbuild";
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { distFolder } from "../../tools/locations.js";
+import { importBuilt } from "./built.js";
 import { openLuaFor } from "./embedded-lua.js";
 
 /** Far beyond what any program needs, so that only the watching costs anything. */
@@ -22,10 +21,6 @@ const { values: flags, positionals } = parseArgs({
 });
 const options = { perf: flags.perf ?? false, ...(flags.limits && { limits: LIMITS }) };
 
-function built<Module>(folder: string): Promise<Module> {
-  return import(pathToFileURL(join(distFolder, folder, "index.js")).href) as Promise<Module>;
-}
-
 async function prepareLua(path: string): Promise<() => unknown> {
   const lua = await openLuaFor(path, options);
   lua.run(flags.sethook ? TIMEOUT_BY_HOOK : "");
@@ -35,7 +30,7 @@ async function prepareLua(path: string): Promise<() => unknown> {
 
 async function prepareQuickJS(path: string): Promise<() => unknown> {
   const { createQuickJS } =
-    await built<typeof import("../../js/runtimes/quickjs/index.js")>("quickjs");
+    await importBuilt<typeof import("../../js/runtimes/quickjs/index.js")>("quickjs/index.js");
   const quickjs = await createQuickJS(options);
   // esbuild only finds the modules. Bundling would change their text, which a program may read.
   const { metafile } = buildSync({

@@ -1,21 +1,20 @@
 // An app of quickjs-emscripten, for the benchmarks of our variants.
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import {
   newQuickJSWASMModuleFromVariant,
   type QuickJSContext,
   type QuickJSHandle,
 } from "quickjs-emscripten-core";
-import { distFolder } from "../../tools/locations.js";
+import { importBuilt } from "./built.js";
 
 async function loadContext(build: string): Promise<QuickJSContext> {
   if (build === "stock") {
     const stock = import("@jitl/quickjs-ng-wasmfile-release-sync");
     return (await newQuickJSWASMModuleFromVariant(stock)).newContext();
   }
-  const entry = pathToFileURL(join(distFolder, "runtimes/quickjs/variant/index.js"));
-  const ours = (await import(entry.href)) as typeof import("samplepoint/quickjs-emscripten");
+  const ours = await importBuilt<typeof import("samplepoint/quickjs-emscripten")>(
+    "runtimes/quickjs/variant/index.js",
+  );
   const module = await newQuickJSWASMModuleFromVariant(
     build === "plain" ? ours.variant : ours.perfVariant,
   );

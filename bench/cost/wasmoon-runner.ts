@@ -2,17 +2,15 @@
 // wasmoon has a file system of its own, so whatever the program reads is copied there first.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { LuaFactory } from "wasmoon";
-import { distFolder } from "../../tools/locations.js";
+import { importBuilt } from "./built.js";
 
 /** Far beyond what any program needs, so that only the watching costs anything. */
 const TIMEOUT_MS = 3_600_000;
 
 async function dropInFactory(): Promise<typeof LuaFactory> {
-  const entry = pathToFileURL(join(distFolder, "runtimes/lua/wasmoon/index.js"));
-  return ((await import(entry.href)) as typeof import("wasmoon")).LuaFactory;
+  return (await importBuilt<typeof import("wasmoon")>("runtimes/lua/wasmoon/index.js")).LuaFactory;
 }
 
 async function mountFolder(factory: LuaFactory, folder: string): Promise<void> {

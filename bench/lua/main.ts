@@ -3,10 +3,10 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { openLuaFor } from "../cost/embedded-lua.js";
-import { formatColumns, formatEstimate } from "../cost/format.js";
+import { formatAgainstBound, formatColumns, formatEstimate } from "../cost/format.js";
 import { parseRounds } from "../cost/options.js";
 import { luaWorkloads } from "../cost/programs.js";
-import { type Estimate, estimateOverall, estimateRatio, judge } from "../cost/statistics.js";
+import { estimateOverall, estimateRatio } from "../cost/statistics.js";
 import { type Side, timeInTurns } from "../cost/turns.js";
 
 const TURNS = { steps: 1, rounds: 5 };
@@ -61,14 +61,6 @@ async function measure(path: string): Promise<number[][]> {
   return COMPARED.map((build) => times.map((ms) => ms[build] / ms.plain));
 }
 
-function formatMean(estimate: Estimate, bound: number): string {
-  if (judge(estimate, bound).verdict === "met") {
-    return formatEstimate(estimate);
-  }
-  process.exitCode = 1;
-  return `${formatEstimate(estimate)} > ${String(bound)}`;
-}
-
 const results: { name: string; ratios: number[][] }[] = [];
 for (const { name, path } of luaWorkloads().filter(({ name }) => only.test(name))) {
   results.push({ name, ratios: await measure(path) });
@@ -82,7 +74,10 @@ const rows = results.map(({ name, ratios }) => [
   ...ratios.map((each) => formatEstimate(estimateRatio(each))),
 ]);
 const means = COMPARED.map((build, column) =>
-  formatMean(estimateOverall(results.map(({ ratios }) => ratios[column] ?? [])), BOUNDS[build]),
+  formatAgainstBound(
+    estimateOverall(results.map(({ ratios }) => ratios[column] ?? [])),
+    BOUNDS[build],
+  ),
 );
 const titles = COMPARED.map((build) => `${build} / plain`);
 console.log(formatColumns(["Workload", ...titles], [...rows, ["mean", ...means]]));

@@ -3,6 +3,7 @@
 import { setImmediate } from "node:timers/promises";
 import type * as LuaApi from "samplepoint/lua";
 import type * as QuickJSApi from "samplepoint/quickjs";
+import { importBuilt } from "../cost/built.js";
 import { mebibytes, printRow } from "./table.js";
 
 const PARTS = 4;
@@ -11,9 +12,8 @@ const MAX_RATIO = 1.5;
 
 type Guest = LuaApi.Lua | QuickJSApi.QuickJS;
 
-const built = (path: string): string => new URL(`../../dist/${path}`, import.meta.url).href;
-const { createLua } = (await import(built("lua/index.js"))) as typeof LuaApi;
-const { createQuickJS } = (await import(built("quickjs/index.js"))) as typeof QuickJSApi;
+const { createLua } = await importBuilt<typeof LuaApi>("lua/index.js");
+const { createQuickJS } = await importBuilt<typeof QuickJSApi>("quickjs/index.js");
 
 const LANGUAGES = [
   {

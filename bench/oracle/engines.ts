@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { tagFunctionNames } from "../../js/listeners/module-names.js";
 import type { JitOptions } from "../../js/runtimes/lua/jit.js";
 import type { HostedProgram } from "../../js/runtimes/shared/command.js";
-import { distFolder } from "../../tools/locations.js";
+import { importBuilt } from "../cost/built.js";
 import { luaWorkloads, type Program, quickJSPrograms } from "../cost/programs.js";
 import { luaNaming, type Naming, QUICKJS_NAMING } from "./rows.js";
 
@@ -32,9 +32,9 @@ async function loadCommand(
   args: string[],
   options: JitOptions & { build: string },
 ): Promise<HostedProgram> {
-  const { loadProgram } = (await import(join(distFolder, "runtimes", runtime, "command.js"))) as {
+  const { loadProgram } = await importBuilt<{
     loadProgram: (script: string, args: string[], options: object) => Promise<HostedProgram>;
-  };
+  }>(`runtimes/${runtime}/command.js`);
   return loadProgram(new URL(driver, import.meta.url).pathname, args, options);
 }
 

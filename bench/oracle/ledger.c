@@ -79,6 +79,11 @@ int32_t spl_noted(const char *expression, int32_t fuel) {
 
 /* ---- Generated code, whose sites know only their sums ---- */
 
+_Static_assert(SPL_COST_COMPILED_ACCESS < SPL_COST_COMPILED_SEARCH &&
+                   SPL_COST_COMPILED_SEARCH < SPL_COST_SHORTCUT &&
+                   SPL_COST_SHORTCUT < SPL_COST_HASHING,
+               "an access's cost is known by its value, so these must differ");
+
 static const char *expression_of_access(int32_t fuel) {
     if (fuel == SPL_COST_SHORTCUT) {
         return "SPL_COST_SHORTCUT";

@@ -4,8 +4,8 @@
 import { Command } from "commander";
 import { loadPyodide } from "pyodide";
 import type * as Built from "../../js/runtimes/python/index.js";
+import { importBuilt } from "../cost/built.js";
 
-const BUILT = new URL("../../dist/runtimes/python/index.js", import.meta.url);
 const MODULES = `array asyncgen bisect builtin call class collections context contextlib coroutines
   dataclasses deque descr dict enum exceptions finalization fractions frame funcattrs functools gc
   generators genexps grammar heapq inspect iter itertools list listcomps operator patma raise range re
@@ -39,7 +39,7 @@ const command = new Command("node --import tsx bench/python/cpython-tests.ts")
   .argument("[modules...]", "their names, without test_", MODULES)
   .parse();
 const [folder, modules] = command.processedArgs as [string, string[]];
-const { attachPyodide } = (await import(BUILT.href)) as typeof Built;
+const { attachPyodide } = await importBuilt<typeof Built>("runtimes/python/index.js");
 
 async function openRunner(isRecorded: boolean): Promise<(name: string) => Outcome> {
   const pyodide = await loadPyodide();

@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { loadPyodide } from "pyodide";
 import type * as Built from "../../js/runtimes/python/index.js";
+import { importBuilt } from "../cost/built.js";
 import { formatColumns, formatEstimate } from "../cost/format.js";
 import { shuffled } from "../cost/rounds.js";
 import { type Estimate, estimateOverall, estimateRatio, judge } from "../cost/statistics.js";
@@ -15,7 +16,6 @@ type Program = () => void;
 /** The most that recording may cost each, as a ratio. */
 const GROUPS = { libraries: 1.08, standard: 1.08, javascript: 1.3 };
 const DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages";
-const BUILT = new URL("../../dist/runtimes/python/index.js", import.meta.url);
 const PASSES_PER_ROUND = 5;
 const WARM_UP_TURNS = 6;
 /** Under cProfile a turn is slow, and a few are enough. */
@@ -32,7 +32,7 @@ const options = new Command("npm run bench:python --")
   .parse()
   .opts<{ rounds: number; only: string; cprofile: boolean }>();
 
-const { attachPyodide } = (await import(BUILT.href)) as typeof Built;
+const { attachPyodide } = await importBuilt<typeof Built>("runtimes/python/index.js");
 const pyodide = await loadPyodide();
 pyodide.mountNodeFS("/debian", DEBIAN_PACKAGES);
 pyodide.runPython("import sys; sys.path.append('/debian'); sys.dont_write_bytecode = True");

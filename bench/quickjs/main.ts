@@ -3,9 +3,9 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
-import { formatColumns, formatEstimate } from "../cost/format.js";
+import { formatAgainstBound, formatColumns } from "../cost/format.js";
 import { parseRounds } from "../cost/options.js";
-import { estimateRatio, judge } from "../cost/statistics.js";
+import { estimateRatio } from "../cost/statistics.js";
 import { type Side, timeInTurns } from "../cost/turns.js";
 import { openContext, sumPrices } from "../cost/variant-host.js";
 
@@ -53,15 +53,6 @@ async function open(build: Build): Promise<(work: string) => Side> {
   };
 }
 
-function formatCell(ratios: number[], bound = Infinity): string {
-  const estimate = estimateRatio(ratios);
-  if (judge(estimate, bound).verdict === "met") {
-    return formatEstimate(estimate);
-  }
-  process.exitCode = 1;
-  return `${formatEstimate(estimate)} > ${String(bound)}`;
-}
-
 const modules = await Promise.all(BUILDS.map(async (build) => [build, await open(build)] as const));
 const compared = BUILDS.filter((build) => build !== "plain");
 
@@ -72,7 +63,10 @@ const rows = WORK.filter(([work]) => only.test(work)).map(([work, bounds]) => {
   ).slice(WARM_UP_GROUPS);
   const ratiosOf = (build: Build): number[] =>
     times.map((ms) => (build === "stock" ? ms.plain / ms.stock : ms[build] / ms.plain));
-  return [work, ...compared.map((build) => formatCell(ratiosOf(build), bounds[build]))];
+  return [
+    work,
+    ...compared.map((build) => formatAgainstBound(estimateRatio(ratiosOf(build)), bounds[build])),
+  ];
 });
 const titles = compared.map((build) => (build === "stock" ? "plain / stock" : `${build} / plain`));
 console.log(formatColumns(["Work", ...titles], rows));

@@ -1,10 +1,9 @@
 // Large traces for the reader to read, made by the real writer on a clock that the script moves.
 import { closeSync, openSync, writeSync } from "node:fs";
 import type { SessionOptions } from "../../js/index.js";
+import { importBuilt } from "../cost/built.js";
 
 type LuaModule = typeof import("../../js/runtimes/lua/index.js");
-
-const BUILT_LUA = new URL("../../dist/lua/index.js", import.meta.url);
 
 export interface TraceKind {
   readonly name: string;
@@ -52,7 +51,7 @@ export async function writeTrace(
   path: string,
   { bytes: size = Infinity, ms = Infinity },
 ): Promise<void> {
-  const { createLua } = (await import(BUILT_LUA.href)) as LuaModule;
+  const { createLua } = await importBuilt<LuaModule>("lua/index.js");
   const realNow = performance.now;
   let nowMs = 0;
   // The module binds the clock as it loads.

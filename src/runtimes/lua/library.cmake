@@ -41,8 +41,10 @@ list(REMOVE_ITEM lua_sources ${lua_engine_parts})
 list(REMOVE_ITEM lua_adapter_sources ${lua_engine_parts})
 set_source_files_properties(${lua_sources} PROPERTIES COMPILE_OPTIONS "${samplepoint_small_code}")
 list(PREPEND lua_sources "${lua_engine}") # first, since it takes longest
-# Its loops are short, and the longer a function is, the later the browser has optimised it.
-set_source_files_properties("${lua_engine}" PROPERTIES COMPILE_OPTIONS -fno-unroll-loops)
+# The longer a function is, the later the browser has optimised it. Its loops are short, and what
+# gains by inlining is small or asks for it.
+set_source_files_properties("${lua_engine}" PROPERTIES COMPILE_OPTIONS
+  "-fno-unroll-loops;-mllvm=-inline-threshold=80;-mllvm=-inlinehint-threshold=150")
 
 # Lua's errors have to unwind in the same way as the program's C++ exceptions.
 get_directory_property(inherited_options COMPILE_OPTIONS)

@@ -41,7 +41,8 @@ const char *spl_name_of_stock(spl_c_function function);
 int spl_call_timed(struct lua_State *L, spl_c_function function);
 
 /* Settles the function's time while its frame is still on the stack. */
-static inline int spl_call_c(struct lua_State *L, spl_c_function function, int32_t arguments) {
+static inline SPL_INLINED int spl_call_c(struct lua_State *L, spl_c_function function,
+                                         int32_t arguments) {
     uint8_t fixed_cost = spl_cost_of_call(function);
     if (fixed_cost == SPL_IS_TIMED) {
         return spl_limit_c_call(L, function, spl_call_timed(L, function));

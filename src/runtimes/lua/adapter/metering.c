@@ -138,33 +138,22 @@ const void *spl_memchr(const void *bytes, int wanted, size_t size) {
     return NULL;
 }
 
-int spl_compare_bytes(const char *left, const char *right, size_t size) {
-    size_t offset = 0;
-    while (offset + sizeof(spl_word) <= size &&
-           SPL_AT(const spl_word, left, offset) == SPL_AT(const spl_word, right, offset)) {
-        offset += sizeof(spl_word);
-    }
-    while (offset < size && left[offset] == right[offset]) {
-        offset++;
-    }
-    return offset < size ? (uint8_t)left[offset] - (uint8_t)right[offset] : 0;
-}
-
-int spl_memcmp(const void *left, const void *right, size_t size) {
-    for (size_t offset = 0; offset < size; offset += SLICE) {
-        size_t slice = slice_of(size - offset);
-        int order =
-            spl_compare_bytes((const char *)left + offset, (const char *)right + offset, slice);
-        if (order != 0) {
-            return order;
+static size_t paid_common_prefix(const char *left, const char *right, size_t size) {
+    for (size_t offset = 0;; offset += SLICE) {
+        size_t common = spl_common_prefix(left + offset, right + offset, slice_of(size - offset));
+        SPL_SPEND(SPL_COST_COLLATION + (int32_t)(common / BYTES_COMPARED_PER_FUEL));
+        if (common < SLICE) {
+            return offset + common;
         }
-        SPL_SPEND((int32_t)(slice / BYTES_COMPARED_PER_FUEL));
     }
-    return 0;
 }
 
 int spl_collate(const char *left, size_t left_size, const char *right, size_t right_size) {
-    int order = spl_memcmp(left, right, left_size < right_size ? left_size : right_size);
-    SPL_SPEND(SPL_COST_COLLATION);
-    return order != 0 ? order : (left_size > right_size) - (left_size < right_size);
+    size_t shorter = left_size < right_size ? left_size : right_size;
+    return spl_order_after(paid_common_prefix(left, right, shorter), left, left_size, right,
+                           right_size);
+}
+
+int spl_memcmp(const void *left, const void *right, size_t size) {
+    return spl_collate(left, size, right, size);
 }

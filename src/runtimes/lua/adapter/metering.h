@@ -167,7 +167,4 @@ int spl_memcmp(const void *left, const void *right, size_t size);
 /* The C library has one locale, which sorts by bytes. */
 int spl_collate(const char *left, size_t left_size, const char *right, size_t right_size);
 
-/* As memcmp, a word at a time. It pays nothing. */
-int spl_compare_bytes(const char *left, const char *right, size_t size);
-
 #endif

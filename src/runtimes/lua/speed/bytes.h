@@ -61,6 +61,27 @@ static inline SPL_INLINED bool spl_are_equal(const char *left, const char *right
     return spl_last_word(left, size) == spl_last_word(right, size);
 }
 
+static inline size_t spl_common_prefix(const char *left, const char *right, size_t most) {
+    size_t size = 0;
+    while (size + sizeof(spl_word) <= most &&
+           SPL_AT(const spl_word, left, size) == SPL_AT(const spl_word, right, size)) {
+        size += sizeof(spl_word);
+    }
+    while (size < most && left[size] == right[size]) {
+        size++;
+    }
+    return size;
+}
+
+/* Below, at or above 0, as memcmp, for two texts whose first `common` bytes alone are the same. */
+static inline int spl_order_after(size_t common, const char *left, size_t left_size,
+                                  const char *right, size_t right_size) {
+    if (common < left_size && common < right_size) {
+        return (uint8_t)left[common] - (uint8_t)right[common];
+    }
+    return (left_size > right_size) - (left_size < right_size);
+}
+
 static inline uint64_t spl_stir(uint64_t word) {
     const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     word *= golden_ratio;

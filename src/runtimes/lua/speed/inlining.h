@@ -27,6 +27,9 @@ SPL_INLINED Table *luaH_new(lua_State *L);
 SPL_INLINED void luaH_free(lua_State *L, Table *t);
 SPL_INLINED static void freehash(lua_State *L, Table *t);
 
+SPL_INLINED const TValue *luaH_getint(Table *t, lua_Integer key);
+SPL_INLINED static TValue *index2value(lua_State *L, int idx);
+
 /* For keys that are objects. */
 SPL_INLINED static Node *mainpositionTV(const Table *t, const TValue *key);
 SPL_INLINED static int equalkey(const TValue *k1, const Node *n2, int deadok);

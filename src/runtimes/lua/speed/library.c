@@ -48,7 +48,7 @@ static int give_results(lua_State *L, int count) {
 /* ---- table ---- */
 
 /* The first argument, or null unless it is a table with no __len. */
-static Table *list_argument(lua_State *L) {
+static inline SPL_INLINED Table *list_argument(lua_State *L) {
     const TValue *list = argument(L, 1);
     bool is_plain = ttistable(list) && fasttm(L, hvalue(list)->metatable, TM_LEN) == NULL;
     return is_plain ? hvalue(list) : NULL;

@@ -61,7 +61,8 @@ static bool takes(const spl_search *search, const spl_item *item, const char *at
     return at < search->end && spl_set_has(&item->bytes, *at);
 }
 
-static const char *try_from(const spl_search *search, const spl_item *item, const char *at) {
+static inline SPL_INLINED const char *try_from(const spl_search *search, const spl_item *item,
+                                               const char *at) {
     if (!spl_set_has(&item->starts, *at)) {
         return NULL;
     }
@@ -175,8 +176,8 @@ SPL_OUT_OF_LINE static const char *match_from(const spl_search *search, const sp
 /* ---- Searching ---- */
 
 /* The next place where a match may begin, or else the subject's end. */
-static const char *next_start(const spl_search *search, const spl_pattern *pattern,
-                              const char *first) {
+static inline SPL_INLINED const char *next_start(const spl_search *search,
+                                                 const spl_pattern *pattern, const char *first) {
     if (pattern->only_start != SPL_SEVERAL_BYTES) {
         const char *found = spl_memchr(first, pattern->only_start, (size_t)(search->end - first));
         return found != NULL ? found : search->end;

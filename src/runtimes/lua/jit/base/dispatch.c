@@ -33,7 +33,7 @@ SPL_OUT_OF_LINE void spl_dispatch_from_start(lua_State *L, CallInfo *ci) {
 SPL_OUT_OF_LINE bool spl_run_if_hot(lua_State *L, CallInfo *callee) {
     Proto *proto = ci_func(callee)->p;
     if (proto->compiled != NULL && spl_may_run_compiled(L)) {
-        proto->heat = 0; /* so that the interpreter asks again next time */
+        proto->heat = 0; /* all that spl_way_when_hot would do, without a call */
     } else if (spl_way_when_hot(L, proto, SPL_HOT_BY_CALLS) != SPL_RUN_COMPILED) {
         return false;
     }

@@ -8,6 +8,7 @@
 #include "lgc.h"
 #include "ltable.h"
 #include "lvm.h"
+#include "speed/bytes.h"
 
 /* fmod takes a step for each bit of the quotient. */
 #define LARGEST_QUICK_QUOTIENT 0x1p20
@@ -175,18 +176,18 @@ int spl_shortcut_equal(lua_State *L, const TValue *left, const TValue *right) {
 }
 
 int spl_shortcut_sorts_before(const TValue *left, const TValue *right, bool or_is_equal) {
+    const char *left_text = getstr(tsvalue(left));
+    const char *right_text = getstr(tsvalue(right));
     size_t left_size = tsslen(tsvalue(left));
     size_t right_size = tsslen(tsvalue(right));
     size_t shorter = left_size < right_size ? left_size : right_size;
-    size_t compared = shorter < MAX_COMPARED_BYTES ? shorter : MAX_COMPARED_BYTES;
-    int order = spl_compare_bytes(getstr(tsvalue(left)), getstr(tsvalue(right)), compared);
-    if (order != 0) {
-        return order < 0;
-    }
-    if (compared < shorter) {
+    size_t most = shorter < MAX_COMPARED_BYTES ? shorter : MAX_COMPARED_BYTES;
+    size_t common = spl_common_prefix(left_text, right_text, most);
+    if (common == MAX_COMPARED_BYTES) {
         return SPL_DECLINED;
     }
-    return or_is_equal ? left_size <= right_size : left_size < right_size;
+    int order = spl_order_after(common, left_text, left_size, right_text, right_size);
+    return or_is_equal ? order <= 0 : order < 0;
 }
 
 /* Where `next` goes on after `key`, counting the array's elements and then the nodes. */
