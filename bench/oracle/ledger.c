@@ -135,6 +135,10 @@ void __wrap_spl_tick_in_c(void) {
     sp_fuel = is_open ? -1 : (int32_t)spi_random_around(&random_state, FUEL_WHILE_SHUT);
 }
 
+void __wrap_spl_tick_at_end_of_builtin(void) {
+    __wrap_spl_tick_in_c();
+}
+
 void __wrap_spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t cost) {
     (void)L, (void)start, (void)end, (void)cost;
     __wrap_spl_tick_in_c();

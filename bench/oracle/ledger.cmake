@@ -9,4 +9,5 @@ samplepoint_add_module(lua-ledger bench-modules samplepoint_ledger_lua
   src/runtimes/lua/host/command.c bench/oracle/ledger.c)
 get_target_property(command_options lua-command-perf LINK_OPTIONS)
 set_property(TARGET lua-ledger PROPERTY LINK_OPTIONS ${command_options} -O1
-  -Wl,--wrap=spl_tick,--wrap=spl_tick_in_c,--wrap=spl_tick_in_run)
+  -Wl,--wrap=spl_tick,--wrap=spl_tick_in_run
+  -Wl,--wrap=spl_tick_in_c,--wrap=spl_tick_at_end_of_builtin)

@@ -17,9 +17,10 @@
  * at which all steps together spend fuel as fast as the windows do. That holds however wrong the
  * costs are, since both have the same work in them.
  *
- * That is good to a few nanoseconds, which is still more than a turn of a tight loop takes. So a
- * row of tiny steps is taken for such a loop, and the next steps are each given several turns'
- * fuel.
+ * That is good to a few nanoseconds, which for the shortest steps is no better than their fuel. The
+ * two err in different ways, so a step is taken to have lasted something between them. It is also
+ * more than a turn of a tight loop takes. So a row of tiny steps is taken for such a loop, and the
+ * next steps are each given several turns' fuel.
  */
 #include "pacing.h"
 
@@ -58,6 +59,9 @@
 #define FIRST_READINGS_PER_LOOK 1.5F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
 #define STEP_SLOWDOWN 1.2F
+/* Of a difference between a step's time and its fuel, up to one reading, this part is not believed.
+ */
+#define TRUST_IN_FUEL 0.33F
 /* A step that its fuel explains worse than this was interrupted. */
 #define MOST_SURPLUS_READINGS 12
 #define TINY_STEP_FUEL 12
@@ -184,7 +188,8 @@ static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) 
     pacing->ns_per_step +=
         (at_most(elapsed_ns, SPI_NEAR_NS) - pacing->ns_per_step) / pacing->known_steps;
     pacing->closing.lag_ns +=
-        at_most(elapsed_ns * (1 - 1 / STEP_SLOWDOWN), pacing->closing.reading_ns);
+        at_most(elapsed_ns * (1 - 1 / STEP_SLOWDOWN), pacing->closing.reading_ns) +
+        TRUST_IN_FUEL * at_most(at_least(surplus, -1), 1) * pacing->closing.reading_ns;
     pacing->closing.steps++;
     pacing->closing.tiny_steps =
         (pacing->closing.tiny_steps + 1) * (fuel >= NO_FUEL - TINY_STEP_FUEL);

@@ -64,11 +64,19 @@ static void record_at(lua_State *L, const void *position) {
     sp_lmf_pop(&here);
 }
 
-SPL_OUT_OF_LINE void spl_tick_in_c(void) {
-    if (sp_should_record_sample()) {
+static inline void tick_in_c(int32_t prepaid) {
+    if (sp_should_record_prepaid(prepaid)) {
         record();
     }
     spl_note_time();
+}
+
+SPL_OUT_OF_LINE void spl_tick_in_c(void) {
+    tick_in_c(0);
+}
+
+SPL_OUT_OF_LINE void spl_tick_at_end_of_builtin(void) {
+    tick_in_c(SPL_COST_POPPING_FRAME);
 }
 
 void spl_check_time(void) {

@@ -16,7 +16,6 @@ enum {
     SPL_COST_COMPILED_SEARCH = 6,
     SPL_COST_COMPILED_DIVISION = 4,
     SPL_COST_COMPILED_CALL = 33,
-    SPL_COST_PUSHING_FRAME = 4, /* the part of that which follows its hook */
     SPL_COST_COMPILED_RETURN = 16,
     SPL_COST_SHORTCUT = 12,
     SPL_COST_HASHING = 27, /* a shortcut with an object for its key */
@@ -56,6 +55,10 @@ enum {
     SPL_COST_PARSE_FLOAT = 200,
     SPL_COST_EXPONENT_STEP = 4,
     SPL_COST_TOKEN = 100,
+
+    /* The parts of a call and a return that follow their hooks, while the frame is still on top. */
+    SPL_COST_PUSHING_FRAME = 11,
+    SPL_COST_POPPING_FRAME = 5,
 
     /* Work that is known to cost this much is timed: two looks at the clock add only a few %. */
     SPL_COST_WORTH_TIMING = 4000,

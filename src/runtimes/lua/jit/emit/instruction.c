@@ -108,12 +108,18 @@ static const opcode_rule rules[NUM_OPCODES] = {
 };
 
 static int cost_of_arithmetic(const spl_cursor *at) {
-    int operation = spl_decode_arithmetic(at->unit->proto, at->instruction).operation;
+    spl_binary arithmetic = spl_decode_arithmetic(at->unit->proto, at->instruction);
+    int operation = arithmetic.operation;
     bool has_floats = ((at->seen->left | at->seen->right) & TYPE_FLOAT) != 0;
     if (operation == LUA_OPPOW || (operation == LUA_OPMOD && has_floats)) {
         return SPL_COST_POWER;
     }
     bool divides = operation == LUA_OPMOD || operation == LUA_OPDIV || operation == LUA_OPIDIV;
+    /* The engine multiplies in place of a division by a constant integer. */
+    bool multiplies = !has_floats && operation != LUA_OPDIV && spl_is_constant(&arithmetic.right);
+    if (divides && multiplies) {
+        return SPL_COST_COMPILED_DIVISION / 2;
+    }
     return divides ? SPL_COST_COMPILED_DIVISION : SPL_COST_COMPILED_STEP;
 }
 
