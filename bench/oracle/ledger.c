@@ -30,7 +30,7 @@ typedef struct account {
 
 typedef struct entry {
     account account;
-    char *source;
+    char *text;
     double payments;
     double fuel;
     UT_hash_handle hh;
@@ -52,16 +52,26 @@ static account account_of_current(const lua_State *L) {
     return (account){.function = (const void *)pointer, .line = -1};
 }
 
+/* The name of a Lua function's chunk, or of one of Lua's builtins. */
+static const char *text_of(const account *payer) {
+    if (payer->line >= 0) {
+        const TString *source = payer->function;
+        return source != NULL ? getstr(source) : "";
+    }
+    lua_CFunction function = (lua_CFunction)(uintptr_t)payer->function;
+    bool is_stock = spl_find_builtin(function)->naming == SPL_NAMED_STATICALLY;
+    return is_stock ? spl_name_of_stock(function) : "";
+}
+
 static void enter(account payer, const char *expression, int32_t fuel) {
     payer.expression = expression;
     entry *found = NULL;
     HASH_FIND(hh, entries, &payer, sizeof payer, found);
     if (found == NULL) {
-        const TString *source = payer.line >= 0 ? payer.function : NULL;
         found = calloc(1, sizeof *found);
         found->account = payer;
-        found->source = strdup(source != NULL ? getstr(source) : "");
-        found->source[strcspn(found->source, "\t\r\n")] = '\0';
+        found->text = strdup(text_of(&payer));
+        found->text[strcspn(found->text, "\t\r\n")] = '\0';
         HASH_ADD(hh, entries, account, sizeof payer, found);
     }
     found->payments++;
@@ -167,8 +177,7 @@ EMSCRIPTEN_KEEPALIVE char *spl_ledger_text(void) {
     for (const entry *each = entries; each != NULL; each = each->hh.next) {
         const account *payer = &each->account;
         (void)fprintf(stream, "%p\t%d\t%s\t%s\t%d\t%.0f\t%.0f\n", payer->function, payer->line,
-                      each->source, payer->expression, payer->intrinsic, each->payments,
-                      each->fuel);
+                      each->text, payer->expression, payer->intrinsic, each->payments, each->fuel);
     }
     (void)fclose(stream);
     return text;

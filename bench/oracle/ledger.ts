@@ -59,7 +59,7 @@ export async function paymentsOf(
       return [{ row, cost: intrinsicCost(intrinsic, fuel / count), fuel }];
     }
     return expression === "fixed_cost"
-      ? [{ row, cost: builtinCost(row, fuel / count), fuel }]
+      ? [{ row, cost: builtinCost(text, fuel / count), fuel }]
       : splitByConstant(row, expression, count, fuel);
   });
 }

@@ -59,6 +59,8 @@
 #define FIRST_READINGS_PER_LOOK 1.5F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
 #define STEP_SLOWDOWN 1.2F
+/* The first step's look takes this many more, the second's half as many, and so on. Also on x64. */
+#define COLD_READINGS 0.75F
 /* Of a difference between a step's time and its fuel, up to one reading, this part is not believed.
  */
 #define TRUST_IN_FUEL 0.33F
@@ -178,6 +180,9 @@ static void try_closing(spi_pacing *pacing) {
 
 static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) {
     float paid = (float)pacing->granted - (float)fuel;
+    float cold_ns = COLD_READINGS * pacing->closing.reading_ns / (float)(pacing->closing.steps + 1);
+    pacing->closing.lag_ns += cold_ns;
+    elapsed_ns -= cold_ns;
     float surplus = (elapsed_ns - paid * pacing->usual_ns_per_fuel * STEP_SLOWDOWN) /
                     pacing->closing.reading_ns;
     surplus = at_most(at_least(surplus, -MOST_SURPLUS_READINGS), MOST_SURPLUS_READINGS);

@@ -107,23 +107,30 @@ static const opcode_rule rules[NUM_OPCODES] = {
     [OP_VARARG] = {NULL, SPL_COST_COMPILED_STEP, IMPORT_varargs},
 };
 
+/* Where nothing was observed, the usual operands are integers, and not all that they might be. */
+static bool has_had(const spl_cursor *at, spl_types types) {
+    return at->seen != &anything && ((at->seen->left | at->seen->right) & types) != 0;
+}
+
 static int cost_of_arithmetic(const spl_cursor *at) {
     spl_binary arithmetic = spl_decode_arithmetic(at->unit->proto, at->instruction);
     int operation = arithmetic.operation;
-    bool has_floats = ((at->seen->left | at->seen->right) & TYPE_FLOAT) != 0;
-    if (operation == LUA_OPPOW || (operation == LUA_OPMOD && has_floats)) {
+    if (operation == LUA_OPPOW || (operation == LUA_OPMOD && has_had(at, TYPE_FLOAT))) {
         return SPL_COST_POWER;
     }
-    bool divides = operation == LUA_OPMOD || operation == LUA_OPDIV || operation == LUA_OPIDIV;
-    /* The engine multiplies in place of a division by a constant integer. */
-    bool multiplies = !has_floats && operation != LUA_OPDIV && spl_is_constant(&arithmetic.right);
-    if (divides && multiplies) {
-        return SPL_COST_COMPILED_DIVISION / 2;
+    if (operation != LUA_OPMOD && operation != LUA_OPDIV && operation != LUA_OPIDIV) {
+        return SPL_COST_COMPILED_STEP;
     }
-    return divides ? SPL_COST_COMPILED_DIVISION : SPL_COST_COMPILED_STEP;
+    /* The engine multiplies in place of a division by a constant integer. */
+    bool multiplies =
+        operation != LUA_OPDIV && !has_had(at, TYPE_FLOAT) && spl_is_constant(&arithmetic.right);
+    return multiplies ? SPL_COST_COMPILED_DIVISION / 2 : SPL_COST_COMPILED_DIVISION;
 }
 
 static int cost_of_access(const spl_observation *seen, bool is_write) {
+    if (seen == &anything) {
+        return SPL_COST_COMPILED_SEARCH;
+    }
     if (!(seen->seen & SEEN_ELSEWHERE)) {
         bool searches = seen->seen & (SEEN_INHERITED | SEEN_ABSENT);
         return searches ? SPL_COST_COMPILED_SEARCH : SPL_COST_COMPILED_ACCESS;
@@ -143,8 +150,7 @@ static opcode_rule rule_for(const spl_emitter *emitter) {
         return (opcode_rule){emit_arithmetic, cost_of_arithmetic(at)};
     }
     if (spl_is_comparison(opcode)) {
-        bool orders_strings =
-            (opcode == OP_LT || opcode == OP_LE) && (at->seen->left & TYPES_STRING);
+        bool orders_strings = (opcode == OP_LT || opcode == OP_LE) && has_had(at, TYPES_STRING);
         return (opcode_rule){emit_comparison,
                              orders_strings ? SPL_COST_SHORTCUT : SPL_COST_COMPILED_STEP};
     }
