@@ -63,7 +63,7 @@
 #define COLD_READINGS 0.75F
 /* Of a difference between a step's time and its fuel, up to one reading, this part is not believed.
  */
-#define TRUST_IN_FUEL 0.33F
+#define TRUST_IN_FUEL 0.4F
 /* A step that its fuel explains worse than this was interrupted. */
 #define MOST_SURPLUS_READINGS 12
 #define TINY_STEP_FUEL 12

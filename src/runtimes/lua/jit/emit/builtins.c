@@ -315,7 +315,7 @@ static const struct {
     [INTRINSIC_TYPE] = {emit_type, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 9},
     [INTRINSIC_GETMETATABLE] = {emit_get_metatable, 1, 1, 6},
-    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 13},
+    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 6},
     [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS_STEP] = {.cost = 8},
