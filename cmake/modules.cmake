@@ -71,3 +71,14 @@ function(samplepoint_add_command_module name library)
     -sEXPORTED_FUNCTIONS=${exports}
     -sEXPORTED_RUNTIME_METHODS=HEAPU8,FS,ERRNO_CODES)
 endfunction()
+
+# A language's command with bench/oracle/ledger in place of the `replaced` functions. Only the
+# fitting of costs builds it.
+add_custom_target(bench_modules)
+function(samplepoint_add_ledger language library replaced)
+  samplepoint_add_module(${language}-ledger bench-modules ${library} ${ARGN}
+    bench/oracle/ledger/ledger.c bench/oracle/ledger/${language}.c)
+  get_target_property(options ${language}-command-perf LINK_OPTIONS)
+  list(TRANSFORM replaced PREPEND -Wl,--wrap=)
+  set_property(TARGET ${language}-ledger PROPERTY LINK_OPTIONS ${options} -O1 ${replaced})
+endfunction()

@@ -1,20 +1,23 @@
-// The costs that can be fitted, and where each stands in Lua's sources.
+// The costs that can be fitted, and where each stands in the sources.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { projectRoot } from "../../tools/locations.js";
 
-const CONSTANTS = "hooks/costs.h";
-const BUILTINS = "adapter/metering.c";
-const INTRINSICS = "jit/emit/builtins.c";
+const LUA_CONSTANTS = "lua/hooks/costs.h";
+const QUICKJS_CONSTANTS = "quickjs/hooks/costs.h";
+const BUILTINS = "lua/adapter/metering.c";
+const INTRINSICS = "lua/jit/emit/builtins.c";
 const FITTED_BUILTINS = "    /* Fitted. */\n";
 
 /**
- * The first is the unit, and the workloads have too few divisions to fit the second. The rest pay
- * for loops of many kinds, and decide when to time those.
+ * The first two are the runtimes' units, and the workloads have too few divisions to fit the next
+ * two. The rest pay for loops of many kinds, and decide when to time those.
  */
 const UNFITTED = [
   "INSTRUCTION",
+  "CODE_BYTE",
   "COMPILED_DIVISION",
+  "DIVISION_BIT",
   "ARGUMENT",
   "BYTE",
   "ELEMENT",
@@ -32,7 +35,7 @@ export interface Cost {
 }
 
 function read(file: string): string {
-  return readFileSync(join(projectRoot, "src/runtimes/lua", file), "utf8");
+  return readFileSync(join(projectRoot, "src/runtimes", file), "utf8");
 }
 
 function replace(file: string, pattern: RegExp | string, replacement: string): void {
@@ -40,16 +43,15 @@ function replace(file: string, pattern: RegExp | string, replacement: string): v
   if (text.search(pattern) < 0) {
     throw new Error(`${file} has nothing like ${String(pattern)}`);
   }
-  writeFileSync(join(projectRoot, "src/runtimes/lua", file), text.replace(pattern, replacement));
+  writeFileSync(join(projectRoot, "src/runtimes", file), text.replace(pattern, replacement));
 }
 
 const values = new Map(
-  [...read(CONSTANTS).matchAll(/(SPL_COST_\w+) = (\d+)/g)].map(([, name, value]) => [
-    name,
-    Number(value),
-  ]),
+  [...(read(LUA_CONSTANTS) + read(QUICKJS_CONSTANTS)).matchAll(/(SP[LQ]_COST_\w+) = (\d+)/g)].map(
+    ([, name, value]) => [name, Number(value)],
+  ),
 );
-const intrinsicNames = read("jit/base/intrinsics.h").match(/(?<=^ +)INTRINSIC_\w+/gm) ?? [];
+const intrinsicNames = read("lua/jit/base/intrinsics.h").match(/(?<=^ +)INTRINSIC_\w+/gm) ?? [];
 
 /** As it was when the fitting began. */
 export function valueOf(constant: string): number {
@@ -60,8 +62,9 @@ export function constantCost(name: string): Cost | undefined {
   if (UNFITTED.includes(name.slice("SPL_COST_".length))) {
     return undefined;
   }
+  const file = name.startsWith("SPL_") ? LUA_CONSTANTS : QUICKJS_CONSTANTS;
   const write = (value: number): void => {
-    replace(CONSTANTS, new RegExp(`${name} = \\d+`), `${name} = ${String(value)}`);
+    replace(file, new RegExp(`${name} = \\d+`), `${name} = ${String(value)}`);
   };
   return { name, value: valueOf(name), most: Infinity, write };
 }

@@ -17,6 +17,7 @@ export interface LoadedProgram {
 
 export interface Engine {
   readonly name: string;
+  readonly runtime: "lua" | "quickjs";
   /** The end of the path of a source that knows the runtime's private types. */
   readonly source: string;
   /** The most that a function may be off with a fine clock, in points. */
@@ -70,11 +71,12 @@ function lua(name: string, bound: number, options: JitOptions): Engine {
       },
     };
   }
-  return { name, source: "/lstate.c", bound, programs: luaWorkloads, load };
+  return { name, runtime: "lua", source: "/lstate.c", bound, programs: luaWorkloads, load };
 }
 
 const quickJS: Engine = {
   name: "quickjs",
+  runtime: "quickjs",
   source: "/quickjs/engine.c",
   bound: 2,
   programs: () => quickJSPrograms().filter(({ kind }) => kind === "workloads"),
@@ -94,10 +96,9 @@ const quickJS: Engine = {
   },
 };
 
-export const LUA_ENGINES: readonly Engine[] = [
+export const ENGINES: readonly Engine[] = [
   lua("interpreter", 2, { jit: false }),
   lua("eager", 2.5, { jitThreshold: 0 }),
   lua("compiled", 2.5, {}),
+  quickJS,
 ];
-
-export const ENGINES: readonly Engine[] = [...LUA_ENGINES, quickJS];

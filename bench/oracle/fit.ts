@@ -1,8 +1,8 @@
 // npm run bench:fit. It measures the build in dist, so that must be of the present sources.
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { HELD_OUT } from "../cost/programs.js";
 import type { Cost } from "./cost-sources.js";
-import { LUA_ENGINES } from "./engines.js";
+import { ENGINES } from "./engines.js";
 import { fitFactors, overlapOf, type Run } from "./fitting.js";
 import { buildLedger, paymentsOf } from "./ledger.js";
 import { loadAddon } from "./native.js";
@@ -11,22 +11,23 @@ import { observe } from "./observe.js";
 /** The session is there for its debug info, and should take few samples. */
 const INTERVAL_MS = 100;
 
-const { seconds, dryRun } = new Command("npm run bench:fit --")
+const { seconds, runtime, dryRun } = new Command("npm run bench:fit --")
   .description(
-    "Fits Lua's costs in fuel to a signal sampler's times, and writes them in the sources.",
+    "Fits the costs in fuel to a signal sampler's times, and writes them in the sources.",
   )
-  .option("--seconds <n>", "how long each program runs, twice in each tier", Number, 1)
+  .addOption(new Option("--runtime <name>", "one runtime alone").choices(["lua", "quickjs"]))
+  .option("--seconds <n>", "how long each program runs, twice in each tier", Number, 2)
   .option("--dry-run", "only print the new costs")
   .parse()
-  .opts<{ seconds: number; dryRun?: boolean }>();
+  .opts<{ seconds: number; runtime?: string; dryRun?: boolean }>();
 
 process.env.SCALE ??= "0.25";
-const ledger = await buildLedger();
-const addon = await loadAddon("/lstate.c");
 const costs = new Map<string, Cost>();
 const runs = new Map<string, Run>();
 
-for (const engine of LUA_ENGINES) {
+for (const engine of ENGINES.filter((each) => each.runtime === (runtime ?? each.runtime))) {
+  const ledger = await buildLedger(engine);
+  const addon = await loadAddon(engine.source);
   for (const { name, path } of engine.programs().filter(({ name }) => !HELD_OUT.includes(name))) {
     const seen = await observe(addon, engine, path, {
       seconds,

@@ -51,6 +51,7 @@ LAYOUT(JS_PROPERTY_SIZE, sizeof(JSProperty));
 LAYOUT(JS_CODE_NAME, offsetof(JSFunctionBytecode, func_name));
 LAYOUT(JS_CODE_FILE, offsetof(JSFunctionBytecode, filename));
 LAYOUT(JS_CODE_LINE, offsetof(JSFunctionBytecode, line_num));
+LAYOUT(JS_CODE_COLUMN, offsetof(JSFunctionBytecode, col_num));
 LAYOUT(JS_STRING_TEXT, sizeof(JSString));
 LAYOUT(JS_CLASS_OF_BUILTINS, JS_CLASS_C_FUNCTION);
 LAYOUT(JS_CLASS_OF_PLUMBING, JS_CLASS_C_FUNCTION_DATA);

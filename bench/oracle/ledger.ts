@@ -1,4 +1,4 @@
-// Runs a program in the build with ledger.c, and reads who paid for what.
+// Runs a program in the build with the ledger, and reads who paid for what.
 import { join, relative } from "node:path";
 import { memoryOf, type ProfilerModule } from "../../js/record/module/exports.js";
 import { readString } from "../../js/record/module/memory.js";
@@ -15,15 +15,16 @@ export interface Payment {
 }
 
 /** Returns the name of the build, as a command takes it. */
-export async function buildLedger(): Promise<string> {
+export async function buildLedger({ runtime }: Engine): Promise<string> {
+  const target = `${runtime}-ledger`;
   const build = await configureWasm("perf");
-  await buildTarget(build, "lua-ledger");
-  return relative(join(distFolder, "wasm"), join(build.folder, "bench-modules", "lua-ledger"));
+  await buildTarget(build, target);
+  return relative(join(distFolder, "wasm"), join(build.folder, "bench-modules", target));
 }
 
 /** An expression is a multiple of one constant, perhaps after `CONSTANT +`. */
 function splitByConstant(row: string, expression: string, count: number, fuel: number): Payment[] {
-  const [, first, rest = ""] = /^(SPL_COST_\w+) \+ (.*)/.exec(expression) ?? [];
+  const [, first, rest = ""] = /^(SP[LQ]_COST_\w+) \+ (.*)/.exec(expression) ?? [];
   if (first !== undefined) {
     const fixed = count * valueOf(first);
     return [
@@ -31,7 +32,7 @@ function splitByConstant(row: string, expression: string, count: number, fuel: n
       ...splitByConstant(row, rest, count, fuel - fixed),
     ];
   }
-  const [name, ...others] = expression.match(/SPL_COST_\w+/g) ?? [];
+  const [name, ...others] = expression.match(/SP[LQ]_COST_\w+/g) ?? [];
   return [
     { row, cost: name !== undefined && others.length === 0 ? constantCost(name) : undefined, fuel },
   ];
@@ -45,13 +46,14 @@ export async function paymentsOf(
 ): Promise<Payment[]> {
   const program = await engine.load(script, seconds, build);
   const naming = program.run();
-  const module = program.module as ProfilerModule & { _spl_ledger_text(): number };
-  const lines = readString(memoryOf(module), module._spl_ledger_text()).trimEnd().split("\n");
+  const module = program.module as ProfilerModule & { _ledger_text(): number };
+  const lines = readString(memoryOf(module), module._ledger_text()).trimEnd().split("\n");
 
   return lines.flatMap((entry): Payment[] => {
-    const [pointer, line, text = "", expression = "", ...numbers] = entry.split("\t");
-    const [intrinsic = 0, count = 0, fuel = 0] = numbers.map(Number);
-    const row = naming.ofSeen({ pointer: Number(pointer), line: Number(line), text });
+    const [text = "", expression = "", ...numbers] = entry.split("\t");
+    const [pointer = 0, line = 0, column = 0, intrinsic = 0, count = 0, fuel = 0] =
+      numbers.map(Number);
+    const row = naming.ofSeen({ pointer, line, column, text });
     if (row === null) {
       return [];
     }

@@ -24,6 +24,7 @@ export interface Addon {
 export interface SeenFunction {
   readonly pointer: number;
   readonly line: number;
+  readonly column: number;
   readonly text: string;
 }
 
@@ -86,10 +87,11 @@ export async function loadAddon(source: string): Promise<Addon> {
 }
 
 function functionAt(bytes: Buffer, start: number): SeenFunction {
-  const textStart = start + 8;
+  const textStart = start + 12;
   return {
     pointer: bytes.readUInt32LE(start),
     line: bytes.readInt32LE(start + 4),
+    column: bytes.readInt32LE(start + 8),
     text: bytes.toString("utf8", textStart, bytes.indexOf(0, textStart)),
   };
 }

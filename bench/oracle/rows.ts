@@ -6,27 +6,33 @@ import type { SeenFunction } from "./native.js";
 /** For C functions that one side cannot name. */
 const POOLED = "(other C)";
 
-/** What a chunk with no file is called differs between the two. */
-export function scriptRow(chunk: string, line: number): string {
-  return `${/\.(lua|m?js)$/.test(chunk) ? basename(chunk).replace(/^@/, "") : "(string)"}:${String(line)}`;
-}
-
 export interface Naming {
   /** Null for a signal that came while the frame was half gone. */
   ofSeen(seen: SeenFunction): string | null;
-  ofFrame(frame: Pick<Frame, "functionName" | "chunk" | "definedLine">): string;
+  ofFrame(frame: Pick<Frame, "functionName" | "chunk" | "definedLine"> & Partial<Frame>): string;
 }
 
-function naming(ofSeen: (seen: SeenFunction) => string, ofName: (name: string) => string): Naming {
+interface Rules {
+  readonly ofSeenBuiltin: (seen: SeenFunction) => string;
+  readonly ofBuiltinName: (name: string) => string;
+  readonly hasColumns: boolean;
+}
+
+function naming({ ofSeenBuiltin, ofBuiltinName, hasColumns }: Rules): Naming {
+  /** What a chunk with no file is called differs between the two. */
+  function scriptRow(chunk: string, line: number, column = 0): string {
+    const file = /\.(lua|m?js)$/.test(chunk) ? basename(chunk).replace(/^@/, "") : "(string)";
+    return (hasColumns ? [file, line, column] : [file, line]).join(":");
+  }
   return {
     ofSeen(seen) {
       if (seen.line < 0) {
-        return ofSeen(seen);
+        return ofSeenBuiltin(seen);
       }
-      return seen.text === "" ? null : scriptRow(seen.text, seen.line);
+      return seen.text === "" ? null : scriptRow(seen.text, seen.line, seen.column);
     },
-    ofFrame: ({ functionName, chunk, definedLine }) =>
-      chunk === null ? ofName(functionName) : scriptRow(chunk, definedLine),
+    ofFrame: ({ functionName, chunk, definedLine, definedColumn }) =>
+      chunk === null ? ofBuiltinName(functionName) : scriptRow(chunk, definedLine, definedColumn),
   };
 }
 
@@ -35,10 +41,11 @@ export function luaNaming(list: string): Naming {
   const lines = [...list.matchAll(/^(\S+) (\S+)$/gm)];
   const names = new Map(lines.map(([, address, name = ""]) => [Number(address), name]));
   const known = new Set(names.values());
-  return naming(
-    ({ pointer }) => names.get(pointer) ?? POOLED,
-    (name) => (known.has(name) ? name : POOLED),
-  );
+  return naming({
+    ofSeenBuiltin: ({ pointer }) => names.get(pointer) ?? POOLED,
+    ofBuiltinName: (name) => (known.has(name) ? name : POOLED),
+    hasColumns: false,
+  });
 }
 
 /** A builtin knows only its own name, so `Array.prototype.at` and `String.prototype.at` are one. */
@@ -46,4 +53,8 @@ function ownName(name: string): string {
   return /\w+(?=\]?$)/.exec(name)?.[0] ?? POOLED;
 }
 
-export const QUICKJS_NAMING = naming(({ text }) => ownName(text), ownName);
+export const QUICKJS_NAMING = naming({
+  ofSeenBuiltin: ({ text }) => ownName(text),
+  ofBuiltinName: ownName,
+  hasColumns: true,
+});

@@ -50,7 +50,8 @@ template <typename Value = uint32_t> Value read(uint32_t address) {
 struct Function {
     uint32_t pointer; // of one of Lua's C functions
     int32_t line;     // of a script's function, and otherwise -1
-    char text[56];    // the end of its file's name, or the name of one of QuickJS's C functions
+    int32_t column;   // in QuickJS, where a library may be minified
+    char text[52];    // the end of its file's name, or the name of one of QuickJS's C functions
 };
 
 Function with_text(Function function, uint32_t text, uint32_t size) {
@@ -126,7 +127,8 @@ Function function_of(uint32_t runtime, uint32_t frame) {
     bool is_top_level = read(code + JS_CODE_NAME) == JS_NAME_OF_TOP_LEVEL;
     uint32_t file =
         read(read(runtime + JS_RUNTIME_ATOMS) + read(code + JS_CODE_FILE) * sizeof file);
-    return with_string({0, is_top_level ? 0 : read<int32_t>(code + JS_CODE_LINE)}, file);
+    Function place = {0, read<int32_t>(code + JS_CODE_LINE), read<int32_t>(code + JS_CODE_COLUMN)};
+    return with_string(is_top_level ? Function{} : place, file);
 }
 
 void read_frames(uint32_t runtime, Signal &signal) {

@@ -44,7 +44,7 @@ samplepoint_add_lua_modules(-training samplepoint_training_lua)
 add_library(samplepoint_lua_parts OBJECT EXCLUDE_FROM_ALL ${lua_engine_parts})
 target_link_libraries(samplepoint_lua_parts PRIVATE samplepoint_lua)
 
-include(bench/oracle/ledger.cmake)
+include(bench/oracle/ledger/lua.cmake)
 
 # The sampler swapped for the every-Nth-hook rule.
 samplepoint_add_lua_module(lua-nth-hook test-modules samplepoint_lua bench/accuracy/nth_hook.c)

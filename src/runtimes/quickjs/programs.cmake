@@ -42,6 +42,8 @@ target_link_options(quickjs-command${flavour} PRIVATE
 include(src/runtimes/quickjs/variant/module.cmake)
 
 if(SAMPLEPOINT_PERF)
+  include(bench/oracle/ledger/quickjs.cmake)
+
   # Less optimisation builds sooner, and the clock does not mind.
   samplepoint_add_quickjs(samplepoint_counted_quickjs EXCLUDE_FROM_ALL)
   target_compile_options(samplepoint_counted_quickjs PRIVATE ${counts_blocks} -O1

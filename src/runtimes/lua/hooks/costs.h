@@ -65,7 +65,7 @@ enum {
     SPL_BYTES_COPIED_PER_FUEL = 16
 };
 
-/* Around each payment, for the build that the fitting makes: see bench/oracle/ledger.c. */
+/* Around each payment, for the build that the fitting makes: see bench/oracle/ledger. */
 #ifdef SPL_LEDGER
 int spl_noted(const char *expression, int fuel);
 #define SPL_NOTED(cost) spl_noted(#cost, cost)

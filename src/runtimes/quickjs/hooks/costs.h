@@ -1,27 +1,27 @@
 /*
- * What work costs in fuel, which is roughly nanoseconds of optimised wasm. The clock corrects these
- * guesses for any stretch longer than a microsecond or so; they only divide up shorter ones.
+ * What work costs in fuel, which is roughly nanoseconds of optimised wasm. With a coarse clock
+ * these divide up the time between two of its ticks. `npm run bench:fit` fits them to measurements.
  */
 #ifndef SPQ_HOOKS_COSTS_H
 #define SPQ_HOOKS_COSTS_H
 
 enum {
     SPQ_COST_CODE_BYTE = 2,
-    SPQ_COST_CALL = 12,
-    SPQ_COST_RETURN = 8,
-    SPQ_COST_BUILTIN = 16,
+    SPQ_COST_CALL = 47,
+    SPQ_COST_RETURN = 19,
+    SPQ_COST_BUILTIN = 25,
     SPQ_COST_JOB = 100,
-    SPQ_COST_ALLOCATION = 40, /* with the freeing, later */
-    SPQ_COST_POLL = 13, /* a call from C, a slow operator, or an element that a builtin visits */
+    SPQ_COST_ALLOCATION = 49, /* with the freeing, later */
+    SPQ_COST_POLL = 40, /* a call from C, a slow operator, or an element that a builtin visits */
 
     SPQ_COST_LOOP_TURN = 3,
     SPQ_COST_CASE_CHANGE = 12,
     SPQ_COST_LINK = 4,
     SPQ_FREE_LINKS = 4,
-    SPQ_COST_MATCH_STEP = 6,
-    SPQ_COST_LONG_MATCH = 10000 * SPQ_COST_MATCH_STEP,
-    SPQ_PATTERN_BYTES_PER_STEP = 128 * SPQ_COST_MATCH_STEP,
-    SPQ_COMPARED_BYTES_PER_STEP = SPQ_COST_MATCH_STEP / SPQ_COST_LOOP_TURN,
+    SPQ_COST_MATCH_STEP = 2,
+    SPQ_MATCH_STEPS_PER_POLL = 10000,
+    SPQ_PATTERN_BYTES_PER_STEP = 768,
+    SPQ_COMPARED_BYTES_PER_STEP = 2,
     SPQ_COST_BACKTRACE_FRAME = 600,
     SPQ_COST_DIVISION_BIT = 4,
     SPQ_COST_CLOCK = 100,
@@ -32,5 +32,13 @@ enum {
     SPQ_OBJECTS_WORTH_TIMING = 128,
     SPQ_ELEMENTS_PER_OBJECT = 16
 };
+
+/* Around each payment, for the build that the fitting makes: see bench/oracle/ledger. */
+#ifdef SPQ_LEDGER
+unsigned spq_noted(const char *expression, unsigned fuel);
+#define SPQ_NOTED(cost) spq_noted(#cost, (unsigned)(cost))
+#else
+#define SPQ_NOTED(cost) (cost)
+#endif
 
 #endif

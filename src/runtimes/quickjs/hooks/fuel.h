@@ -23,7 +23,7 @@
 extern _Thread_local uint32_t spq_fuel;
 
 /* Safe anywhere. A macro, since it must vanish for a cost of 0. */
-#define spq_pay(cost) ((void)(spq_fuel -= (uint32_t)(cost)))
+#define spq_pay(cost) ((void)(spq_fuel -= (uint32_t)SPQ_NOTED(cost)))
 
 #define SPQ_IS_OUT_OF_FUEL() __builtin_expect(spq_fuel > SPQ_FUEL_PER_TICK, 0)
 #define SPQ_RUNS_OUT(cost) (spq_pay(cost), SPQ_IS_OUT_OF_FUEL())

@@ -81,7 +81,7 @@ enum {
     ((s)->interrupt_counter =       \
          max_int(0, (s)->interrupt_counter - (int)((size) / SPQ_COMPARED_BYTES_PER_STEP)))
 #define SPQ_MATCHED(steps) spq_pay((steps)*SPQ_COST_MATCH_STEP)
-#define SPQ_MATCH_GOES_ON() spq_spend(SPQ_COST_LONG_MATCH)
+#define SPQ_MATCH_GOES_ON() spq_spend(SPQ_MATCH_STEPS_PER_POLL *SPQ_COST_MATCH_STEP)
 
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wkeyword-macro"

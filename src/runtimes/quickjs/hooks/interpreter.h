@@ -19,7 +19,8 @@
  * been executed, so a sample can go to any of its lines, and never to a branch not taken.
  */
 #define SPQ_RUN_BEGINS() (spq_run = pc)
-#define SPQ_RUN_RUNS_OUT(last_cost) SPQ_RUNS_OUT((pc - spq_run) * SPQ_COST_CODE_BYTE + (last_cost))
+#define SPQ_RUN_RUNS_OUT(last_cost) \
+    (spq_pay((pc - spq_run) * SPQ_COST_CODE_BYTE), SPQ_RUNS_OUT(last_cost))
 #define SPQ_RUN_ENDS(last_cost) (SPQ_RUN_RUNS_OUT(last_cost) ? SPQ_LOOK_IN_RUN(last_cost) : (void)0)
 
 /* Both come while the frame that ran is still on top: the caller's, and the callee's. */

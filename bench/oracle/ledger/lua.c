@@ -1,0 +1,112 @@
+/* Lua's part of the ledger. */
+#include "lprefix.h"
+
+#include "jit/base/intrinsics.h"
+#include "jit/base/sites.h"
+#include "ledger.h"
+#include "lopcodes.h"
+#include "lstate.h"
+
+static void enter_lua(const Proto *proto, const char *expression, int32_t fuel) {
+    ledger_account account = {(uintptr_t)proto->source, expression, proto->linedefined};
+    ledger_enter(account, proto->source != NULL ? getstr(proto->source) : "", 1, fuel);
+}
+
+static void enter_c(lua_CFunction function, int intrinsic, const char *expression, int32_t fuel) {
+    ledger_account account = {(uintptr_t)function, expression, -1, .intrinsic = intrinsic};
+    bool is_stock = spl_find_builtin(function)->naming == SPL_NAMED_STATICALLY;
+    ledger_enter(account, is_stock ? spl_name_of_stock(function) : "", 1, fuel);
+}
+
+static void enter_current(const lua_State *L, const char *expression, int32_t fuel) {
+    const TValue *slot = s2v(L->ci->func.p);
+    if (ttisLclosure(slot)) {
+        enter_lua(clLvalue(slot)->p, expression, fuel);
+    } else {
+        enter_c(spl_is_c_function(slot) ? spl_c_function_in(slot) : NULL, 0, expression, fuel);
+    }
+}
+
+int32_t spl_noted(const char *expression, int32_t fuel) {
+    const lua_State *L = sp_lmf_newest()->thread;
+    if (ledger_is_open() && L != NULL) {
+        enter_current(L, expression, fuel);
+    }
+    return fuel;
+}
+
+/* ---- Generated code, whose sites know only their sums ---- */
+
+_Static_assert(SPL_COST_COMPILED_ACCESS < SPL_COST_COMPILED_SEARCH &&
+                   SPL_COST_COMPILED_SEARCH < SPL_COST_SHORTCUT &&
+                   SPL_COST_SHORTCUT < SPL_COST_HASHING,
+               "an access's cost is known by its value, so these must differ");
+
+static const char *expression_of_access(int32_t fuel) {
+    if (fuel == SPL_COST_SHORTCUT) {
+        return "SPL_COST_SHORTCUT";
+    }
+    if (fuel == SPL_COST_HASHING) {
+        return "SPL_COST_HASHING";
+    }
+    return fuel == SPL_COST_COMPILED_ACCESS ? "SPL_COST_COMPILED_ACCESS"
+                                            : "SPL_COST_COMPILED_SEARCH";
+}
+
+static const char *expression_of(const spl_site *site, int32_t fuel) {
+    OpCode opcode = GET_OPCODE(site->position[-1]);
+    if ((opcode == OP_CALL || opcode == OP_TAILCALL) && fuel == SPL_COST_COMPILED_CALL) {
+        return "SPL_COST_COMPILED_CALL";
+    }
+    if (opcode >= OP_RETURN && opcode <= OP_RETURN1 && fuel == SPL_COST_COMPILED_RETURN) {
+        return "SPL_COST_COMPILED_RETURN";
+    }
+    if (opcode >= OP_GETTABUP && opcode <= OP_SELF && opcode != OP_NEWTABLE) {
+        return expression_of_access(fuel);
+    }
+    if (fuel == SPL_COST_COMPILED_STEP) {
+        return "SPL_COST_COMPILED_STEP";
+    }
+    return fuel == SPL_COST_COMPILED_DIVISION ? "SPL_COST_COMPILED_DIVISION" : "site";
+}
+
+static void enter_site(const lua_State *L, const spl_site *site) {
+    int32_t fuel = site->run_cost - (site->previous != NULL ? site->previous->run_cost : 0);
+    if (site->kind == SITE_INTRINSIC) {
+        enter_c(spl_intrinsic_functions[site->intrinsic], site->intrinsic, "intrinsic", fuel);
+    } else if (fuel > 0 && site->node != NULL) {
+        enter_lua(site->node->proto, expression_of(site, fuel), fuel);
+    } else if (fuel > 0) {
+        enter_current(L, expression_of(site, fuel), fuel);
+    }
+}
+
+/* ---- The slow paths ---- */
+
+void __wrap_spl_tick_in_c(void) {
+    ledger_refill();
+}
+
+void __wrap_spl_tick_at_end_of_builtin(void) {
+    ledger_refill();
+}
+
+void __wrap_spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t cost) {
+    (void)L, (void)start, (void)end, (void)cost;
+    ledger_refill();
+}
+
+/* A call out in the middle of a run comes here too, and its part must not be counted again. */
+void __wrap_spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
+    static const spl_site *counted;
+    for (const spl_site *run = last; run != NULL && ledger_is_open();) {
+        for (const spl_site *site = run; site != NULL && (site != counted || site == last);
+             site = site->previous) {
+            enter_site(L, site);
+        }
+        run = due;
+        due = due != NULL ? due->earlier_run : NULL;
+    }
+    counted = last;
+    ledger_refill();
+}

@@ -1,0 +1,78 @@
+/* QuickJS's part of the ledger. It pays anywhere, so a payment waits for the next look's frame. */
+#include <stdio.h>
+
+#include "ledger.h"
+#include "samplepoint/runtime.h"
+
+/* More than QuickJS has. */
+#define MOST_EXPRESSIONS 64
+
+typedef struct debt {
+    const char *expression;
+    int32_t payments;
+    int32_t fuel;
+} debt;
+
+static debt debts[MOST_EXPRESSIONS];
+static size_t debt_count;
+
+static sp_frame top;
+static bool has_top;
+
+uint32_t spq_noted(const char *expression, uint32_t fuel) {
+    if (fuel == 0 || !ledger_is_open() || sp_lmf_newest()->runtime == NULL) {
+        return fuel;
+    }
+    debt *found = debts;
+    while (found < debts + debt_count && found->expression != expression) {
+        found++;
+    }
+    if (found == debts + debt_count) {
+        debts[debt_count++] = (debt){expression};
+    }
+    found->payments++;
+    found->fuel += (int32_t)fuel;
+    return fuel;
+}
+
+void __wrap_sp_walk_add(sp_walk *walk, const sp_frame *frame) {
+    (void)walk;
+    if (!has_top) {
+        top = *frame;
+        has_top = true;
+    }
+}
+
+static void charge_top_frame(const sp_lmf *record, size_t count) {
+    has_top = false;
+    record->runtime->walk(NULL, &(sp_stack_segment){record->thread, .base = record->frame});
+    if (!has_top) {
+        return;
+    }
+    sp_function_info info = {0};
+    record->runtime->describe(top.function, &info);
+    bool is_script = info.chunk != NULL;
+    char text[FILENAME_MAX];
+    (void)snprintf(text, sizeof text, "%.*s", (int)(is_script ? info.chunk_size : info.name_size),
+                   is_script ? info.chunk : info.name);
+    ledger_account account = {top.id, NULL, is_script ? (int32_t)info.first_line : -1,
+                              (int32_t)info.first_column};
+    for (const debt *each = debts; each < debts + count; each++) {
+        account.expression = each->expression;
+        ledger_enter(account, text, each->payments, each->fuel);
+    }
+}
+
+void __wrap_spi_fuel_expired(void) {
+    if (sp_lmf_newest()->runtime != NULL && debt_count > 0) {
+        charge_top_frame(sp_lmf_newest(), debt_count);
+    }
+    debt_count = 0;
+    ledger_refill();
+}
+
+bool __wrap_sp_should_record_prepaid(int32_t cost) {
+    (void)cost;
+    __wrap_spi_fuel_expired();
+    return false;
+}
