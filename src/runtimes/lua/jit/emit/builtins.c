@@ -313,12 +313,12 @@ static const struct {
 } rules[INTRINSIC_COUNT] = {
     [INTRINSIC_ASSERT] = {emit_assert, 1, MAX_ASSERT_ARGUMENTS, SPL_COST_COMPILED_STEP},
     [INTRINSIC_TYPE] = {emit_type, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 9},
-    [INTRINSIC_GETMETATABLE] = {emit_get_metatable, 1, 1, 6},
-    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 6},
+    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 6},
+    [INTRINSIC_GETMETATABLE] = {emit_get_metatable, 1, 1, 7},
+    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 9},
     [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_IPAIRS_STEP] = {.cost = 8},
+    [INTRINSIC_IPAIRS_STEP] = {.cost = 7},
     [INTRINSIC_NEXT] = {.cost = 15},
     [INTRINSIC_ABS] = {emit_absolute, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CEIL] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
@@ -335,7 +335,7 @@ static const struct {
     [INTRINSIC_CHAR] = {emit_char, 1, 1, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_SUB] = {emit_sub, 3, 3, 13},
     [INTRINSIC_REMOVE] = {emit_remove, 1, 1, 14},
-    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 37},
+    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 40},
 };
 
 bool spl_can_emit_intrinsic(const spl_emitter *emitter) {
