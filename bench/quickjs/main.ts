@@ -24,6 +24,8 @@ const BORDER: Bounds = { stock: 1, recording: 1.25 };
 const WORK = Object.entries({
   acorn: LIBRARY,
   marked: LIBRARY,
+  yaml: LIBRARY,
+  mustache: LIBRARY,
   calls: COMPUTE,
   deepRecursion: COMPUTE,
   hostCalls: BORDER,

@@ -1,7 +1,10 @@
 // Pieces of work that each take a few milliseconds, and the same every time.
 /* global add, shout */
 import { parse, Parser } from "../../node_modules/acorn/dist/acorn.mjs";
+import { dump, load } from "../../node_modules/js-yaml/dist/js-yaml.mjs";
 import { marked as render } from "../../node_modules/marked/lib/marked.esm.js";
+import templates from "../../node_modules/mustache/mustache.mjs";
+import { records } from "../programs/quickjs/workloads/records.js";
 
 const sources = Object.values(Parser.prototype)
   .filter((value) => typeof value === "function")
@@ -25,6 +28,18 @@ Some *emphasis*, some **strong text**, a [link](https://example.com/${step} "tit
 | ---- | ----: |
 | rows | ${step} |
 `);
+}
+
+const items = records(40);
+
+export function yaml(step) {
+  load(dump(items.slice(step, step + 3)));
+}
+
+export function mustache() {
+  templates.render("{{#items}}<li>{{name}}: {{#tags}}{{.}} {{/tags}}{{place.x}}{{/items}}", {
+    items,
+  });
 }
 
 function fibonacci(n) {

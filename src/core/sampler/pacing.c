@@ -11,7 +11,8 @@
  * deadline gets the sample. That is right whatever the step paid.
  *
  * But a look takes longer than most steps, and would make a frame's share depend on how many hooks
- * it has. So near the deadline the looks' own time is taken off the clock. It changes from moment
+ * it has. Even the windows' looks would hold the program back, and keep it from reaching timed
+ * work. So near the deadline the looks' own time is taken off the clock. It changes from moment
  * to moment with the machine's load, and is therefore counted in readings of the clock, a few of
  * which are timed at each approach. How many readings a look is worth is learnt: it is the number
  * at which all steps together spend fuel as fast as the windows do. That holds however wrong the
@@ -48,6 +49,8 @@
 /* A clock is fine if each reading takes less than this, and differs from the last. */
 #define LONGEST_READING_NS 400
 #define TIMED_READINGS 3
+/* Within this of a deadline, looks come closer together, and their time is taken off. */
+#define APPROACH_NS 300000
 /* Stepping begins up to this many steps from the deadline, and is given up after the second. */
 #define USUAL_STEPS 50
 #define MOST_STEPS 96
@@ -59,8 +62,8 @@
 #define FIRST_READINGS_PER_LOOK 1.5F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
 #define STEP_SLOWDOWN 1.2F
-/* The first step's look takes this many more, the second's half as many, and so on. Also on x64. */
-#define COLD_READINGS 0.75F
+/* A look after a window finds the caches cold, and takes this many more. Measured on x64 too. */
+#define COLD_READINGS 1
 /* Of a difference between a step's time and its fuel, up to one reading, this part is not believed.
  */
 #define TRUST_IN_FUEL 0.4F
@@ -174,12 +177,14 @@ static void try_closing(spi_pacing *pacing) {
     pacing->has_fine_clock = shortest > 0 && shortest < LONGEST_READING_NS;
     if (pacing->has_fine_clock) {
         pacing->closing.reading_ns = (sum - shortest - longest) / (TIMED_READINGS - 2);
-        pacing->closing.lag_ns = (float)(int64_t)(pacing->last_look - began);
+        pacing->closing.lag_ns += (float)(int64_t)(pacing->last_look - began);
+        pacing->window_look_ns = look_ns(pacing) + pacing->closing.reading_ns * COLD_READINGS;
     }
 }
 
 static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) {
     float paid = (float)pacing->granted - (float)fuel;
+    /* The caches warm up step by step. */
     float cold_ns = COLD_READINGS * pacing->closing.reading_ns / (float)(pacing->closing.steps + 1);
     pacing->closing.lag_ns += cold_ns;
     elapsed_ns -= cold_ns;
@@ -240,7 +245,7 @@ uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint
     return shifted(spi_pacing_look_at_edge(pacing, now), ahead_ns);
 }
 
-int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
+static int32_t grant(spi_pacing *pacing, uint64_t deadline) {
     const spi_closing *closing = &pacing->closing;
     if (closing->steps > 0 && closing->steps < MOST_STEPS) {
         return grant_step(pacing);
@@ -258,6 +263,13 @@ int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
     return grant_window(pacing, remaining_ns);
 }
 
+int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
+    if (!is_closing(pacing) && pacing->has_fine_clock && ns_until(pacing, deadline) < APPROACH_NS) {
+        pacing->closing.lag_ns += pacing->window_look_ns;
+    }
+    return grant(pacing, deadline);
+}
+
 /* The timed work may have brought the deadline near, which only a fine clock can tell. */
 int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline) {
     if (pacing->is_stepping) {
@@ -270,7 +282,7 @@ int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64
     pacing->last_look = now;
     float reach_ns = SPI_NEAR_NS + SPI_APPROACH_DIVISOR * (float)fuel * pacing->ns_per_fuel;
     if (reach_ns > ns_until(pacing, deadline)) {
-        int32_t refill = spi_pacing_refill(pacing, deadline);
+        int32_t refill = grant(pacing, deadline);
         fuel = fuel < refill ? fuel : refill;
     }
     return pacing->granted = fuel;

@@ -5,10 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* All 0 until a deadline is near, and on a coarse clock. */
+/* All 0 while the deadline is far, and on a coarse clock. */
 typedef struct spi_closing {
-    float reading_ns; /* what reading the clock took just then */
-    float lag_ns;     /* what the looks since have added to the program's own time */
+    float reading_ns; /* what reading the clock took, once the deadline was very near */
+    float lag_ns;     /* what the looks have added to the program's own time */
     uint32_t steps;
     uint32_t tiny_steps; /* in a row, by what their last hooks paid */
 } spi_closing;
@@ -22,6 +22,7 @@ typedef struct spi_pacing {
     float ns_per_fuel; /* to plan by; 0 if the clock did not move */
     float usual_ns_per_fuel;
     float ns_per_step;
+    float window_look_ns; /* as of the last approach */
     float readings_per_look;
     float known_steps; /* from which those two are learnt */
     bool has_fine_clock;

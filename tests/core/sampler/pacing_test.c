@@ -115,7 +115,25 @@ TEST(a_quick_call_to_the_host_reads_a_fine_clock_about_once) {
 
     assert_in_range(test_clock.reads, calls, calls * 3 / 2);
     const profile *result = capture_finish(session);
-    assert_near(time_in(result, "main;[host]") / total_time(result), 0.47, 0.05);
+    assert_near(time_in(result, "main;[host]") / total_time(result), 250.0 / (300 + 250), 0.05);
+}
+
+/* Looks come only in metered work, and would hold the program back there before each deadline. */
+TEST(looks_take_no_time_from_the_timed_work_after_them) {
+    hook_ms = 100 * NS;
+    capture *session = start_with_readings_of(100);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    guest_call(&thread, FUNCTION("main"));
+    for (int round = 0; round < 40000; round++) {
+        for (int index = 0; index < 400; index++) {
+            step(50, 50);
+        }
+        timed_work("[host]", 20000 * NS);
+    }
+    guest_return(&thread);
+    sp_lmf_pop(&entry);
+    assert_near(share_of(capture_finish(session), "main;[host]"), 0.5, 0.015);
 }
 
 int main(void) {
@@ -126,6 +144,7 @@ int main(void) {
         ENTRY(a_tight_loop_is_not_stepped_through_for_long),
         ENTRY(a_clock_that_moves_only_when_it_is_read_still_brings_samples),
         ENTRY(a_quick_call_to_the_host_reads_a_fine_clock_about_once),
+        ENTRY(looks_take_no_time_from_the_timed_work_after_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
