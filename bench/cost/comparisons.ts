@@ -106,7 +106,7 @@ export const LUA_COMPARISONS: readonly ComparisonGroup[] = [
       { subject: "plain", reference: "other-build" },
       { subject: "plain", reference: "wasmoon" },
       { ...OVER_NATIVE, meanBound: 0.9, programBound: 1.15, judgedOn: "workloads" },
-      { ...OVER_NATIVE, meanBound: 0.9, judgedOn: HELD_OUT },
+      { ...OVER_NATIVE, meanBound: 0.9, judgedOn: HELD_OUT.lua },
       { ...OVER_NATIVE, meanBound: 2, judgedOn: ["coroutines"] },
       { subject: "plain", reference: "luajit", meanBound: 1.1, judgedOn: SMALL_OBJECTS },
       { subject: "chromium", reference: "lua5.4" },

@@ -20,7 +20,7 @@ const LIBRARY_OF: Readonly<Record<string, string>> = {
 };
 
 /** The workloads that nothing is tuned or fitted on, so that they show what other code will see. */
-export const HELD_OUT: readonly string[] = ["luaunit", "pages", "uri", "decimal", "mustache"];
+export const HELD_OUT = { lua: ["luaunit", "pages", "uri"], quickjs: ["decimal", "mustache"] };
 
 export type ProgramKind = "border" | "compute" | "workloads";
 

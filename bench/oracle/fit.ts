@@ -28,7 +28,8 @@ const runs = new Map<string, Run>();
 for (const engine of ENGINES.filter((each) => each.runtime === (runtime ?? each.runtime))) {
   const ledger = await buildLedger(engine);
   const addon = await loadAddon(engine.source);
-  for (const { name, path } of engine.programs().filter(({ name }) => !HELD_OUT.includes(name))) {
+  const heldOut = HELD_OUT[engine.runtime];
+  for (const { name, path } of engine.programs().filter(({ name }) => !heldOut.includes(name))) {
     const seen = await observe(addon, engine, path, {
       seconds,
       intervalMs: INTERVAL_MS,

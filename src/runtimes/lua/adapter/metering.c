@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "speed/bytes.h"
-
 /* Short enough to be blamed precisely, long enough that the slicing costs nothing. */
 #define SLICE 1024
 #define BYTES_COMPARED_PER_FUEL 4

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "speed/bytes.h"
+
 struct global_State;
 struct lua_State;
 struct Table;

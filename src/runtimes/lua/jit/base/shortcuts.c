@@ -8,7 +8,6 @@
 #include "lgc.h"
 #include "ltable.h"
 #include "lvm.h"
-#include "speed/bytes.h"
 
 /* fmod takes a step for each bit of the quotient. */
 #define LARGEST_QUICK_QUOTIENT 0x1p20
