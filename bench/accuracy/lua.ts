@@ -51,3 +51,12 @@ export const INLINING_SCENARIOS: Scenario[] = ["inlined_middle", "inlined_leaf"]
     nearZero: ["inlined_empty"],
   }),
 );
+
+/** Only a real clock sees these. */
+export const MEMORY_SCENARIOS: Scenario[] = [0.02, 1].map((ms) => ({
+  name: `cache_misses, ${String(ms)} ms`,
+  phases: [
+    { kind: "cache_misses", ms },
+    { kind: "plain", ms },
+  ],
+}));

@@ -31,6 +31,14 @@ const RUNTIMES: readonly Runtime[] = [
   },
   {
     name: "lua",
+    scenarios: lua.MEMORY_SCENARIOS,
+    contenders: [
+      { title: "Jiterpreter", machine: lua.withJiterpreter },
+      { title: "Interpreter", machine: lua.interpreterOnly },
+    ],
+  },
+  {
+    name: "lua",
     scenarios: lua.INLINING_SCENARIOS,
     contenders: [{ title: "Jiterpreter, inlining", machine: lua.withJiterpreter }],
   },

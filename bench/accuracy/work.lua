@@ -186,6 +186,34 @@ function work.index_chain(size)
   return index_chain
 end
 
+local scattered
+
+--- A ring that is far larger than the caches, in an order that the processor cannot foresee.
+local function scattered_ring(count)
+  local nodes = {}
+  for index = 1, count do
+    local other = math.random(index)
+    nodes[index] = nodes[other]
+    nodes[other] = { false }
+  end
+  for index, node in ipairs(nodes) do
+    node[1] = nodes[index % count + 1]
+  end
+  return nodes[1]
+end
+
+function work.cache_misses(size)
+  scattered = scattered or scattered_ring(1000000)
+  local function cache_misses()
+    local node = scattered
+    for _ = 1, size do
+      node = node[1]
+    end
+    scattered = node
+  end
+  return cache_misses
+end
+
 function work.concatenation(size)
   local text = ("x"):rep(size)
   local function concatenation()

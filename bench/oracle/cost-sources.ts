@@ -7,7 +7,7 @@ const LUA_CONSTANTS = "lua/hooks/costs.h";
 const QUICKJS_CONSTANTS = "quickjs/hooks/costs.h";
 const BUILTINS = "lua/adapter/metering.c";
 const INTRINSICS = "lua/jit/emit/builtins.c";
-const FITTED_BUILTINS = "    /* Fitted. */\n";
+const FITTED_BUILTINS = "    /* Fitted, to below the cost of buffered I/O. */\n";
 
 /**
  * The first two are the runtimes' units, and the workloads have too few divisions to fit the next
@@ -26,6 +26,11 @@ const UNFITTED = [
   "SORT_ELEMENT",
   "UNWINDING",
 ];
+
+/** The ledger knows these by their values, so each has to stay above the one before it. */
+export const RISING_COSTS = ["COMPILED_ACCESS", "COMPILED_SEARCH", "SHORTCUT", "HASHING"].map(
+  (name) => `SPL_COST_${name}`,
+);
 
 export interface Cost {
   readonly name: string;

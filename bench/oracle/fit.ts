@@ -1,7 +1,7 @@
 // npm run bench:fit. It measures the build in dist, so that must be of the present sources.
 import { Command, Option } from "commander";
 import { HELD_OUT } from "../cost/programs.js";
-import type { Cost } from "./cost-sources.js";
+import { type Cost, RISING_COSTS } from "./cost-sources.js";
 import { ENGINES } from "./engines.js";
 import { fitFactors, overlapOf, type Run } from "./fitting.js";
 import { buildLedger, paymentsOf } from "./ledger.js";
@@ -49,9 +49,17 @@ if (runs.size === 0) {
 }
 
 const factors = fitFactors([...runs.values()]);
+
+function fittedValueOf({ name, value, most }: Cost): number {
+  const cheaper = costs.get(RISING_COSTS[RISING_COSTS.indexOf(name) - 1] ?? "");
+  const least = cheaper === undefined ? 1 : fittedValueOf(cheaper) + 1;
+  return Math.min(Math.max(Math.round(value * (factors.get(name) ?? 1)), least), most);
+}
+
 const wholeFactors = new Map<string, number>();
-for (const { name, value, most, write } of costs.values()) {
-  const fitted = Math.min(Math.max(Math.round(value * (factors.get(name) ?? 1)), 1), most);
+for (const cost of costs.values()) {
+  const { name, value, write } = cost;
+  const fitted = fittedValueOf(cost);
   wholeFactors.set(name, fitted / value);
   if (fitted !== value) {
     console.log(`${name.padEnd(32)}${String(value)} to ${String(fitted)}`);

@@ -21,6 +21,8 @@ import {
   FUNCTION_COLUMN,
   LINE_COLUMNS,
   topTable,
+  unsureMark,
+  unsureNote,
 } from "../shared/report-parts.js";
 import { type Column, formatTable } from "../shared/table.js";
 
@@ -30,7 +32,7 @@ const INEXACT =
 
 export function allocationParagraphs(
   profile: Profile,
-  { top, lines: withLines }: { readonly top: number; readonly lines?: boolean },
+  { top, lines: withLines = false }: { readonly top: number; readonly lines?: boolean },
 ): string[][] {
   const allocations = requireAllocations(profile);
   const { bytes, samples, intervalBytes } = allocations;
@@ -43,7 +45,7 @@ export function allocationParagraphs(
       `Allocated about ${formatSize(bytes)}, ` +
         `from ${countOf(samples, "sample")} at an interval of ${intervalBytes} bytes`,
     ],
-    ...byteTables(allocations, top, withLines),
+    ...byteTables(allocations, top, withLines, intervalBytes),
     cycles,
   ];
 }
@@ -57,18 +59,29 @@ export function liveParagraphs(profile: Profile, top: number): string[][] {
   const amount = `about ${formatSize(live.bytes)}, from ${countOf(live.samples, "sample")}`;
   return [
     [`Live at the end: ${amount}`, ...doubt],
-    ...byteTables(live, top, true),
+    ...byteTables(live, top, true, 0),
     overTimeTable(summarizeOverTime(live)),
   ];
 }
 
-function byteTables(allocations: Allocations, top: number, withLines = false): string[][] {
+/** `sampleBytes` is 0 where samples differ in weight, and then no size is marked as unsure. */
+function byteTables(
+  allocations: Allocations,
+  top: number,
+  withLines: boolean,
+  sampleBytes: number,
+): string[][] {
   const { functions, lines, types } = summarizeAllocations(allocations);
-  const columns = byteColumns(allocations.bytes);
+  const size = (bytes: number): string => unsureMark(bytes, sampleBytes) + formatSize(bytes);
+  const columns = byteColumns(allocations.bytes, size);
+  const shown = [...functions.slice(0, top), ...(withLines ? lines.slice(0, top) : [])]
+    .flatMap((row) => [row.selfBytes, row.totalBytes])
+    .concat(types.slice(0, top).map((row) => row.bytes));
   return [
     topTable([...columns, FUNCTION_COLUMN], functions, top, "function"),
     withLines ? topTable([...columns, ...LINE_COLUMNS], lines, top, "line") : [],
-    topTable(typeColumns(allocations.bytes), types, top, "type"),
+    topTable(typeColumns(allocations.bytes, size), types, top, "type"),
+    unsureNote(shown, sampleBytes, "size"),
   ];
 }
 
@@ -87,18 +100,18 @@ function overTimeTable(spans: readonly SpanOfBytes[]): string[] {
   return spans.length > 0 ? formatTable(columns, spans) : [];
 }
 
-function byteColumns(allBytes: number): Column<Bytes>[] {
+function byteColumns(allBytes: number, size: (bytes: number) => string): Column<Bytes>[] {
   return [
-    { title: "Self", align: "right", cell: (row) => formatSize(row.selfBytes) },
+    { title: "Self", align: "right", cell: (row) => size(row.selfBytes) },
     { title: "Self %", align: "right", cell: (row) => formatPercent(row.selfBytes / allBytes) },
-    { title: "Total", align: "right", cell: (row) => formatSize(row.totalBytes) },
+    { title: "Total", align: "right", cell: (row) => size(row.totalBytes) },
     { title: "Total %", align: "right", cell: (row) => formatPercent(row.totalBytes / allBytes) },
   ];
 }
 
-function typeColumns(allBytes: number): Column<TypeSummary>[] {
+function typeColumns(allBytes: number, size: (bytes: number) => string): Column<TypeSummary>[] {
   return [
-    { title: "Bytes", align: "right", cell: (row) => formatSize(row.bytes) },
+    { title: "Bytes", align: "right", cell: (row) => size(row.bytes) },
     { title: "Share", align: "right", cell: (row) => formatPercent(row.bytes / allBytes) },
     { title: "Objects", align: "right", cell: (row) => String(row.objects) },
     { title: "Type", align: "left", cell: (row) => printable(row.type) },

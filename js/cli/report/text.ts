@@ -17,16 +17,14 @@ import {
   LINE_COLUMNS,
   TIER_COLUMNS,
   topTable,
+  unsureMark,
+  unsureNote,
 } from "../shared/report-parts.js";
 import type { Column } from "../shared/table.js";
 import { type SourceMapOptions, sourceMapWords } from "../shared/source-map-options.js";
 import { describeAppData, describeSlowFrame, runtimeCounterTable } from "./app.js";
 import { allocationParagraphs, liveParagraphs } from "./bytes.js";
 import { jitParagraphs } from "./jit.js";
-
-/** A count of n samples is within twice its square root of the truth in 95% of runs. */
-const MOST_UNSURE_SAMPLES = 4;
-const UNSURE_NOTE = "~ too few samples: the sampling error is as large as the time";
 
 export interface TextReportOptions extends SourceMapOptions {
   /** How many rows each table shows. */
@@ -123,8 +121,7 @@ function timeTable<Row extends Times>(
   noun: string,
 ): string[] {
   const sampleMs = Math.max(intervalMs, clockStepMs ?? 0);
-  const isUnsure = (ms: number): boolean => ms > 0 && ms <= MOST_UNSURE_SAMPLES * sampleMs;
-  const time = (ms: number): string => `${isUnsure(ms) ? "~" : ""}${toDecimals(ms, 1)}`;
+  const time = (ms: number): string => unsureMark(ms, sampleMs) + toDecimals(ms, 1);
   const percent = (ms: number): string => formatPercent(ms / durationMs);
   const columns: Column<Row>[] = [
     { title: "Self ms", align: "right", cell: (row) => time(row.selfMs) },
@@ -133,6 +130,6 @@ function timeTable<Row extends Times>(
     { title: "Total %", align: "right", cell: (row) => percent(row.totalMs) },
     ...otherColumns,
   ];
-  const hasMarks = rows.slice(0, top).some((row) => isUnsure(row.selfMs) || isUnsure(row.totalMs));
-  return [...topTable(columns, rows, top, noun), ...(hasMarks ? [UNSURE_NOTE] : [])];
+  const shown = rows.slice(0, top).flatMap((row) => [row.selfMs, row.totalMs]);
+  return [...topTable(columns, rows, top, noun), ...unsureNote(shown, sampleMs, "time")];
 }

@@ -7,6 +7,8 @@ import type { LinePlace } from "../../trace/query/tally.js";
 import { type Column, formatTable } from "./table.js";
 
 const DEFAULT_TOP = 20;
+/** A count of n samples is within twice its square root of the truth in 95% of runs. */
+const MOST_UNSURE_SAMPLES = 4;
 
 export const BYTE_UNITS = { B: 1, kB: 1e3, MB: 1e6, GB: 1e9 };
 
@@ -72,6 +74,21 @@ export function topTable<Row>(
     lines.push(`... and ${rest} (--top ${rows.length} shows all)`);
   }
   return lines;
+}
+
+/** Goes before an amount whose sampling error is as large as itself. */
+export function unsureMark(amount: number, amountPerSample: number): string {
+  return amount > 0 && amount <= MOST_UNSURE_SAMPLES * amountPerSample ? "~" : "";
+}
+
+/** Explains that mark below a table, if any of its amounts has it. */
+export function unsureNote(
+  amounts: readonly number[],
+  amountPerSample: number,
+  noun: string,
+): string[] {
+  const hasMarks = amounts.some((amount) => unsureMark(amount, amountPerSample) !== "");
+  return hasMarks ? [`~ too few samples: the sampling error is as large as the ${noun}`] : [];
 }
 
 export function countOf(count: number, noun: string): string {

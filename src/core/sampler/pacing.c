@@ -6,17 +6,17 @@
  * sparse while the deadline is far. With a coarse clock that is all: between two of its ticks, work
  * is blamed in proportion to its fuel, and the profile is as good as the estimates.
  *
- * A fine clock can do without them. For the last stretch no fuel is given, so that every hook
- * looks. The work between two hooks, a step, is all one frame's, and the step that holds the
- * deadline gets the sample. That is right whatever the step paid.
+ * A fine clock needs them far less. Windows are much shorter if some work is far slower than its
+ * fuel (caution.c). For the last stretch no fuel is given, so that every hook looks. The work
+ * between two hooks, a step, is all one frame's, and the step that holds the deadline gets the
+ * sample.
  *
  * But a look takes longer than most steps, and would make a frame's share depend on how many hooks
  * it has. Even the windows' looks would hold the program back, and keep it from reaching timed
- * work. So near the deadline the looks' own time is taken off the clock. It changes from moment
- * to moment with the machine's load, and is therefore counted in readings of the clock, a few of
- * which are timed at each approach. How many readings a look is worth is learnt: it is the number
- * at which all steps together spend fuel as fast as the windows do. That holds however wrong the
- * costs are, since both have the same work in them.
+ * work. So before a deadline the looks' own time, the lag, is taken off the clock. It changes from
+ * moment to moment with the machine's load, and is therefore counted in readings of the clock, a
+ * few of which are timed at each closing. How many readings a look is worth is learnt: it is the
+ * number at which all steps together spend fuel as fast as the windows do.
  *
  * That is good to a few nanoseconds, which for the shortest steps is no better than their fuel. The
  * two err in different ways, so a step is taken to have lasted something between them. It is also
@@ -31,7 +31,7 @@
 /* Below this, the looks would take longer than the work between them. */
 #define MIN_WINDOW 512
 /* Unless their time is taken off. */
-#define MIN_CLOSING_WINDOW 32
+#define MIN_COUNTED_WINDOW 32
 /* A coarse clock gives nothing to steer by, and this keeps its looks close enough together. */
 #define MAX_WINDOW 20000
 /* While the deadline is far, on a fine clock. Runtimes check their limits at each look too. */
@@ -42,6 +42,8 @@
 /* One payment of this much says nothing of the usual work, so nothing is learnt from it. */
 #define LARGE_PAYMENT 1024
 #define NOMINAL_NS_PER_FUEL 1
+/* With caution, work is expected to be this many times slower than usual. */
+#define CAUTION_FACTOR 14
 #define LEAST_NS_PER_FUEL 0.01F
 /* Work that took far longer than its fuel says must not give more than this to what follows. */
 #define MOST_LATENESS_NS 1000
@@ -50,30 +52,32 @@
 #define LONGEST_READING_NS 400
 #define TIMED_READINGS 3
 /* Within this of a deadline, looks come closer together, and their time is taken off. */
-#define APPROACH_NS 300000
+#define COUNTED_WINDOWS_NS 300000
 /* Stepping begins up to this many steps from the deadline, and is given up after the second. */
 #define USUAL_STEPS 50
 #define MOST_STEPS 96
 /* So that the deadline comes even if the looks seem to take all the time. */
-#define MOST_LAG_NS 50000
+#define MOST_LAG_NS 100000
 #define REMEMBERED_STEPS 8192
 /* The first guess counts for this many. */
 #define FIRST_KNOWN_STEPS 256
-#define FIRST_READINGS_PER_LOOK 1.5F
+#define FIRST_READINGS_PER_LOOK 1.6F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
 #define STEP_SLOWDOWN 1.2F
-/* A look after a window finds the caches cold, and takes this many more. Measured on x64 too. */
-#define COLD_READINGS 1
-/* Of a difference between a step's time and its fuel, up to one reading, this part is not believed.
- */
+/* A look takes this many more with cold caches, and half of that after a window this long. */
+#define COLD_READINGS 1.2F
+#define HALF_COLD_NS 1000
+/* How far a step's time is moved towards its fuel, for a difference of up to one reading. */
 #define TRUST_IN_FUEL 0.4F
+/* Work is slower than its costs allow for, if it spends less while the clock is read once. */
+#define LEAST_FUEL_PER_READING 35
 /* A step that its fuel explains worse than this was interrupted. */
 #define MOST_SURPLUS_READINGS 12
 #define TINY_STEP_FUEL 12
 /* More than a chain of tests has. */
 #define TINY_STEPS_OF_A_LOOP 12
 /* The more, the likelier it is that the work after the loop goes by with no look. */
-#define LOOP_STEP_FUEL 64
+#define LOOP_STEP_FUEL 32
 
 #define NO_FUEL (-1)
 
@@ -85,8 +89,16 @@ static inline float at_least(float value, float least) {
     return value > least ? value : least;
 }
 
+static inline float within(float value, float most) {
+    return at_most(at_least(value, -most), most);
+}
+
 static inline bool is_closing(const spi_pacing *pacing) {
     return pacing->closing.reading_ns > 0;
+}
+
+static inline bool needs_caution(const spi_pacing *pacing) {
+    return pacing->has_fine_clock && spi_is_cautious(&pacing->caution);
 }
 
 static inline float look_ns(const spi_pacing *pacing) {
@@ -97,14 +109,15 @@ static inline uint64_t shifted(uint64_t time, float ns) {
     return time + (uint64_t)(int64_t)ns;
 }
 
-static inline float ns_until(const spi_pacing *pacing, uint64_t deadline) {
-    float ns = (float)(int64_t)(deadline - pacing->last_look) + pacing->closing.lag_ns;
-    return at_least(ns, 0);
-}
-
 /* ---- Windows ---- */
 
-static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
+/* The most that is safe, as far as the deadline goes. */
+static float window_for(const spi_pacing *pacing, float remaining_ns) {
+    if (needs_caution(pacing)) {
+        float ns_per_fuel =
+            at_least(pacing->ns_per_fuel, pacing->usual_ns_per_fuel * CAUTION_FACTOR);
+        return at_most(remaining_ns / SPI_APPROACH_DIVISOR / ns_per_fuel, MAX_FAR_WINDOW);
+    }
     float window = MAX_WINDOW;
     if (pacing->ns_per_fuel > 0) {
         float gap_ns = at_most(remaining_ns / SPI_APPROACH_DIVISOR, LONGEST_GAP_NS);
@@ -114,13 +127,26 @@ static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
         float far_window = remaining_ns / SPI_FAR_FACTOR / pacing->ns_per_fuel;
         window = at_least(window, at_most(far_window, MAX_FAR_WINDOW));
     }
-    window = at_most(window, at_least((float)pacing->window * MAX_GROWTH, MIN_WINDOW));
-    pacing->window =
-        (uint32_t)at_least(window, is_closing(pacing) ? MIN_CLOSING_WINDOW : MIN_WINDOW);
+    return window;
+}
+
+static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
+    float most = at_least((float)pacing->window * MAX_GROWTH, MIN_WINDOW);
+    float least = is_closing(pacing) || needs_caution(pacing) ? MIN_COUNTED_WINDOW : MIN_WINDOW;
+    pacing->window = (uint32_t)at_least(at_most(window_for(pacing, remaining_ns), most), least);
     pacing->is_stepping = false;
     uint32_t refill = (uint32_t)spi_random_around(&pacing->random, pacing->window);
     pacing->granted = refill > pacing->late_fuel ? (int32_t)(refill - pacing->late_fuel) : 1;
     return pacing->granted;
+}
+
+/* Returns what the look has taken. The longer the window was, the colder the caches are. */
+static float count_window_look(spi_pacing *pacing, float elapsed_ns) {
+    float coldness = elapsed_ns / (elapsed_ns + HALF_COLD_NS);
+    float readings = pacing->readings_per_look + COLD_READINGS * coldness;
+    float ns = at_most(readings * pacing->usual_reading_ns, elapsed_ns);
+    pacing->closing.lag_ns += pacing->closing.counts_windows ? ns : 0;
+    return ns;
 }
 
 /*
@@ -178,31 +204,42 @@ static void try_closing(spi_pacing *pacing) {
     if (pacing->has_fine_clock) {
         pacing->closing.reading_ns = (sum - shortest - longest) / (TIMED_READINGS - 2);
         pacing->closing.lag_ns += (float)(int64_t)(pacing->last_look - began);
-        pacing->window_look_ns = look_ns(pacing) + pacing->closing.reading_ns * COLD_READINGS;
     }
+    pacing->usual_reading_ns = pacing->closing.reading_ns;
+}
+
+/* Not where work waits for memory, which some steps do and others do not. */
+static inline bool is_fuel_telling(const spi_pacing *pacing) {
+    return !needs_caution(pacing) &&
+           pacing->usual_ns_per_fuel * LEAST_FUEL_PER_READING < pacing->closing.reading_ns;
+}
+
+/* Learns from the difference what a look takes, and doubts a part of what is left. */
+static inline void compare_with_fuel(spi_pacing *pacing, float paid, float elapsed_ns) {
+    float surplus = (elapsed_ns - paid * pacing->usual_ns_per_fuel * STEP_SLOWDOWN) /
+                    pacing->closing.reading_ns;
+    pacing->readings_per_look += within(surplus, MOST_SURPLUS_READINGS) / pacing->known_steps;
+    pacing->readings_per_look = at_least(pacing->readings_per_look, 1);
+    pacing->closing.lag_ns += TRUST_IN_FUEL * within(surplus, 1) * pacing->closing.reading_ns;
 }
 
 static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) {
-    float paid = (float)pacing->granted - (float)fuel;
+    spi_closing *closing = &pacing->closing;
+    closing->steps++;
+    closing->tiny_steps = (closing->tiny_steps + 1) * (fuel >= NO_FUEL - TINY_STEP_FUEL);
+
     /* The caches warm up step by step. */
-    float cold_ns = COLD_READINGS * pacing->closing.reading_ns / (float)(pacing->closing.steps + 1);
-    pacing->closing.lag_ns += cold_ns;
+    float cold_ns = COLD_READINGS * closing->reading_ns / (float)closing->steps;
     elapsed_ns -= cold_ns;
-    float surplus = (elapsed_ns - paid * pacing->usual_ns_per_fuel * STEP_SLOWDOWN) /
-                    pacing->closing.reading_ns;
-    surplus = at_most(at_least(surplus, -MOST_SURPLUS_READINGS), MOST_SURPLUS_READINGS);
-    surplus = paid < LARGE_PAYMENT ? surplus : 0;
+    closing->lag_ns += cold_ns + at_most(elapsed_ns * (1 - 1 / STEP_SLOWDOWN), closing->reading_ns);
+
     pacing->known_steps = at_most(pacing->known_steps + 1, REMEMBERED_STEPS);
-    pacing->readings_per_look =
-        at_least(pacing->readings_per_look + surplus / pacing->known_steps, 1);
     pacing->ns_per_step +=
         (at_most(elapsed_ns, SPI_NEAR_NS) - pacing->ns_per_step) / pacing->known_steps;
-    pacing->closing.lag_ns +=
-        at_most(elapsed_ns * (1 - 1 / STEP_SLOWDOWN), pacing->closing.reading_ns) +
-        TRUST_IN_FUEL * at_most(at_least(surplus, -1), 1) * pacing->closing.reading_ns;
-    pacing->closing.steps++;
-    pacing->closing.tiny_steps =
-        (pacing->closing.tiny_steps + 1) * (fuel >= NO_FUEL - TINY_STEP_FUEL);
+    float paid = (float)pacing->granted - (float)fuel;
+    if (paid < LARGE_PAYMENT && is_fuel_telling(pacing)) {
+        compare_with_fuel(pacing, paid, elapsed_ns);
+    }
 }
 
 static inline int32_t grant_step(spi_pacing *pacing) {
@@ -233,24 +270,30 @@ uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now) {
 }
 
 uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint64_t now) {
-    float elapsed_ns = (float)(int64_t)(now - pacing->last_look) - look_ns(pacing);
+    float elapsed_ns = (float)(int64_t)(now - pacing->last_look);
+    float own_ns = is_closing(pacing) ? look_ns(pacing) : count_window_look(pacing, elapsed_ns);
     pacing->last_look = now;
+    float paid = (float)pacing->granted - (float)fuel;
+    spi_caution_note_stretch(&pacing->caution, elapsed_ns - own_ns,
+                             paid * pacing->usual_ns_per_fuel);
     float ahead_ns = 0;
     if (!pacing->is_stepping) {
+        /* With the look's time, since that is learnt from the rate. */
         ahead_ns = -end_window(pacing, fuel, elapsed_ns);
     } else if (is_closing(pacing)) { /* or else the deadline has passed in timed work */
-        end_step(pacing, fuel, elapsed_ns);
-        ahead_ns = at_most((float)prepaid * pacing->usual_ns_per_fuel, pacing->closing.reading_ns);
+        end_step(pacing, fuel, elapsed_ns - own_ns);
+        ahead_ns = at_most((float)prepaid * NOMINAL_NS_PER_FUEL, pacing->closing.reading_ns);
     }
     return shifted(spi_pacing_look_at_edge(pacing, now), ahead_ns);
 }
 
-static int32_t grant(spi_pacing *pacing, uint64_t deadline) {
+int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
     const spi_closing *closing = &pacing->closing;
     if (closing->steps > 0 && closing->steps < MOST_STEPS) {
         return grant_step(pacing);
     }
-    float remaining_ns = ns_until(pacing, deadline);
+    float remaining_ns = at_least(spi_pacing_ns_until(pacing, deadline), 0);
+    pacing->closing.counts_windows = remaining_ns < COUNTED_WINDOWS_NS;
     /* From a fixed distance, a periodic program would carry the looks' time to one place in it. */
     float distance_ns = remaining_ns * (1 + (float)(uint8_t)deadline / UINT8_MAX);
     if (!is_closing(pacing) && distance_ns < SPI_NEAR_NS && spi_clock_step() < SPI_NEAR_NS) {
@@ -263,13 +306,6 @@ static int32_t grant(spi_pacing *pacing, uint64_t deadline) {
     return grant_window(pacing, remaining_ns);
 }
 
-int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
-    if (!is_closing(pacing) && pacing->has_fine_clock && ns_until(pacing, deadline) < APPROACH_NS) {
-        pacing->closing.lag_ns += pacing->window_look_ns;
-    }
-    return grant(pacing, deadline);
-}
-
 /* The timed work may have brought the deadline near, which only a fine clock can tell. */
 int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline) {
     if (pacing->is_stepping) {
@@ -280,9 +316,8 @@ int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64
         return fuel;
     }
     pacing->last_look = now;
-    float reach_ns = SPI_NEAR_NS + SPI_APPROACH_DIVISOR * (float)fuel * pacing->ns_per_fuel;
-    if (reach_ns > ns_until(pacing, deadline)) {
-        int32_t refill = grant(pacing, deadline);
+    if (spi_pacing_reach_ns(pacing, fuel) > spi_pacing_ns_until(pacing, deadline)) {
+        int32_t refill = spi_pacing_refill(pacing, deadline);
         fuel = fuel < refill ? fuel : refill;
     }
     return pacing->granted = fuel;

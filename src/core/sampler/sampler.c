@@ -11,8 +11,8 @@
  * look that finds deadlines behind it adds the time between them to what the session is owed, and a
  * sample charges all of that to the current stack. So a late look loses no time, but may charge the
  * wrong stack. To keep it from being late, looks close in on each deadline, until every hook looks
- * (pacing.c). Fuel thus decides only when to look, and a wrong cost does no more harm than to delay
- * a look.
+ * (pacing.c). Fuel thus decides mostly when to look, and a cost has to be several times too low to
+ * make a look late.
  *
  * Work that pays no fuel, such as the host's or the collector's, is timed instead: there is a look
  * at its end, and the deadlines since its start are charged to it. The look at its start is spared

@@ -44,7 +44,7 @@ list(PREPEND lua_sources "${lua_engine}") # first, since it takes longest
 # The longer a function is, the later the browser has optimised it. Its loops are short, and what
 # gains by inlining is small or asks for it.
 set_source_files_properties("${lua_engine}" PROPERTIES COMPILE_OPTIONS
-  "-fno-unroll-loops;-mllvm=-inline-threshold=80;-mllvm=-inlinehint-threshold=150")
+  "-fno-unroll-loops;-mllvm;-inline-threshold=80;-mllvm;-inlinehint-threshold=150")
 
 # Lua's errors have to unwind in the same way as the program's C++ exceptions.
 get_directory_property(inherited_options COMPILE_OPTIONS)

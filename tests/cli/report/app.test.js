@@ -28,12 +28,13 @@ test("warnings, labels, marks and counters each take a line", (t) => {
 
 test("--allocations shows bytes by function, line and type, and the collector's cycles", (t) => {
   const { stdout } = report(t, LEVELS, "--allocations", "--lines", "--top", "2");
-  const [, total, functions, lines, types, cycles] = stdout.split("\n\n");
+  const [, total, functions, lines, types, note, cycles] = stdout.split("\n\n");
 
   assert.equal(total, "Allocated about 10.0 kB, from 3 samples at an interval of 1000 bytes");
-  assert.match(functions, /6\.0 kB +60\.0% +6\.0 kB +60\.0% +string\.rep\n4\.0 kB .* Boss:fight/);
+  assert.match(functions, / 6\.0 kB +60\.0% +6\.0 kB +60\.0% +string\.rep\n~4\.0 kB .* Boss:fight/);
   assert.match(lines, /src\/game\.lua:6 +string\.rep, called from load/);
-  assert.match(types, /4\.0 kB +40\.0% +80 +table$/);
+  assert.match(types, /~4\.0 kB +40\.0% +80 +table$/);
+  assert.equal(note, "~ too few samples: the sampling error is as large as the size");
   assert.match(cycles, /2 full cycles, leaving at most 2\.5 kB in the heap and 1\.5 kB after/);
 });
 

@@ -51,7 +51,8 @@ static double share_of(const profile *result, const char *stack) {
 
 TEST(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks) {
     const profile *result = record_short_calls();
-    assert_near(share_of(result, "underpays"), 0.25, 0.06);
+    /* It loses a little to the trust in fuel. By fuel alone it would have 0.06. */
+    assert_near(share_of(result, "underpays"), 0.25, 0.08);
     assert_near(share_of(result, "has many hooks"), 0.25, 0.06);
     assert_near(share_of(result, "overpays"), 0.25, 0.06);
     assert_near(share_of(result, "loops tightly"), 0.25, 0.06);
@@ -136,6 +137,42 @@ TEST(looks_take_no_time_from_the_timed_work_after_them) {
     assert_near(share_of(capture_finish(session), "main;[host]"), 0.5, 0.015);
 }
 
+/* The two take equally long. The first pays a fortieth of the fuel. */
+static void check_slow_work(int steps, double ns, int32_t fuel) {
+    hook_ms = 40 * NS;
+    capture *session = start_with_readings_of(60);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    for (int round = 0; round < 40000; round++) {
+        steps_in(FUNCTION("waits for memory"), steps, ns, fuel);
+        steps_in(FUNCTION("computes"), 200, 40, 40);
+    }
+    sp_lmf_pop(&entry);
+    assert_near(share_of(capture_finish(session), "waits for memory"), 0.5, 0.05);
+}
+
+TEST(a_loop_that_takes_forty_times_what_it_pays_gets_its_time) {
+    check_slow_work(25, 320, 8);
+}
+
+TEST(so_does_a_single_step) {
+    check_slow_work(1, 8000, 200);
+}
+
+TEST(interrupts_do_not_bring_many_more_looks) {
+    hook_ms = 40 * NS;
+    capture *session = start_with_readings_of(60);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    test_clock.reads = 0;
+    for (int round = 0; round < 4000; round++) {
+        steps_in(FUNCTION("computes"), 2000, 40, 40);
+        test_clock.now_ms += 6000 * NS;
+    }
+    sp_lmf_pop(&entry);
+    assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 70);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
@@ -145,6 +182,9 @@ int main(void) {
         ENTRY(a_clock_that_moves_only_when_it_is_read_still_brings_samples),
         ENTRY(a_quick_call_to_the_host_reads_a_fine_clock_about_once),
         ENTRY(looks_take_no_time_from_the_timed_work_after_them),
+        ENTRY(a_loop_that_takes_forty_times_what_it_pays_gets_its_time),
+        ENTRY(so_does_a_single_step),
+        ENTRY(interrupts_do_not_bring_many_more_looks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,7 @@ typedef struct cost_rule {
 
 /* The first match wins. These are fixed costs: work that grows with the input pays on top. */
 static const cost_rule cost_rules[] = {
-    /* Fitted. */
+    /* Fitted, to below the cost of buffered I/O. */
     {"", "require", 119},
     {"", "load", 24},
     {"string.", "unpack", 37},
@@ -140,7 +140,7 @@ const void *spl_memchr(const void *bytes, int wanted, size_t size) {
 static size_t paid_common_prefix(const char *left, const char *right, size_t size) {
     for (size_t offset = 0;; offset += SLICE) {
         size_t common = spl_common_prefix(left + offset, right + offset, slice_of(size - offset));
-        SPL_SPEND(SPL_COST_COLLATION + (int32_t)(common / BYTES_COMPARED_PER_FUEL));
+        SPL_SPEND(SPL_COST_COMPARING_TEXT + (int32_t)(common / BYTES_COMPARED_PER_FUEL));
         if (common < SLICE) {
             return offset + common;
         }

@@ -24,7 +24,7 @@ enum {
     SPL_COST_FLOAT_MODULO = 40,
     SPL_COST_CONCAT = 62,
     SPL_COST_CHAIN_LINK = 23, /* of __index or __newindex */
-    SPL_COST_COLLATION = 12,
+    SPL_COST_COMPARING_TEXT = 12,
 
     SPL_COST_OBJECT = 24,
     SPL_COST_TABLE_PART = 1, /* of a new table */

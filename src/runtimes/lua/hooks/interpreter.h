@@ -59,21 +59,21 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
         SPL_SLOW_INSTRUCTION(SPL_COST_RETURN); \
     } while (0)
 
-/*
- * The samplepoint, at every jump taken. Re-entering under a debug hook could repeat the hook, and
- * while every hook looks it would be taken for the script's own work.
- */
-#define SPL_JUMP_TO(distance)                      \
-    do {                                           \
-        if (SPL_RUN_IS_OVERDRAWN(0)) {             \
-            spl_tick(L, spl_run, pc, 0);           \
-            if (!L->hookmask && SPL_FUEL >= 0) {   \
-                ci->u.l.savedpc = pc + (distance); \
-                return SPL_INTERPRET;              \
-            }                                      \
-        }                                          \
-        pc += (distance);                          \
-        SPL_RUN_BEGINS();                          \
+/* While looks come closer together than this, re-entering would be taken for the script's work. */
+#define SPL_LEAST_FUEL_TO_REENTER 400
+
+/* The samplepoint, at every jump taken. Re-entering under a debug hook could repeat the hook. */
+#define SPL_JUMP_TO(distance)                                            \
+    do {                                                                 \
+        if (SPL_RUN_IS_OVERDRAWN(0)) {                                   \
+            spl_tick(L, spl_run, pc, 0);                                 \
+            if (!L->hookmask && SPL_FUEL >= SPL_LEAST_FUEL_TO_REENTER) { \
+                ci->u.l.savedpc = pc + (distance);                       \
+                return SPL_INTERPRET;                                    \
+            }                                                            \
+        }                                                                \
+        pc += (distance);                                                \
+        SPL_RUN_BEGINS();                                                \
     } while (0)
 
 #define SPL_JUMP_FORWARD(distance) \

@@ -174,7 +174,7 @@ void emit_jump_back(spl_emitter *emitter, int head) {
     /* A running wasm function is never optimised, so a loop is left and entered again. */
     emit_pay_and_check(emitter, true);
     emit_get(emitter, LOCAL_FUEL);
-    emit_with_i32(emitter, WASM_I32_GE_S, 0); /* but not while every hook looks */
+    emit_with_i32(emitter, WASM_I32_GE_S, SPL_LEAST_FUEL_TO_REENTER);
     emit_if(emitter);
     emit_leave_at(emitter, head, SPL_RUN_COMPILED);
     emit_close(emitter);

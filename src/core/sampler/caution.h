@@ -1,0 +1,26 @@
+/* Whether the program has work that takes many times what it pays. caution.c has the method. */
+#ifndef SPI_CAUTION_H
+#define SPI_CAUTION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* It starts as all 0. */
+typedef struct spi_caution {
+    uint32_t deadlines_left;
+    float slow_share; /* of the latest deadlines that came with no caution */
+    /* By how much the latest row of slow stretches was slow: its slowest, and the rest together. */
+    float most_excess_ns;
+    float other_excess_ns;
+} spi_caution;
+
+static inline bool spi_is_cautious(const spi_caution *caution) {
+    return caution->deadlines_left > 0;
+}
+
+/* For the work between two looks, which would take `usual_ns` at the program's mean rate. */
+void spi_caution_note_stretch(spi_caution *caution, float ns, float usual_ns);
+
+void spi_caution_note_deadline(spi_caution *caution);
+
+#endif
