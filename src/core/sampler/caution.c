@@ -13,6 +13,7 @@
 /* For what a look may take beyond its estimate. */
 #define SLOW_MARGIN_NS 100
 #define LEAST_EXCESS_NS 1500
+#define LONG_STRETCH_NS 100000
 #define REMEMBERED_DEADLINES 32
 #define MOST_INTERRUPTED_SHARE 0.3F
 /* Work with a twentieth of the time nearly always has one of this many. */
@@ -41,6 +42,8 @@ void spi_caution_note_deadline(spi_caution *caution) {
         needs_caution |= caution->slow_share > MOST_INTERRUPTED_SHARE;
     }
     if (needs_caution) {
+        bool was_so = spi_is_cautious(caution) && caution->has_long_stretches;
+        caution->has_long_stretches = was_so || caution->most_excess_ns > LONG_STRETCH_NS;
         caution->deadlines_left = CAUTIOUS_DEADLINES;
     }
     caution->most_excess_ns = 0;

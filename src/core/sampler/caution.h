@@ -8,7 +8,8 @@
 /* It starts as all 0. */
 typedef struct spi_caution {
     uint32_t deadlines_left;
-    float slow_share; /* of the latest deadlines that came with no caution */
+    bool has_long_stretches; /* among those that brought the caution */
+    float slow_share;        /* of the latest deadlines that came with no caution */
     /* By how much the latest row of slow stretches was slow: its slowest, and the rest together. */
     float most_excess_ns;
     float other_excess_ns;

@@ -36,6 +36,8 @@
 #define MAX_WINDOW 20000
 /* While the deadline is far, on a fine clock. Runtimes check their limits at each look too. */
 #define MAX_FAR_WINDOW (1 << 18)
+/* So that one ends early in slow work that lasts for a large part of an interval. */
+#define MAX_CAUTIOUS_WINDOW 2500
 #define MAX_GROWTH 8
 #define LONGEST_GAP_NS 25000
 #define REMEMBERED_FUEL 10000
@@ -64,9 +66,10 @@
 #define FIRST_READINGS_PER_LOOK 1.6F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
 #define STEP_SLOWDOWN 1.2F
-/* A look takes this many more with cold caches, and half of that after a window this long. */
-#define COLD_READINGS 1.2F
-#define HALF_COLD_NS 1000
+/* A look takes this many more with cold caches, which they get in the course of a window. */
+#define COLD_READINGS 1.3F
+#define WARM_NS 300
+#define COLD_NS 800
 /* How far a step's time is moved towards its fuel, for a difference of up to one reading. */
 #define TRUST_IN_FUEL 0.4F
 /* Work is slower than its costs allow for, if it spends less while the clock is read once. */
@@ -116,7 +119,8 @@ static float window_for(const spi_pacing *pacing, float remaining_ns) {
     if (needs_caution(pacing)) {
         float ns_per_fuel =
             at_least(pacing->ns_per_fuel, pacing->usual_ns_per_fuel * CAUTION_FACTOR);
-        return at_most(remaining_ns / SPI_APPROACH_DIVISOR / ns_per_fuel, MAX_FAR_WINDOW);
+        return at_most(remaining_ns / SPI_APPROACH_DIVISOR / ns_per_fuel,
+                       pacing->caution.has_long_stretches ? MAX_CAUTIOUS_WINDOW : MAX_FAR_WINDOW);
     }
     float window = MAX_WINDOW;
     if (pacing->ns_per_fuel > 0) {
@@ -142,8 +146,8 @@ static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
 
 /* Returns what the look has taken. The longer the window was, the colder the caches are. */
 static float count_window_look(spi_pacing *pacing, float elapsed_ns) {
-    float coldness = elapsed_ns / (elapsed_ns + HALF_COLD_NS);
-    float readings = pacing->readings_per_look + COLD_READINGS * coldness;
+    float coldness = within((elapsed_ns - WARM_NS) / (COLD_NS - WARM_NS), 1);
+    float readings = pacing->readings_per_look + COLD_READINGS * at_least(coldness, 0);
     float ns = at_most(readings * pacing->usual_reading_ns, elapsed_ns);
     pacing->closing.lag_ns += pacing->closing.counts_windows ? ns : 0;
     return ns;
