@@ -66,10 +66,8 @@
 #define FIRST_READINGS_PER_LOOK 1.6F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
 #define STEP_SLOWDOWN 1.2F
-/* A look takes this many more with cold caches, which they get in the course of a window. */
-#define COLD_READINGS 1.3F
-#define WARM_NS 300
-#define COLD_NS 800
+/* The first step's look finds the caches cold, and takes this many more. */
+#define COLD_READINGS 0.7F
 /* How far a step's time is moved towards its fuel, for a difference of up to one reading. */
 #define TRUST_IN_FUEL 0.4F
 /* Work is slower than its costs allow for, if it spends less while the clock is read once. */
@@ -144,11 +142,9 @@ static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
     return pacing->granted;
 }
 
-/* Returns what the look has taken. The longer the window was, the colder the caches are. */
+/* Returns what the look has taken. */
 static float count_window_look(spi_pacing *pacing, float elapsed_ns) {
-    float coldness = within((elapsed_ns - WARM_NS) / (COLD_NS - WARM_NS), 1);
-    float readings = pacing->readings_per_look + COLD_READINGS * at_least(coldness, 0);
-    float ns = at_most(readings * pacing->usual_reading_ns, elapsed_ns);
+    float ns = at_most(pacing->readings_per_look * pacing->usual_reading_ns, elapsed_ns);
     pacing->closing.lag_ns += pacing->closing.counts_windows ? ns : 0;
     return ns;
 }
@@ -232,14 +228,16 @@ static inline void end_step(spi_pacing *pacing, int32_t fuel, float elapsed_ns) 
     closing->steps++;
     closing->tiny_steps = (closing->tiny_steps + 1) * (fuel >= NO_FUEL - TINY_STEP_FUEL);
 
+    /* With the cold, or a first step that seems to take no time would also be the last. */
+    pacing->known_steps = at_most(pacing->known_steps + 1, REMEMBERED_STEPS);
+    pacing->ns_per_step +=
+        (at_most(elapsed_ns, SPI_NEAR_NS) - pacing->ns_per_step) / pacing->known_steps;
+
     /* The caches warm up step by step. */
     float cold_ns = COLD_READINGS * closing->reading_ns / (float)closing->steps;
     elapsed_ns -= cold_ns;
     closing->lag_ns += cold_ns + at_most(elapsed_ns * (1 - 1 / STEP_SLOWDOWN), closing->reading_ns);
 
-    pacing->known_steps = at_most(pacing->known_steps + 1, REMEMBERED_STEPS);
-    pacing->ns_per_step +=
-        (at_most(elapsed_ns, SPI_NEAR_NS) - pacing->ns_per_step) / pacing->known_steps;
     float paid = (float)pacing->granted - (float)fuel;
     if (paid < LARGE_PAYMENT && is_fuel_telling(pacing)) {
         compare_with_fuel(pacing, paid, elapsed_ns);
@@ -316,10 +314,14 @@ int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64
         pacing->last_look = now;
         return pacing->granted = NO_FUEL;
     }
-    if (!pacing->has_fine_clock || fuel < 0) {
+    if (!pacing->has_fine_clock) {
         return fuel;
     }
-    pacing->last_look = now;
+    pacing->last_look = now; /* or the timed work would seem to be slow metered work */
+    if (fuel < 0) {
+        pacing->granted = 0;
+        return fuel;
+    }
     if (spi_pacing_reach_ns(pacing, fuel) > spi_pacing_ns_until(pacing, deadline)) {
         int32_t refill = spi_pacing_refill(pacing, deadline);
         fuel = fuel < refill ? fuel : refill;
