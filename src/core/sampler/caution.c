@@ -5,9 +5,15 @@
  *
  * The sign is a deadline that passes in a slow stretch. But the system's interrupts look the same,
  * and no caution helps against those. So it takes a row of slow stretches, which an interrupt does
- * not make, or else more such deadlines than interrupts explain.
+ * not make, or else more such deadlines than interrupts explain. Only a deadline within a few times
+ * the length of such a row needs the short windows.
+ *
+ * An interrupt is seldom long enough to carry a leap over its deadline. So one leap that does ends
+ * all leaps for a while, which bounds the share of the samples that they can put in the wrong place.
  */
 #include "caution.h"
+
+#include "bounds.h"
 
 #define SLOW_FACTOR 2.5F
 /* For what a look may take beyond its estimate. */
@@ -18,6 +24,10 @@
 #define MOST_INTERRUPTED_SHARE 0.3F
 /* Work with a twentieth of the time nearly always has one of this many. */
 #define CAUTIOUS_DEADLINES 64
+#define REACH_PER_EXCESS 6
+/* At each deadline in a shorter row. */
+#define KEPT_REACH 0.8F
+#define DEADLINES_PER_FAILED_LEAP 200
 
 void spi_caution_note_stretch(spi_caution *caution, float ns, float usual_ns) {
     float excess_ns = ns - usual_ns;
@@ -32,19 +42,33 @@ void spi_caution_note_stretch(spi_caution *caution, float ns, float usual_ns) {
     }
 }
 
-void spi_caution_note_deadline(spi_caution *caution) {
-    bool needs_caution = caution->other_excess_ns > LEAST_EXCESS_NS;
+static bool needs_caution(spi_caution *caution, bool is_slow) {
+    bool has_row = caution->other_excess_ns > LEAST_EXCESS_NS;
     if (spi_is_cautious(caution)) {
-        caution->deadlines_left--;
-    } else {
-        float is_slow = caution->most_excess_ns > LEAST_EXCESS_NS ? 1 : 0;
-        caution->slow_share += (is_slow - caution->slow_share) / REMEMBERED_DEADLINES;
-        needs_caution |= caution->slow_share > MOST_INTERRUPTED_SHARE;
+        return has_row;
     }
-    if (needs_caution) {
+    caution->slow_share += ((is_slow ? 1.0F : 0) - caution->slow_share) / REMEMBERED_DEADLINES;
+    return has_row || caution->slow_share > MOST_INTERRUPTED_SHARE;
+}
+
+void spi_caution_note_deadline(spi_caution *caution, bool was_leapt_over) {
+    if (was_leapt_over) {
+        caution->deadlines_with_no_leaps = DEADLINES_PER_FAILED_LEAP;
+    } else if (!spi_may_leap(caution)) {
+        caution->deadlines_with_no_leaps--;
+    }
+
+    float excess_ns = caution->most_excess_ns + caution->other_excess_ns;
+    if (excess_ns > LEAST_EXCESS_NS) {
+        caution->reach_ns =
+            spi_at_least(excess_ns * REACH_PER_EXCESS, caution->reach_ns * KEPT_REACH);
+    }
+    if (needs_caution(caution, caution->most_excess_ns > LEAST_EXCESS_NS)) {
         bool was_so = spi_is_cautious(caution) && caution->has_long_stretches;
         caution->has_long_stretches = was_so || caution->most_excess_ns > LONG_STRETCH_NS;
         caution->deadlines_left = CAUTIOUS_DEADLINES;
+    } else if (spi_is_cautious(caution)) {
+        caution->deadlines_left--;
     }
     caution->most_excess_ns = 0;
     caution->other_excess_ns = 0;

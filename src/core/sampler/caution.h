@@ -7,7 +7,9 @@
 
 /* It starts as all 0. */
 typedef struct spi_caution {
+    uint32_t deadlines_with_no_leaps;
     uint32_t deadlines_left;
+    float reach_ns; /* caution is for this near a deadline */
     bool has_long_stretches; /* among those that brought the caution */
     float slow_share;        /* of the latest deadlines that came with no caution */
     /* By how much the latest row of slow stretches was slow: its slowest, and the rest together. */
@@ -19,9 +21,13 @@ static inline bool spi_is_cautious(const spi_caution *caution) {
     return caution->deadlines_left > 0;
 }
 
+static inline bool spi_may_leap(const spi_caution *caution) {
+    return caution->deadlines_with_no_leaps == 0;
+}
+
 /* For the work between two looks, which would take `usual_ns` at the program's mean rate. */
 void spi_caution_note_stretch(spi_caution *caution, float ns, float usual_ns);
 
-void spi_caution_note_deadline(spi_caution *caution);
+void spi_caution_note_deadline(spi_caution *caution, bool was_leapt_over);
 
 #endif

@@ -39,8 +39,8 @@
 #define TIMED_FUEL (1 << 18)
 /* Walking a frame takes a twentieth of this, so even the deepest stacks cost only some 5%. */
 #define REST_PER_FRAME_NS 200
-/* The host's turn comes with every sample, and this often if samples are far apart. */
-#define LOOKS_PER_POLL 256
+/* The host's turn comes with every sample, and after this much if samples are far apart. */
+#define FUEL_PER_POLL (1 << 22)
 /* The host's calls bring a look once they have claimed this much. */
 #define CLAIMED_NS_PER_LOOK 64000
 /* And this many steps of a coarse clock, on which no stretch that shows is shorter than one. */
@@ -61,7 +61,7 @@ static struct {
     bool owes_metered_time;  /* to at least one session */
     spi_account due_account; /* what sp_record_sample will charge */
     bool is_only_polling;    /* unless this is set */
-    uint32_t looks;
+    int32_t unpolled_fuel;
     int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
     uint64_t next_deadline; /* the earliest of any session */
     uint64_t rest_until;
@@ -76,7 +76,7 @@ static bool pass_deadlines(uint64_t now, spi_account account) {
     if (now < sampler.next_deadline) {
         return false;
     }
-    spi_pacing_arrive(&sampler.pacing);
+    spi_pacing_arrive(&sampler.pacing, account == SPI_ACCOUNT_METERED);
     sampler.next_deadline = UINT64_MAX;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         spi_recorder *recorder = spi_recorder_in(slot);
@@ -222,10 +222,16 @@ bool sp_should_record_sample(void) {
     return sp_should_record_prepaid(0);
 }
 
+static bool is_poll_due(void) {
+    sampler.unpolled_fuel += sp_fuel > 0 ? sp_fuel : 1;
+    bool is_due = !spi_sampler_is_active || sampler.unpolled_fuel >= FUEL_PER_POLL;
+    sampler.unpolled_fuel = is_due ? 0 : sampler.unpolled_fuel;
+    return is_due;
+}
+
 bool sp_should_record_prepaid(int32_t cost) {
     bool is_due = is_sample_due(cost);
-    sampler.is_only_polling = !is_due && spi_poller != NULL &&
-                              (!spi_sampler_is_active || ++sampler.looks % LOOKS_PER_POLL == 0);
+    sampler.is_only_polling = !is_due && spi_poller != NULL && is_poll_due();
     return is_due || sampler.is_only_polling;
 }
 

@@ -173,6 +173,59 @@ TEST(interrupts_do_not_bring_many_more_looks) {
     assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 70);
 }
 
+static size_t readings_per_sample_of_even_work(double interval_ms) {
+    hook_ms = 0;
+    test_clock.reading_ms = 60 * NS;
+    capture *session = START(.interval_ms = interval_ms);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    test_clock.reads = 0;
+    steps_in(FUNCTION("computes"), 10000000, 200, 200);
+    sp_lmf_pop(&entry);
+    return test_clock.reads / capture_finish(session)->sample_count;
+}
+
+TEST(even_work_is_seldom_looked_at_while_the_deadline_is_far) {
+    assert_in_range(readings_per_sample_of_even_work(1), 20, 50);
+}
+
+/* With a look every 20 microseconds there would be 500. */
+TEST(even_on_a_coarse_clock) {
+    test_clock.step_ms = 0.1;
+    assert_in_range(readings_per_sample_of_even_work(10), 20, 80);
+}
+
+/* A leap that meets the slow phase spends its fuel there, and ends well after it. */
+TEST(a_phase_that_is_ten_times_slower_gets_its_time) {
+    hook_ms = 0;
+    test_clock.reading_ms = 60 * NS;
+    capture *session = START(.interval_ms = 1);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    for (int round = 0; round < 2000; round++) {
+        steps_in(FUNCTION("slow"), 1000, 1000, 100);
+        steps_in(FUNCTION("computes"), 20000, 200, 200);
+    }
+    sp_lmf_pop(&entry);
+    assert_near(share_of(capture_finish(session), "slow"), 0.2, 0.01);
+}
+
+TEST(the_start_of_a_frame_gets_its_time_on_a_coarse_clock) {
+    hook_ms = 0;
+    test_clock.step_ms = 0.1;
+    capture *session = START(.interval_ms = 1);
+    for (int frame = 0; frame < 60000; frame++) {
+        sp_lmf entry;
+        guest_enter(&entry, &thread);
+        steps_in(FUNCTION("start"), 50, 200, 200);
+        steps_in(FUNCTION("rest"), 450, 200, 200);
+        sp_lmf_pop(&entry);
+        test_clock.now_ms += 0.337;
+    }
+    const profile *result = capture_finish(session);
+    assert_near(time_in(result, "start") / time_in(result, "rest"), 1.0 / 9, 0.02);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
@@ -185,6 +238,10 @@ int main(void) {
         ENTRY(a_loop_that_takes_forty_times_what_it_pays_gets_its_time),
         ENTRY(so_does_a_single_step),
         ENTRY(interrupts_do_not_bring_many_more_looks),
+        ENTRY(even_work_is_seldom_looked_at_while_the_deadline_is_far),
+        ENTRY(even_on_a_coarse_clock),
+        ENTRY(a_phase_that_is_ten_times_slower_gets_its_time),
+        ENTRY(the_start_of_a_frame_gets_its_time_on_a_coarse_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,132 @@
+/*
+ * For the last stretch no fuel is given, so that every hook looks. The work between two hooks, a
+ * step, is all one frame's, and the step that holds the deadline gets the sample.
+ *
+ * But a look takes longer than most steps, and would make a frame's share depend on how many hooks
+ * it has. Even the windows' looks would hold the program back, and keep it from reaching timed
+ * work. So before a deadline the looks' own time, the lag, is taken off the clock. It changes from
+ * moment to moment with the machine's load, and is therefore counted in readings of the clock, a
+ * few of which are timed at each closing. How many readings a look is worth is learnt: it is the
+ * number at which all steps together spend fuel as fast as the windows do.
+ *
+ * That is good to a few nanoseconds, which for the shortest steps is no better than their fuel. The
+ * two err in different ways, so a step is taken to have lasted something between them.
+ */
+#include "closing.h"
+
+#include "bounds.h"
+#include "eventpipe/clock.h"
+
+/* A clock is fine if each reading takes less than this, and differs from the last. */
+#define LONGEST_READING_NS 400
+#define TIMED_READINGS 3
+/* Stepping begins up to this many steps from the deadline, and is given up after the second. */
+#define USUAL_STEPS 50
+#define MOST_STEPS 96
+/* So that the deadline comes even if the looks seem to take all the time. */
+#define MOST_LAG_NS 100000
+#define REMEMBERED_STEPS 8192
+/* The first guess counts for this many. */
+#define FIRST_KNOWN_STEPS 256
+#define FIRST_READINGS_PER_LOOK 1.6F
+/* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
+#define STEP_SLOWDOWN 1.2F
+/* The first step's look finds the caches cold, and takes this many more. */
+#define COLD_READINGS 0.7F
+/* How far a step's time is moved towards its fuel, for a difference of up to one reading. */
+#define TRUST_IN_FUEL 0.4F
+/* Work is slower than its costs allow for, if it spends less while the clock is read once. */
+#define LEAST_FUEL_PER_READING 35
+/* A step that its fuel explains worse than this was interrupted. */
+#define MOST_SURPLUS_READINGS 12
+
+void spi_closing_init(spi_closing *closing) {
+    *closing = (spi_closing){
+        .history.readings_per_look = FIRST_READINGS_PER_LOOK,
+        .history.ns_per_step = (float)SPI_NEAR_NS / USUAL_STEPS,
+        .history.known_steps = FIRST_KNOWN_STEPS,
+    };
+}
+
+static inline void add_lag(spi_closing *closing, float ns) {
+    closing->lag_ns = spi_at_most(closing->lag_ns + ns, MOST_LAG_NS);
+}
+
+/* Leaves out the longest reading and the shortest, since any one may be interrupted. */
+bool spi_closing_try(spi_closing *closing, uint64_t began) {
+    float sum = 0;
+    float shortest = LONGEST_READING_NS;
+    float longest = 0;
+    uint64_t latest = spi_clock_now();
+    for (int count = 0; count < TIMED_READINGS; count++) {
+        uint64_t now = spi_clock_now();
+        float ns = spi_at_most((float)(int64_t)(now - latest), LONGEST_READING_NS);
+        latest = now;
+        sum += ns;
+        shortest = spi_at_most(ns, shortest);
+        longest = spi_at_least(ns, longest);
+    }
+    bool is_fine = shortest > 0 && shortest < LONGEST_READING_NS;
+    if (is_fine) {
+        closing->reading_ns = (sum - shortest - longest) / (TIMED_READINGS - 2);
+        add_lag(closing, (float)(int64_t)(latest - began));
+    }
+    closing->history.reading_ns = closing->reading_ns;
+    return is_fine;
+}
+
+float spi_closing_note_look(spi_closing *closing, float elapsed_ns) {
+    float ns = closing->history.readings_per_look * closing->history.reading_ns;
+    if (spi_is_closing(closing)) {
+        add_lag(closing, ns);
+        return ns;
+    }
+    ns = spi_at_most(ns, elapsed_ns);
+    add_lag(closing, closing->counts_windows ? ns : 0);
+    return ns;
+}
+
+void spi_closing_note_edge(spi_closing *closing) {
+    add_lag(closing, closing->history.readings_per_look * closing->reading_ns);
+}
+
+void spi_closing_note_step(spi_closing *closing, float ns, float paid, float ns_per_fuel) {
+    const float reading_ns = closing->reading_ns;
+    closing->steps++;
+    /* With the cold, or a first step that seems to take no time would also be the last. */
+    closing->stepped_ns += spi_at_most(ns, SPI_NEAR_NS);
+
+    /* The caches warm up step by step. */
+    float cold_ns = COLD_READINGS * reading_ns / (float)closing->steps;
+    ns -= cold_ns;
+    float lag_ns = cold_ns + spi_at_most(ns * (1 - 1 / STEP_SLOWDOWN), reading_ns);
+
+    if (ns_per_fuel > 0 && ns_per_fuel * LEAST_FUEL_PER_READING < reading_ns) {
+        float surplus_ns = ns - paid * ns_per_fuel * STEP_SLOWDOWN;
+        closing->surplus_ns += spi_within(surplus_ns, MOST_SURPLUS_READINGS * reading_ns);
+        lag_ns += TRUST_IN_FUEL * spi_within(surplus_ns, reading_ns);
+    }
+    add_lag(closing, lag_ns);
+}
+
+bool spi_closing_wants_step(const spi_closing *closing, float distance_ns) {
+    if (closing->steps > 0) {
+        return closing->steps < MOST_STEPS;
+    }
+    return spi_is_closing(closing) &&
+           distance_ns < USUAL_STEPS * spi_at_least(closing->history.ns_per_step, 1);
+}
+
+void spi_closing_end(spi_closing *closing) {
+    spi_closing_history history = closing->history;
+    if (closing->steps > 0) {
+        float steps = (float)closing->steps;
+        history.known_steps = spi_at_most(history.known_steps + steps, REMEMBERED_STEPS);
+        history.ns_per_step +=
+            (closing->stepped_ns - steps * history.ns_per_step) / history.known_steps;
+        history.readings_per_look +=
+            closing->surplus_ns / closing->reading_ns / history.known_steps;
+        history.readings_per_look = spi_at_least(history.readings_per_look, 1);
+    }
+    *closing = (spi_closing){.history = history};
+}

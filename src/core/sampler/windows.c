@@ -1,0 +1,96 @@
+/*
+ * A window is the fuel between two looks. Each reaches only part of the way to the deadline, at the
+ * rate at which fuel has just been spent.
+ *
+ * A look after a long window finds the caches cold and takes ten times as long as reading the
+ * clock, so those looks are most of what recording costs. Most programs spend fuel evenly over tens
+ * of microseconds. So while the deadline is far, windows are leaps, each a good part of the way.
+ * A program whose pace changes too much for that gets short ones (caution.c).
+ */
+#include "windows.h"
+
+#include "bounds.h"
+#include "eventpipe/clock.h"
+
+/* Below this, the looks would take longer than the work between them. */
+#define MIN_WINDOW 512
+/* Unless their time is taken off. */
+#define MIN_COUNTED_WINDOW 32
+/* A coarse clock gives nothing to steer by, and this keeps its looks close enough together. */
+#define MAX_WINDOW 20000
+/* While the deadline is far. Runtimes check their limits at each look too. */
+#define MAX_FAR_WINDOW (1 << 18)
+/* So that one ends early in slow work that lasts for a large part of an interval. */
+#define MAX_CAUTIOUS_WINDOW 2500
+#define MAX_GROWTH 8
+#define LONGEST_GAP_NS 25000
+#define LEAP_DIVISOR 4
+/* With caution, work is expected to be this many times slower than usual. */
+#define CAUTION_FACTOR 14
+#define REMEMBERED_FUEL 10000
+/* Of a coarse clock, at the nominal rate. */
+#define REMEMBERED_CLOCK_STEPS 8
+#define LEAST_NS_PER_FUEL 0.01F
+
+static float cautious_window(const spi_windows *windows, float remaining_ns) {
+    float ns_per_fuel =
+        spi_at_least(windows->ns_per_fuel, windows->usual_ns_per_fuel * CAUTION_FACTOR);
+    return spi_at_most(remaining_ns / (SPI_APPROACH_DIVISOR * ns_per_fuel),
+                       windows->caution.has_long_stretches ? MAX_CAUTIOUS_WINDOW : MAX_FAR_WINDOW);
+}
+
+static float short_window(const spi_windows *windows, float remaining_ns) {
+    if (windows->ns_per_fuel == 0) {
+        return MAX_WINDOW;
+    }
+    float remaining = remaining_ns / windows->ns_per_fuel;
+    float window = spi_at_most(remaining / SPI_APPROACH_DIVISOR,
+                               spi_at_most(LONGEST_GAP_NS / windows->ns_per_fuel, MAX_WINDOW));
+    return windows->has_fine_clock ? spi_at_least(window, remaining / SPI_FAR_FACTOR) : window;
+}
+
+/* A coarse clock may be about to step. One that has never moved gives no rate. */
+static float leap(const spi_windows *windows, float remaining_ns) {
+    if (windows->has_fine_clock) {
+        return remaining_ns / (LEAP_DIVISOR * windows->ns_per_fuel);
+    }
+    float ns_per_fuel = spi_at_least(windows->usual_ns_per_fuel, SPI_NOMINAL_NS_PER_FUEL);
+    float step_ns = (float)spi_clock_step();
+    return step_ns > 0 ? (remaining_ns - step_ns) / (LEAP_DIVISOR * ns_per_fuel) : 0;
+}
+
+void spi_windows_plan(spi_windows *windows, float remaining_ns, bool is_look_counted) {
+    bool is_cautious =
+        spi_windows_are_cautious(windows) && remaining_ns < windows->caution.reach_ns;
+    float size =
+        is_cautious ? cautious_window(windows, remaining_ns) : short_window(windows, remaining_ns);
+    float leap_size =
+        is_cautious || !spi_may_leap(&windows->caution) ? 0 : leap(windows, remaining_ns);
+    windows->is_leaping = leap_size > spi_at_least(size, MAX_WINDOW / 2);
+
+    float most = spi_at_least((float)windows->size * MAX_GROWTH, MIN_WINDOW);
+    float least = is_look_counted || is_cautious ? MIN_COUNTED_WINDOW : MIN_WINDOW;
+    size = spi_at_most(windows->is_leaping ? leap_size : size, spi_at_most(most, MAX_FAR_WINDOW));
+    windows->size = (uint32_t)spi_at_least(size, least);
+}
+
+/*
+ * One window may lie wholly in quick work, so with a fine clock those before it count too. And work
+ * that overpays must not earn a window in which the work after it goes by unseen.
+ */
+void spi_windows_note_rate(spi_windows *windows, float granted, float overdraft, float elapsed_ns) {
+    float spent = spi_at_least(granted + overdraft, 1);
+    float latest = elapsed_ns / spent;
+    float usual = windows->usual_ns_per_fuel;
+    if (!windows->has_fine_clock) {
+        float remembered = REMEMBERED_FUEL + REMEMBERED_CLOCK_STEPS * (float)spi_clock_step();
+        usual += (latest - usual) * spent / (spent + remembered);
+    } else if (overdraft < SPI_LARGE_PAYMENT) {
+        usual +=
+            (spi_at_most(latest, usual * MAX_GROWTH) - usual) * spent / (spent + REMEMBERED_FUEL);
+    }
+    windows->usual_ns_per_fuel = spi_at_least(usual, LEAST_NS_PER_FUEL);
+    windows->ns_per_fuel = windows->has_fine_clock
+                               ? spi_at_least(spi_at_least(latest, usual), SPI_NOMINAL_NS_PER_FUEL)
+                               : latest;
+}
