@@ -9,7 +9,8 @@
  * the length of such a row needs the short windows.
  *
  * An interrupt is seldom long enough to carry a leap over its deadline. So one leap that does ends
- * all leaps for a while, which bounds the share of the samples that they can put in the wrong place.
+ * all leaps for a while, which bounds the share of the samples that they can put in the wrong
+ * place.
  */
 #include "caution.h"
 

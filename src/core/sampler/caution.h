@@ -9,7 +9,7 @@
 typedef struct spi_caution {
     uint32_t deadlines_with_no_leaps;
     uint32_t deadlines_left;
-    float reach_ns; /* caution is for this near a deadline */
+    float reach_ns;          /* caution is for this near a deadline */
     bool has_long_stretches; /* among those that brought the caution */
     float slow_share;        /* of the latest deadlines that came with no caution */
     /* By how much the latest row of slow stretches was slow: its slowest, and the rest together. */

@@ -6,8 +6,9 @@
  * it has. Even the windows' looks would hold the program back, and keep it from reaching timed
  * work. So before a deadline the looks' own time, the lag, is taken off the clock. It changes from
  * moment to moment with the machine's load, and is therefore counted in readings of the clock, a
- * few of which are timed at each closing. How many readings a look is worth is learnt: it is the
- * number at which all steps together spend fuel as fast as the windows do.
+ * few of which are timed at each closing. How many readings a look is worth is learnt. After a
+ * window, it is the part of the time that does not grow with the window's random size. After a
+ * step, it is the number at which all steps together spend fuel as fast as the windows do.
  *
  * That is good to a few nanoseconds, which for the shortest steps is no better than their fuel. The
  * two err in different ways, so a step is taken to have lasted something between them.
@@ -23,12 +24,19 @@
 /* Stepping begins up to this many steps from the deadline, and is given up after the second. */
 #define USUAL_STEPS 50
 #define MOST_STEPS 96
+/* If looks are overrated, steps seem to take no time. With too few, that would never be unlearnt.
+ */
+#define LEAST_NS_PER_STEP 20
 /* So that the deadline comes even if the looks seem to take all the time. */
 #define MOST_LAG_NS 100000
 #define REMEMBERED_STEPS 8192
 /* The first guess counts for this many. */
 #define FIRST_KNOWN_STEPS 256
-#define FIRST_READINGS_PER_LOOK 1.6F
+#define FIRST_LOOK_READINGS 1.6F
+/* In a longer window, the look is lost in the noise. */
+#define MOST_TELLING_READINGS 20
+/* So that about a thousand windows are remembered. */
+#define WINDOW_LOOK_GAIN 0.02F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
 #define STEP_SLOWDOWN 1.2F
 /* The first step's look finds the caches cold, and takes this many more. */
@@ -42,7 +50,8 @@
 
 void spi_closing_init(spi_closing *closing) {
     *closing = (spi_closing){
-        .history.readings_per_look = FIRST_READINGS_PER_LOOK,
+        .history.step_look = FIRST_LOOK_READINGS,
+        .history.window_look = FIRST_LOOK_READINGS,
         .history.ns_per_step = (float)SPI_NEAR_NS / USUAL_STEPS,
         .history.known_steps = FIRST_KNOWN_STEPS,
     };
@@ -75,23 +84,41 @@ bool spi_closing_try(spi_closing *closing, uint64_t began) {
     return is_fine;
 }
 
-float spi_closing_note_look(spi_closing *closing, float elapsed_ns) {
-    float ns = closing->history.readings_per_look * closing->history.reading_ns;
-    if (spi_is_closing(closing)) {
-        add_lag(closing, ns);
-        return ns;
+/* Two windows in a row mostly go at one rate. If the look is underrated, the smaller seems slower.
+ */
+static void learn_window_look(spi_closing *closing, float paid, float elapsed_ns) {
+    spi_closing_history *history = &closing->history;
+    bool is_short = elapsed_ns < MOST_TELLING_READINGS * history->reading_ns;
+    float work = elapsed_ns / history->reading_ns - history->window_look;
+    if (is_short && closing->window_paid > 0) {
+        float both = paid + closing->window_paid;
+        float misfit = (closing->window_work * paid - work * closing->window_paid) / both;
+        history->window_look +=
+            WINDOW_LOOK_GAIN * spi_within(misfit, 1) * (paid - closing->window_paid) / both;
+        history->window_look = spi_at_least(history->window_look, 1);
     }
-    ns = spi_at_most(ns, elapsed_ns);
-    add_lag(closing, closing->counts_windows ? ns : 0);
-    return ns;
+    closing->window_paid = is_short ? paid : 0;
+    closing->window_work = work;
+}
+
+float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns) {
+    const spi_closing_history *history = &closing->history;
+    float ns = spi_at_most(history->window_look * history->reading_ns, elapsed_ns);
+    if (closing->counts_windows && history->reading_ns > 0) {
+        add_lag(closing, ns);
+        learn_window_look(closing, paid, elapsed_ns);
+    }
+    return elapsed_ns - ns;
 }
 
 void spi_closing_note_edge(spi_closing *closing) {
-    add_lag(closing, closing->history.readings_per_look * closing->reading_ns);
+    add_lag(closing, closing->history.step_look * closing->reading_ns);
 }
 
-void spi_closing_note_step(spi_closing *closing, float ns, float paid, float ns_per_fuel) {
+float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns, float ns_per_fuel) {
     const float reading_ns = closing->reading_ns;
+    const float look_ns = closing->history.step_look * reading_ns;
+    float ns = elapsed_ns - look_ns;
     closing->steps++;
     /* With the cold, or a first step that seems to take no time would also be the last. */
     closing->stepped_ns += spi_at_most(ns, SPI_NEAR_NS);
@@ -106,7 +133,8 @@ void spi_closing_note_step(spi_closing *closing, float ns, float paid, float ns_
         closing->surplus_ns += spi_within(surplus_ns, MOST_SURPLUS_READINGS * reading_ns);
         lag_ns += TRUST_IN_FUEL * spi_within(surplus_ns, reading_ns);
     }
-    add_lag(closing, lag_ns);
+    add_lag(closing, look_ns + lag_ns);
+    return elapsed_ns - look_ns;
 }
 
 bool spi_closing_wants_step(const spi_closing *closing, float distance_ns) {
@@ -114,7 +142,8 @@ bool spi_closing_wants_step(const spi_closing *closing, float distance_ns) {
         return closing->steps < MOST_STEPS;
     }
     return spi_is_closing(closing) &&
-           distance_ns < USUAL_STEPS * spi_at_least(closing->history.ns_per_step, 1);
+           distance_ns <
+               USUAL_STEPS * spi_at_least(closing->history.ns_per_step, LEAST_NS_PER_STEP);
 }
 
 void spi_closing_end(spi_closing *closing) {
@@ -124,9 +153,8 @@ void spi_closing_end(spi_closing *closing) {
         history.known_steps = spi_at_most(history.known_steps + steps, REMEMBERED_STEPS);
         history.ns_per_step +=
             (closing->stepped_ns - steps * history.ns_per_step) / history.known_steps;
-        history.readings_per_look +=
-            closing->surplus_ns / closing->reading_ns / history.known_steps;
-        history.readings_per_look = spi_at_least(history.readings_per_look, 1);
+        history.step_look += closing->surplus_ns / closing->reading_ns / history.known_steps;
+        history.step_look = spi_at_least(history.step_look, 1);
     }
     *closing = (spi_closing){.history = history};
 }

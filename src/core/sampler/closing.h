@@ -10,20 +10,23 @@
 
 /* What the closings so far have shown. */
 typedef struct spi_closing_history {
-    float reading_ns; /* as of the last one, or 0 */
-    float readings_per_look;
+    float reading_ns;  /* as of the last one, or 0 */
+    float window_look; /* what a look takes after a window, in readings */
+    float step_look;
     float ns_per_step;
-    float known_steps; /* from which those two are learnt */
+    float known_steps; /* from which the last two are learnt */
 } spi_closing_history;
 
-/* But for its history, it is all 0 while the deadline is far, and on a coarse clock. */
+/* All but its history starts again from 0 at each deadline. */
 typedef struct spi_closing {
     float reading_ns;    /* what reading the clock took, once the deadline was very near */
     float lag_ns;        /* what the looks have added to the program's own time */
     bool counts_windows; /* whose looks then add to the lag */
     uint32_t steps;
     float stepped_ns;
-    float surplus_ns; /* of that, what the steps' fuel does not explain */
+    float surplus_ns;  /* of that, what the steps' fuel does not explain */
+    float window_paid; /* in the latest window, or 0 if that was too long to learn from */
+    float window_work; /* in readings */
     spi_closing_history history;
 } spi_closing;
 
@@ -36,14 +39,14 @@ static inline bool spi_is_closing(const spi_closing *closing) {
 /* Reads the clock a few times after the look at `began`. Returns whether it is fine. */
 bool spi_closing_try(spi_closing *closing, uint64_t began);
 
-/* Adds a look to the lag, if it counts. Returns what it took of `elapsed_ns`. */
-float spi_closing_note_look(spi_closing *closing, float elapsed_ns);
+/* Adds the look after a window to the lag, if it counts. Returns the rest of `elapsed_ns`. */
+float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns);
 
-/* The same at the edge of timed work. */
+/* The same for a step. `ns_per_fuel` is the usual rate, or 0 if that says nothing about it. */
+float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns, float ns_per_fuel);
+
+/* For a look at the edge of timed work. */
 void spi_closing_note_edge(spi_closing *closing);
-
-/* `ns_per_fuel` is the usual rate, or 0 if that says nothing about this step. */
-void spi_closing_note_step(spi_closing *closing, float ns, float paid, float ns_per_fuel);
 
 /* Whether the work after this look is to be a step. */
 bool spi_closing_wants_step(const spi_closing *closing, float distance_ns);

@@ -66,13 +66,13 @@ static inline int32_t grant_step(spi_pacing *pacing) {
     return pacing->granted;
 }
 
-static inline void end_step(spi_pacing *pacing, int32_t fuel, float paid, float ns) {
+static inline float end_step(spi_pacing *pacing, int32_t fuel, float paid, float elapsed_ns) {
     bool is_tiny = fuel >= NO_FUEL - TINY_STEP_FUEL;
     pacing->tiny_steps = is_tiny ? pacing->tiny_steps + 1 : 0;
     /* Not where work waits for memory, which some steps do and others do not. */
     bool is_fuel_telling = paid < SPI_LARGE_PAYMENT && !spi_windows_are_cautious(&pacing->windows);
-    spi_closing_note_step(&pacing->closing, ns, paid,
-                          is_fuel_telling ? pacing->windows.usual_ns_per_fuel : 0);
+    return spi_closing_note_step(&pacing->closing, paid, elapsed_ns,
+                                 is_fuel_telling ? pacing->windows.usual_ns_per_fuel : 0);
 }
 
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
@@ -88,20 +88,21 @@ uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now) {
 
 uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint64_t now) {
     float elapsed_ns = (float)(int64_t)(now - pacing->last_look);
-    float work_ns = elapsed_ns - spi_closing_note_look(&pacing->closing, elapsed_ns);
     float paid = (float)pacing->granted - (float)fuel;
-    pacing->last_look = now;
-    spi_caution_note_stretch(&pacing->windows.caution, work_ns,
-                             paid * pacing->windows.usual_ns_per_fuel);
+    float usual_ns = paid * pacing->windows.usual_ns_per_fuel;
+    float work_ns = 0;
     float ahead_ns = 0;
+    pacing->last_look = now;
     if (!pacing->is_stepping) {
+        work_ns = spi_closing_note_window(&pacing->closing, paid, elapsed_ns);
         /* With the look's time, since that is learnt from the rate. */
         ahead_ns = -end_window(pacing, fuel, elapsed_ns);
     } else if (spi_is_closing(&pacing->closing)) { /* or else the deadline passed in timed work */
-        end_step(pacing, fuel, paid, work_ns);
+        work_ns = end_step(pacing, fuel, paid, elapsed_ns);
         ahead_ns =
             spi_at_most((float)prepaid * SPI_NOMINAL_NS_PER_FUEL, pacing->closing.reading_ns);
     }
+    spi_caution_note_stretch(&pacing->windows.caution, work_ns, usual_ns);
     return shifted(now, ahead_ns - pacing->closing.lag_ns);
 }
 

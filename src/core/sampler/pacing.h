@@ -61,8 +61,9 @@ static inline uint64_t spi_pacing_reckon(const spi_pacing *pacing, int32_t fuel,
 /* Does all that a look at the edge and spi_pacing_resume would, if `deadline` is far. */
 static inline bool spi_pacing_keeps_fuel(spi_pacing *pacing, int32_t fuel, uint64_t now,
                                          uint64_t deadline) {
-    if (pacing->is_stepping || spi_is_closing(&pacing->closing) || !pacing->windows.has_fine_clock ||
-        fuel < 0 || spi_pacing_reach_ns(pacing, fuel) > (float)(int64_t)(deadline - now)) {
+    if (pacing->is_stepping || spi_is_closing(&pacing->closing) ||
+        !pacing->windows.has_fine_clock || fuel < 0 ||
+        spi_pacing_reach_ns(pacing, fuel) > (float)(int64_t)(deadline - now)) {
         return false;
     }
     pacing->last_look = now;

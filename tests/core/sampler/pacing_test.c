@@ -7,11 +7,14 @@
 static guest_thread thread;
 /* What a hook's slow path takes, besides the reading of the clock. */
 static double hook_ms;
+/* And what it takes more after a window, which has let the caches cool. */
+static double cold_ms;
 
 static void step(double ns, int32_t fuel) {
-    test_clock.now_ms += ns * NS * (sp_fuel < 0 ? SLOWDOWN_AFTER_LOOK : 1);
+    bool is_stepping = sp_fuel < 0;
+    test_clock.now_ms += ns * NS * (is_stepping ? SLOWDOWN_AFTER_LOOK : 1);
     if (sp_fuel_debit(fuel)) {
-        test_clock.now_ms += hook_ms;
+        test_clock.now_ms += hook_ms + (is_stepping ? 0 : cold_ms);
         sp_fuel_spend(0);
     }
 }
@@ -159,6 +162,12 @@ TEST(so_does_a_single_step) {
     check_slow_work(1, 8000, 200);
 }
 
+TEST(and_so_it_does_if_a_look_takes_longer_after_a_window) {
+    cold_ms = 80 * NS;
+    check_slow_work(25, 320, 8);
+    cold_ms = 0;
+}
+
 TEST(interrupts_do_not_bring_many_more_looks) {
     hook_ms = 40 * NS;
     capture *session = start_with_readings_of(60);
@@ -237,6 +246,7 @@ int main(void) {
         ENTRY(looks_take_no_time_from_the_timed_work_after_them),
         ENTRY(a_loop_that_takes_forty_times_what_it_pays_gets_its_time),
         ENTRY(so_does_a_single_step),
+        ENTRY(and_so_it_does_if_a_look_takes_longer_after_a_window),
         ENTRY(interrupts_do_not_bring_many_more_looks),
         ENTRY(even_work_is_seldom_looked_at_while_the_deadline_is_far),
         ENTRY(even_on_a_coarse_clock),
