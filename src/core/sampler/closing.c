@@ -24,8 +24,7 @@
 /* Stepping begins up to this many steps from the deadline, and is given up after the second. */
 #define USUAL_STEPS 50
 #define MOST_STEPS 96
-/* If looks are overrated, steps seem to take no time. With too few, that would never be unlearnt.
- */
+/* Overrated looks make steps seem free. With too few steps, that would never be unlearnt. */
 #define LEAST_NS_PER_STEP 20
 /* So that the deadline comes even if the looks seem to take all the time. */
 #define MOST_LAG_NS 100000
@@ -84,8 +83,7 @@ bool spi_closing_try(spi_closing *closing, uint64_t began) {
     return is_fine;
 }
 
-/* Two windows in a row mostly go at one rate. If the look is underrated, the smaller seems slower.
- */
+/* Two windows in a row mostly go at one rate. An underrated look makes the smaller seem slower. */
 static void learn_window_look(spi_closing *closing, float paid, float elapsed_ns) {
     spi_closing_history *history = &closing->history;
     bool is_short = elapsed_ns < MOST_TELLING_READINGS * history->reading_ns;

@@ -76,7 +76,8 @@ static inline float end_step(spi_pacing *pacing, int32_t fuel, float paid, float
 }
 
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
-    *pacing = (spi_pacing){.last_look = now, .random = ~now, .windows = SPI_FIRST_WINDOWS};
+    *pacing = (spi_pacing){.last_look = now, .random = ~now};
+    spi_windows_init(&pacing->windows);
     spi_closing_init(&pacing->closing);
     return grant_window(pacing, 0);
 }

@@ -25,12 +25,18 @@
 #define MAX_GROWTH 8
 #define LONGEST_GAP_NS 25000
 #define LEAP_DIVISOR 4
+/* A smaller one would spare too few looks to be worth the risk. */
+#define MIN_LEAP 10000
 /* With caution, work is expected to be this many times slower than usual. */
 #define CAUTION_FACTOR 14
 #define REMEMBERED_FUEL 10000
 /* Of a coarse clock, at the nominal rate. */
 #define REMEMBERED_CLOCK_STEPS 8
 #define LEAST_NS_PER_FUEL 0.01F
+
+void spi_windows_init(spi_windows *windows) {
+    *windows = (spi_windows){.usual_ns_per_fuel = SPI_NOMINAL_NS_PER_FUEL};
+}
 
 static float cautious_window(const spi_windows *windows, float remaining_ns) {
     float ns_per_fuel =
@@ -66,7 +72,7 @@ void spi_windows_plan(spi_windows *windows, float remaining_ns, bool is_look_cou
         is_cautious ? cautious_window(windows, remaining_ns) : short_window(windows, remaining_ns);
     float leap_size =
         is_cautious || !spi_may_leap(&windows->caution) ? 0 : leap(windows, remaining_ns);
-    windows->is_leaping = leap_size > spi_at_least(size, MAX_WINDOW / 2);
+    windows->is_leaping = leap_size > spi_at_least(size, MIN_LEAP);
 
     float most = spi_at_least((float)windows->size * MAX_GROWTH, MIN_WINDOW);
     float least = is_look_counted || is_cautious ? MIN_COUNTED_WINDOW : MIN_WINDOW;

@@ -22,8 +22,7 @@ typedef struct spi_windows {
     spi_caution caution;
 } spi_windows;
 
-#define SPI_FIRST_WINDOWS \
-    { .usual_ns_per_fuel = SPI_NOMINAL_NS_PER_FUEL }
+void spi_windows_init(spi_windows *windows);
 
 static inline bool spi_windows_are_cautious(const spi_windows *windows) {
     return windows->has_fine_clock && spi_is_cautious(&windows->caution);
