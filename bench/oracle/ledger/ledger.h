@@ -1,14 +1,10 @@
 /*
  * Counts the fuel that each function pays, by what it pays for. It is linked into a build in which
  * the runtime notes each payment, and that runtime's part takes the place of its hooks' slow paths.
- *
- * Counting everything would slow the program, and so change how much of it gets compiled. So the
- * ledger is open for short spells, in which no fuel is given and every hook comes to it.
  */
 #ifndef LEDGER_H
 #define LEDGER_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* It is compared as bytes, and so has no padding. */
@@ -20,12 +16,7 @@ typedef struct ledger_account {
     int32_t intrinsic;
 } ledger_account;
 
-bool ledger_is_open(void);
-
 /* `text` names a script's chunk, or a builtin. It is copied. */
-void ledger_enter(ledger_account account, const char *text, int32_t payments, int32_t fuel);
-
-/* In place of a look at the clock. */
-void ledger_refill(void);
+void ledger_enter(ledger_account account, const char *text, double payments, double fuel);
 
 #endif

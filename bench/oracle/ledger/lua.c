@@ -1,4 +1,9 @@
-/* Lua's part of the ledger. */
+/*
+ * Lua's part of the ledger.
+ *
+ * Counting everything would slow the program, and so change how much of it gets compiled. So the
+ * ledger is open for short spells, in which no fuel is given and every hook comes to it.
+ */
 #include "lprefix.h"
 
 #include "jit/base/intrinsics.h"
@@ -6,16 +11,42 @@
 #include "ledger.h"
 #include "lopcodes.h"
 #include "lstate.h"
+#include "sampler/random.h"
+
+#define FUEL_WHILE_OPEN 2000
+#define FUEL_WHILE_SHUT 30000
+
+static int32_t fuel_until_shut;
+
+static bool is_open(void) {
+    return fuel_until_shut > 0;
+}
+
+/* In place of a look at the clock. */
+static void refill(void) {
+    static bool was_open;
+    static uint64_t random_state;
+    if (!was_open) {
+        fuel_until_shut = FUEL_WHILE_OPEN;
+    }
+    was_open = is_open();
+    sp_fuel = was_open ? -1 : (int32_t)spi_random_around(&random_state, FUEL_WHILE_SHUT);
+}
+
+static void enter(ledger_account account, const char *text, int32_t fuel) {
+    ledger_enter(account, text, 1, fuel);
+    fuel_until_shut -= fuel;
+}
 
 static void enter_lua(const Proto *proto, const char *expression, int32_t fuel) {
     ledger_account account = {(uintptr_t)proto->source, expression, proto->linedefined};
-    ledger_enter(account, proto->source != NULL ? getstr(proto->source) : "", 1, fuel);
+    enter(account, proto->source != NULL ? getstr(proto->source) : "", fuel);
 }
 
 static void enter_c(lua_CFunction function, int intrinsic, const char *expression, int32_t fuel) {
     ledger_account account = {(uintptr_t)function, expression, -1, .intrinsic = intrinsic};
     bool is_stock = spl_find_builtin(function)->naming == SPL_NAMED_STATICALLY;
-    ledger_enter(account, is_stock ? spl_name_of_stock(function) : "", 1, fuel);
+    enter(account, is_stock ? spl_name_of_stock(function) : "", fuel);
 }
 
 static void enter_current(const lua_State *L, const char *expression, int32_t fuel) {
@@ -29,7 +60,7 @@ static void enter_current(const lua_State *L, const char *expression, int32_t fu
 
 int32_t spl_noted(const char *expression, int32_t fuel) {
     const lua_State *L = sp_lmf_newest()->thread;
-    if (ledger_is_open() && L != NULL) {
+    if (is_open() && L != NULL) {
         enter_current(L, expression, fuel);
     }
     return fuel;
@@ -84,22 +115,22 @@ static void enter_site(const lua_State *L, const spl_site *site) {
 /* ---- The slow paths ---- */
 
 void __wrap_spl_tick_in_c(void) {
-    ledger_refill();
+    refill();
 }
 
 void __wrap_spl_tick_at_end_of_builtin(void) {
-    ledger_refill();
+    refill();
 }
 
 void __wrap_spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t cost) {
     (void)L, (void)start, (void)end, (void)cost;
-    ledger_refill();
+    refill();
 }
 
 /* A call out in the middle of a run comes here too, and its part must not be counted again. */
 void __wrap_spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
     static const spl_site *counted;
-    for (const spl_site *run = last; run != NULL && ledger_is_open();) {
+    for (const spl_site *run = last; run != NULL && is_open();) {
         for (const spl_site *site = run; site != NULL && (site != counted || site == last);
              site = site->previous) {
             enter_site(L, site);
@@ -108,5 +139,5 @@ void __wrap_spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *
         due = due != NULL ? due->earlier_run : NULL;
     }
     counted = last;
-    ledger_refill();
+    refill();
 }

@@ -1,11 +1,19 @@
-/* QuickJS's part of the ledger. It pays anywhere, so a payment waits for the next look's frame. */
+/*
+ * QuickJS's part of the ledger. It pays anywhere, so a payment waits for the next hook's frame.
+ *
+ * Finding that frame is slow, so only some steps are entered, and those stand for the rest. A
+ * step's chance is in proportion to its fuel, or else one long step could outweigh a whole run.
+ */
+#include <math.h>
 #include <stdio.h>
 
 #include "ledger.h"
 #include "samplepoint/runtime.h"
+#include "sampler/random.h"
 
 /* More than QuickJS has. */
 #define MOST_EXPRESSIONS 64
+#define FUEL_PER_ENTRY 8192
 
 typedef struct debt {
     const char *expression;
@@ -15,12 +23,14 @@ typedef struct debt {
 
 static debt debts[MOST_EXPRESSIONS];
 static size_t debt_count;
+static uint32_t step_fuel;
+static bool is_charging; /* which runs loops of QuickJS's that pay */
 
 static sp_frame top;
 static bool has_top;
 
 uint32_t spq_noted(const char *expression, uint32_t fuel) {
-    if (fuel == 0 || !ledger_is_open() || sp_lmf_newest()->runtime == NULL) {
+    if (fuel == 0 || is_charging || sp_lmf_newest()->runtime == NULL) {
         return fuel;
     }
     debt *found = debts;
@@ -32,6 +42,7 @@ uint32_t spq_noted(const char *expression, uint32_t fuel) {
     }
     found->payments++;
     found->fuel += (int32_t)fuel;
+    step_fuel += fuel;
     return fuel;
 }
 
@@ -43,7 +54,7 @@ void __wrap_sp_walk_add(sp_walk *walk, const sp_frame *frame) {
     }
 }
 
-static void charge_top_frame(const sp_lmf *record, size_t count) {
+static void charge_top_frame(const sp_lmf *record, double weight) {
     has_top = false;
     record->runtime->walk(NULL, &(sp_stack_segment){record->thread, .base = record->frame});
     if (!has_top) {
@@ -57,18 +68,23 @@ static void charge_top_frame(const sp_lmf *record, size_t count) {
                    is_script ? info.chunk : info.name);
     ledger_account account = {top.id, NULL, is_script ? (int32_t)info.first_line : -1,
                               (int32_t)info.first_column};
-    for (const debt *each = debts; each < debts + count; each++) {
+    for (const debt *each = debts; each < debts + debt_count; each++) {
         account.expression = each->expression;
-        ledger_enter(account, text, each->payments, each->fuel);
+        ledger_enter(account, text, weight * each->payments, weight * each->fuel);
     }
 }
 
 void __wrap_spi_fuel_expired(void) {
-    if (sp_lmf_newest()->runtime != NULL && debt_count > 0) {
-        charge_top_frame(sp_lmf_newest(), debt_count);
+    static uint64_t random_state;
+    bool is_chosen = spi_random_below(&random_state, FUEL_PER_ENTRY) < step_fuel;
+    if (is_chosen && sp_lmf_newest()->runtime != NULL) {
+        is_charging = true;
+        charge_top_frame(sp_lmf_newest(), fmax((double)FUEL_PER_ENTRY / step_fuel, 1));
+        is_charging = false;
     }
     debt_count = 0;
-    ledger_refill();
+    step_fuel = 0;
+    sp_fuel = -1;
 }
 
 bool __wrap_sp_should_record_prepaid(int32_t cost) {
