@@ -24,7 +24,7 @@ export async function buildLedger({ runtime }: Engine): Promise<string> {
 
 /** An expression is a multiple of one constant, perhaps after `CONSTANT +`. */
 function splitByConstant(row: string, expression: string, count: number, fuel: number): Payment[] {
-  const [, first, rest = ""] = /^(SP[LQ]_COST_\w+) \+ (.*)/.exec(expression) ?? [];
+  const [, first, rest = ""] = /^\(?(SP[LQ]_COST_\w+)\)? \+ (.*)/.exec(expression) ?? [];
   if (first !== undefined) {
     const fixed = count * valueOf(first);
     return [

@@ -24,7 +24,7 @@
 #include "fuel.h"
 
 /* Fresh memory is slow to touch, and the engine may have had to grow it. */
-#define SPQ_PAY_FOR_BLOCK(size) spq_pay(SPQ_COST_ALLOCATION + (size) / SPQ_BYTES_COPIED_PER_FUEL)
+#define SPQ_PAY_FOR_BLOCK(cost, size) spq_pay((cost) + (size) / SPQ_BYTES_COPIED_PER_FUEL)
 
 static inline size_t spq_paid_bytes(size_t size) {
     if (!__builtin_constant_p(size)) {
