@@ -63,7 +63,7 @@ function(samplepoint_add_command_module name library)
   samplepoint_add_module(${name} modules ${library} ${ARGN})
   set(exports _malloc,_free)
   if(SAMPLEPOINT_PERF)
-    string(APPEND exports ,_spi_lmf_head) # by which bench/oracle finds the running thread
+    string(APPEND exports ,_spi_lmf_head,_sp_fuel) # for bench/oracle to read
   endif()
   target_link_options(${name} PRIVATE
     -sENVIRONMENT=node

@@ -117,13 +117,13 @@ export async function observe(
   { seconds, intervalMs, clockStepMs }: Settings,
 ): Promise<Observation> {
   const program = await withClockStep(clockStepMs, () => engine.load(script, seconds));
-  const module = program.module as ProfilerModule & { _spi_lmf_head: number };
+  const module = program.module as ProfilerModule & { _spi_lmf_head: number; _sp_fuel: number };
   const pieces: Uint8Array[] = [];
   const session = new CoreSessions(module, new Lifeline()).start({ intervalMs }, script, (bytes) =>
     Boolean(pieces.push(bytes.slice())),
   );
 
-  addon.start(module.samplepointHeap().buffer, module._spi_lmf_head);
+  addon.start(module.samplepointHeap().buffer, module._spi_lmf_head, module._sp_fuel);
   const naming = program.run();
   const stopped = addon.stop();
   session.stop();

@@ -144,6 +144,7 @@ void read_frames(uint32_t runtime, Signal &signal) {
 const int MEAN_GAP_NS = 150000;
 
 uint32_t lmf_head;
+uint32_t fuel;
 uintptr_t stack_end;
 std::vector<Signal> signals;
 timer_t timer;
@@ -190,7 +191,8 @@ void on_signal(int, siginfo_t *, void *context) {
     if (thread != 0 && signals.size() < signals.capacity()) {
         Signal &signal = signals.emplace_back();
         signal.gap_ms = std::chrono::duration<float, std::milli>(latest - before).count();
-        signal.is_timed = read(read(lmf_head) + LMF_THREAD) == 0;
+        // Only the fitting uses this. Long work in a builtin has no record, and is given no fuel.
+        signal.is_timed = read(read(lmf_head) + LMF_THREAD) == 0 || read<int32_t>(fuel) < 0;
         read_frames(thread, signal);
         read_native_stack(static_cast<ucontext_t *>(context)->uc_mcontext.gregs, signal);
     }
@@ -232,6 +234,7 @@ void start(const Arguments &arguments) {
     memory = static_cast<const uint8_t *>(arguments[0].As<v8::ArrayBuffer>()->Data());
     readable_size = 0;
     lmf_head = arguments[1].As<v8::Uint32>()->Value();
+    fuel = arguments[2].As<v8::Uint32>()->Value();
     signals.clear();
     signals.reserve(1 << 20);
     code_log.clear();

@@ -67,17 +67,16 @@ static inline void spl_spend_or_stop(struct lua_State *L, int32_t cost) {
     }
 }
 
-/* Before `count` steps. Long work is timed up to the next spend; a count below 1 costs nothing. */
-static inline void spl_expect(int64_t count, int32_t cost_each) {
-    if (count >= SPL_COST_WORTH_TIMING / cost_each) {
-        sp_time_until_spend();
-        if (spl_is_limited) {
-            spl_tick_soon();
-        }
-    } else if (count > 0) {
-        /* Spending while earlier work is being timed would end that too soon. */
-        spl_debit(SPL_NOTED((int32_t)count * cost_each));
+/* Before `count` steps. Returns their cost, or 0 if it will time them up to the next spend. */
+static inline int32_t spl_time_if_long(int64_t count, int32_t cost_each) {
+    if (count < SPL_COST_WORTH_TIMING / cost_each) {
+        return count > 0 ? (int32_t)count * cost_each : 0;
     }
+    sp_time_until_spend();
+    if (spl_is_limited) {
+        spl_tick_soon();
+    }
+    return 0;
 }
 
 static inline int32_t spl_cost_of(size_t count, int32_t cost_each) {

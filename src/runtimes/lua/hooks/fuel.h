@@ -35,8 +35,12 @@
 /* In loops too hot for a check. The next hook makes it, and is still in the same frame. */
 #define SPL_DEBIT(cost) ((void)(SPL_FUEL -= SPL_NOTED(cost)))
 
-/* Before work of a known size. SPL_SETTLE, any spend or the builtin's return must follow it. */
-#define SPL_EXPECT(count, cost_each) spl_expect((int64_t)(count), cost_each)
+/*
+ * Before work of a known size. SPL_SETTLE, any spend or the builtin's return must follow it. It
+ * only debits, since spending would end the timing of earlier work too soon.
+ */
+#define SPL_EXPECT(count, cost_each) \
+    ((void)spl_debit(SPL_NOTED(spl_time_if_long((int64_t)(count), cost_each))))
 #define SPL_EXPECT_COPY(bytes) SPL_EXPECT((bytes) / SPL_BYTES_COPIED_PER_FUEL, 1)
 #define SPL_SETTLE() spl_spend(0)
 #define SPL_WORK(count, cost_each, call) (SPL_EXPECT(count, cost_each), (call), SPL_SETTLE())

@@ -134,6 +134,7 @@ int spl_usual_concat(lua_State *L) {
     if (parts.first == NULL || parts.count > MOST_JOINED_ELEMENTS) {
         return SPL_DECLINED;
     }
+    SPL_EXPECT(parts.count, SPL_COST_JOINED_ELEMENT);
     uint64_t size = ttisnil(separator) ? 0 : (parts.count - 1ULL) * tsslen(tsvalue(separator));
     for (int index = 0; index < parts.count; index++) {
         if (!ttisstring(&parts.first[index])) {
@@ -145,7 +146,6 @@ int spl_usual_concat(lua_State *L) {
         return SPL_DECLINED;
     }
 
-    SPL_EXPECT(parts.count, SPL_COST_JOINED_ELEMENT);
     char buffer[LUAI_MAXSHORTLEN];
     TString *long_result = size > sizeof buffer ? luaS_createlngstrobj(L, size) : NULL;
     join(long_result != NULL ? getlngstr(long_result) : buffer, parts, separator);

@@ -312,14 +312,14 @@ static const struct {
     uint8_t cost;
 } rules[INTRINSIC_COUNT] = {
     [INTRINSIC_ASSERT] = {emit_assert, 1, MAX_ASSERT_ARGUMENTS, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_TYPE] = {emit_type, 1, 1, SPL_COST_COMPILED_STEP},
+    [INTRINSIC_TYPE] = {emit_type, 1, 1, 2},
     [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 6},
     [INTRINSIC_GETMETATABLE] = {emit_get_metatable, 1, 1, 7},
-    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 9},
-    [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, SPL_COST_COMPILED_STEP},
+    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 13},
+    [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, 2},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
-    [INTRINSIC_IPAIRS_STEP] = {.cost = 7},
-    [INTRINSIC_NEXT] = {.cost = 15},
+    [INTRINSIC_IPAIRS_STEP] = {.cost = 9},
+    [INTRINSIC_NEXT] = {.cost = 18},
     [INTRINSIC_ABS] = {emit_absolute, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CEIL] = {emit_rounding, 1, 1, SPL_COST_COMPILED_ACCESS},
     [INTRINSIC_FLOOR] = {emit_rounding, 1, 1, 1},
@@ -333,9 +333,9 @@ static const struct {
     [INTRINSIC_BYTE] = {emit_byte, 1, 3, 1},
     [INTRINSIC_LEN] = {emit_len, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CHAR] = {emit_char, 1, 1, SPL_COST_COMPILED_ACCESS},
-    [INTRINSIC_SUB] = {emit_sub, 3, 3, 13},
-    [INTRINSIC_REMOVE] = {emit_remove, 1, 1, 14},
-    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 40},
+    [INTRINSIC_SUB] = {emit_sub, 3, 3, 17},
+    [INTRINSIC_REMOVE] = {emit_remove, 1, 1, 15},
+    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 33},
 };
 
 bool spl_can_emit_intrinsic(const spl_emitter *emitter) {
