@@ -12,7 +12,8 @@ typedef enum spi_ending {
     SPI_ENDING_CLEAN,
     /* The guest was cut off. The heap may be half updated, so nothing may be allocated. */
     SPI_ENDING_INTERRUPTED,
-    /* It was cut off in the middle of a write, so only the writer's own state can be trusted. */
+    /* It was cut off in the middle of a write, so only state that changes in one store is trusted.
+     */
     SPI_ENDING_TORN
 } spi_ending;
 

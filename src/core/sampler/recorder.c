@@ -290,12 +290,12 @@ void spi_recorder_finish(spi_recorder *recorder, spi_ending ending) {
         spi_event_queue_discard(&session->queue, end.writer);
     }
     spi_event_queue_write_all(&session->queue, end.writer, end.timestamp);
+    recorder->stacks.is_frozen = ending != SPI_ENDING_CLEAN;
     if (ending != SPI_ENDING_TORN) {
-        recorder->stacks.is_frozen = ending != SPI_ENDING_CLEAN;
         spi_counter_tallies_write(recorder);
         spi_collections_write(recorder, end);
-        spi_census_write(recorder, end);
     }
+    spi_census_write(recorder, end);
     if (recorder->sample_count > 0) {
         spi_write_sample(end, 0, true);
     }

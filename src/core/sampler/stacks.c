@@ -61,6 +61,9 @@ static void remember(spi_stacks *stacks, size_t size, unsigned hash, uint32_t id
 uint32_t spi_stacks_id(spi_stacks *stacks, spi_event_target target,
                        const spi_walked_stack *walked) {
     size_t length = make_key(stacks->key, walked);
+    if (stacks->is_frozen) {
+        return write_stack(target, stacks->key, length);
+    }
     size_t size = length * sizeof stacks->key[0];
     unsigned hash = hash_key(stacks->key, length);
     const spi_stack *known = NULL;
@@ -69,9 +72,6 @@ uint32_t spi_stacks_id(spi_stacks *stacks, spi_event_target target,
         return known->id;
     }
 
-    if (stacks->is_frozen) {
-        return write_stack(target, stacks->key, length);
-    }
     if (stacks->memory_used > MEMORY_LIMIT) {
         if (!spi_nettrace_forget_stacks(target.writer)) {
             return 0;

@@ -14,7 +14,7 @@
 typedef struct spi_stacks {
     struct spi_stack *by_key;
     size_t memory_used;
-    bool is_frozen; /* the C heap may be half updated, so no stack is added or dropped */
+    bool is_frozen; /* the C heap or the table may be half updated, so neither is touched */
     /* Of the stack in hand: its depth, its addresses, and that of its columns if any is known. */
     uint32_t key[2 + 2 * SPI_MAX_FRAMES];
 } spi_stacks;

@@ -1,6 +1,8 @@
 #include "support/testing.h"
 
+#include "eventpipe/session.h"
 #include "samplepoint/heap.h"
+#include "sampler/lifecycle.h"
 
 #include <string.h>
 
@@ -100,6 +102,31 @@ TEST(without_memory_for_the_walk_what_has_outlived_a_collection_is_live) {
     assert_near(live_in(result), 1, 0.01);
 }
 
+static jmp_buf trap;
+
+static void jump_out(capture *self) {
+    self->on_offer = NULL;
+    longjmp(trap, 1);
+}
+
+TEST(so_it_is_when_an_interrupt_lands_in_the_middle_of_a_write) {
+    capture *torn = start();
+    allocate(&heap.kept);
+    sp_whole_collection_begins(&heap.root);
+    sp_whole_collection_ends(&heap.root);
+    torn->on_offer = jump_out;
+    if (setjmp(trap) == 0) {
+        guest_run(FUNCTION("update"), 700);
+        fail_msg("the sink was not called");
+    }
+    spi_lifecycle_interrupt();
+
+    /* An interrupted session is never freed, which the leak checker would report. */
+    assert_int_equal(sp_session_flush(torn->session), SP_OK);
+    torn->session->references = 1;
+    assert_near(live_in(capture_read(torn)), 1, 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(only_what_is_reachable_and_not_freed_is_live),
@@ -107,6 +134,7 @@ int main(void) {
         ENTRY(the_latest_temporary_counts_as_itself_and_not_as_a_whole_interval),
         ENTRY(closing_leaves_nothing_live_unless_the_program_has_ended_first),
         ENTRY(without_memory_for_the_walk_what_has_outlived_a_collection_is_live),
+        ENTRY(so_it_is_when_an_interrupt_lands_in_the_middle_of_a_write),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
