@@ -28,7 +28,7 @@
 /* A smaller one would spare too few looks to be worth the risk. */
 #define MIN_LEAP 10000
 /* With caution, work is expected to be this many times slower than usual. */
-#define CAUTION_FACTOR 14
+#define CAUTION_FACTOR 45
 #define REMEMBERED_FUEL 10000
 /* Of a coarse clock, at the nominal rate. */
 #define REMEMBERED_CLOCK_STEPS 8
