@@ -20,7 +20,7 @@ function shareOfLine(profile, line) {
 test("samples in generated code fall on the lines that run", async () => {
   const step = "x = x + i ";
   const profile = await profileCompiled(`local x = 0
-    for i = 1, 300000 do
+    for i = 1, 20000000 do
       ${step.repeat(10)}
       if x < 0 then
         ${step.repeat(40)}
