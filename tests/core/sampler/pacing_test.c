@@ -140,7 +140,7 @@ TEST(looks_take_no_time_from_the_timed_work_after_them) {
     assert_near(share_of(capture_finish(session), "main;[host]"), 0.5, 0.025);
 }
 
-/* The two take equally long. The first pays a fortieth of the fuel. */
+/* The two take equally long, but the first pays far less. */
 static void check_slow_work(int steps, double ns, int32_t fuel) {
     hook_ms = 40 * NS;
     capture *session = start_with_readings_of(60);
@@ -156,6 +156,10 @@ static void check_slow_work(int steps, double ns, int32_t fuel) {
 
 TEST(a_loop_that_takes_forty_times_what_it_pays_gets_its_time) {
     check_slow_work(25, 320, 8);
+}
+
+TEST(so_does_one_that_takes_a_hundred_and_sixty_times) {
+    check_slow_work(25, 320, 2);
 }
 
 TEST(so_does_a_single_step) {
@@ -245,6 +249,7 @@ int main(void) {
         ENTRY(a_quick_call_to_the_host_reads_a_fine_clock_about_once),
         ENTRY(looks_take_no_time_from_the_timed_work_after_them),
         ENTRY(a_loop_that_takes_forty_times_what_it_pays_gets_its_time),
+        ENTRY(so_does_one_that_takes_a_hundred_and_sixty_times),
         ENTRY(so_does_a_single_step),
         ENTRY(and_so_it_does_if_a_look_takes_longer_after_a_window),
         ENTRY(interrupts_do_not_bring_many_more_looks),
