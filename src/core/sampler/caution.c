@@ -23,7 +23,7 @@
 #define LONG_STRETCH_NS 100000
 #define REMEMBERED_DEADLINES 32
 #define MOST_INTERRUPTED_SHARE 0.3F
-/* Work with a twentieth of the time nearly always has one of this many. */
+/* Slow work that takes a twentieth of the time nearly always holds one of so many deadlines. */
 #define CAUTIOUS_DEADLINES 64
 #define REACH_PER_EXCESS 6
 /* At each deadline in a shorter row. */

@@ -8,7 +8,8 @@
  * moment to moment with the machine's load, and is therefore counted in readings of the clock, a
  * few of which are timed at each closing. How many readings a look is worth is learnt. After a
  * window, it is the part of the time that does not grow with the window's random size. After a
- * step, it is the number at which all steps together spend fuel as fast as the windows do.
+ * step, it is the number at which all steps together spend fuel as fast as the windows do, as long
+ * as the program does not mostly wait for memory.
  *
  * That is good to a few nanoseconds, which for the shortest steps is no better than their fuel. The
  * two err in different ways, so a step is taken to have lasted something between them.
@@ -18,11 +19,12 @@
 #include "bounds.h"
 #include "eventpipe/clock.h"
 
-/* A clock is fine if each reading takes less than this, and differs from the last. */
+/* A clock is fine if each reading differs from the last, and the quickest by less than this. */
 #define LONGEST_READING_NS 400
 #define TIMED_READINGS 3
-/* Stepping begins up to this many steps from the deadline, and is given up after the second. */
+/* Stepping begins up to this many steps from the deadline. */
 #define USUAL_STEPS 50
+/* After this many, windows go the rest of the way. */
 #define MOST_STEPS 96
 /* Overrated looks make steps seem free. With too few steps, that would never be unlearnt. */
 #define LEAST_NS_PER_STEP 20
@@ -37,7 +39,7 @@
 /* So that about a thousand windows are remembered. */
 #define WINDOW_LOOK_GAIN 0.02F
 /* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
-#define STEP_SLOWDOWN 1.2F
+#define STEP_SLOWDOWN 1.3F
 /* The first step's look finds the caches cold, and takes this many more. */
 #define COLD_READINGS 0.7F
 /* How far a step's time is moved towards its fuel, for a difference of up to one reading. */
@@ -118,7 +120,7 @@ float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns, 
     const float look_ns = closing->history.step_look * reading_ns;
     float ns = elapsed_ns - look_ns;
     closing->steps++;
-    /* With the cold, or a first step that seems to take no time would also be the last. */
+    /* Before the cold is taken off, or steps would seem shorter than they are, and begin too late. */
     closing->stepped_ns += spi_at_most(ns, SPI_NEAR_NS);
 
     /* The caches warm up step by step. */

@@ -20,7 +20,7 @@
 /* Within this of a deadline, the time of the looks is taken off. */
 #define COUNTED_WINDOWS_NS 300000
 #define TINY_STEP_FUEL 12
-/* More than a chain of tests has. */
+/* A long `if` with many branches also makes a row of tiny steps, but a shorter one. */
 #define TINY_STEPS_OF_A_LOOP 12
 /* The more, the likelier it is that the work after the loop goes by with no look. */
 #define LOOP_STEP_FUEL 32
@@ -40,14 +40,15 @@ static int32_t grant_window(spi_pacing *pacing, float remaining_ns) {
 }
 
 /*
- * Returns how long ago the fuel ran out. Hooks notice that late, and later after long work, which
- * would otherwise gain by it. Where steps can follow, they would get all that it does not.
+ * Returns how long ago the fuel ran out. A hook notices that only when its work is done, so long
+ * work would otherwise get more than its share. It is 0 where steps may still follow, or the first
+ * of them would get that time.
  */
-static float end_window(spi_pacing *pacing, int32_t fuel, float elapsed_ns) {
+static float end_window(spi_pacing *pacing, int32_t fuel, float work_ns) {
     spi_windows *windows = &pacing->windows;
     uint32_t overdraft = fuel < 0 ? 0U - (uint32_t)fuel : 0;
     if (!spi_is_closing(&pacing->closing)) {
-        spi_windows_note_rate(windows, (float)pacing->granted, (float)overdraft, elapsed_ns);
+        spi_windows_note_rate(windows, (float)pacing->granted, (float)overdraft, work_ns);
     }
     /* In work longer than a window the fuel would have run out again, last of all near its end. */
     pacing->late_fuel = overdraft < windows->size ? overdraft : windows->size / 2;
@@ -96,8 +97,7 @@ uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint
     pacing->last_look = now;
     if (!pacing->is_stepping) {
         work_ns = spi_closing_note_window(&pacing->closing, paid, elapsed_ns);
-        /* With the look's time, since that is learnt from the rate. */
-        ahead_ns = -end_window(pacing, fuel, elapsed_ns);
+        ahead_ns = -end_window(pacing, fuel, work_ns);
     } else if (spi_is_closing(&pacing->closing)) { /* or else the deadline passed in timed work */
         work_ns = end_step(pacing, fuel, paid, elapsed_ns);
         ahead_ns =
@@ -114,7 +114,10 @@ int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {
     }
     float remaining_ns = spi_at_least(spi_pacing_ns_until(pacing, deadline), 0);
     closing->counts_windows = remaining_ns < COUNTED_WINDOWS_NS;
-    /* From a fixed distance, a periodic program would carry the looks' time to one place in it. */
+    /*
+     * From a fixed distance, a periodic program would carry the looks' time to one place in it. The
+     * deadline's low byte is random, and the same at each look before it.
+     */
     float distance_ns = remaining_ns * (1 + (float)(uint8_t)deadline / UINT8_MAX);
     if (!spi_is_closing(closing) && distance_ns < SPI_NEAR_NS && spi_clock_step() < SPI_NEAR_NS) {
         pacing->windows.has_fine_clock = spi_closing_try(closing, pacing->last_look);

@@ -82,16 +82,17 @@ void spi_windows_plan(spi_windows *windows, float remaining_ns, bool is_look_cou
 
 /*
  * One window may lie wholly in quick work, so with a fine clock those before it count too. And work
- * that overpays must not earn a window in which the work after it goes by unseen.
+ * that overpays must not earn a window in which the work after it goes by unseen. A tiny window
+ * says nothing of the usual rate, since its work is lost in the error of its look's time.
  */
-void spi_windows_note_rate(spi_windows *windows, float granted, float overdraft, float elapsed_ns) {
+void spi_windows_note_rate(spi_windows *windows, float granted, float overdraft, float work_ns) {
     float spent = spi_at_least(granted + overdraft, 1);
-    float latest = elapsed_ns / spent;
+    float latest = work_ns / spent;
     float usual = windows->usual_ns_per_fuel;
     if (!windows->has_fine_clock) {
         float remembered = REMEMBERED_FUEL + REMEMBERED_CLOCK_STEPS * (float)spi_clock_step();
         usual += (latest - usual) * spent / (spent + remembered);
-    } else if (overdraft < SPI_LARGE_PAYMENT) {
+    } else if (granted >= MIN_WINDOW && overdraft < SPI_LARGE_PAYMENT) {
         usual +=
             (spi_at_most(latest, usual * MAX_GROWTH) - usual) * spent / (spent + REMEMBERED_FUEL);
     }

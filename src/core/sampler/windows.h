@@ -31,7 +31,7 @@ static inline bool spi_windows_are_cautious(const spi_windows *windows) {
 /* Sets the size of the next. It may be tiny if the time of its look is taken off the clock. */
 void spi_windows_plan(spi_windows *windows, float remaining_ns, bool is_look_counted);
 
-/* Learns from one that has ended how fast fuel is spent. */
-void spi_windows_note_rate(spi_windows *windows, float granted, float overdraft, float elapsed_ns);
+/* Learns how fast fuel is spent from one that has ended. `work_ns` leaves out its look. */
+void spi_windows_note_rate(spi_windows *windows, float granted, float overdraft, float work_ns);
 
 #endif

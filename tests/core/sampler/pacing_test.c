@@ -1,3 +1,5 @@
+#include "eventpipe/clock.h"
+#include "sampler/pacing.h"
 #include "support/testing.h"
 
 #define NS 1e-6
@@ -54,10 +56,10 @@ static double share_of(const profile *result, const char *stack) {
 
 TEST(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks) {
     const profile *result = record_short_calls();
-    /* It loses a little to the trust in fuel. By fuel alone it would have 0.06. */
+    /* The trust in fuel moves a little. By fuel alone these two would have 0.06 and 0.44. */
     assert_near(share_of(result, "underpays"), 0.25, 0.08);
+    assert_near(share_of(result, "overpays"), 0.25, 0.08);
     assert_near(share_of(result, "has many hooks"), 0.25, 0.06);
-    assert_near(share_of(result, "overpays"), 0.25, 0.06);
     assert_near(share_of(result, "loops tightly"), 0.25, 0.06);
 }
 
@@ -186,6 +188,27 @@ TEST(interrupts_do_not_bring_many_more_looks) {
     assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 70);
 }
 
+/* Steps are compared with that rate, so one that is too high gives their time by fuel. */
+TEST(the_looks_of_cautious_windows_are_no_part_of_the_usual_rate) {
+    const double ns_per_fuel = 0.5;
+    const int32_t overdraft = 20;
+    test_clock.reading_ms = 50 * NS;
+    spi_clock_probe();
+    spi_pacing pacing;
+    int32_t fuel = spi_pacing_start(&pacing, spi_clock_now());
+    for (int sample = 0; sample < 2000; sample++) {
+        pacing.windows.caution = (spi_caution){.deadlines_left = 1, .reach_ns = 1e6F};
+        uint64_t deadline = spi_clock_latest() + 1000000;
+        for (uint64_t reached = 0; reached < deadline;) {
+            test_clock.now_ms += ((fuel + overdraft) * ns_per_fuel + 80) * NS;
+            reached = spi_pacing_look(&pacing, -overdraft, 0, spi_clock_now());
+            fuel = spi_pacing_refill(&pacing, deadline);
+        }
+        spi_pacing_arrive(&pacing, true);
+    }
+    assert_near(pacing.windows.usual_ns_per_fuel, ns_per_fuel, 0.05);
+}
+
 static size_t readings_per_sample_of_even_work(double interval_ms) {
     hook_ms = 0;
     test_clock.reading_ms = 60 * NS;
@@ -253,6 +276,7 @@ int main(void) {
         ENTRY(so_does_a_single_step),
         ENTRY(and_so_it_does_if_a_look_takes_longer_after_a_window),
         ENTRY(interrupts_do_not_bring_many_more_looks),
+        ENTRY(the_looks_of_cautious_windows_are_no_part_of_the_usual_rate),
         ENTRY(even_work_is_seldom_looked_at_while_the_deadline_is_far),
         ENTRY(even_on_a_coarse_clock),
         ENTRY(a_phase_that_is_ten_times_slower_gets_its_time),

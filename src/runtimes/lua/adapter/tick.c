@@ -46,10 +46,10 @@ static const spl_site *site_in(const spl_site *last, const spl_site *due) {
 }
 
 /* A call's hook comes before its frame is pushed, which is still the caller's work. */
-static bool is_sample_due_after(const Instruction *position) {
+static bool is_sample_due_after(const Instruction *position, int32_t pushing_cost) {
     OpCode opcode = GET_OPCODE(position[-1]);
     bool is_call = opcode == OP_CALL || opcode == OP_TAILCALL || opcode == OP_TFORCALL;
-    return sp_should_record_prepaid(is_call ? SPL_COST_PUSHING_FRAME : 0);
+    return sp_should_record_prepaid(is_call ? pushing_cost : 0);
 }
 
 static void record(void) {
@@ -85,7 +85,7 @@ void spl_check_time(void) {
 }
 
 void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
-    if (is_sample_due_after(end)) {
+    if (is_sample_due_after(end, SPL_COST_PUSHING_FRAME)) {
         L->ci->callstatus &= ~SPL_CIST_COMPILED; /* an inlinee may have returned to this frame */
         record_at(L, position_in(start, end, last_cost));
     }
@@ -93,7 +93,7 @@ void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, in
 }
 
 void spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
-    if (is_sample_due_after(last->position)) {
+    if (is_sample_due_after(last->position, SPL_COST_COMPILED_PUSHING_FRAME)) {
         record_at(L, spl_site_as_position(site_in(last, due)));
     }
     spl_note_time();

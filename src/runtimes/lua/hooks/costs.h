@@ -58,6 +58,7 @@ enum {
 
     /* The parts of a call and a return that follow their hooks, while the frame is still on top. */
     SPL_COST_PUSHING_FRAME = 4,
+    SPL_COST_COMPILED_PUSHING_FRAME = 2,
     SPL_COST_POPPING_FRAME = 5,
 
     /* Work that is known to cost this much is timed: two looks at the clock add only a few %. */
