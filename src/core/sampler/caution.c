@@ -23,8 +23,9 @@
 #define LONG_STRETCH_NS 100000
 #define REMEMBERED_DEADLINES 32
 #define MOST_INTERRUPTED_SHARE 0.3F
-/* Slow work that takes a twentieth of the time nearly always holds one of so many deadlines. */
-#define CAUTIOUS_DEADLINES 64
+/* So caution lasts while slow work has about one deadline in this many. Less cannot lose much. */
+#define CAUTIOUS_DEADLINES_PER_SIGN 14
+#define MOST_CAUTIOUS_DEADLINES 128
 #define REACH_PER_EXCESS 6
 /* At each deadline in a shorter row. */
 #define KEPT_REACH 0.8F
@@ -67,7 +68,8 @@ void spi_caution_note_deadline(spi_caution *caution, bool was_leapt_over) {
     if (needs_caution(caution, caution->most_excess_ns > LEAST_EXCESS_NS)) {
         bool was_so = spi_is_cautious(caution) && caution->has_long_stretches;
         caution->has_long_stretches = was_so || caution->most_excess_ns > LONG_STRETCH_NS;
-        caution->deadlines_left = CAUTIOUS_DEADLINES;
+        uint32_t left = caution->deadlines_left + CAUTIOUS_DEADLINES_PER_SIGN;
+        caution->deadlines_left = left < MOST_CAUTIOUS_DEADLINES ? left : MOST_CAUTIOUS_DEADLINES;
     } else if (spi_is_cautious(caution)) {
         caution->deadlines_left--;
     }

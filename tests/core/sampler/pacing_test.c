@@ -188,6 +188,20 @@ TEST(interrupts_do_not_bring_many_more_looks) {
     assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 70);
 }
 
+TEST(nor_does_slow_work_that_has_a_fiftieth_of_the_time) {
+    hook_ms = 40 * NS;
+    capture *session = start_with_readings_of(60);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    test_clock.reads = 0;
+    for (int round = 0; round < 2000; round++) {
+        steps_in(FUNCTION("computes"), 25000, 40, 40);
+        steps_in(FUNCTION("waits for memory"), 60, 320, 8);
+    }
+    sp_lmf_pop(&entry);
+    assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 66);
+}
+
 /* Steps are compared with that rate, so one that is too high gives their time by fuel. */
 TEST(the_looks_of_cautious_windows_are_no_part_of_the_usual_rate) {
     const double ns_per_fuel = 0.5;
@@ -276,6 +290,7 @@ int main(void) {
         ENTRY(so_does_a_single_step),
         ENTRY(and_so_it_does_if_a_look_takes_longer_after_a_window),
         ENTRY(interrupts_do_not_bring_many_more_looks),
+        ENTRY(nor_does_slow_work_that_has_a_fiftieth_of_the_time),
         ENTRY(the_looks_of_cautious_windows_are_no_part_of_the_usual_rate),
         ENTRY(even_work_is_seldom_looked_at_while_the_deadline_is_far),
         ENTRY(even_on_a_coarse_clock),
