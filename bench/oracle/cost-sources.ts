@@ -9,15 +9,14 @@ const BUILTINS = "lua/adapter/metering.c";
 const INTRINSICS = "lua/jit/emit/builtins.c";
 const FITTED_BUILTINS = "    /* Fitted, to below the cost of buffered I/O. */\n";
 
-/**
- * The first two are the runtimes' units, and the workloads have too few divisions to fit the next
- * two. The rest pay for loops of many kinds, and decide when to time those.
- */
 const UNFITTED = [
+  // The runtimes' units.
   "INSTRUCTION",
   "CODE_BYTE",
+  // The workloads have too few of these.
   "COMPILED_DIVISION",
   "DIVISION_BIT",
+  // These pay for loops of many kinds, and decide when to time those.
   "ARGUMENT",
   "BYTE",
   "ELEMENT",

@@ -58,9 +58,12 @@ function fittedValueOf({ name, value, most }: Cost): number {
 
 const wholeFactors = new Map<string, number>();
 for (const cost of costs.values()) {
-  const { name, value, write } = cost;
+  const { name, value, most, write } = cost;
   const fitted = fittedValueOf(cost);
   wholeFactors.set(name, fitted / value);
+  if (fitted === most) {
+    console.log(`${name.padEnd(32)}is held at its most, ${String(most)}`);
+  }
   if (fitted !== value) {
     console.log(`${name.padEnd(32)}${String(value)} to ${String(fitted)}`);
     if (!dryRun) {

@@ -69,6 +69,7 @@ struct Signal {
     uint32_t is_timed;
     float gap_ms; // since the signal before
 };
+static_assert(sizeof(Function) == 64 && sizeof(Signal) == 232, "native.ts reads these by offset");
 
 #ifdef LUA_STATE_CALL
 
