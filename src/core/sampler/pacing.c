@@ -88,6 +88,11 @@ uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now) {
     return shifted(now, -pacing->closing.lag_ns);
 }
 
+uint64_t spi_pacing_look_after_own_work(spi_pacing *pacing, uint64_t now) {
+    pacing->last_look = now; /* or that work would seem to be slow metered work */
+    return shifted(now, -pacing->closing.lag_ns);
+}
+
 uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint64_t now) {
     float elapsed_ns = (float)(int64_t)(now - pacing->last_look);
     float paid = (float)pacing->granted - (float)fuel;

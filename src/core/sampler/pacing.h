@@ -28,6 +28,9 @@ uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint
 /* The same for a look at the edge of timed work. */
 uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now);
 
+/* And for one after the sampler's own work, which began with a look. */
+uint64_t spi_pacing_look_after_own_work(spi_pacing *pacing, uint64_t now);
+
 /* The fuel for the work after a look. It may read the clock. */
 int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline);
 

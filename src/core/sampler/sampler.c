@@ -100,7 +100,7 @@ static void begin_own_work(void) {
 /* Returns the time. */
 static uint64_t end_own_work(void) {
     uint64_t now = spi_clock_now();
-    pass_deadlines(now, SPI_ACCOUNT_PROFILER);
+    pass_deadlines(spi_pacing_look_after_own_work(&sampler.pacing, now), SPI_ACCOUNT_PROFILER);
     sampler.work_began = now;
     sampler.is_in_own_work = false;
     errno = sampler.guest_errno;

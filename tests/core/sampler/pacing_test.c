@@ -174,6 +174,23 @@ TEST(and_so_it_does_if_a_look_takes_longer_after_a_window) {
     cold_ms = 0;
 }
 
+/* Here a sample of an allocation takes one reading, in every 16 microseconds. */
+TEST(samples_of_allocations_take_no_deadline_that_the_looks_have_put_off) {
+    hook_ms = 40 * NS;
+    test_clock.reading_ms = 60 * NS;
+    capture *session = START(.interval_ms = INTERVAL_MS, .allocation_interval = 1000);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    for (int round = 0; round < 20000; round++) {
+        steps_in(FUNCTION("waits for memory"), 25, 320, 8);
+        steps_in(FUNCTION("computes"), 200, 40, 40);
+        sp_allocated(1000, "table");
+    }
+    sp_lmf_pop(&entry);
+    const profile *result = capture_finish(session);
+    assert_near(time_in(result, "[profiler]") / total_time(result), 0, 0.02);
+}
+
 TEST(interrupts_do_not_bring_many_more_looks) {
     hook_ms = 40 * NS;
     capture *session = start_with_readings_of(60);
@@ -289,6 +306,7 @@ int main(void) {
         ENTRY(so_does_one_that_takes_a_hundred_and_sixty_times),
         ENTRY(so_does_a_single_step),
         ENTRY(and_so_it_does_if_a_look_takes_longer_after_a_window),
+        ENTRY(samples_of_allocations_take_no_deadline_that_the_looks_have_put_off),
         ENTRY(interrupts_do_not_bring_many_more_looks),
         ENTRY(nor_does_slow_work_that_has_a_fiftieth_of_the_time),
         ENTRY(the_looks_of_cautious_windows_are_no_part_of_the_usual_rate),
