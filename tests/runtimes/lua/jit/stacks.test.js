@@ -61,7 +61,7 @@ test("inlinees and intrinsics are frames at the leaf, with their own lines", asy
       return math.sqrt(x)
     end
     local function middle(x) ${"x = x + 1 ".repeat(10)} return inner(x) + 1 end
-    for i = 1, 300000 do middle(i) end`,
+    for i = 1, 30000000 do middle(i) end`,
     100,
   );
   const shareOf = (stack) => (100 * profile.stacks.get(stack)) / profile.durationMs;
