@@ -120,8 +120,7 @@ float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns, 
     const float look_ns = closing->history.step_look * reading_ns;
     float ns = elapsed_ns - look_ns;
     closing->steps++;
-    /* Before the cold is taken off, or steps would seem shorter than they are, and begin too late.
-     */
+    /* Before the cold is taken off, or steps would seem too short, and begin too late. */
     closing->stepped_ns += spi_at_most(ns, SPI_NEAR_NS);
 
     /* The caches warm up step by step. */

@@ -191,32 +191,35 @@ TEST(samples_of_allocations_take_no_deadline_that_the_looks_have_put_off) {
     assert_near(time_in(result, "[profiler]") / total_time(result), 0, 0.02);
 }
 
-TEST(interrupts_do_not_bring_many_more_looks) {
+static size_t readings_per_sample_of(int rounds, void (*run_round)(void)) {
     hook_ms = 40 * NS;
     capture *session = start_with_readings_of(60);
     sp_lmf entry;
     guest_enter(&entry, &thread);
     test_clock.reads = 0;
-    for (int round = 0; round < 4000; round++) {
-        steps_in(FUNCTION("computes"), 2000, 40, 40);
-        test_clock.now_ms += 6000 * NS;
+    for (int round = 0; round < rounds; round++) {
+        run_round();
     }
     sp_lmf_pop(&entry);
-    assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 70);
+    return test_clock.reads / capture_finish(session)->sample_count;
+}
+
+static void compute_until_an_interrupt(void) {
+    steps_in(FUNCTION("computes"), 2000, 40, 40);
+    test_clock.now_ms += 6000 * NS;
+}
+
+TEST(interrupts_do_not_bring_many_more_looks) {
+    assert_in_range(readings_per_sample_of(4000, compute_until_an_interrupt), 20, 70);
+}
+
+static void compute_and_wait_briefly(void) {
+    steps_in(FUNCTION("computes"), 25000, 40, 40);
+    steps_in(FUNCTION("waits for memory"), 60, 320, 8);
 }
 
 TEST(nor_does_slow_work_that_has_a_fiftieth_of_the_time) {
-    hook_ms = 40 * NS;
-    capture *session = start_with_readings_of(60);
-    sp_lmf entry;
-    guest_enter(&entry, &thread);
-    test_clock.reads = 0;
-    for (int round = 0; round < 2000; round++) {
-        steps_in(FUNCTION("computes"), 25000, 40, 40);
-        steps_in(FUNCTION("waits for memory"), 60, 320, 8);
-    }
-    sp_lmf_pop(&entry);
-    assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 66);
+    assert_in_range(readings_per_sample_of(2000, compute_and_wait_briefly), 20, 66);
 }
 
 /* Steps are compared with that rate, so one that is too high gives their time by fuel. */
