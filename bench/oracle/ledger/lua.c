@@ -118,10 +118,6 @@ void __wrap_spl_tick_in_c(void) {
     refill();
 }
 
-void __wrap_spl_tick_at_end_of_builtin(void) {
-    refill();
-}
-
 void __wrap_spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t cost) {
     (void)L, (void)start, (void)end, (void)cost;
     refill();

@@ -5,5 +5,5 @@ target_compile_definitions(samplepoint_ledger_lua PUBLIC SPL_LEDGER)
 target_compile_options(samplepoint_ledger_lua PRIVATE -O1)
 
 samplepoint_add_ledger(lua samplepoint_ledger_lua
-  "spl_tick;spl_tick_in_run;spl_tick_in_c;spl_tick_at_end_of_builtin"
+  "spl_tick;spl_tick_in_run;spl_tick_in_c"
   src/runtimes/lua/host/command.c)

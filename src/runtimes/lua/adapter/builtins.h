@@ -39,7 +39,6 @@ spl_builtin *spl_entry_of(spl_c_function function);
 const char *spl_name_of_stock(spl_c_function function);
 
 int spl_call_timed(struct lua_State *L, spl_c_function function);
-void spl_tick_at_end_of_builtin(void);
 
 /* Settles the function's time while its frame is still on the stack. */
 static inline SPL_INLINED int spl_call_c(struct lua_State *L, spl_c_function function,
@@ -49,9 +48,7 @@ static inline SPL_INLINED int spl_call_c(struct lua_State *L, spl_c_function fun
         return spl_limit_c_call(L, function, spl_call_timed(L, function));
     }
     int results = function(L);
-    if (spl_debit(SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT))) {
-        spl_tick_at_end_of_builtin();
-    }
+    spl_spend(SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT));
     return spl_limit_c_call(L, function, results);
 }
 

@@ -2,7 +2,6 @@
 #include "lprefix.h"
 
 #include "jit/base/dispatch.h"
-#include "lopcodes.h"
 #include "samplepoint/private/spread.h"
 
 _Static_assert(sizeof(Instruction) == SPL_COST_INSTRUCTION, "fuel is counted in code bytes");
@@ -45,13 +44,6 @@ static const spl_site *site_in(const spl_site *last, const spl_site *due) {
     return site;
 }
 
-/* A call's hook comes before its frame is pushed, which is still the caller's work. */
-static bool is_sample_due_after(const Instruction *position, int32_t pushing_cost) {
-    OpCode opcode = GET_OPCODE(position[-1]);
-    bool is_call = opcode == OP_CALL || opcode == OP_TAILCALL || opcode == OP_TFORCALL;
-    return sp_should_record_prepaid(is_call ? pushing_cost : 0);
-}
-
 static void record(void) {
     sp_record_sample();
     SPL_IF_INSTRUMENTING(SPL_INSTRUMENT_BRANCHES, spl_write_burst(spi_spread_fraction()));
@@ -64,19 +56,11 @@ static void record_at(lua_State *L, const void *position) {
     sp_lmf_pop(&here);
 }
 
-static inline void tick_in_c(int32_t prepaid) {
-    if (sp_should_record_prepaid(prepaid)) {
+SPL_OUT_OF_LINE void spl_tick_in_c(void) {
+    if (sp_should_record_sample()) {
         record();
     }
     spl_note_time();
-}
-
-SPL_OUT_OF_LINE void spl_tick_in_c(void) {
-    tick_in_c(0);
-}
-
-SPL_OUT_OF_LINE void spl_tick_at_end_of_builtin(void) {
-    tick_in_c(SPL_COST_POPPING_FRAME);
 }
 
 void spl_check_time(void) {
@@ -85,7 +69,7 @@ void spl_check_time(void) {
 }
 
 void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, int32_t last_cost) {
-    if (is_sample_due_after(end, SPL_COST_PUSHING_FRAME)) {
+    if (sp_should_record_sample()) {
         L->ci->callstatus &= ~SPL_CIST_COMPILED; /* an inlinee may have returned to this frame */
         record_at(L, position_in(start, end, last_cost));
     }
@@ -93,7 +77,7 @@ void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, in
 }
 
 void spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
-    if (is_sample_due_after(last->position, SPL_COST_COMPILED_PUSHING_FRAME)) {
+    if (sp_should_record_sample()) {
         record_at(L, spl_site_as_position(site_in(last, due)));
     }
     spl_note_time();

@@ -56,11 +56,6 @@ enum {
     SPL_COST_EXPONENT_STEP = 4,
     SPL_COST_TOKEN = 100,
 
-    /* The parts of a call and a return that follow their hooks, while the frame is still on top. */
-    SPL_COST_PUSHING_FRAME = 4,
-    SPL_COST_COMPILED_PUSHING_FRAME = 2,
-    SPL_COST_POPPING_FRAME = 5,
-
     /* Work that is known to cost this much is timed: two looks at the clock add only a few %. */
     SPL_COST_WORTH_TIMING = 4000,
     SPL_BYTES_COPIED_PER_FUEL = 16

@@ -74,10 +74,10 @@ void emit_pay_and_check(spl_emitter *emitter, bool saves_first) {
     }
     emit_get(emitter, LOCAL_STATE);
     emit_address(emitter, run);
-    emit_debit(emitter, -run->run_cost);
+    emit_get(emitter, LOCAL_FUEL);
     emit_get(emitter, LOCAL_DUE);
     emit_get(emitter, LOCAL_BASE);
-    emit_call_import(emitter, IMPORT_pay);
+    emit_call_import(emitter, IMPORT_tick);
     emit(emitter, WASM_DROP);
     emit_load_fuel(emitter);
     emitter->state.run = NULL;

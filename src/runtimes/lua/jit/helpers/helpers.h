@@ -45,7 +45,7 @@
 #define SPL_CALL_OUTS(X)                                                  \
     SPL_PLAIN_HELPERS(X)                                                  \
     SPL_PAYING_HELPERS(X)                                                 \
-    X(pay)       /* for the run that ends at the site */                  \
+    X(tick)      /* the fuel ran out in the run that ends at the site */  \
     X(miss)      /* a guard has failed; returns the function's outcome */ \
     X(make_room) /* for the inlinees' registers; returns the same */
 
