@@ -8,11 +8,11 @@
  * moment to moment with the machine's load, and is therefore counted in readings of the clock, a
  * few of which are timed at each closing. How many readings a look is worth is learnt. After a
  * window, it is the part of the time that does not grow with the window's random size. After a
- * step, it is the number at which all steps together spend fuel as fast as the windows do, as long
- * as the program does not mostly wait for memory.
+ * step, it is what the quickest steps take, since those have next to no work in them.
  *
- * That is good to a few nanoseconds, which for the shortest steps is no better than their fuel. The
- * two err in different ways, so a step is taken to have lasted something between them.
+ * A look also upsets the processor's predictions, so the work after it takes about twice its usual
+ * time at first. That is taken off too. It varies from step to step, and a little of each step's
+ * fuel evens it out.
  */
 #include "closing.h"
 
@@ -30,36 +30,39 @@
 #define LEAST_NS_PER_STEP 20
 /* So that the deadline comes even if the looks seem to take all the time. */
 #define MOST_LAG_NS 100000
-#define REMEMBERED_STEPS 8192
-/* The first guess counts for this many. */
-#define FIRST_KNOWN_STEPS 256
-#define FIRST_LOOK_READINGS 1.6F
+#define REMEMBERED_STEPS 2048
+#define REMEMBERED_READINGS 5
+#define FIRST_LOOK_READINGS 1.3F
 /* In a longer window, the look is lost in the noise. */
 #define MOST_TELLING_READINGS 20
 /* So that about a thousand windows are remembered. */
 #define WINDOW_LOOK_GAIN 0.02F
-/* A look upsets the processor's predictions, so the work after it is slower. Measured on x64. */
-#define STEP_SLOWDOWN 1.3F
-/* The first step's look finds the caches cold, and takes this many more. */
-#define COLD_READINGS 0.7F
-/* How far a step's time is moved towards its fuel, for a difference of up to one reading. */
-#define TRUST_IN_FUEL 0.4F
-/* Work is slower than its costs allow for, if it spends less while the clock is read once. */
-#define LEAST_FUEL_PER_READING 35
-/* A step that its fuel explains worse than this was interrupted. */
-#define MOST_SURPLUS_READINGS 12
+/* This share of the steps is taken to be nothing but a look. */
+#define QUICK_SHARE 0.08F
+#define STEP_LOOK_GAIN 0.002F
+/* For a program that has no quick steps. */
+#define MOST_STEP_LOOK_READINGS 2
+
+/* These three were fitted to a signal sampler's profiles, on x64. */
+#define UPSET_READINGS 3
+#define UPSET_SHARE 0.45F
+#define NS_PER_STEP_FUEL 0.12F
 
 void spi_closing_init(spi_closing *closing) {
     *closing = (spi_closing){
         .history.step_look = FIRST_LOOK_READINGS,
         .history.window_look = FIRST_LOOK_READINGS,
         .history.ns_per_step = (float)SPI_NEAR_NS / USUAL_STEPS,
-        .history.known_steps = FIRST_KNOWN_STEPS,
     };
 }
 
 static inline void add_lag(spi_closing *closing, float ns) {
     closing->lag_ns = spi_at_most(closing->lag_ns + ns, MOST_LAG_NS);
+}
+
+static void note_reading(spi_closing_history *history, float ns) {
+    float known_ns = history->reading_ns > 0 ? history->reading_ns : ns;
+    history->reading_ns = known_ns + (ns - known_ns) / REMEMBERED_READINGS;
 }
 
 /* Leaves out the longest reading and the shortest, since any one may be interrupted. */
@@ -76,13 +79,14 @@ bool spi_closing_try(spi_closing *closing, uint64_t began) {
         shortest = spi_at_most(ns, shortest);
         longest = spi_at_least(ns, longest);
     }
-    bool is_fine = shortest > 0 && shortest < LONGEST_READING_NS;
-    if (is_fine) {
-        closing->reading_ns = (sum - shortest - longest) / (TIMED_READINGS - 2);
+    closing->has_begun = shortest > 0 && shortest < LONGEST_READING_NS;
+    if (closing->has_begun) {
+        note_reading(&closing->history, (sum - shortest - longest) / (TIMED_READINGS - 2));
         add_lag(closing, (float)(int64_t)(latest - began));
+    } else {
+        closing->history.reading_ns = 0;
     }
-    closing->history.reading_ns = closing->reading_ns;
-    return is_fine;
+    return closing->has_begun;
 }
 
 /* Two windows in a row mostly go at one rate. An underrated look makes the smaller seem slower. */
@@ -112,29 +116,23 @@ float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns
 }
 
 void spi_closing_note_edge(spi_closing *closing) {
-    add_lag(closing, closing->history.step_look * closing->reading_ns);
+    if (closing->has_begun) {
+        add_lag(closing, closing->history.step_look * closing->history.reading_ns);
+    }
 }
 
-float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns, float ns_per_fuel) {
-    const float reading_ns = closing->reading_ns;
+float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns) {
+    const float reading_ns = closing->history.reading_ns;
     const float look_ns = closing->history.step_look * reading_ns;
-    float ns = elapsed_ns - look_ns;
+    const float ns = elapsed_ns - look_ns;
     closing->steps++;
-    /* Before the cold is taken off, or steps would seem too short, and begin too late. */
+    closing->quick_steps += ns < 0;
     closing->stepped_ns += spi_at_most(ns, SPI_NEAR_NS);
 
-    /* The caches warm up step by step. */
-    float cold_ns = COLD_READINGS * reading_ns / (float)closing->steps;
-    ns -= cold_ns;
-    float lag_ns = cold_ns + spi_at_most(ns * (1 - 1 / STEP_SLOWDOWN), reading_ns);
-
-    if (ns_per_fuel > 0 && ns_per_fuel * LEAST_FUEL_PER_READING < reading_ns) {
-        float surplus_ns = ns - paid * ns_per_fuel * STEP_SLOWDOWN;
-        closing->surplus_ns += spi_within(surplus_ns, MOST_SURPLUS_READINGS * reading_ns);
-        lag_ns += TRUST_IN_FUEL * spi_within(surplus_ns, reading_ns);
-    }
-    add_lag(closing, look_ns + lag_ns);
-    return elapsed_ns - look_ns;
+    float upset_ns = UPSET_SHARE * spi_at_most(ns, UPSET_READINGS * reading_ns);
+    float paid_ns = spi_at_most(paid * NS_PER_STEP_FUEL, reading_ns);
+    add_lag(closing, look_ns + upset_ns - paid_ns);
+    return ns;
 }
 
 bool spi_closing_wants_step(const spi_closing *closing, float distance_ns) {
@@ -150,11 +148,10 @@ void spi_closing_end(spi_closing *closing) {
     spi_closing_history history = closing->history;
     if (closing->steps > 0) {
         float steps = (float)closing->steps;
-        history.known_steps = spi_at_most(history.known_steps + steps, REMEMBERED_STEPS);
         history.ns_per_step +=
-            (closing->stepped_ns - steps * history.ns_per_step) / history.known_steps;
-        history.step_look += closing->surplus_ns / closing->reading_ns / history.known_steps;
-        history.step_look = spi_at_least(history.step_look, 1);
+            (closing->stepped_ns - steps * history.ns_per_step) / REMEMBERED_STEPS;
+        history.step_look += STEP_LOOK_GAIN * (steps * QUICK_SHARE - (float)closing->quick_steps);
+        history.step_look = spi_at_most(spi_at_least(history.step_look, 1), MOST_STEP_LOOK_READINGS);
     }
     *closing = (spi_closing){.history = history};
 }

@@ -10,21 +10,20 @@
 
 /* What the closings so far have shown. */
 typedef struct spi_closing_history {
-    float reading_ns;  /* as of the last one, or 0 */
+    float reading_ns;  /* in the last few, or 0 */
     float window_look; /* what a look takes after a window, in readings */
     float step_look;
     float ns_per_step;
-    float known_steps; /* from which the last two are learnt */
 } spi_closing_history;
 
 /* All but its history starts again from 0 at each deadline. */
 typedef struct spi_closing {
-    float reading_ns;    /* what reading the clock took, once the deadline was very near */
+    bool has_begun;
     float lag_ns;        /* what the looks have added to the program's own time */
     bool counts_windows; /* whose looks then add to the lag */
     uint32_t steps;
     float stepped_ns;
-    float surplus_ns;  /* of that, what the steps' fuel does not explain */
+    uint32_t quick_steps; /* which took less than a look is thought to */
     float window_paid; /* in the latest window, or 0 if that was too long to learn from */
     float window_work; /* in readings */
     spi_closing_history history;
@@ -33,7 +32,7 @@ typedef struct spi_closing {
 void spi_closing_init(spi_closing *closing);
 
 static inline bool spi_is_closing(const spi_closing *closing) {
-    return closing->reading_ns > 0;
+    return closing->has_begun;
 }
 
 /* Reads the clock a few times after the look at `began`. Returns whether it is fine. */
@@ -42,8 +41,8 @@ bool spi_closing_try(spi_closing *closing, uint64_t began);
 /* Adds the look after a window to the lag, if it counts. Returns the rest of `elapsed_ns`. */
 float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns);
 
-/* The same for a step. `ns_per_fuel` is the usual rate, or 0 if that says nothing about it. */
-float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns, float ns_per_fuel);
+/* The same for a step. */
+float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns);
 
 /* For a look at the edge of timed work. */
 void spi_closing_note_edge(spi_closing *closing);

@@ -70,10 +70,7 @@ static inline int32_t grant_step(spi_pacing *pacing) {
 static inline float end_step(spi_pacing *pacing, int32_t fuel, float paid, float elapsed_ns) {
     bool is_tiny = fuel >= NO_FUEL - TINY_STEP_FUEL;
     pacing->tiny_steps = is_tiny ? pacing->tiny_steps + 1 : 0;
-    /* Not where work waits for memory, which some steps do and others do not. */
-    bool is_fuel_telling = paid < SPI_LARGE_PAYMENT && !spi_windows_are_cautious(&pacing->windows);
-    return spi_closing_note_step(&pacing->closing, paid, elapsed_ns,
-                                 is_fuel_telling ? pacing->windows.usual_ns_per_fuel : 0);
+    return spi_closing_note_step(&pacing->closing, paid, elapsed_ns);
 }
 
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
@@ -106,7 +103,7 @@ uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint
     } else if (spi_is_closing(&pacing->closing)) { /* or else the deadline passed in timed work */
         work_ns = end_step(pacing, fuel, paid, elapsed_ns);
         ahead_ns =
-            spi_at_most((float)prepaid * SPI_NOMINAL_NS_PER_FUEL, pacing->closing.reading_ns);
+            spi_at_most((float)prepaid * SPI_NOMINAL_NS_PER_FUEL, pacing->closing.history.reading_ns);
     }
     spi_caution_note_stretch(&pacing->windows.caution, work_ns, usual_ns);
     return shifted(now, ahead_ns - pacing->closing.lag_ns);
