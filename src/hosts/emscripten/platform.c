@@ -1,5 +1,13 @@
-/* spi_platform_now_ms is in platform.js. */
 #include "samplepoint/private/platform.h"
+
+/* In platform.js. A number that it returned would be allocated on JavaScript's heap. */
+void spi_js_read_clock(double *ms);
 
 const char spi_platform_os[] = "Emscripten";
 const char spi_platform_architecture[] = "wasm32";
+
+double spi_platform_now_ms(void) {
+    static double ms;
+    spi_js_read_clock(&ms);
+    return ms;
+}

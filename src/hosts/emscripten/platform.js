@@ -1,8 +1,34 @@
-/* global addToLibrary */
+/* global addToLibrary, HEAPF64, Module, spiReaderOf, spiReaderOfHrtime */
 
 addToLibrary({
-  // Emscripten pastes the string in as code. Chromium calls a bound function from wasm twice as
-  // fast as an arrow function.
-  spi_platform_now_ms: 'Module["samplepointClock"] ?? performance.now.bind(performance)',
-  spi_platform_now_ms__sig: "d",
+  $spiReaderOf: (now) => (address) => {
+    HEAPF64[address >>> 3] = now();
+  },
+
+  // Node's performance.now puts each reading on the heap, and the page faults which that brings
+  // would be blamed on the script. Once optimised, this gives the same time and allocates nothing.
+  $spiReaderOfHrtime: (hrtime) => {
+    const NS_PER_MS = 1e6;
+    const originMs = Number(hrtime()) / NS_PER_MS - performance.now();
+    const ns = new BigUint64Array(1);
+    const halves = new Uint32Array(ns.buffer);
+    return (address) => {
+      ns[0] = hrtime();
+      HEAPF64[address >>> 3] = (halves[1] * 2 ** 32 + halves[0]) / NS_PER_MS - originMs;
+    };
+  },
+
+  $spiChooseReader__deps: ["$spiReaderOf", "$spiReaderOfHrtime"],
+  $spiChooseReader: () => {
+    const hrtime = globalThis.process?.hrtime?.bigint;
+    const isReplaced = Module["samplepointClock"] || Object.hasOwn(performance, "now");
+    return hrtime && !isReplaced
+      ? spiReaderOfHrtime(hrtime)
+      : spiReaderOf(Module["samplepointClock"] ?? performance.now.bind(performance));
+  },
+
+  // Emscripten pastes the string in as code.
+  spi_js_read_clock: "spiChooseReader()",
+  spi_js_read_clock__deps: ["$spiChooseReader"],
+  spi_js_read_clock__sig: "vp",
 });

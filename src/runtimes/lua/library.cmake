@@ -28,7 +28,8 @@ set_source_files_properties(${lua_compiler_sources} ${lua_profiling_sources} PRO
 list(REMOVE_ITEM lua_adapter_sources ${lua_training_sources})
 if(NOT SAMPLEPOINT_PERF)
   list(REMOVE_ITEM lua_adapter_sources ${lua_profiling_sources})
-  list(APPEND lua_adapter_sources src/core/platform/bytes.c) # since there is no core
+  # Since there is no core.
+  list(APPEND lua_adapter_sources src/core/platform/bytes.c src/hosts/emscripten/platform.c)
 endif()
 
 # What engine.c includes is not compiled again.
