@@ -57,11 +57,31 @@ void spl_register_builtin(const char *prefix, const char *name, spl_c_function f
         spl_cost_of_builtin(prefix, name));
 }
 
-/* Kept out of line, so that the quick path needs no room on the C stack for a record. */
-SPL_OUT_OF_LINE int spl_call_timed(lua_State *L, spl_c_function function) {
+static int call_timed(lua_State *L, spl_c_function function) {
     sp_lmf record;
     sp_lmf_push_timed(&record, NULL);
     int results = function(L);
     sp_lmf_pop(&record);
+    return results;
+}
+
+static int call_metered(lua_State *L, spl_c_function function, uint8_t fixed_cost) {
+    int results = function(L);
+    SPL_SPEND(fixed_cost);
+    return results;
+}
+
+/* Kept out of line, so that the quick path needs no room on the C stack for a record. */
+SPL_OUT_OF_LINE int spl_call_slow_c(lua_State *L, spl_c_function function) {
+    uint8_t cost = spl_cost_of_call(function);
+    int results = cost == SPL_IS_TIMED ? call_timed(L, function) : call_metered(L, function, cost);
+    return spl_limit_c_call(L, function, results);
+}
+
+SPL_OUT_OF_LINE int spl_tick_after_builtin(lua_State *L, int results) {
+    spl_tick_in_c();
+    if (spl_is_stopping()) {
+        spl_stop_after_call(L);
+    }
     return results;
 }

@@ -38,18 +38,24 @@ spl_builtin *spl_entry_of(spl_c_function function);
 /* Of one that is named statically. The result lasts until the next call. */
 const char *spl_name_of_stock(spl_c_function function);
 
-int spl_call_timed(struct lua_State *L, spl_c_function function);
+/* For a function that is timed, or that may call the host. */
+int spl_call_slow_c(struct lua_State *L, spl_c_function function);
+/* Returns `results`, which the caller then need not keep across this call. */
+int spl_tick_after_builtin(struct lua_State *L, int results);
 
-/* Settles the function's time while its frame is still on the stack. */
+/*
+ * Pays first, so that the cost joins the caller's own in one store. It settles the function's time
+ * while its frame is still on the stack.
+ */
 static inline SPL_INLINED int spl_call_c(struct lua_State *L, spl_c_function function,
                                          int32_t arguments) {
     uint8_t fixed_cost = spl_cost_of_call(function);
-    if (fixed_cost == SPL_IS_TIMED) {
-        return spl_limit_c_call(L, function, spl_call_timed(L, function));
+    if (__builtin_expect(fixed_cost == SPL_IS_TIMED || fixed_cost >= SPL_COST_BUFFERED_IO, 0)) {
+        return spl_call_slow_c(L, function);
     }
+    spl_debit(SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT));
     int results = function(L);
-    spl_spend(SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT));
-    return spl_limit_c_call(L, function, results);
+    return __builtin_expect(spl_debit(0), 0) ? spl_tick_after_builtin(L, results) : results;
 }
 
 #endif
