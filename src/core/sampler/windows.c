@@ -33,6 +33,8 @@
 /* Of a coarse clock, at the nominal rate. */
 #define REMEMBERED_CLOCK_STEPS 8
 #define LEAST_NS_PER_FUEL 0.01F
+/* The pace of work that pays rightly, on a quick machine. */
+#define LEAST_PLANNED_NS_PER_FUEL 0.5F
 
 void spi_windows_init(spi_windows *windows) {
     *windows = (spi_windows){.usual_ns_per_fuel = SPI_NOMINAL_NS_PER_FUEL};
@@ -98,6 +100,6 @@ void spi_windows_note_rate(spi_windows *windows, float granted, float overdraft,
     }
     windows->usual_ns_per_fuel = spi_at_least(usual, LEAST_NS_PER_FUEL);
     windows->ns_per_fuel = windows->has_fine_clock
-                               ? spi_at_least(spi_at_least(latest, usual), SPI_NOMINAL_NS_PER_FUEL)
+                               ? spi_at_least(spi_at_least(latest, usual), LEAST_PLANNED_NS_PER_FUEL)
                                : latest;
 }

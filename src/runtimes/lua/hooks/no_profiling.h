@@ -26,6 +26,7 @@
 #define SPL_OBJECT_ALLOCATED(global, object, size, type) ((void)0)
 #define SPL_OBJECT_FREED(object) ((void)0)
 #define SPL_TABLE_RESIZED(L, table, old_bytes, new_bytes) ((void)0)
+#define SPL_TABLE_GREW(L, table, bytes) ((void)0)
 #define SPL_THREAD_RESIZED(thread, change) ((void)0)
 #define SPL_FUNCTION_CLOSED(L, proto) ((void)0)
 #define SPL_GROWN(old_size, new_size, type) ((void)0)

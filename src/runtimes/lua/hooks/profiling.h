@@ -88,6 +88,7 @@
     (allocsizenode(table) * sizeof(Node) + (array_size) * sizeof(TValue))
 #define SPL_TABLE_RESIZED(L, table, old_bytes, new_bytes) \
     SPL_RESIZED(G(L), table, sizeof(Table) + (old_bytes), sizeof(Table) + (new_bytes), "table")
+#define SPL_TABLE_GREW(L, table, bytes) SPL_ALLOCATED(G(L), table, bytes, "table")
 #define SPL_THREAD_RESIZED(thread, change) spl_thread_resized(thread, change)
 #define SPL_FUNCTION_CLOSED(L, proto) spl_function_closed(L, proto)
 /* For memory that no object owns. */

@@ -48,7 +48,7 @@ static void append(lua_State *L, Table *table, unsigned old_size, const TValue *
     for (unsigned index = old_size + 1; index < size; index++) {
         setempty(&table->array[index]);
     }
-    SPL_TABLE_RESIZED(L, table, SPL_TABLE_BYTES(table, old_size), SPL_TABLE_BYTES(table, size));
+    SPL_TABLE_GREW(L, table, (size - old_size) * sizeof(TValue));
 }
 
 Node *spl_new_nodes(lua_State *L, unsigned count) {
@@ -128,9 +128,7 @@ static void grow_by_name(lua_State *L, Table *table, TString *name, const TValue
         move_names(table, old, old_size);
         luaM_freearray(L, old, old_size);
     }
-    SPL_TABLE_RESIZED(L, table,
-                      SPL_TABLE_BYTES(table, table->alimit) - (size - old_size) * sizeof(Node),
-                      SPL_TABLE_BYTES(table, table->alimit));
+    SPL_TABLE_GREW(L, table, (size - old_size) * sizeof(Node));
 }
 
 /* Whether Lua would leave the array as it is: a power of two, of which over half is in use. */

@@ -143,7 +143,7 @@ static inline SPL_INLINED void give_small_parts(lua_State *L, Table *table, unsi
         table->alimit = array_size;
         SPL_DEBIT(SPL_COST_TABLE_PART);
     }
-    SPL_TABLE_RESIZED(L, table, 0, SPL_TABLE_BYTES(table, array_size));
+    SPL_TABLE_GREW(L, table, hash_size * sizeof(Node) + array_size * sizeof(TValue));
 }
 
 int spl_helper_new_table(lua_State *L, spl_frame frame) {
