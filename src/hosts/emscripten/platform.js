@@ -8,13 +8,13 @@ addToLibrary({
   // Node's performance.now puts each reading on the heap, and the page faults which that brings
   // would be blamed on the script. Once optimised, this gives the same time and allocates nothing.
   $spiReaderOfHrtime: (hrtime) => {
-    const NS_PER_MS = 1e6;
-    const originMs = Number(hrtime()) / NS_PER_MS - performance.now();
+    const MS_PER_NS = 1e-6;
+    const originMs = Number(hrtime()) * MS_PER_NS - performance.now();
     const ns = new BigUint64Array(1);
     const halves = new Uint32Array(ns.buffer);
     return (address) => {
       ns[0] = hrtime();
-      HEAPF64[address >>> 3] = (halves[1] * 2 ** 32 + halves[0]) / NS_PER_MS - originMs;
+      HEAPF64[address >>> 3] = (halves[1] * 2 ** 32 + halves[0]) * MS_PER_NS - originMs;
     };
   },
 
