@@ -38,15 +38,16 @@
 /* So that about a thousand windows are remembered. */
 #define WINDOW_LOOK_GAIN 0.02F
 /* This share of the steps is taken to be nothing but a look. */
-#define QUICK_SHARE 0.08F
+#define QUICK_SHARE 0.06F
 #define STEP_LOOK_GAIN 0.002F
 /* For a program that has no quick steps. */
 #define MOST_STEP_LOOK_READINGS 2
 
-/* These three were fitted to a signal sampler's profiles, on x64. */
-#define UPSET_READINGS 3
+/* These were fitted to a signal sampler's profiles, on x64. */
 #define UPSET_SHARE 0.45F
-#define NS_PER_STEP_FUEL 0.12F
+#define LONGEST_UPSET_NS 160
+#define NS_PER_STEP_FUEL 0.2F
+#define MOST_FUEL_NS 18
 
 void spi_closing_init(spi_closing *closing) {
     *closing = (spi_closing){
@@ -115,22 +116,25 @@ float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns
     return elapsed_ns - ns;
 }
 
+static inline float step_look_ns(const spi_closing_history *history) {
+    return history->step_look * history->reading_ns;
+}
+
 void spi_closing_note_edge(spi_closing *closing) {
     if (closing->has_begun) {
-        add_lag(closing, closing->history.step_look * closing->history.reading_ns);
+        add_lag(closing, step_look_ns(&closing->history));
     }
 }
 
 float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns) {
-    const float reading_ns = closing->history.reading_ns;
-    const float look_ns = closing->history.step_look * reading_ns;
+    const float look_ns = step_look_ns(&closing->history);
     const float ns = elapsed_ns - look_ns;
     closing->steps++;
     closing->quick_steps += ns < 0;
     closing->stepped_ns += spi_at_most(ns, SPI_NEAR_NS);
 
-    float upset_ns = UPSET_SHARE * spi_at_most(ns, UPSET_READINGS * reading_ns);
-    float paid_ns = spi_at_most(paid * NS_PER_STEP_FUEL, reading_ns);
+    float upset_ns = UPSET_SHARE * spi_at_most(ns, LONGEST_UPSET_NS);
+    float paid_ns = spi_at_most(paid * NS_PER_STEP_FUEL, MOST_FUEL_NS);
     add_lag(closing, look_ns + upset_ns - paid_ns);
     return ns;
 }
