@@ -33,11 +33,6 @@ bool sp_should_record_sample(void) {
     return sp_fuel == 0 && ++rule.hooks >= rule.hooks_per_sample;
 }
 
-bool sp_should_record_prepaid(int32_t cost) {
-    (void)cost;
-    return sp_should_record_sample();
-}
-
 void sp_record_sample(void) {
     spi_recorder *recorder = spi_recorder_in(0);
     uint64_t now = spi_clock_now();

@@ -156,12 +156,6 @@ static inline bool sp_fuel_debit(int32_t cost);
 /* Looks at the clock and refills the fuel. */
 SP_API bool sp_should_record_sample(void);
 
-/*
- * The same for a hook that has also paid `cost` for what its frame is about to do before another
- * is on top, such as pushing that one.
- */
-SP_API bool sp_should_record_prepaid(int32_t cost);
-
 /* Blames the current stack for the time that sp_should_record_sample found due. */
 SP_API void sp_record_sample(void);
 

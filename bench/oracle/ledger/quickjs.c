@@ -87,8 +87,7 @@ void __wrap_spi_fuel_expired(void) {
     sp_fuel = -1;
 }
 
-bool __wrap_sp_should_record_prepaid(int32_t cost) {
-    (void)cost;
+bool __wrap_sp_should_record_sample(void) {
     __wrap_spi_fuel_expired();
     return false;
 }

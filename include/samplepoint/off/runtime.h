@@ -59,11 +59,6 @@ static inline bool sp_should_record_sample(void) {
     return false;
 }
 
-static inline bool sp_should_record_prepaid(int32_t cost) {
-    (void)cost;
-    return false;
-}
-
 static inline void sp_record_sample(void) {
 }
 

@@ -155,7 +155,8 @@ void spi_closing_end(spi_closing *closing) {
         history.ns_per_step +=
             (closing->stepped_ns - steps * history.ns_per_step) / REMEMBERED_STEPS;
         history.step_look += STEP_LOOK_GAIN * (steps * QUICK_SHARE - (float)closing->quick_steps);
-        history.step_look = spi_at_most(spi_at_least(history.step_look, 1), MOST_STEP_LOOK_READINGS);
+        history.step_look =
+            spi_at_most(spi_at_least(history.step_look, 1), MOST_STEP_LOOK_READINGS);
     }
     *closing = (spi_closing){.history = history};
 }

@@ -24,8 +24,8 @@ typedef struct spi_closing {
     uint32_t steps;
     float stepped_ns;
     uint32_t quick_steps; /* which took less than a look is thought to */
-    float window_paid; /* in the latest window, or 0 if that was too long to learn from */
-    float window_work; /* in readings */
+    float window_paid;    /* in the latest window, or 0 if that was too long to learn from */
+    float window_work;    /* in readings */
     spi_closing_history history;
 } spi_closing;
 

@@ -90,23 +90,21 @@ uint64_t spi_pacing_look_after_own_work(spi_pacing *pacing, uint64_t now) {
     return shifted(now, -pacing->closing.lag_ns);
 }
 
-uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint64_t now) {
+uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, uint64_t now) {
     float elapsed_ns = (float)(int64_t)(now - pacing->last_look);
     float paid = (float)pacing->granted - (float)fuel;
     float usual_ns = paid * pacing->windows.usual_ns_per_fuel;
     float work_ns = 0;
-    float ahead_ns = 0;
+    float late_ns = 0;
     pacing->last_look = now;
     if (!pacing->is_stepping) {
         work_ns = spi_closing_note_window(&pacing->closing, paid, elapsed_ns);
-        ahead_ns = -end_window(pacing, fuel, work_ns);
+        late_ns = end_window(pacing, fuel, work_ns);
     } else if (spi_is_closing(&pacing->closing)) { /* or else the deadline passed in timed work */
         work_ns = end_step(pacing, fuel, paid, elapsed_ns);
-        ahead_ns =
-            spi_at_most((float)prepaid * SPI_NOMINAL_NS_PER_FUEL, pacing->closing.history.reading_ns);
     }
     spi_caution_note_stretch(&pacing->windows.caution, work_ns, usual_ns);
-    return shifted(now, ahead_ns - pacing->closing.lag_ns);
+    return shifted(now, -late_ns - pacing->closing.lag_ns);
 }
 
 int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline) {

@@ -20,10 +20,10 @@ typedef struct spi_pacing {
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now);
 
 /*
- * Takes note of a look at `now`, with `fuel` overdrawn, of which `prepaid` is for work to come.
- * Returns the time up to which the frame that has paid is to be blamed.
+ * Takes note of a look at `now`, with `fuel` overdrawn. Returns the time up to which the frame that
+ * has paid is to be blamed.
  */
-uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, int32_t prepaid, uint64_t now);
+uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, uint64_t now);
 
 /* The same for a look at the edge of timed work. */
 uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now);

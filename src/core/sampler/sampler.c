@@ -199,7 +199,7 @@ static work_kind work_under(const sp_lmf *head) {
     return head->runtime != NULL ? WORK_METERED : WORK_TIMED;
 }
 
-static bool is_sample_due(int32_t prepaid) {
+static bool is_sample_due(void) {
     if (!can_look()) {
         sp_fuel = (int32_t)spi_random_around(&sampler.pacing.random, UNRECORDED_FUEL);
         return false;
@@ -212,14 +212,10 @@ static bool is_sample_due(int32_t prepaid) {
         sampler.due_account = SPI_ACCOUNT_TIMED;
         return is_due;
     }
-    pass_deadlines(spi_pacing_look(&sampler.pacing, sp_fuel, prepaid, now), SPI_ACCOUNT_METERED);
+    pass_deadlines(spi_pacing_look(&sampler.pacing, sp_fuel, now), SPI_ACCOUNT_METERED);
     sp_fuel = spi_pacing_refill(&sampler.pacing, sampler.next_deadline);
     sampler.due_account = SPI_ACCOUNT_METERED;
     return sampler.owes_metered_time && now >= sampler.rest_until;
-}
-
-bool sp_should_record_sample(void) {
-    return sp_should_record_prepaid(0);
 }
 
 static bool is_poll_due(void) {
@@ -229,8 +225,8 @@ static bool is_poll_due(void) {
     return is_due;
 }
 
-bool sp_should_record_prepaid(int32_t cost) {
-    bool is_due = is_sample_due(cost);
+bool sp_should_record_sample(void) {
+    bool is_due = is_sample_due();
     sampler.is_only_polling = !is_due && spi_poller != NULL && is_poll_due();
     return is_due || sampler.is_only_polling;
 }

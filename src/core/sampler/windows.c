@@ -12,6 +12,10 @@
 #include "bounds.h"
 #include "eventpipe/clock.h"
 
+/* What fuel is meant to be. */
+#define NOMINAL_NS_PER_FUEL 1
+/* One payment of this much says nothing of the usual work, so nothing is learnt from it. */
+#define LARGE_PAYMENT 1024
 /* Below this, the looks would take longer than the work between them. */
 #define MIN_WINDOW 512
 /* Unless their time is taken off. */
@@ -37,7 +41,7 @@
 #define LEAST_PLANNED_NS_PER_FUEL 0.5F
 
 void spi_windows_init(spi_windows *windows) {
-    *windows = (spi_windows){.usual_ns_per_fuel = SPI_NOMINAL_NS_PER_FUEL};
+    *windows = (spi_windows){.usual_ns_per_fuel = NOMINAL_NS_PER_FUEL};
 }
 
 static float cautious_window(const spi_windows *windows, float remaining_ns) {
@@ -62,7 +66,7 @@ static float leap(const spi_windows *windows, float remaining_ns) {
     if (windows->has_fine_clock) {
         return remaining_ns / (LEAP_DIVISOR * windows->ns_per_fuel);
     }
-    float ns_per_fuel = spi_at_least(windows->usual_ns_per_fuel, SPI_NOMINAL_NS_PER_FUEL);
+    float ns_per_fuel = spi_at_least(windows->usual_ns_per_fuel, NOMINAL_NS_PER_FUEL);
     float step_ns = (float)spi_clock_step();
     return step_ns > 0 ? (remaining_ns - step_ns) / (LEAP_DIVISOR * ns_per_fuel) : 0;
 }
@@ -94,12 +98,12 @@ void spi_windows_note_rate(spi_windows *windows, float granted, float overdraft,
     if (!windows->has_fine_clock) {
         float remembered = REMEMBERED_FUEL + REMEMBERED_CLOCK_STEPS * (float)spi_clock_step();
         usual += (latest - usual) * spent / (spent + remembered);
-    } else if (granted >= MIN_WINDOW && overdraft < SPI_LARGE_PAYMENT) {
+    } else if (granted >= MIN_WINDOW && overdraft < LARGE_PAYMENT) {
         usual +=
             (spi_at_most(latest, usual * MAX_GROWTH) - usual) * spent / (spent + REMEMBERED_FUEL);
     }
     windows->usual_ns_per_fuel = spi_at_least(usual, LEAST_NS_PER_FUEL);
-    windows->ns_per_fuel = windows->has_fine_clock
-                               ? spi_at_least(spi_at_least(latest, usual), LEAST_PLANNED_NS_PER_FUEL)
-                               : latest;
+    windows->ns_per_fuel = windows->has_fine_clock ? spi_at_least(spi_at_least(latest, usual),
+                                                                  LEAST_PLANNED_NS_PER_FUEL)
+                                                   : latest;
 }

@@ -4,10 +4,6 @@
 
 #include "caution.h"
 
-/* What fuel is meant to be. */
-#define SPI_NOMINAL_NS_PER_FUEL 1
-/* One payment of this much says nothing of the usual work, so nothing is learnt from it. */
-#define SPI_LARGE_PAYMENT 1024
 /* A window goes only this fraction of the way to the deadline, in case the work slows down. */
 #define SPI_APPROACH_DIVISOR 3
 /* Work would have to be this many times slower than it seems to reach a deadline that is far. */

@@ -235,7 +235,7 @@ TEST(the_looks_of_cautious_windows_are_no_part_of_the_usual_rate) {
         uint64_t deadline = spi_clock_latest() + 1000000;
         for (uint64_t reached = 0; reached < deadline;) {
             test_clock.now_ms += ((fuel + overdraft) * ns_per_fuel + 80) * NS;
-            reached = spi_pacing_look(&pacing, -overdraft, 0, spi_clock_now());
+            reached = spi_pacing_look(&pacing, -overdraft, spi_clock_now());
             fuel = spi_pacing_refill(&pacing, deadline);
         }
         spi_pacing_arrive(&pacing, true);

@@ -15,9 +15,9 @@ SPQ_OUT_OF_LINE void spq_look(void) {
 }
 
 SPQ_OUT_OF_LINE void spq_look_in_run(JSRuntime *rt, const uint8_t *start, const uint8_t *end,
-                                     uint32_t last_cost, int32_t prepaid) {
+                                     uint32_t last_cost) {
     uint32_t until_tick = spq_settle();
-    if (sp_fuel_debit(0) && sp_should_record_prepaid(prepaid)) {
+    if (sp_fuel_debit(0) && sp_should_record_sample()) {
         /* Just past any byte of the run. */
         const uint8_t *position =
             start + spi_spread_in_run(end - start, last_cost / SPQ_COST_CODE_BYTE);

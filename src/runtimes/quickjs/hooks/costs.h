@@ -33,10 +33,6 @@ enum {
     SPQ_COST_TIME_ZONE = 1000,
     SPQ_BYTES_COPIED_PER_FUEL = 8,
 
-    /* The parts of a call and a return that follow their hooks, while the frame is still on top. */
-    SPQ_COST_PUSHING_FRAME = 23,
-    SPQ_COST_POPPING_FRAME = 11,
-
     /* Freeing this many objects takes long enough that two looks at the clock add only a few %. */
     SPQ_OBJECTS_WORTH_TIMING = 128,
     SPQ_ELEMENTS_PER_OBJECT = 16

@@ -21,28 +21,27 @@
 #define SPQ_RUN_BEGINS() (spq_run = pc)
 #define SPQ_RUN_RUNS_OUT(last_cost) \
     (spq_pay((pc - spq_run) * SPQ_COST_CODE_BYTE), SPQ_RUNS_OUT(last_cost))
-#define SPQ_RUN_ENDS(last_cost, prepaid) \
-    (SPQ_RUN_RUNS_OUT(last_cost) ? SPQ_LOOK_IN_RUN(last_cost, prepaid) : (void)0)
+#define SPQ_RUN_ENDS(last_cost) (SPQ_RUN_RUNS_OUT(last_cost) ? SPQ_LOOK_IN_RUN(last_cost) : (void)0)
 
 /* Both come while the frame that ran is still on top: the caller's, and the callee's. */
 #define SPQ_ENTER(cost)                                       \
     if (SPQ_RUN_RUNS_OUT(cost)) {                             \
-        SPQ_LOOK_IN_RUN(cost, SPQ_COST_PUSHING_FRAME);        \
+        SPQ_LOOK_IN_RUN(cost);                                \
         if (SPQ_TICK_IS_DUE() && __js_poll_interrupts(ctx)) { \
             goto exception;                                   \
         }                                                     \
     }                                                         \
     SPQ_RUN_BEGINS()
 
-#define SPQ_LEAVE() SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count, SPQ_COST_POPPING_FRAME)
+#define SPQ_LEAVE() SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count)
 
 /* At every jump taken. `jump` is an expression that moves pc. */
-#define SPQ_JUMP(jump) (SPQ_RUN_ENDS(0, 0), (jump), SPQ_RUN_BEGINS())
+#define SPQ_JUMP(jump) (SPQ_RUN_ENDS(0), (jump), SPQ_RUN_BEGINS())
 
 /* For the jumps that can make a loop. */
 #define SPQ_POLLED_JUMP(jump)  \
     if (SPQ_RUN_RUNS_OUT(0)) { \
-        SPQ_LOOK_IN_RUN(0, 0); \
+        SPQ_LOOK_IN_RUN(0);    \
         (jump);                \
         goto spq_tick;         \
     }                          \

@@ -2,7 +2,7 @@
 #ifndef SPQ_HOOKS_NO_PROFILING_H
 #define SPQ_HOOKS_NO_PROFILING_H
 
-#define SPQ_LOOK_IN_RUN(last_cost, prepaid) ((void)0)
+#define SPQ_LOOK_IN_RUN(last_cost) ((void)0)
 
 #define SPQ_CALL_BEGINS() ((void)0)
 #define SPQ_HOST_MAY_CALL() ((void)0)

@@ -13,9 +13,9 @@
 
 /* As spq_look, for a sample that goes to some instruction of the run. */
 __attribute__((cold)) void spq_look_in_run(JSRuntime *rt, const uint8_t *start, const uint8_t *end,
-                                           uint32_t last_cost, int32_t prepaid);
+                                           uint32_t last_cost);
 
-#define SPQ_LOOK_IN_RUN(last_cost, prepaid) spq_look_in_run(rt, spq_run, pc, last_cost, prepaid)
+#define SPQ_LOOK_IN_RUN(last_cost) spq_look_in_run(rt, spq_run, pc, last_cost)
 
 /* ---- LMF records ---- */
 
