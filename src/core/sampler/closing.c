@@ -10,8 +10,8 @@
  * window, it is the part of the time that does not grow with the window's random size. After a
  * step, it is what the quickest steps take, since those have next to no work in them.
  *
- * A look also upsets the processor's predictions, so the work after it takes about twice its usual
- * time at first. That is taken off too. It varies from step to step, and a little of each step's
+ * A look also upsets the processor's predictions, so the work after it is much slower at first.
+ * That is taken off too. It varies from step to step, and a little of each step's
  * fuel evens it out.
  */
 #include "closing.h"
@@ -26,33 +26,34 @@
 #define USUAL_STEPS 50
 /* After this many, windows go the rest of the way. */
 #define MOST_STEPS 96
-/* Overrated looks make steps seem free. With too few steps, that would never be unlearnt. */
+/* Or a few steps that seem free would end all stepping. */
 #define LEAST_NS_PER_STEP 20
 /* So that the deadline comes even if the looks seem to take all the time. */
 #define MOST_LAG_NS 100000
 #define REMEMBERED_STEPS 2048
 #define REMEMBERED_READINGS 5
-#define FIRST_LOOK_READINGS 1.3F
+/* In readings. */
+#define FIRST_STEP_LOOK 1.2F
+#define MOST_STEP_LOOK 1.5F
+#define FIRST_WINDOW_LOOK 1.6F
 /* In a longer window, the look is lost in the noise. */
 #define MOST_TELLING_READINGS 20
 /* So that about a thousand windows are remembered. */
 #define WINDOW_LOOK_GAIN 0.02F
 /* This share of the steps is taken to be nothing but a look. */
-#define QUICK_SHARE 0.06F
+#define EMPTY_SHARE 0.06F
 #define STEP_LOOK_GAIN 0.002F
-/* For a program that has no quick steps. */
-#define MOST_STEP_LOOK_READINGS 2
 
 /* These were fitted to a signal sampler's profiles, on x64. */
-#define UPSET_SHARE 0.45F
-#define LONGEST_UPSET_NS 160
-#define NS_PER_STEP_FUEL 0.2F
-#define MOST_FUEL_NS 18
+#define UPSET_SHARE 0.55F
+#define LONGEST_UPSET_NS 150
+#define TRUST_IN_FUEL 0.28F
+#define MOST_FUEL_NS 13
 
 void spi_closing_init(spi_closing *closing) {
     *closing = (spi_closing){
-        .history.step_look = FIRST_LOOK_READINGS,
-        .history.window_look = FIRST_LOOK_READINGS,
+        .history.step_look = FIRST_STEP_LOOK,
+        .history.window_look = FIRST_WINDOW_LOOK,
         .history.ns_per_step = (float)SPI_NEAR_NS / USUAL_STEPS,
     };
 }
@@ -126,17 +127,15 @@ void spi_closing_note_edge(spi_closing *closing) {
     }
 }
 
-float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns) {
-    const float look_ns = step_look_ns(&closing->history);
-    const float ns = elapsed_ns - look_ns;
+float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_ns) {
+    float upset_work_ns = elapsed_ns - step_look_ns(&closing->history);
+    float work_ns = upset_work_ns - UPSET_SHARE * spi_at_most(upset_work_ns, LONGEST_UPSET_NS) +
+                    spi_at_most(TRUST_IN_FUEL * usual_ns, MOST_FUEL_NS);
     closing->steps++;
-    closing->quick_steps += ns < 0;
-    closing->stepped_ns += spi_at_most(ns, SPI_NEAR_NS);
-
-    float upset_ns = UPSET_SHARE * spi_at_most(ns, LONGEST_UPSET_NS);
-    float paid_ns = spi_at_most(paid * NS_PER_STEP_FUEL, MOST_FUEL_NS);
-    add_lag(closing, look_ns + upset_ns - paid_ns);
-    return ns;
+    closing->empty_steps += upset_work_ns < 0;
+    closing->stepped_ns += spi_at_most(work_ns, SPI_NEAR_NS);
+    add_lag(closing, elapsed_ns - work_ns);
+    return work_ns;
 }
 
 bool spi_closing_wants_step(const spi_closing *closing, float distance_ns) {
@@ -154,9 +153,8 @@ void spi_closing_end(spi_closing *closing) {
         float steps = (float)closing->steps;
         history.ns_per_step +=
             (closing->stepped_ns - steps * history.ns_per_step) / REMEMBERED_STEPS;
-        history.step_look += STEP_LOOK_GAIN * (steps * QUICK_SHARE - (float)closing->quick_steps);
-        history.step_look =
-            spi_at_most(spi_at_least(history.step_look, 1), MOST_STEP_LOOK_READINGS);
+        history.step_look += STEP_LOOK_GAIN * (steps * EMPTY_SHARE - (float)closing->empty_steps);
+        history.step_look = spi_at_most(spi_at_least(history.step_look, 1), MOST_STEP_LOOK);
     }
     *closing = (spi_closing){.history = history};
 }

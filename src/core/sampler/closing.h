@@ -23,7 +23,7 @@ typedef struct spi_closing {
     bool counts_windows; /* whose looks then add to the lag */
     uint32_t steps;
     float stepped_ns;
-    uint32_t quick_steps; /* which took less than a look is thought to */
+    uint32_t empty_steps; /* whose work seemed to take no time */
     float window_paid;    /* in the latest window, or 0 if that was too long to learn from */
     float window_work;    /* in readings */
     spi_closing_history history;
@@ -41,8 +41,8 @@ bool spi_closing_try(spi_closing *closing, uint64_t began);
 /* Adds the look after a window to the lag, if it counts. Returns the rest of `elapsed_ns`. */
 float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns);
 
-/* The same for a step. */
-float spi_closing_note_step(spi_closing *closing, float paid, float elapsed_ns);
+/* The same for a step, whose fuel would take `usual_ns` at the program's mean rate. */
+float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_ns);
 
 /* For a look at the edge of timed work. */
 void spi_closing_note_edge(spi_closing *closing);

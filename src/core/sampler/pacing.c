@@ -67,10 +67,10 @@ static inline int32_t grant_step(spi_pacing *pacing) {
     return pacing->granted;
 }
 
-static inline float end_step(spi_pacing *pacing, int32_t fuel, float paid, float elapsed_ns) {
+static inline float end_step(spi_pacing *pacing, int32_t fuel, float usual_ns, float elapsed_ns) {
     bool is_tiny = fuel >= NO_FUEL - TINY_STEP_FUEL;
     pacing->tiny_steps = is_tiny ? pacing->tiny_steps + 1 : 0;
-    return spi_closing_note_step(&pacing->closing, paid, elapsed_ns);
+    return spi_closing_note_step(&pacing->closing, usual_ns, elapsed_ns);
 }
 
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
@@ -101,7 +101,7 @@ uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, uint64_t now) {
         work_ns = spi_closing_note_window(&pacing->closing, paid, elapsed_ns);
         late_ns = end_window(pacing, fuel, work_ns);
     } else if (spi_is_closing(&pacing->closing)) { /* or else the deadline passed in timed work */
-        work_ns = end_step(pacing, fuel, paid, elapsed_ns);
+        work_ns = end_step(pacing, fuel, usual_ns, elapsed_ns);
     }
     spi_caution_note_stretch(&pacing->windows.caution, work_ns, usual_ns);
     return shifted(now, -late_ns - pacing->closing.lag_ns);

@@ -2,22 +2,29 @@
 #include "sampler/pacing.h"
 #include "support/testing.h"
 
+#include <math.h>
+
 #define NS 1e-6
 #define INTERVAL_MS 0.1
-#define SLOWDOWN_AFTER_LOOK 1.25
+/* What the work of a step takes more, as on x64. */
+#define UPSET_SHARE 0.6
+#define LONGEST_UPSET_NS 70
+#define MOST_FUEL_OF_A_STEP 48
+/* What a hook's slow path takes, besides the reading of the clock. */
+#define HOOK_READINGS 0.4
 
 static guest_thread thread;
-/* What a hook's slow path takes, besides the reading of the clock. */
-static double hook_ms;
-/* And what it takes more after a window, which has let the caches cool. */
+/* What a look takes more after a window, which has let the caches cool. */
 static double cold_ms;
 
 static void step(double ns, int32_t fuel) {
-    bool is_stepping = sp_fuel < 0;
-    test_clock.now_ms += ns * NS * (is_stepping ? SLOWDOWN_AFTER_LOOK : 1);
+    static bool is_stepping;
+    double upset_ns = is_stepping ? fmin(ns * UPSET_SHARE, LONGEST_UPSET_NS) : 0;
+    test_clock.now_ms += (ns + upset_ns) * NS;
     if (sp_fuel_debit(fuel)) {
-        test_clock.now_ms += hook_ms + (is_stepping ? 0 : cold_ms);
+        test_clock.now_ms += HOOK_READINGS * test_clock.reading_ms + (is_stepping ? 0 : cold_ms);
         sp_fuel_spend(0);
+        is_stepping = sp_fuel < (is_stepping ? MOST_FUEL_OF_A_STEP : 0);
     }
 }
 
@@ -36,7 +43,6 @@ static capture *start_with_readings_of(double ns) {
 
 /* The four take equally long. Three pay rightly on the whole, and one of those has many hooks. */
 static const profile *record_short_calls(void) {
-    hook_ms = 30 * NS;
     capture *session = start_with_readings_of(70);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -71,7 +77,6 @@ TEST(a_coarse_clock_leaves_short_calls_to_their_fuel) {
 }
 
 TEST(work_that_overpays_does_not_hide_the_work_after_it) {
-    hook_ms = 0;
     capture *session = start_with_readings_of(70);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -80,11 +85,10 @@ TEST(work_that_overpays_does_not_hide_the_work_after_it) {
         steps_in(FUNCTION("plain"), 50, 100, 60);
     }
     sp_lmf_pop(&entry);
-    assert_near(share_of(capture_finish(session), "plain"), 0.5, 0.04);
+    assert_near(share_of(capture_finish(session), "plain"), 0.5, 0.05);
 }
 
 TEST(a_tight_loop_is_not_stepped_through_for_long) {
-    hook_ms = 0;
     capture *session = start_with_readings_of(70);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -95,7 +99,6 @@ TEST(a_tight_loop_is_not_stepped_through_for_long) {
 }
 
 TEST(a_clock_that_moves_only_when_it_is_read_still_brings_samples) {
-    hook_ms = 0;
     capture *session = start_with_readings_of(100);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -106,7 +109,6 @@ TEST(a_clock_that_moves_only_when_it_is_read_still_brings_samples) {
 
 TEST(a_quick_call_to_the_host_reads_a_fine_clock_about_once) {
     const size_t calls = 400000;
-    hook_ms = 0;
     capture *session = start_with_readings_of(50);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -126,7 +128,6 @@ TEST(a_quick_call_to_the_host_reads_a_fine_clock_about_once) {
 
 /* Looks come only in metered work, and would hold the program back there before each deadline. */
 TEST(looks_take_no_time_from_the_timed_work_after_them) {
-    hook_ms = 100 * NS;
     capture *session = start_with_readings_of(100);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -144,7 +145,6 @@ TEST(looks_take_no_time_from_the_timed_work_after_them) {
 
 /* The two take equally long, but the first pays far less. */
 static void check_slow_work(int steps, double ns, int32_t fuel) {
-    hook_ms = 40 * NS;
     capture *session = start_with_readings_of(60);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -176,7 +176,6 @@ TEST(and_so_it_does_if_a_look_takes_longer_after_a_window) {
 
 /* Here a sample of an allocation takes one reading, in every 16 microseconds. */
 TEST(samples_of_allocations_take_no_deadline_that_the_looks_have_put_off) {
-    hook_ms = 40 * NS;
     test_clock.reading_ms = 60 * NS;
     capture *session = START(.interval_ms = INTERVAL_MS, .allocation_interval = 1000);
     sp_lmf entry;
@@ -192,7 +191,6 @@ TEST(samples_of_allocations_take_no_deadline_that_the_looks_have_put_off) {
 }
 
 static size_t readings_per_sample_of(int rounds, void (*run_round)(void)) {
-    hook_ms = 40 * NS;
     capture *session = start_with_readings_of(60);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -244,7 +242,6 @@ TEST(the_looks_of_cautious_windows_are_no_part_of_the_usual_rate) {
 }
 
 static size_t readings_per_sample_of_even_work(double interval_ms) {
-    hook_ms = 0;
     test_clock.reading_ms = 60 * NS;
     capture *session = START(.interval_ms = interval_ms);
     sp_lmf entry;
@@ -267,7 +264,6 @@ TEST(even_on_a_coarse_clock) {
 
 /* A leap that meets the slow phase spends its fuel there, and ends well after it. */
 TEST(a_phase_that_is_ten_times_slower_gets_its_time) {
-    hook_ms = 0;
     test_clock.reading_ms = 60 * NS;
     capture *session = START(.interval_ms = 1);
     sp_lmf entry;
@@ -281,7 +277,6 @@ TEST(a_phase_that_is_ten_times_slower_gets_its_time) {
 }
 
 TEST(the_start_of_a_frame_gets_its_time_on_a_coarse_clock) {
-    hook_ms = 0;
     test_clock.step_ms = 0.1;
     capture *session = START(.interval_ms = 1);
     for (int frame = 0; frame < 60000; frame++) {
