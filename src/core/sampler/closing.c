@@ -11,8 +11,8 @@
  * step, it is what the quickest steps take, since those have next to no work in them.
  *
  * A look also upsets the processor's predictions, so the work after it is much slower at first.
- * That is taken off too. It varies from step to step, and a little of each step's
- * fuel evens it out.
+ * That is taken off too. It varies from step to step, and a little of each step's fuel evens it
+ * out.
  */
 #include "closing.h"
 
@@ -133,7 +133,7 @@ float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_
                     spi_at_most(TRUST_IN_FUEL * usual_ns, MOST_FUEL_NS);
     closing->steps++;
     closing->empty_steps += upset_work_ns < 0;
-    closing->stepped_ns += spi_at_most(work_ns, SPI_NEAR_NS);
+    closing->stepped_ns += spi_at_most(upset_work_ns, SPI_NEAR_NS);
     add_lag(closing, elapsed_ns - work_ns);
     return work_ns;
 }

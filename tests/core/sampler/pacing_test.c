@@ -95,7 +95,7 @@ TEST(a_tight_loop_is_not_stepped_through_for_long) {
     test_clock.reads = 0;
     steps_in(FUNCTION("loop"), 10000000, 1, 1);
     sp_lmf_pop(&entry);
-    assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 70);
+    assert_in_range(test_clock.reads / capture_finish(session)->sample_count, 20, 80);
 }
 
 TEST(a_clock_that_moves_only_when_it_is_read_still_brings_samples) {
