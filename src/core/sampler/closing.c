@@ -49,6 +49,8 @@
 #define LONGEST_UPSET_NS 150
 #define TRUST_IN_FUEL 0.28F
 #define MOST_FUEL_NS 13
+/* The mean look is longer than the quickest, which shows where there is hardly any work. */
+#define TINY_STEP_NOISE_NS 2.5F
 
 void spi_closing_init(spi_closing *closing) {
     *closing = (spi_closing){
@@ -127,10 +129,11 @@ void spi_closing_note_edge(spi_closing *closing) {
     }
 }
 
-float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_ns) {
+float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_ns, bool is_tiny) {
     float upset_work_ns = elapsed_ns - step_look_ns(&closing->history);
     float work_ns = upset_work_ns - UPSET_SHARE * spi_at_most(upset_work_ns, LONGEST_UPSET_NS) +
                     spi_at_most(TRUST_IN_FUEL * usual_ns, MOST_FUEL_NS);
+    work_ns -= is_tiny ? TINY_STEP_NOISE_NS : 0;
     closing->steps++;
     closing->empty_steps += upset_work_ns < 0;
     closing->stepped_ns += spi_at_most(upset_work_ns, SPI_NEAR_NS);

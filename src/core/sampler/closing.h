@@ -42,7 +42,7 @@ bool spi_closing_try(spi_closing *closing, uint64_t began);
 float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns);
 
 /* The same for a step, whose fuel would take `usual_ns` at the program's mean rate. */
-float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_ns);
+float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_ns, bool is_tiny);
 
 /* For a look at the edge of timed work. */
 void spi_closing_note_edge(spi_closing *closing);

@@ -70,7 +70,7 @@ static inline int32_t grant_step(spi_pacing *pacing) {
 static inline float end_step(spi_pacing *pacing, int32_t fuel, float usual_ns, float elapsed_ns) {
     bool is_tiny = fuel >= NO_FUEL - TINY_STEP_FUEL;
     pacing->tiny_steps = is_tiny ? pacing->tiny_steps + 1 : 0;
-    return spi_closing_note_step(&pacing->closing, usual_ns, elapsed_ns);
+    return spi_closing_note_step(&pacing->closing, usual_ns, elapsed_ns, is_tiny);
 }
 
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {

@@ -1,5 +1,6 @@
 #include "eventpipe/clock.h"
 #include "sampler/pacing.h"
+#include "sampler/random.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -11,7 +12,8 @@
 #define LONGEST_UPSET_NS 70
 #define MOST_FUEL_OF_A_STEP 48
 /* What a hook's slow path takes, besides the reading of the clock. */
-#define HOOK_READINGS 0.4
+#define HOOK_READINGS 0.3
+#define MOST_HOOK_NOISE_NS 12
 
 static guest_thread thread;
 /* What a look takes more after a window, which has let the caches cool. */
@@ -19,10 +21,12 @@ static double cold_ms;
 
 static void step(double ns, int32_t fuel) {
     static bool is_stepping;
+    static uint64_t random;
     double upset_ns = is_stepping ? fmin(ns * UPSET_SHARE, LONGEST_UPSET_NS) : 0;
     test_clock.now_ms += (ns + upset_ns) * NS;
     if (sp_fuel_debit(fuel)) {
         test_clock.now_ms += HOOK_READINGS * test_clock.reading_ms + (is_stepping ? 0 : cold_ms);
+        test_clock.now_ms += (double)spi_random_below(&random, MOST_HOOK_NOISE_NS) * NS;
         sp_fuel_spend(0);
         is_stepping = sp_fuel < (is_stepping ? MOST_FUEL_OF_A_STEP : 0);
     }
