@@ -10,8 +10,12 @@ static inline float spi_at_least(float value, float least) {
     return value > least ? value : least;
 }
 
+static inline float spi_between(float value, float least, float most) {
+    return spi_at_most(spi_at_least(value, least), most);
+}
+
 static inline float spi_within(float value, float most) {
-    return spi_at_most(spi_at_least(value, -most), most);
+    return spi_between(value, -most, most);
 }
 
 #endif

@@ -21,6 +21,11 @@ static inline bool spi_is_cautious(const spi_caution *caution) {
     return caution->deadlines_left > 0;
 }
 
+static inline bool spi_has_slow_work(const spi_caution *caution) {
+    const float negligible_share = 0.1F;
+    return spi_is_cautious(caution) || caution->slow_share > negligible_share;
+}
+
 static inline bool spi_may_leap(const spi_caution *caution) {
     return caution->deadlines_with_no_leaps == 0;
 }

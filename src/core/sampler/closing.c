@@ -10,9 +10,10 @@
  * window, it is the part of the time that does not grow with the window's random size. After a
  * step, it is what the quickest steps take, since those have next to no work in them.
  *
- * A look also upsets the processor's predictions, so the work after it is much slower at first.
- * That is taken off too. It varies from step to step, and a little of each step's fuel evens it
- * out.
+ * A look also upsets the processor's predictions, so the work after it is slower at first. A share
+ * of each step's beginning is therefore taken off too. That share is learnt, as the one at which
+ * steps spend fuel as fast as windows do. It is right only on the whole, and a little of each
+ * step's fuel evens it out.
  */
 #include "closing.h"
 
@@ -44,8 +45,14 @@
 #define EMPTY_SHARE 0.06F
 #define STEP_LOOK_GAIN 0.002F
 
+#define FIRST_UPSET_SHARE 0.5F
+#define MOST_UPSET_SHARE 0.6F
+/* So that a few thousand steps are remembered. */
+#define UPSET_GAIN_PER_NS 5e-6F
+/* A step that its fuel explains worse than this was interrupted. */
+#define MOST_SURPLUS_NS 600
+
 /* These were fitted to a signal sampler's profiles, on x64. */
-#define UPSET_SHARE 0.55F
 #define LONGEST_UPSET_NS 150
 #define TRUST_IN_FUEL 0.28F
 #define MOST_FUEL_NS 13
@@ -56,6 +63,7 @@ void spi_closing_init(spi_closing *closing) {
     *closing = (spi_closing){
         .history.step_look = FIRST_STEP_LOOK,
         .history.window_look = FIRST_WINDOW_LOOK,
+        .history.upset_share = FIRST_UPSET_SHARE,
         .history.ns_per_step = (float)SPI_NEAR_NS / USUAL_STEPS,
     };
 }
@@ -119,25 +127,27 @@ float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns
     return elapsed_ns - ns;
 }
 
-static inline float step_look_ns(const spi_closing_history *history) {
-    return history->step_look * history->reading_ns;
-}
-
 void spi_closing_note_edge(spi_closing *closing) {
     if (closing->has_begun) {
-        add_lag(closing, step_look_ns(&closing->history));
+        add_lag(closing, closing->history.reading_ns);
     }
 }
 
-float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_ns, bool is_tiny) {
-    float upset_work_ns = elapsed_ns - step_look_ns(&closing->history);
-    float work_ns = upset_work_ns - UPSET_SHARE * spi_at_most(upset_work_ns, LONGEST_UPSET_NS) +
-                    spi_at_most(TRUST_IN_FUEL * usual_ns, MOST_FUEL_NS);
-    work_ns -= is_tiny ? TINY_STEP_NOISE_NS : 0;
+float spi_closing_note_step(spi_closing *closing, spi_step step) {
+    const spi_closing_history *history = &closing->history;
+    float measured_ns = step.elapsed_ns - history->step_look * history->reading_ns;
+    float upset_ns = history->upset_share * spi_at_most(measured_ns, LONGEST_UPSET_NS);
+    float fuel_ns = spi_at_most(TRUST_IN_FUEL * step.usual_ns, MOST_FUEL_NS);
+    float noise_ns = step.is_tiny ? TINY_STEP_NOISE_NS : 0;
+    float work_ns = measured_ns - upset_ns + fuel_ns - noise_ns;
+    add_lag(closing, step.elapsed_ns - work_ns);
+
     closing->steps++;
-    closing->empty_steps += upset_work_ns < 0;
-    closing->stepped_ns += spi_at_most(upset_work_ns, SPI_NEAR_NS);
-    add_lag(closing, elapsed_ns - work_ns);
+    closing->empty_steps += measured_ns < 0;
+    closing->stepped_ns += spi_at_most(measured_ns, SPI_NEAR_NS);
+    if (step.is_fuel_telling) {
+        closing->surplus_ns += spi_within(work_ns - step.usual_ns, MOST_SURPLUS_NS);
+    }
     return work_ns;
 }
 
@@ -150,14 +160,19 @@ bool spi_closing_wants_step(const spi_closing *closing, float distance_ns) {
                USUAL_STEPS * spi_at_least(closing->history.ns_per_step, LEAST_NS_PER_STEP);
 }
 
+static void learn_from_steps(spi_closing_history *history, const spi_closing *closing) {
+    float steps = (float)closing->steps;
+    history->ns_per_step += (closing->stepped_ns - steps * history->ns_per_step) / REMEMBERED_STEPS;
+
+    float missing_empty_steps = steps * EMPTY_SHARE - (float)closing->empty_steps;
+    history->step_look =
+        spi_between(history->step_look + STEP_LOOK_GAIN * missing_empty_steps, 1, MOST_STEP_LOOK);
+    history->upset_share = spi_between(
+        history->upset_share + UPSET_GAIN_PER_NS * closing->surplus_ns, 0, MOST_UPSET_SHARE);
+}
+
 void spi_closing_end(spi_closing *closing) {
     spi_closing_history history = closing->history;
-    if (closing->steps > 0) {
-        float steps = (float)closing->steps;
-        history.ns_per_step +=
-            (closing->stepped_ns - steps * history.ns_per_step) / REMEMBERED_STEPS;
-        history.step_look += STEP_LOOK_GAIN * (steps * EMPTY_SHARE - (float)closing->empty_steps);
-        history.step_look = spi_at_most(spi_at_least(history.step_look, 1), MOST_STEP_LOOK);
-    }
+    learn_from_steps(&history, closing);
     *closing = (spi_closing){.history = history};
 }

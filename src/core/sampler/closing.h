@@ -13,6 +13,7 @@ typedef struct spi_closing_history {
     float reading_ns;  /* in the last few, or 0 */
     float window_look; /* what a look takes after a window, in readings */
     float step_look;
+    float upset_share;
     float ns_per_step;
 } spi_closing_history;
 
@@ -23,11 +24,19 @@ typedef struct spi_closing {
     bool counts_windows; /* whose looks then add to the lag */
     uint32_t steps;
     float stepped_ns;
+    float surplus_ns;     /* of the steps' work, what their fuel does not explain */
     uint32_t empty_steps; /* whose work seemed to take no time */
     float window_paid;    /* in the latest window, or 0 if that was too long to learn from */
     float window_work;    /* in readings */
     spi_closing_history history;
 } spi_closing;
+
+typedef struct spi_step {
+    float elapsed_ns;
+    float usual_ns;       /* what its fuel takes at the program's mean rate */
+    bool is_fuel_telling; /* so that it can be learnt from */
+    bool is_tiny;
+} spi_step;
 
 void spi_closing_init(spi_closing *closing);
 
@@ -41,8 +50,8 @@ bool spi_closing_try(spi_closing *closing, uint64_t began);
 /* Adds the look after a window to the lag, if it counts. Returns the rest of `elapsed_ns`. */
 float spi_closing_note_window(spi_closing *closing, float paid, float elapsed_ns);
 
-/* The same for a step, whose fuel would take `usual_ns` at the program's mean rate. */
-float spi_closing_note_step(spi_closing *closing, float usual_ns, float elapsed_ns, bool is_tiny);
+/* The same for a step. */
+float spi_closing_note_step(spi_closing *closing, spi_step step);
 
 /* For a look at the edge of timed work. */
 void spi_closing_note_edge(spi_closing *closing);

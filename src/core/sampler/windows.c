@@ -14,8 +14,6 @@
 
 /* What fuel is meant to be. */
 #define NOMINAL_NS_PER_FUEL 1
-/* One payment of this much says nothing of the usual work, so nothing is learnt from it. */
-#define LARGE_PAYMENT 1024
 /* Below this, the looks would take longer than the work between them. */
 #define MIN_WINDOW 512
 /* Unless their time is taken off. */
@@ -72,8 +70,8 @@ static float leap(const spi_windows *windows, float remaining_ns) {
 }
 
 void spi_windows_plan(spi_windows *windows, float remaining_ns, bool is_look_counted) {
-    bool is_cautious =
-        spi_windows_are_cautious(windows) && remaining_ns < windows->caution.reach_ns;
+    bool is_cautious = windows->has_fine_clock && spi_is_cautious(&windows->caution) &&
+                       remaining_ns < windows->caution.reach_ns;
     float size =
         is_cautious ? cautious_window(windows, remaining_ns) : short_window(windows, remaining_ns);
     float leap_size =
@@ -98,7 +96,7 @@ void spi_windows_note_rate(spi_windows *windows, float granted, float overdraft,
     if (!windows->has_fine_clock) {
         float remembered = REMEMBERED_FUEL + REMEMBERED_CLOCK_STEPS * (float)spi_clock_step();
         usual += (latest - usual) * spent / (spent + remembered);
-    } else if (granted >= MIN_WINDOW && overdraft < LARGE_PAYMENT) {
+    } else if (granted >= MIN_WINDOW && overdraft < SPI_LARGE_PAYMENT) {
         usual +=
             (spi_at_most(latest, usual * MAX_GROWTH) - usual) * spent / (spent + REMEMBERED_FUEL);
     }

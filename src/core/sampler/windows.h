@@ -4,6 +4,8 @@
 
 #include "caution.h"
 
+/* One payment of this much says nothing of the usual work, so nothing is learnt from it. */
+#define SPI_LARGE_PAYMENT 1024
 /* A window goes only this fraction of the way to the deadline, in case the work slows down. */
 #define SPI_APPROACH_DIVISOR 3
 /* Work would have to be this many times slower than it seems to reach a deadline that is far. */
@@ -19,10 +21,6 @@ typedef struct spi_windows {
 } spi_windows;
 
 void spi_windows_init(spi_windows *windows);
-
-static inline bool spi_windows_are_cautious(const spi_windows *windows) {
-    return windows->has_fine_clock && spi_is_cautious(&windows->caution);
-}
 
 /* Sets the size of the next. It may be tiny if the time of its look is taken off the clock. */
 void spi_windows_plan(spi_windows *windows, float remaining_ns, bool is_look_counted);

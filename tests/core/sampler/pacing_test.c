@@ -7,8 +7,7 @@
 
 #define NS 1e-6
 #define INTERVAL_MS 0.1
-/* What the work of a step takes more, as on x64. */
-#define UPSET_SHARE 0.6
+#define X64_UPSET_SHARE 0.6
 #define LONGEST_UPSET_NS 70
 #define MOST_FUEL_OF_A_STEP 48
 /* What a hook's slow path takes, besides the reading of the clock. */
@@ -18,11 +17,13 @@
 static guest_thread thread;
 /* What a look takes more after a window, which has let the caches cool. */
 static double cold_ms;
+/* What the work of a step takes more. */
+static double upset_share = X64_UPSET_SHARE;
 
 static void step(double ns, int32_t fuel) {
     static bool is_stepping;
     static uint64_t random;
-    double upset_ns = is_stepping ? fmin(ns * UPSET_SHARE, LONGEST_UPSET_NS) : 0;
+    double upset_ns = is_stepping ? fmin(ns * upset_share, LONGEST_UPSET_NS) : 0;
     test_clock.now_ms += (ns + upset_ns) * NS;
     if (sp_fuel_debit(fuel)) {
         test_clock.now_ms += HOOK_READINGS * test_clock.reading_ms + (is_stepping ? 0 : cold_ms);
@@ -89,7 +90,7 @@ TEST(work_that_overpays_does_not_hide_the_work_after_it) {
         steps_in(FUNCTION("plain"), 50, 100, 60);
     }
     sp_lmf_pop(&entry);
-    assert_near(share_of(capture_finish(session), "plain"), 0.5, 0.05);
+    assert_near(share_of(capture_finish(session), "plain"), 0.5, 0.04);
 }
 
 TEST(a_tight_loop_is_not_stepped_through_for_long) {
@@ -131,7 +132,7 @@ TEST(a_quick_call_to_the_host_reads_a_fine_clock_about_once) {
 }
 
 /* Looks come only in metered work, and would hold the program back there before each deadline. */
-TEST(looks_take_no_time_from_the_timed_work_after_them) {
+static void check_turns_of_metered_and_timed_work(void) {
     capture *session = start_with_readings_of(100);
     sp_lmf entry;
     guest_enter(&entry, &thread);
@@ -145,6 +146,16 @@ TEST(looks_take_no_time_from_the_timed_work_after_them) {
     guest_return(&thread);
     sp_lmf_pop(&entry);
     assert_near(share_of(capture_finish(session), "main;[host]"), 0.5, 0.025);
+}
+
+TEST(looks_take_no_time_from_the_timed_work_after_them) {
+    check_turns_of_metered_and_timed_work();
+}
+
+TEST(nor_do_they_give_it_any_on_a_processor_that_they_do_not_upset) {
+    upset_share = 0;
+    check_turns_of_metered_and_timed_work();
+    upset_share = X64_UPSET_SHARE;
 }
 
 /* The two take equally long, but the first pays far less. */
@@ -304,6 +315,7 @@ int main(void) {
         ENTRY(a_clock_that_moves_only_when_it_is_read_still_brings_samples),
         ENTRY(a_quick_call_to_the_host_reads_a_fine_clock_about_once),
         ENTRY(looks_take_no_time_from_the_timed_work_after_them),
+        ENTRY(nor_do_they_give_it_any_on_a_processor_that_they_do_not_upset),
         ENTRY(a_loop_that_takes_forty_times_what_it_pays_gets_its_time),
         ENTRY(so_does_one_that_takes_a_hundred_and_sixty_times),
         ENTRY(so_does_a_single_step),
