@@ -55,7 +55,7 @@
 /* These were fitted to a signal sampler's profiles, on x64. */
 #define LONGEST_UPSET_NS 150
 #define TRUST_IN_FUEL 0.28F
-#define MOST_FUEL_NS 13
+#define MOST_FUEL_NS 10
 /* The mean look is longer than the quickest, which shows where there is hardly any work. */
 #define TINY_STEP_NOISE_NS 2.5F
 

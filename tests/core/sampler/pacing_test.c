@@ -138,8 +138,8 @@ static void check_turns_of_metered_and_timed_work(void) {
     guest_enter(&entry, &thread);
     guest_call(&thread, FUNCTION("main"));
     for (int round = 0; round < 40000; round++) {
-        for (int index = 0; index < 400; index++) {
-            step(50, 50);
+        for (int index = 0; index < 100; index++) {
+            step(200, 200);
         }
         timed_work("[host]", 20000 * NS);
     }
