@@ -8,9 +8,9 @@
  * not make, or else more such deadlines than interrupts explain. Only a deadline within a few times
  * the length of such a row needs the short windows.
  *
- * An interrupt is seldom long enough to carry a leap over its deadline. So one leap that does ends
- * all leaps for a while, which bounds the share of the samples that they can put in the wrong
- * place.
+ * An interrupt is seldom long enough to carry a leap over its deadline. So a second leap that does
+ * soon after another ends all leaps for a while, which bounds the share of the samples that they
+ * can put in the wrong place.
  */
 #include "caution.h"
 
@@ -29,7 +29,6 @@
 #define REACH_PER_EXCESS 6
 /* At each deadline in a shorter row. */
 #define KEPT_REACH 0.8F
-#define DEADLINES_PER_FAILED_LEAP 200
 
 void spi_caution_note_stretch(spi_caution *caution, float ns, float usual_ns) {
     float excess_ns = ns - usual_ns;
@@ -55,9 +54,9 @@ static bool needs_caution(spi_caution *caution, bool is_slow) {
 
 void spi_caution_note_deadline(spi_caution *caution, bool was_leapt_over) {
     if (was_leapt_over) {
-        caution->deadlines_with_no_leaps = DEADLINES_PER_FAILED_LEAP;
-    } else if (!spi_may_leap(caution)) {
-        caution->deadlines_with_no_leaps--;
+        caution->leap_debt += SPI_DEADLINES_PER_FAILED_LEAP;
+    } else if (caution->leap_debt > 0) {
+        caution->leap_debt--;
     }
 
     float excess_ns = caution->most_excess_ns + caution->other_excess_ns;

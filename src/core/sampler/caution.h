@@ -5,9 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define SPI_DEADLINES_PER_FAILED_LEAP 200
+
 /* It starts as all 0. */
 typedef struct spi_caution {
-    uint32_t deadlines_with_no_leaps;
+    uint32_t leap_debt; /* in deadlines */
     uint32_t deadlines_left;
     float reach_ns;          /* caution is for this near a deadline */
     bool has_long_stretches; /* among those that brought the caution */
@@ -27,7 +29,7 @@ static inline bool spi_has_slow_work(const spi_caution *caution) {
 }
 
 static inline bool spi_may_leap(const spi_caution *caution) {
-    return caution->deadlines_with_no_leaps == 0;
+    return caution->leap_debt <= SPI_DEADLINES_PER_FAILED_LEAP;
 }
 
 /* For the work between two looks, which would take `usual_ns` at the program's mean rate. */
