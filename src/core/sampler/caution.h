@@ -28,6 +28,7 @@ static inline bool spi_has_slow_work(const spi_caution *caution) {
     return spi_is_cautious(caution) || caution->slow_share > negligible_share;
 }
 
+/* One failure is forgiven. */
 static inline bool spi_may_leap(const spi_caution *caution) {
     return caution->leap_debt <= SPI_DEADLINES_PER_FAILED_LEAP;
 }

@@ -46,6 +46,7 @@
 #define STEP_LOOK_GAIN 0.002F
 
 #define FIRST_UPSET_SHARE 0.5F
+/* With more, a wrong usual rate could make steps seem nearly free. */
 #define MOST_UPSET_SHARE 0.6F
 /* So that a few thousand steps are remembered. */
 #define UPSET_GAIN_PER_NS 5e-6F
@@ -54,8 +55,8 @@
 
 /* These were fitted to a signal sampler's profiles, on x64. */
 #define LONGEST_UPSET_NS 150
-#define TRUST_IN_FUEL 0.28F
-#define MOST_FUEL_NS 10
+#define ADDED_SHARE_OF_USUAL 0.28F
+#define MOST_ADDED_NS 10
 /* The mean look is longer than the quickest, which shows where there is hardly any work. */
 #define TINY_STEP_NOISE_NS 2.5F
 
@@ -137,9 +138,9 @@ float spi_closing_note_step(spi_closing *closing, spi_step step) {
     const spi_closing_history *history = &closing->history;
     float measured_ns = step.elapsed_ns - history->step_look * history->reading_ns;
     float upset_ns = history->upset_share * spi_at_most(measured_ns, LONGEST_UPSET_NS);
-    float fuel_ns = spi_at_most(TRUST_IN_FUEL * step.usual_ns, MOST_FUEL_NS);
+    float added_ns = spi_at_most(ADDED_SHARE_OF_USUAL * step.usual_ns, MOST_ADDED_NS);
     float noise_ns = step.is_tiny ? TINY_STEP_NOISE_NS : 0;
-    float work_ns = measured_ns - upset_ns + fuel_ns - noise_ns;
+    float work_ns = measured_ns - upset_ns + added_ns - noise_ns;
     add_lag(closing, step.elapsed_ns - work_ns);
 
     closing->steps++;

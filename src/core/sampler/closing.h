@@ -13,7 +13,7 @@ typedef struct spi_closing_history {
     float reading_ns;  /* in the last few, or 0 */
     float window_look; /* what a look takes after a window, in readings */
     float step_look;
-    float upset_share;
+    float upset_share; /* of a step's beginning, which the look before it has caused */
     float ns_per_step;
 } spi_closing_history;
 
@@ -35,7 +35,7 @@ typedef struct spi_step {
     float elapsed_ns;
     float usual_ns;       /* what its fuel takes at the program's mean rate */
     bool is_fuel_telling; /* so that it can be learnt from */
-    bool is_tiny;
+    bool is_tiny;         /* by what its last hook paid */
 } spi_step;
 
 void spi_closing_init(spi_closing *closing);

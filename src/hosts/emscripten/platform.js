@@ -1,4 +1,4 @@
-/* global addToLibrary, HEAPF64, Module, spiReaderOf, spiReaderOfHrtime */
+/* global addToLibrary, HEAPF64, Module, spiHasNodeClocks, spiReaderOf, spiReaderOfHrtime */
 
 addToLibrary({
   $spiReaderOf: (now) => (address) => {
@@ -18,13 +18,26 @@ addToLibrary({
     };
   },
 
-  $spiChooseReader__deps: ["$spiReaderOf", "$spiReaderOfHrtime"],
-  $spiChooseReader: () => {
+  // A test may have faked either.
+  $spiHasNodeClocks: () => {
     const hrtime = globalThis.process?.hrtime?.bigint;
-    const isReplaced = Module["samplepointClock"] || Object.hasOwn(performance, "now");
-    return hrtime && !isReplaced
-      ? spiReaderOfHrtime(hrtime)
-      : spiReaderOf(Module["samplepointClock"] ?? performance.now.bind(performance));
+    if (!hrtime || !performance.nodeTiming || Object.hasOwn(performance, "now")) {
+      return false;
+    }
+    const startNs = hrtime();
+    const earlierMs = performance.nodeTiming.duration;
+    const nowMs = performance.now();
+    return earlierMs <= nowMs && nowMs <= performance.nodeTiming.duration && hrtime() > startNs;
+  },
+
+  $spiChooseReader__deps: ["$spiHasNodeClocks", "$spiReaderOf", "$spiReaderOfHrtime"],
+  $spiChooseReader: () => {
+    if (Module["samplepointClock"]) {
+      return spiReaderOf(Module["samplepointClock"]);
+    }
+    return spiHasNodeClocks()
+      ? spiReaderOfHrtime(globalThis.process.hrtime.bigint)
+      : spiReaderOf(performance.now.bind(performance));
   },
 
   // Emscripten pastes the string in as code.

@@ -33,16 +33,16 @@ function(samplepoint_add_quickjs target)
   target_link_libraries(${target} PUBLIC samplepoint_core)
 
   # Limits need the clock, which only the perf build's core has.
-  if(SAMPLEPOINT_PERF)
-    return()
-  elseif(EMSCRIPTEN)
-    target_sources(${target} PRIVATE src/hosts/emscripten/platform.c)
-    target_link_options(${target} INTERFACE
-      "--js-library=${PROJECT_SOURCE_DIR}/src/hosts/emscripten/platform.js")
-  elseif(CMAKE_SYSTEM_NAME STREQUAL "WASI")
-    target_sources(${target} PRIVATE src/hosts/wasi/platform.c)
-  else()
-    target_sources(${target} PRIVATE src/core/platform/posix.c)
+  if(NOT SAMPLEPOINT_PERF)
+    if(EMSCRIPTEN)
+      target_sources(${target} PRIVATE src/hosts/emscripten/platform.c)
+      target_link_options(${target} INTERFACE
+        "--js-library=${PROJECT_SOURCE_DIR}/src/hosts/emscripten/platform.js")
+    elseif(CMAKE_SYSTEM_NAME STREQUAL "WASI")
+      target_sources(${target} PRIVATE src/hosts/wasi/platform.c)
+    else()
+      target_sources(${target} PRIVATE src/core/platform/posix.c)
+    endif()
   endif()
 endfunction()
 

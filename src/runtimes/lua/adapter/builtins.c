@@ -65,16 +65,15 @@ static int call_timed(lua_State *L, spl_c_function function) {
     return results;
 }
 
-static int call_metered(lua_State *L, spl_c_function function, uint8_t fixed_cost) {
-    int results = function(L);
-    SPL_SPEND(fixed_cost);
-    return results;
-}
-
 /* Kept out of line, so that the quick path needs no room on the C stack for a record. */
-SPL_OUT_OF_LINE int spl_call_slow_c(lua_State *L, spl_c_function function) {
-    uint8_t cost = spl_cost_of_call(function);
-    int results = cost == SPL_IS_TIMED ? call_timed(L, function) : call_metered(L, function, cost);
+SPL_OUT_OF_LINE int spl_call_slow_c(lua_State *L, spl_c_function function, int32_t arguments) {
+    uint8_t fixed_cost = spl_cost_of_call(function);
+    if (fixed_cost == SPL_IS_TIMED) {
+        return spl_limit_c_call(L, function, call_timed(L, function));
+    }
+    spl_pay_for_call(fixed_cost, arguments);
+    int results = function(L);
+    SPL_SETTLE();
     return spl_limit_c_call(L, function, results);
 }
 

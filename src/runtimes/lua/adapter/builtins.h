@@ -38,22 +38,27 @@ spl_builtin *spl_entry_of(spl_c_function function);
 /* Of one that is named statically. The result lasts until the next call. */
 const char *spl_name_of_stock(spl_c_function function);
 
-/* For a function that is timed, or that may call the host. */
-int spl_call_slow_c(struct lua_State *L, spl_c_function function);
+static inline void spl_pay_for_call(uint8_t fixed_cost, int32_t arguments) {
+    spl_debit(SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT));
+}
+
+/* For a function that spl_may_be_slow. */
+int spl_call_slow_c(struct lua_State *L, spl_c_function function, int32_t arguments);
 /* Returns `results`, which the caller then need not keep across this call. */
 int spl_tick_after_builtin(struct lua_State *L, int results);
 
 /*
  * Pays first, so that the cost joins the caller's own in one store. It settles the function's time
- * while its frame is still on the stack.
+ * while its frame is still on the stack. A limit that is passed empties the fuel, so one check
+ * serves both.
  */
 static inline SPL_INLINED int spl_call_c(struct lua_State *L, spl_c_function function,
                                          int32_t arguments) {
     uint8_t fixed_cost = spl_cost_of_call(function);
-    if (__builtin_expect(fixed_cost == SPL_IS_TIMED || fixed_cost >= SPL_COST_BUFFERED_IO, 0)) {
-        return spl_call_slow_c(L, function);
+    if (__builtin_expect(spl_may_be_slow(fixed_cost), 0)) {
+        return spl_call_slow_c(L, function, arguments);
     }
-    spl_debit(SPL_NOTED(fixed_cost) + SPL_NOTED(arguments * SPL_COST_ARGUMENT));
+    spl_pay_for_call(fixed_cost, arguments);
     int results = function(L);
     return __builtin_expect(spl_debit(0), 0) ? spl_tick_after_builtin(L, results) : results;
 }

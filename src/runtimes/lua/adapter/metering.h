@@ -112,13 +112,16 @@ static inline uint8_t spl_cost_of_call(spl_c_function function) {
     return slot < SPL_BUILTIN_SLOTS ? spl_builtin_costs[slot] : SPL_IS_TIMED;
 }
 
-/* After `function` has returned its `results`. Output may have gone to a slow part of the host. */
+/* Output may go to a slow part of the host. */
+static inline bool spl_may_be_slow(uint8_t cost) {
+    return cost == SPL_IS_TIMED || cost >= SPL_COST_BUFFERED_IO;
+}
+
+/* After `function` has returned its `results`. */
 static inline int spl_limit_c_call(struct lua_State *L, spl_c_function function, int results) {
-    if (__builtin_expect(spl_is_limited, 0)) {
-        uint8_t cost = spl_cost_of_call(function);
-        if (cost == SPL_IS_TIMED || cost >= SPL_COST_BUFFERED_IO || spl_is_stopping()) {
-            spl_stop_after_call(L);
-        }
+    if (__builtin_expect(spl_is_limited, 0) &&
+        (spl_may_be_slow(spl_cost_of_call(function)) || spl_is_stopping())) {
+        spl_stop_after_call(L);
     }
     return results;
 }

@@ -37,7 +37,7 @@ enum {
     SPL_COST_ARGUMENT = 2,
     SPL_COST_FIELD = 109, /* that C sets by its name */
     /* src/hosts/emscripten/timed_io.c times the real reads and writes, so the buffered ones need no
-     * look. */
+     * look. A limit is checked after any builtin that costs this much. */
     SPL_COST_BUFFERED_IO = 120,
     SPL_COST_CALL_FROM_C = 36,
     SPL_COST_OPERAND_ERROR = 933,

@@ -98,8 +98,7 @@ static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site, St
 SPL_PLAIN_HELPERS(DEFINE_PLAIN)
 SPL_PAYING_HELPERS(DEFINE_PAYING)
 
-/* It does not read the site, which is seldom in the cache: that wait would count as the script's.
- */
+/* The site is seldom in the cache, so a look must not read it: the wait would be the script's. */
 int spl_call_out_tick(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a) {
     (void)a;
     hand_over_fuel(L, site, fuel, due);
