@@ -67,10 +67,11 @@ static inline int32_t grant_step(spi_pacing *pacing) {
     return pacing->granted;
 }
 
-static inline float end_step(spi_pacing *pacing, int32_t fuel, float paid, float elapsed_ns) {
+static inline float end_step(spi_pacing *pacing, int32_t fuel, float paid, float usual_ns,
+                             float elapsed_ns) {
     spi_step step = {
         .elapsed_ns = elapsed_ns,
-        .usual_ns = paid * pacing->windows.usual_ns_per_fuel,
+        .usual_ns = usual_ns,
         /* Slow work is part of the usual rate, but seldom of a closing. */
         .is_fuel_telling = paid < SPI_LARGE_PAYMENT && !spi_has_slow_work(&pacing->windows.caution),
         .is_tiny = fuel >= NO_FUEL - TINY_STEP_FUEL,
@@ -107,7 +108,7 @@ uint64_t spi_pacing_look(spi_pacing *pacing, int32_t fuel, uint64_t now) {
         work_ns = spi_closing_note_window(&pacing->closing, paid, elapsed_ns);
         late_ns = end_window(pacing, fuel, work_ns);
     } else if (spi_is_closing(&pacing->closing)) { /* or else the deadline passed in timed work */
-        work_ns = end_step(pacing, fuel, paid, elapsed_ns);
+        work_ns = end_step(pacing, fuel, paid, usual_ns, elapsed_ns);
     }
     spi_caution_note_stretch(&pacing->windows.caution, work_ns, usual_ns);
     return shifted(now, -late_ns - pacing->closing.lag_ns);

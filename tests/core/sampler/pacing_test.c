@@ -67,7 +67,7 @@ static double share_of(const profile *result, const char *stack) {
 
 TEST(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks) {
     const profile *result = record_short_calls();
-    /* The trust in fuel moves a little. By fuel alone these two would have 0.06 and 0.44. */
+    /* What is added for fuel moves a little. By fuel alone these two would have 0.06 and 0.44. */
     assert_near(share_of(result, "underpays"), 0.25, 0.08);
     assert_near(share_of(result, "overpays"), 0.25, 0.08);
     assert_near(share_of(result, "has many hooks"), 0.25, 0.06);
@@ -132,14 +132,14 @@ TEST(a_quick_call_to_the_host_reads_a_fine_clock_about_once) {
 }
 
 /* Looks come only in metered work, and would hold the program back there before each deadline. */
-static void check_turns_of_metered_and_timed_work(void) {
+static void check_turns_of_metered_and_timed_work(int steps, int32_t step_ns) {
     capture *session = start_with_readings_of(100);
     sp_lmf entry;
     guest_enter(&entry, &thread);
     guest_call(&thread, FUNCTION("main"));
     for (int round = 0; round < 40000; round++) {
-        for (int index = 0; index < 100; index++) {
-            step(200, 200);
+        for (int index = 0; index < steps; index++) {
+            step(step_ns, step_ns);
         }
         timed_work("[host]", 20000 * NS);
     }
@@ -149,12 +149,13 @@ static void check_turns_of_metered_and_timed_work(void) {
 }
 
 TEST(looks_take_no_time_from_the_timed_work_after_them) {
-    check_turns_of_metered_and_timed_work();
+    check_turns_of_metered_and_timed_work(400, 50);
+    check_turns_of_metered_and_timed_work(100, 200);
 }
 
 TEST(nor_do_they_give_it_any_on_a_processor_that_they_do_not_upset) {
     upset_share = 0;
-    check_turns_of_metered_and_timed_work();
+    check_turns_of_metered_and_timed_work(100, 200);
     upset_share = X64_UPSET_SHARE;
 }
 

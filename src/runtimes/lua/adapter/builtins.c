@@ -65,16 +65,23 @@ static int call_timed(lua_State *L, spl_c_function function) {
     return results;
 }
 
-/* Kept out of line, so that the quick path needs no room on the C stack for a record. */
-SPL_OUT_OF_LINE int spl_call_slow_c(lua_State *L, spl_c_function function, int32_t arguments) {
-    uint8_t fixed_cost = spl_cost_of_call(function);
-    if (fixed_cost == SPL_IS_TIMED) {
-        return spl_limit_c_call(L, function, call_timed(L, function));
-    }
+static int call_metered(lua_State *L, spl_c_function function, uint8_t fixed_cost,
+                        int32_t arguments) {
     spl_pay_for_call(fixed_cost, arguments);
     int results = function(L);
     SPL_SETTLE();
-    return spl_limit_c_call(L, function, results);
+    return results;
+}
+
+/* Kept out of line, so that the quick path needs no room on the C stack for a record. */
+SPL_OUT_OF_LINE int spl_call_slow_c(lua_State *L, spl_c_function function, int32_t arguments) {
+    uint8_t fixed_cost = spl_cost_of_call(function);
+    int results = fixed_cost == SPL_IS_TIMED ? call_timed(L, function)
+                                             : call_metered(L, function, fixed_cost, arguments);
+    if (spl_is_limited) {
+        spl_stop_after_call(L);
+    }
+    return results;
 }
 
 SPL_OUT_OF_LINE int spl_tick_after_builtin(lua_State *L, int results) {
