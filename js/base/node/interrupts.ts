@@ -4,9 +4,10 @@ import { createContext, Script } from "node:vm";
 const context = createContext();
 
 /** No signal handler can run during a wasm loop, but node:vm can end one from another thread. */
-export function interruptibly<Result>(work: () => Result): Result {
+export function interruptibly<Result>(work: () => Result, timeoutMs?: number): Result {
   context.work = work;
-  return new Script("work()").runInContext(context, { breakOnSigint: true }) as Result;
+  const options = { breakOnSigint: true, timeout: timeoutMs };
+  return new Script("work()").runInContext(context, options) as Result;
 }
 
 /** Whether `interruptibly` threw this for Ctrl-C. */

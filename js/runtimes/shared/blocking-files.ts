@@ -9,6 +9,11 @@ interface Stream {
   flags: number;
 }
 
+interface NodeStream {
+  readonly isTTY?: boolean;
+  readonly _handle?: { setBlocking?(isOn: boolean): void } | null;
+}
+
 type Transfer = (stream: Stream, heap: ArrayBufferView, ...rest: unknown[]) => number;
 
 /** The parts of Emscripten's NODERAWFS that need mending. */
@@ -28,8 +33,10 @@ export interface FileSystemModule {
 export class BrokenPipe extends Error {}
 
 const STDIN = 0;
+const STANDARD_STREAMS = ["stdin", "stdout", "stderr"] as const;
 const O_APPEND = 0o2000;
-const RETRY_AFTER_MS = 1;
+const FIRST_RETRY_MS = 0.02;
+const LONGEST_RETRY_MS = 2;
 const CHORE_EVERY_MS = 10;
 const neverSignalled = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
 
@@ -46,12 +53,16 @@ export function doChore(): void {
 }
 
 /**
- * Makes a read of a pipe or a terminal fail if it would wait, so that it waits in `sleep`. This is
- * needed again and again, since every child process that inherits the stream undoes it.
+ * Makes a transfer on a standard stream fail if it would wait, so that it waits in `sleep`, where
+ * Ctrl-C can end it. This is needed again and again, since every child process that inherits the
+ * stream undoes it. A terminal's output is left alone, as it does not stall.
  */
-function unblockStandardInput(): void {
-  const { _handle } = process.stdin as { _handle?: { setBlocking?(isOn: boolean): void } | null };
-  _handle?.setBlocking?.(false);
+function unblock(fd: number): void {
+  const name = STANDARD_STREAMS[fd];
+  const stream: NodeStream = name === undefined ? {} : process[name];
+  if (fd === STDIN || stream.isTTY !== true) {
+    stream._handle?.setBlocking?.(false);
+  }
 }
 
 /** Blocks the thread, but lets Ctrl-C through. */
@@ -65,14 +76,14 @@ export function sleep(milliseconds: number): void {
 
 /** Repeats a transfer for as long as it fails only because it would have to wait. */
 export function whenReady(transfer: () => number, wouldWait: (error: unknown) => boolean): number {
-  for (;;) {
+  for (let retryMs = FIRST_RETRY_MS; ; retryMs = Math.min(2 * retryMs, LONGEST_RETRY_MS)) {
     try {
       return transfer();
     } catch (error) {
       if (!wouldWait(error)) {
         throw error;
       }
-      sleep(RETRY_AFTER_MS);
+      sleep(retryMs);
     }
   }
 }
@@ -86,12 +97,12 @@ function blocking(transfer: Transfer, module: FileSystemModule): Transfer {
     }
     return errno === codes.EAGAIN || errno === codes.EINTR;
   };
-  // While it waits, the chore may grow the memory, which empties the old view.
   return (stream, heap, ...rest) =>
-    whenReady(
-      () => transfer(stream, heap.byteLength > 0 ? heap : module.HEAPU8, ...rest),
-      wouldWait,
-    );
+    whenReady(() => {
+      unblock(stream.nfd);
+      // While it waits, the chore may grow the memory, which empties the old view.
+      return transfer(stream, heap.byteLength > 0 ? heap : module.HEAPU8, ...rest);
+    }, wouldWait);
 }
 
 /** A file that the shell opened may not be at its start. Node cannot ask, but Linux tells. */
@@ -123,12 +134,7 @@ function mendSeeking({ FS, ERRNO_CODES }: FileSystemModule): void {
 export function makeFilesBlocking(module: FileSystemModule): void {
   const { FS } = module;
   const { open, read, write } = FS;
-  FS.read = blocking((stream, ...rest) => {
-    if (chore !== undefined && stream.nfd === STDIN) {
-      unblockStandardInput();
-    }
-    return read(stream, ...rest);
-  }, module);
+  FS.read = blocking(read, module);
   FS.write = blocking((stream, ...rest) => {
     if (!stream.seekable) {
       stream.flags &= ~O_APPEND; // or the write would begin with a seek
