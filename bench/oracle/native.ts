@@ -13,7 +13,7 @@ const IS_TIMED_OFFSET = 2 * FUNCTION_SIZE + ADDRESSES * 8;
 const SIGNAL_SIZE = IS_TIMED_OFFSET + 8;
 
 export interface Addon {
-  start(memory: ArrayBufferLike, addressOfLmfHead: number, addressOfFuel: number): void;
+  start(memory: Uint8Array, addressOfLmfHead: number, addressOfFuel: number): void;
   /** Returns the signals. */
   stop(): ArrayBuffer;
   /** V8 reports optimised code late, so this comes after a turn of the event loop. */

@@ -123,7 +123,7 @@ export async function observe(
     Boolean(pieces.push(bytes.slice())),
   );
 
-  addon.start(module.samplepointHeap().buffer, module._spi_lmf_head, module._sp_fuel);
+  addon.start(module.samplepointHeap(), module._spi_lmf_head, module._sp_fuel);
   const naming = program.run();
   const stopped = addon.stop();
   session.stop();

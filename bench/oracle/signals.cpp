@@ -232,7 +232,7 @@ void return_bytes(const Arguments &arguments, const void *bytes, size_t size) {
 }
 
 void start(const Arguments &arguments) {
-    memory = static_cast<const uint8_t *>(arguments[0].As<v8::ArrayBuffer>()->Data());
+    memory = static_cast<const uint8_t *>(arguments[0].As<v8::ArrayBufferView>()->Buffer()->Data());
     readable_size = 0;
     lmf_head = arguments[1].As<v8::Uint32>()->Value();
     fuel = arguments[2].As<v8::Uint32>()->Value();

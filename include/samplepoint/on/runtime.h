@@ -5,6 +5,13 @@
 /* The fuel itself, for generated code that cannot call sp_fuel_debit. It has run out below 0. */
 SP_API int32_t sp_fuel;
 
+/*
+ * Fuel that is not below this has run out. No refill is so large, so that still shows after seconds
+ * of debits have wrapped around. Another thread may lower it to 0, to bring a look.
+ */
+#define SPI_FUEL_CEILING (1U << 20)
+SP_API volatile uint32_t spi_fuel_ceiling;
+
 SP_API sp_lmf *spi_lmf_head;
 SP_API int64_t spi_bytes_until_sample;
 
@@ -20,11 +27,9 @@ static inline bool sp_lmf_is_running(const void *thread) {
 }
 
 static inline bool sp_fuel_debit(int32_t cost) {
-    /* No refill is this large, so it still shows after seconds of debits have wrapped around. */
-    const uint32_t too_much = 1 << 20;
     uint32_t left = (uint32_t)sp_fuel - (uint32_t)cost;
     sp_fuel = (int32_t)left;
-    return left >= too_much;
+    return left >= spi_fuel_ceiling;
 }
 
 static inline void sp_fuel_spend(int32_t cost) {

@@ -1,3 +1,5 @@
+import { Bells } from "./bell.js";
+import { addBallast, shareMemory } from "./shared-memory.js";
 import { readWasm, shippedWasmUrl } from "./wasm-file.js";
 
 /** What every module of ours exports. */
@@ -19,6 +21,8 @@ export interface Build {
   readonly name?: string;
   /** Where the package's own .wasm is, unless a user has said. */
   readonly shippedUrl?: URL | string;
+  /** Whether it has the sampler, and a memory that no app expects to be an ArrayBuffer. */
+  readonly mayHaveBell?: boolean;
 }
 
 /**
@@ -44,6 +48,10 @@ export async function findBuild<Name extends string>(
   return { name, factory: build.factory, wasmUrl: shippedUrl, shippedUrl };
 }
 
+export function isPerfBuild(name = ""): boolean {
+  return name.endsWith("-perf");
+}
+
 /** With another build's glue, a module would fail in obscure ways. */
 export function checkBuildName(compiled: WebAssembly.Module, expected: string): void {
   // Not the global, which a tool that watches compiling may have wrapped.
@@ -56,9 +64,14 @@ export function checkBuildName(compiled: WebAssembly.Module, expected: string): 
   }
 }
 
-async function compile({ wasmUrl: url, name }: Build): Promise<WebAssembly.Module> {
+async function compile(build: Build, isShared: boolean): Promise<WebAssembly.Module> {
+  const { wasmUrl: url, name } = build;
   try {
-    const compiled = await WebAssembly.compile(await readWasm(url));
+    const wasm = await readWasm(url);
+    if (isShared) {
+      shareMemory(wasm);
+    }
+    const compiled = await WebAssembly.compile(wasm);
     if (name !== undefined) {
       checkBuildName(compiled, name);
     }
@@ -73,12 +86,12 @@ async function compile({ wasmUrl: url, name }: Build): Promise<WebAssembly.Modul
 const shippedModules = new Map<string, WebAssembly.Module>();
 
 /** A user's file is read each time, since it may change. */
-async function compileUnlessKept(build: Build): Promise<WebAssembly.Module> {
+async function compileUnlessKept(build: Build, isShared: boolean): Promise<WebAssembly.Module> {
   if (build.wasmUrl !== build.shippedUrl) {
-    return compile(build);
+    return compile(build, isShared);
   }
   const url = String(build.wasmUrl);
-  const compiled = shippedModules.get(url) ?? (await compile(build));
+  const compiled = shippedModules.get(url) ?? (await compile(build, isShared));
   shippedModules.set(url, compiled);
   return compiled;
 }
@@ -88,14 +101,19 @@ export async function instantiate<Module extends EmscriptenModule>(
   build: Build,
   settings: Record<string, unknown>,
 ): Promise<Module> {
-  const compiled = await compileUnlessKept(build);
+  const bells = build.mayHaveBell ? await Bells.find() : undefined;
+  const compiled = await compileUnlessKept(build, bells !== undefined);
   const module = await build.factory({
     ...settings,
+    samplepointStartBell: bells?.start,
     instantiateWasm(
       imports: WebAssembly.Imports,
       receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,
     ) {
       const instance = new WebAssembly.Instance(compiled, imports);
+      if (bells !== undefined) {
+        addBallast(instance);
+      }
       receive(instance, compiled);
       return instance.exports;
     },

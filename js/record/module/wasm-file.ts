@@ -6,13 +6,13 @@ const URL_SCHEME = /^[a-z][a-z\d+.-]+:/i;
 const VITE_DEPENDENCY = /^https?:.*\/deps\/[^/]+\.js(\?|$)/;
 
 /** Electron's pages and Workers may have Node's `process`, but cannot import Node's modules. */
-function isNode(): boolean {
+export function isNode(): boolean {
   const { process } = globalThis as { process?: { versions?: { node?: string }; type?: string } };
   return process?.versions?.node !== undefined && !/^(renderer|worker)$/.test(process.type ?? "");
 }
 
 /** Through a variable, so that a bundler does not try to follow it. */
-function importUnbundled(specifier: string): Promise<unknown> {
+export function importUnbundled(specifier: string): Promise<unknown> {
   return import(/* @vite-ignore */ /* webpackIgnore: true */ specifier);
 }
 
@@ -32,7 +32,7 @@ export async function shippedWasmUrl(name: string, url: URL): Promise<URL | stri
 }
 
 /** In Node, what is no URL is a path. */
-export async function readWasm(location: URL | string): Promise<BufferSource> {
+export async function readWasm(location: URL | string): Promise<Uint8Array<ArrayBuffer>> {
   const scheme = URL_SCHEME.exec(String(location))?.[0].toLowerCase();
   if (isNode() && (scheme === undefined || scheme === "file:")) {
     const fs = (await importUnbundled("node:fs/promises")) as typeof import("node:fs/promises");
@@ -42,5 +42,5 @@ export async function readWasm(location: URL | string): Promise<BufferSource> {
   if (!response.ok) {
     throw new Error(`the server answered ${String(response.status)}`);
   }
-  return response.arrayBuffer();
+  return new Uint8Array(await response.arrayBuffer());
 }

@@ -100,7 +100,7 @@ function blocking(transfer: Transfer, module: FileSystemModule): Transfer {
   return (stream, heap, ...rest) =>
     whenReady(() => {
       unblock(stream.nfd);
-      // While it waits, the chore may grow the memory, which empties the old view.
+      // While it waits, the chore may grow the memory, which may empty the old view.
       return transfer(stream, heap.byteLength > 0 ? heap : module.HEAPU8, ...rest);
     }, wouldWait);
 }

@@ -2,7 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { type Build, type EmscriptenModule, instantiate } from "../../record/module/emscripten.js";
+import {
+  type Build,
+  type EmscriptenModule,
+  instantiate,
+  isPerfBuild,
+} from "../../record/module/emscripten.js";
 import { type FileSystemModule, makeFilesBlocking } from "./blocking-files.js";
 import { UserError } from "../../base/node/errors.js";
 
@@ -79,7 +84,11 @@ export async function loadCommandModule<Module extends CommandModule>(
     throw new UserError(`${fileURLToPath(wasmUrl)} has not been built: run "npm run build"`);
   }
   const glue = (await import(`${path}.mjs`)) as { default: Build["factory"] };
-  const module = await instantiate<Module>({ factory: glue.default, wasmUrl }, settings);
+  const mayHaveBell = isPerfBuild(build);
+  const module = await instantiate<Module>(
+    { factory: glue.default, wasmUrl, mayHaveBell },
+    settings,
+  );
   makeFilesBlocking(module);
   return module;
 }

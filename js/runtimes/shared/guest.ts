@@ -1,5 +1,10 @@
 import { checkOptional } from "../../base/options.js";
-import { type Build, type EmscriptenModule, instantiate } from "../../record/module/emscripten.js";
+import {
+  type Build,
+  type EmscriptenModule,
+  instantiate,
+  isPerfBuild,
+} from "../../record/module/emscripten.js";
 import type { Lifeline } from "../../record/module/lifeline.js";
 import { ModuleProfiler } from "../../record/profiler.js";
 import type { Profiler } from "../../record/sessions/types.js";
@@ -61,10 +66,13 @@ export async function loadGuest<Module extends EmscriptenModule & MarshalModule>
   const { lifeline } = status;
   const output = new LineWriter(lifeline, (line) => (options.print ?? console.log)(line));
   const errors = new LineWriter(lifeline, (line) => (options.printError ?? console.error)(line));
-  const module = await instantiate<Module>(build, {
-    ...streamSettings(output, errors),
-    ...settings,
-  });
+  const module = await instantiate<Module>(
+    { ...build, mayHaveBell: isPerfBuild(build.name) },
+    {
+      ...streamSettings(output, errors),
+      ...settings,
+    },
+  );
   const profiler = new ModuleProfiler({
     module,
     lifeline,

@@ -56,6 +56,14 @@ uint64_t spi_clock_latest(void) {
     return state.now_ns;
 }
 
+uint64_t spi_clock_at(double reading_ms) {
+    double ago_ns = (state.latest_ms - reading_ms) * SPI_NS_PER_MS;
+    if (ago_ns >= (double)state.now_ns || reading_ms > state.latest_ms + JITTER_MS) {
+        return 0;
+    }
+    return ago_ns > 0 ? state.now_ns - (uint64_t)(ago_ns + 0.5) : state.now_ns;
+}
+
 void spi_clock_probe(void) {
     spi_clock_now();
     state.step_ns = 0;

@@ -16,6 +16,9 @@ uint64_t spi_clock_date_ms(void);
 /* What spi_clock_now last returned. */
 uint64_t spi_clock_latest(void);
 
+/* The time of an earlier reading of the platform's clock, or 0 if it cannot have been one. */
+uint64_t spi_clock_at(double reading_ms);
+
 /* Forgets the step, and reads the clock a few times to see how fine it is now. */
 void spi_clock_probe(void);
 

@@ -10,3 +10,8 @@ double spi_platform_now_ms(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
+
+bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *ceiling) {
+    (void)board, (void)ceiling;
+    return false;
+}

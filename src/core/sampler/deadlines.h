@@ -17,6 +17,11 @@ typedef struct spi_deadlines {
 
 void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, uint64_t interval);
 
+/* Puts the next one at `time`, which must owe as little to the program. */
+static inline void spi_deadlines_move(spi_deadlines *deadlines, uint64_t time) {
+    deadlines->next = time > deadlines->last ? time : deadlines->next;
+}
+
 /* Passes the deadlines up to `now`, and returns the time from the old `last` to the new. */
 uint64_t spi_deadlines_pass(spi_deadlines *deadlines, uint64_t now);
 

@@ -20,21 +20,26 @@
  * during the sampler's own work go to [profiler]. The three kinds of time wait in separate
  * accounts, each until its own stack is at hand, so every deadline is charged exactly once.
  *
+ * Where the host has a thread to spare, a bell takes the place of both the grid and the pacing, and
+ * the clock is read only once it has struck (bell.c).
+ *
  * A host's calls that are too short to time make a claim instead: the most that each can take. A
  * stretch outside the guest is [marshal] if its claims cover it, and otherwise [idle].
  */
 #include "sampler.h"
 
+#include "bell.h"
 #include "eventpipe/clock.h"
 #include "pacing.h"
 #include "polling.h"
 #include "random.h"
 #include "recorder.h"
+#include "scopes.h"
 
 #include <errno.h>
 
-/* With nothing to record, fuel still runs out now and then: runtimes use that tick themselves. */
-#define UNRECORDED_FUEL (1 << 18)
+/* With no deadline to find, fuel still runs out now and then: runtimes use that tick themselves. */
+#define UNPACED_FUEL (1 << 18)
 /* Timed work needs no fuel to be blamed rightly; a rare look just keeps its samples flowing. */
 #define TIMED_FUEL (1 << 18)
 /* Walking a frame takes a twentieth of this, so even the deepest stacks cost only some 5%. */
@@ -52,7 +57,7 @@ typedef enum work_kind {
     WORK_TIMED_UNTIL_SPEND /* metered work, inside sp_time_until_spend */
 } work_kind;
 
-int32_t sp_fuel = UNRECORDED_FUEL;
+int32_t sp_fuel = UNPACED_FUEL;
 bool spi_sampler_is_active;
 
 static struct {
@@ -69,19 +74,19 @@ static struct {
     uint64_t claimed_ns; /* since then, by spi_sampler_claim_for_marshal */
     int guest_errno;     /* put aside during our own work, since a sink may change it */
     spi_pacing pacing;
+    spi_bell bell;
 } sampler;
 
-/* Credits `account` with the deadlines that have passed. Returns whether there were any. */
-static bool pass_deadlines(uint64_t now, spi_account account) {
-    if (now < sampler.next_deadline) {
-        return false;
-    }
-    spi_pacing_arrive(&sampler.pacing, account == SPI_ACCOUNT_METERED);
+static void credit(uint64_t now, spi_account account) {
     sampler.next_deadline = UINT64_MAX;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         spi_recorder *recorder = spi_recorder_in(slot);
         if (recorder == NULL) {
             continue;
+        }
+        if (spi_is_bell_trusted(&sampler.bell) &&
+            recorder->deadlines.interval == sampler.bell.interval_ns) {
+            spi_deadlines_move(&recorder->deadlines, now);
         }
         recorder->owed_ns[account] += spi_deadlines_pass(&recorder->deadlines, now);
         if (recorder->deadlines.next < sampler.next_deadline) {
@@ -89,7 +94,46 @@ static bool pass_deadlines(uint64_t now, spi_account account) {
         }
     }
     sampler.owes_metered_time |= account == SPI_ACCOUNT_METERED;
+}
+
+/* Credits `account` with the deadlines that have passed. Returns whether there were any. */
+static bool pass_deadlines(uint64_t now, spi_account account) {
+    if (now < sampler.next_deadline) {
+        return false;
+    }
+    spi_pacing_arrive(&sampler.pacing, account == SPI_ACCOUNT_METERED);
+    credit(now, account);
     return true;
+}
+
+static bool is_in_host_work(void) {
+    return sampler.work == WORK_TIMED &&
+           (spi_lmf_head->label == NULL || spi_is_scope(spi_lmf_head));
+}
+
+static void start_pacing(void) {
+    sampler.metered_fuel = spi_pacing_start(&sampler.pacing, spi_clock_now());
+    sampler.work_began = spi_clock_latest();
+    if (sampler.work == WORK_METERED) {
+        sp_fuel = sampler.metered_fuel;
+    }
+}
+
+/* As pass_deadlines, up to the bell's latest strike. */
+static bool answer_bell(spi_account account) {
+    bool was_trusted = spi_is_bell_trusted(&sampler.bell);
+    uint64_t struck = spi_bell_answer(
+        &sampler.bell, account == SPI_ACCOUNT_METERED ? sampler.work_began : SPI_NOT_METERED);
+    if (struck != 0) {
+        credit(struck, account);
+        if (account == SPI_ACCOUNT_TIMED && is_in_host_work()) {
+            spi_bell_note_host_sample(&sampler.bell, spi_clock_latest() - struck);
+        }
+    }
+    if (was_trusted && !spi_is_bell_trusted(&sampler.bell)) {
+        start_pacing();
+    }
+    return struck != 0;
 }
 
 static void begin_own_work(void) {
@@ -100,7 +144,11 @@ static void begin_own_work(void) {
 /* Returns the time. */
 static uint64_t end_own_work(void) {
     uint64_t now = spi_clock_now();
-    pass_deadlines(spi_pacing_look_after_own_work(&sampler.pacing, now), SPI_ACCOUNT_PROFILER);
+    if (!spi_is_bell_trusted(&sampler.bell)) {
+        pass_deadlines(spi_pacing_look_after_own_work(&sampler.pacing, now), SPI_ACCOUNT_PROFILER);
+    } else if (spi_bell_has_struck()) {
+        answer_bell(SPI_ACCOUNT_PROFILER);
+    }
     sampler.work_began = now;
     sampler.is_in_own_work = false;
     errno = sampler.guest_errno;
@@ -126,6 +174,9 @@ static void charge(spi_account account) {
         }
     }
     sampler.owes_metered_time = owes_metered_time(spi_pinned_current);
+    if (account == SPI_ACCOUNT_METERED) {
+        spi_bell_note_metered_sample(&sampler.bell);
+    }
 
     uint64_t now = end_own_work();
     sampler.rest_until = frames > SPI_MAX_FRAMES ? now + frames * REST_PER_FRAME_NS : 0;
@@ -142,16 +193,18 @@ static int32_t fuel_during(work_kind timed_work) {
     return timed_work == WORK_TIMED ? TIMED_FUEL : -1;
 }
 
-static void begin_work(work_kind work) {
+static inline void begin_work(work_kind work) {
     if (sampler.work == WORK_METERED) {
         sampler.metered_fuel = sp_fuel;
     }
     sampler.work = work;
-    if (work == WORK_METERED) {
+    if (work != WORK_METERED) {
+        sp_fuel = fuel_during(work);
+    } else if (spi_is_bell_trusted(&sampler.bell)) {
+        sp_fuel = sampler.owes_metered_time ? -1 : sampler.metered_fuel;
+    } else {
         sp_fuel = spi_pacing_resume(&sampler.pacing, sampler.metered_fuel, spi_clock_latest(),
                                     sampler.next_deadline);
-    } else {
-        sp_fuel = fuel_during(work);
     }
 }
 
@@ -162,22 +215,49 @@ static void begin_work(work_kind work) {
  */
 static void settle_at(uint64_t now, work_kind work) {
     bool is_claimed = sampler.claimed_ns > 0 && now < sampler.work_began + sampler.claimed_ns;
+    uint64_t lasted_ns = now > sampler.work_began ? now - sampler.work_began : 0;
     sampler.work_began = now;
     sampler.claimed_ns = 0;
     now = spi_pacing_look_at_edge(&sampler.pacing, now);
     if (sampler.work == WORK_METERED) {
         pass_deadlines(now, SPI_ACCOUNT_METERED);
     } else if (pass_deadlines(now, SPI_ACCOUNT_TIMED)) {
+        if (is_in_host_work()) {
+            spi_bell_note_host_sample(&sampler.bell, lasted_ns);
+        }
         is_claimed ? charge_to_marshal() : charge(SPI_ACCOUNT_TIMED);
     }
     begin_work(work);
 }
 
+static void settle_by_bell(void) {
+    if (sampler.work == WORK_METERED) {
+        answer_bell(SPI_ACCOUNT_METERED);
+    } else if (answer_bell(SPI_ACCOUNT_TIMED)) {
+        charge(SPI_ACCOUNT_TIMED);
+    }
+}
+
+static inline __attribute__((always_inline)) void begin_by_bell(work_kind work) {
+    if (spi_bell_has_struck()) {
+        settle_by_bell();
+    }
+    begin_work(work);
+}
+
 static void settle_and_begin(work_kind work) {
-    settle_at(spi_clock_now(), work);
+    if (spi_is_bell_trusted(&sampler.bell)) {
+        begin_by_bell(work);
+    } else {
+        settle_at(spi_clock_now(), work);
+    }
 }
 
 static inline __attribute__((always_inline)) void begin_timed_work(work_kind work) {
+    if (spi_is_bell_trusted(&sampler.bell)) {
+        begin_by_bell(work);
+        return;
+    }
     uint64_t reckoned = sampler.work == WORK_METERED
                             ? spi_pacing_reckon(&sampler.pacing, sp_fuel, sampler.next_deadline)
                             : 0;
@@ -199,23 +279,46 @@ static work_kind work_under(const sp_lmf *head) {
     return head->runtime != NULL ? WORK_METERED : WORK_TIMED;
 }
 
+static int32_t unpaced_fuel(void) {
+    return (int32_t)spi_random_around(&sampler.pacing.random, UNPACED_FUEL);
+}
+
+/* Both return whether a sample is due. */
+static bool look_in_timed_work(void) {
+    bool is_due = spi_bell_needs_answer(&sampler.bell) && answer_bell(SPI_ACCOUNT_TIMED);
+    if (!spi_is_bell_trusted(&sampler.bell)) {
+        uint64_t now = spi_pacing_look_at_edge(&sampler.pacing, spi_clock_now());
+        is_due |= pass_deadlines(now, SPI_ACCOUNT_TIMED);
+    }
+    begin_work(work_under(spi_lmf_head));
+    sampler.due_account = SPI_ACCOUNT_TIMED;
+    return is_due;
+}
+
+static bool look_in_metered_work(void) {
+    if (spi_bell_needs_answer(&sampler.bell)) {
+        answer_bell(SPI_ACCOUNT_METERED);
+    }
+    if (spi_is_bell_trusted(&sampler.bell)) {
+        sp_fuel = unpaced_fuel();
+    } else {
+        uint64_t now = spi_clock_now();
+        pass_deadlines(spi_pacing_look(&sampler.pacing, sp_fuel, now), SPI_ACCOUNT_METERED);
+        sp_fuel = spi_pacing_refill(&sampler.pacing, sampler.next_deadline);
+    }
+    sampler.due_account = SPI_ACCOUNT_METERED;
+    return sampler.owes_metered_time && spi_clock_latest() >= sampler.rest_until;
+}
+
 static bool is_sample_due(void) {
+    if (!spi_sampler_is_active) {
+        spi_bell_forget_strike(); /* of a thread that has been let go */
+    }
     if (!can_look()) {
-        sp_fuel = (int32_t)spi_random_around(&sampler.pacing.random, UNRECORDED_FUEL);
+        sp_fuel = unpaced_fuel();
         return false;
     }
-    uint64_t now = spi_clock_now();
-    if (sampler.work != WORK_METERED) {
-        bool is_due =
-            pass_deadlines(spi_pacing_look_at_edge(&sampler.pacing, now), SPI_ACCOUNT_TIMED);
-        begin_work(work_under(spi_lmf_head));
-        sampler.due_account = SPI_ACCOUNT_TIMED;
-        return is_due;
-    }
-    pass_deadlines(spi_pacing_look(&sampler.pacing, sp_fuel, now), SPI_ACCOUNT_METERED);
-    sp_fuel = spi_pacing_refill(&sampler.pacing, sampler.next_deadline);
-    sampler.due_account = SPI_ACCOUNT_METERED;
-    return sampler.owes_metered_time && now >= sampler.rest_until;
+    return sampler.work == WORK_METERED ? look_in_metered_work() : look_in_timed_work();
 }
 
 static bool is_poll_due(void) {
@@ -257,6 +360,10 @@ void sp_time_until_spend(void) {
  * settle_and_begin would take longer than a short call of the host.
  */
 static void end_timed_work(void) {
+    if (spi_is_bell_trusted(&sampler.bell)) {
+        begin_by_bell(WORK_METERED);
+        return;
+    }
     uint64_t now = spi_clock_now();
     if (sampler.claimed_ns == 0 &&
         spi_pacing_keeps_fuel(&sampler.pacing, sampler.metered_fuel, now, sampler.next_deadline)) {
@@ -329,23 +436,38 @@ bool spi_sampler_is_in_own_work(void) {
     return sampler.is_in_own_work;
 }
 
+/* Or 0 if no session is sampling. */
+static uint64_t shortest_interval(void) {
+    uint64_t shortest = 0;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        const spi_recorder *recorder = spi_recorder_in(slot);
+        if (recorder != NULL && (shortest == 0 || recorder->deadlines.interval < shortest)) {
+            shortest = recorder->deadlines.interval;
+        }
+    }
+    return shortest;
+}
+
 void spi_sampler_update_sessions(void) {
     bool was_active = spi_sampler_is_active;
-    spi_sampler_is_active = false;
-    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
-        spi_sampler_is_active |= spi_recorder_in(slot) != NULL;
-    }
+    bool was_bell_trusted = spi_is_bell_trusted(&sampler.bell);
+    uint64_t interval_ns = shortest_interval();
+    spi_sampler_is_active = interval_ns != 0;
+    spi_bell_set_interval(&sampler.bell, interval_ns);
     sampler.next_deadline = 0; /* so that the next look finds the real one */
 
     if (spi_sampler_is_active && !was_active) {
         sampler.work = WORK_METERED;
         sampler.rest_until = 0;
-        sp_fuel = spi_pacing_start(&sampler.pacing, spi_clock_now());
+        start_pacing();
         begin_work(work_under(spi_lmf_head));
+    } else if (spi_sampler_is_active && was_bell_trusted && !spi_is_bell_trusted(&sampler.bell)) {
+        start_pacing();
     }
 }
 
 void spi_sampler_interrupt(void) {
     sampler.is_in_own_work = false;
     spi_sampler_is_active = false;
+    spi_bell_set_interval(&sampler.bell, 0);
 }

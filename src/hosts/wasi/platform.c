@@ -10,3 +10,8 @@ double spi_platform_now_ms(void) {
     __wasi_errno_t error = __wasi_clock_time_get(__WASI_CLOCKID_MONOTONIC, 1, &now_ns);
     return error == __WASI_ERRNO_SUCCESS ? (double)now_ns / 1e6 : 0;
 }
+
+bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *ceiling) {
+    (void)board, (void)ceiling;
+    return false;
+}

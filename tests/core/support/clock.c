@@ -1,7 +1,5 @@
 #include "clock.h"
 
-#include "samplepoint/private/platform.h"
-
 #include <math.h>
 
 const char spi_platform_os[] = "Test";
@@ -15,6 +13,10 @@ double spi_platform_now_ms(void) {
     double reading = test_clock.now_ms + test_clock.error_ms;
     double step = test_clock.step_ms;
     return step > 0 ? floor(reading / step) * step : reading;
+}
+
+bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *ceiling) {
+    return test_clock.start_bell != NULL && test_clock.start_bell(board, ceiling);
 }
 
 void clock_reset(void) {

@@ -2,6 +2,8 @@
 #ifndef TEST_CLOCK_H
 #define TEST_CLOCK_H
 
+#include "samplepoint/private/platform.h"
+
 #include <stddef.h>
 
 typedef struct fake_clock {
@@ -10,6 +12,7 @@ typedef struct fake_clock {
     double error_ms;   /* added to every reading */
     double reading_ms; /* how long a reading takes */
     size_t reads;
+    bool (*start_bell)(volatile spi_bell_board *board, volatile uint32_t *ceiling); /* or null */
 } fake_clock;
 
 extern fake_clock test_clock;

@@ -20,9 +20,11 @@ struct spl_site;
 #ifdef SAMPLEPOINT_PERF
 #include "samplepoint/runtime.h"
 #define SPL_FUEL sp_fuel
+#define SPL_IS_OUT(fuel) ((uint32_t)(fuel) >= spi_fuel_ceiling)
 #else
 extern int32_t spl_fuel;
 #define SPL_FUEL spl_fuel
+#define SPL_IS_OUT(fuel) ((fuel) < 0)
 #endif
 
 /*
@@ -39,9 +41,9 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
 #define SPL_RUN_VARIABLE const Instruction *spl_run
 #define SPL_RUN_BEGINS() (spl_run = pc)
 
-#define SPL_RUN_IS_OVERDRAWN(last_cost)                                                 \
-    l_unlikely((SPL_FUEL -= SPL_NOTED((int32_t)(pc - spl_run) * SPL_COST_INSTRUCTION) + \
-                            SPL_NOTED(last_cost)) < 0)
+#define SPL_RUN_IS_OVERDRAWN(last_cost)                                                           \
+    l_unlikely(SPL_IS_OUT(SPL_FUEL -= SPL_NOTED((int32_t)(pc - spl_run) * SPL_COST_INSTRUCTION) + \
+                                      SPL_NOTED(last_cost)))
 
 #define SPL_SLOW_INSTRUCTION(cost)          \
     do {                                    \

@@ -86,8 +86,9 @@ static const char *install(batch *pending, spl_code_module *module) {
     char name[24];
     snprintf(name, sizeof name, "lua-%u", (unsigned)module->id);
     spi_bytes bytes = {0};
-    spl_write_module(&bytes, name, spl_import_signatures, IMPORT_COUNT, pending->functions,
-                     pending->count);
+    spl_module_imports imports = {spl_import_signatures, IMPORT_COUNT,
+                                  spl_engine_has_shared_memory()};
+    spl_write_module(&bytes, name, imports, pending->functions, pending->count);
 
     spl_compiled_code entries[SPL_MAX_BATCH];
     const char *failure = bytes.has_failed ? out_of_memory : NULL;

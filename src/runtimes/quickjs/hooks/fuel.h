@@ -25,10 +25,11 @@ extern _Thread_local uint32_t spq_fuel;
 /* Safe anywhere. A macro, since it must vanish for a cost of 0. */
 #define spq_pay(cost) ((void)(spq_fuel -= (uint32_t)SPQ_NOTED(cost)))
 
-#define SPQ_IS_OUT_OF_FUEL() __builtin_expect(spq_fuel > SPQ_FUEL_PER_TICK, 0)
 #define SPQ_RUNS_OUT(cost) (spq_pay(cost), SPQ_IS_OUT_OF_FUEL())
 
 #ifdef SAMPLEPOINT_PERF
+
+#define SPQ_IS_OUT_OF_FUEL() __builtin_expect(spq_fuel >= spi_fuel_ceiling, 0)
 
 extern _Thread_local uint32_t spq_portion;      /* spq_fuel, when it was last settled */
 extern _Thread_local uint32_t spq_tick_reserve; /* how far beyond spq_fuel the tick lies */
@@ -58,6 +59,8 @@ __attribute__((cold)) void spq_look(void);
 #define SPQ_LOOK_FINDS_TICK() (spq_look(), SPQ_TICK_IS_DUE())
 
 #else
+
+#define SPQ_IS_OUT_OF_FUEL() __builtin_expect(spq_fuel > SPQ_FUEL_PER_TICK, 0)
 
 static inline uint32_t spq_settle(void) {
     return spq_fuel;

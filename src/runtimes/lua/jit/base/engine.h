@@ -6,6 +6,9 @@
 
 typedef void (*spl_any_function)(void);
 
+/* A module that imports our memory has to know. */
+bool spl_engine_has_shared_memory(void);
+
 /*
  * Instantiates a module from module.h on our memory and `imports`, which never change, and makes
  * a function pointer of each export. Returns false if the engine refuses.

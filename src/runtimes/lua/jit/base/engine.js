@@ -7,6 +7,9 @@ addToLibrary({
   // Emscripten's addFunction would first wrap every function of the table, for milliseconds.
   $splFreePointers: [],
 
+  // A page may have such a memory and still no SharedArrayBuffer to compare with.
+  spl_engine_has_shared_memory: () => HEAPU8.buffer[Symbol.toStringTag] === "SharedArrayBuffer",
+
   spl_engine_install__deps: ["$splImports", "$splFreePointers", "$wasmTable"],
   spl_engine_install: (bytes, size, imports, importCount, exports) => {
     try {

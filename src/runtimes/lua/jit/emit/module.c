@@ -23,6 +23,8 @@ enum {
 
 #define IMPORT_MODULE "lua"
 #define NO_MAXIMUM 0
+#define SHARED_WITH_MAXIMUM 3
+#define MOST_PAGES 65536
 
 static size_t begin_section(spi_bytes *module, uint8_t id) {
     spi_bytes_u8(module, id);
@@ -69,19 +71,22 @@ static void write_types(spi_bytes *module) {
 }
 
 /* No table is imported: Node 20 would copy all of it into every instance. */
-static void write_imports(spi_bytes *module, const uint8_t *signatures, size_t count) {
-    size_t section = begin_list_section(module, SECTION_IMPORT, count + 1);
-    for (size_t index = 0; index < count; index++) {
+static void write_imports(spi_bytes *module, spl_module_imports imports) {
+    size_t section = begin_list_section(module, SECTION_IMPORT, imports.count + 1);
+    for (size_t index = 0; index < imports.count; index++) {
         spl_wasm_name(module, IMPORT_MODULE);
         write_index_as_name(module, index);
         spi_bytes_u8(module, KIND_FUNCTION);
-        spi_bytes_u8(module, signatures[index]);
+        spi_bytes_u8(module, imports.signatures[index]);
     }
     spl_wasm_name(module, IMPORT_MODULE);
     spl_wasm_name(module, "memory");
     spi_bytes_u8(module, KIND_MEMORY);
-    spi_bytes_u8(module, NO_MAXIMUM);
+    spi_bytes_u8(module, imports.is_memory_shared ? SHARED_WITH_MAXIMUM : NO_MAXIMUM);
     spi_bytes_varint(module, 1); /* pages, at least */
+    if (imports.is_memory_shared) {
+        spi_bytes_varint(module, MOST_PAGES);
+    }
     spl_wasm_end_sized(module, section);
 }
 
@@ -130,13 +135,13 @@ static void write_names(spi_bytes *module, const char *name, size_t first_index,
     spl_wasm_end_sized(module, section);
 }
 
-void spl_write_module(spi_bytes *module, const char *name, const uint8_t *import_signatures,
-                      size_t import_count, spl_module_function *functions, size_t function_count) {
+void spl_write_module(spi_bytes *module, const char *name, spl_module_imports imports,
+                      spl_module_function *functions, size_t function_count) {
     static const uint8_t magic_and_version[] = {0, 'a', 's', 'm', 1, 0, 0, 0};
     spi_bytes_append(module, magic_and_version, sizeof magic_and_version);
     write_types(module);
-    write_imports(module, import_signatures, import_count);
-    write_declarations(module, import_count, function_count);
+    write_imports(module, imports);
+    write_declarations(module, imports.count, function_count);
     write_code(module, functions, function_count);
-    write_names(module, name, import_count, functions, function_count);
+    write_names(module, name, imports.count, functions, function_count);
 }

@@ -19,13 +19,19 @@ typedef enum spl_signature {
     SIGNATURE_COUNT
 } spl_signature;
 
+typedef struct spl_module_imports {
+    const uint8_t *signatures; /* of the functions */
+    size_t count;
+    bool is_memory_shared;
+} spl_module_imports;
+
 typedef struct spl_module_function {
     const spi_bytes *body;
     const char *name;   /* for the name section; valid UTF-8 */
     size_t body_offset; /* set to where the body went in the module */
 } spl_module_function;
 
-void spl_write_module(spi_bytes *module, const char *name, const uint8_t *import_signatures,
-                      size_t import_count, spl_module_function *functions, size_t function_count);
+void spl_write_module(spi_bytes *module, const char *name, spl_module_imports imports,
+                      spl_module_function *functions, size_t function_count);
 
 #endif

@@ -40,6 +40,17 @@ static void emit_debit(spl_emitter *emitter, int32_t cost) {
     emit_with_i32(emitter, WASM_I32_SUB, cost);
 }
 
+/* SPL_IS_OUT, of the fuel on the stack. */
+static void emit_is_out(spl_emitter *emitter) {
+#ifdef SAMPLEPOINT_PERF
+    emit_i32(emitter, 0);
+    emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spi_fuel_ceiling);
+    emit(emitter, WASM_I32_GE_U);
+#else
+    emit_with_i32(emitter, WASM_I32_LT_S, 0);
+#endif
+}
+
 /* With no branch and no call, either of which would cost a tight loop its registers. */
 void emit_pay(spl_emitter *emitter) {
     const spl_site *run = emitter->state.run;
@@ -67,7 +78,7 @@ void emit_pay_and_check(spl_emitter *emitter, bool saves_first) {
     }
     emit_debit(emitter, run->run_cost);
     emit_tee(emitter, LOCAL_FUEL);
-    emit_with_i32(emitter, WASM_I32_LT_S, 0);
+    emit_is_out(emitter);
     emit_if(emitter);
     if (saves_first) {
         emit_save_all(emitter);

@@ -55,7 +55,7 @@ SPL_OUT_OF_LINE void spl_tick_at_site(lua_State *L, const spl_site *site, const 
 static inline void hand_over_fuel(lua_State *L, const spl_site *site, int32_t fuel,
                                   const spl_site *due) {
     SPL_FUEL = fuel;
-    if (luai_unlikely(fuel < 0)) {
+    if (luai_unlikely(SPL_IS_OUT(fuel))) {
         spl_tick_at_site(L, site, due);
     }
 }

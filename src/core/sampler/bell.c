@@ -1,0 +1,146 @@
+/*
+ * The bell.
+ *
+ * Some hosts have a thread to spare that can reach our memory. It sleeps for a random interval,
+ * notes the time, and strikes: it lowers the ceiling with which every hook compares the fuel. The
+ * next hook then looks, and so does the end of timed work. The strikes are the deadlines. Nothing
+ * closes in on them, so the program runs undisturbed up to the very step that gets the sample, and
+ * the edges of timed work read no clock. The thread cannot empty the fuel itself, since the guest
+ * is always about to overwrite that.
+ *
+ * But the system wakes the thread sooner or later by whether the guest is running, and on a busy
+ * machine may wait until it sleeps. Each burst of work between two pauses can so gain or lose tens
+ * of microseconds. A sample of a pause therefore raises a doubt, as does a late strike, and each
+ * strike in metered work takes a little off. A bell begins in full doubt, on trial. It is trusted
+ * once none is left, and until the doubt is full again.
+ *
+ * A thread takes tens of milliseconds to start, so only a session that has been busy for a while,
+ * with few pauses, asks for one. It is let go if the guest goes quiet or a trial drags on, and each
+ * failed trial puts off the next for longer.
+ */
+#include "bell.h"
+
+#include "eventpipe/clock.h"
+
+/* A thread cannot keep to less. */
+#define LEAST_INTERVAL_NS 500000
+#define SAMPLES_BEFORE_ASKING 256
+#define MOST_COUNTED_FAILURES 4
+#define PATIENCE_IN_INTERVALS 2048
+/* In strikes that find metered work. */
+#define DOUBT_PER_PAUSE 12
+#define DOUBT_PER_LATE_STRIKE 4
+#define FULL_DOUBT 64
+/* Shorter work cannot have slept. */
+#define SHORTEST_PAUSE_NS 20000
+#define MOST_QUIET_LOOKS 16
+/* Strikes are at most 1.5 intervals apart. */
+#define OVERDUE_INTERVALS 3
+
+volatile uint32_t spi_fuel_ceiling = SPI_FUEL_CEILING;
+
+static void let_go(spi_bell *bell) {
+    bell->state = SPI_BELL_OFF;
+    bell->paced_samples = 0;
+    bell->board.ticket++;
+}
+
+static void begin_trial(spi_bell *bell) {
+    bell->state = SPI_BELL_ON_TRIAL;
+    bell->doubt = FULL_DOUBT;
+    bell->last_use = spi_clock_latest();
+}
+
+void spi_bell_set_interval(spi_bell *bell, uint64_t interval_ns) {
+    uint64_t wanted_ns = interval_ns >= LEAST_INTERVAL_NS ? interval_ns : 0;
+    if (wanted_ns != bell->interval_ns) {
+        bell->interval_ns = wanted_ns;
+        bell->failed_trials = 0;
+        let_go(bell);
+    }
+}
+
+void spi_bell_note_metered_sample(spi_bell *bell) {
+    uint32_t enough = SAMPLES_BEFORE_ASKING << (2 * bell->failed_trials);
+    if (bell->state != SPI_BELL_OFF || bell->interval_ns == 0 || ++bell->paced_samples < enough) {
+        return;
+    }
+    bell->paced_samples = 0;
+    bell->board.interval_ms = (double)bell->interval_ns / SPI_NS_PER_MS;
+    bell->board.has_ended = false;
+    if (spi_platform_start_bell(&bell->board, &spi_fuel_ceiling)) {
+        begin_trial(bell);
+    }
+}
+
+bool spi_bell_needs_answer(spi_bell *bell) {
+    return spi_bell_has_struck() ||
+           (spi_is_bell_trusted(bell) && ++bell->quiet_looks > MOST_QUIET_LOOKS);
+}
+
+static uint32_t take_late_strikes(spi_bell *bell) {
+    double known = bell->known_late_strikes;
+    bell->known_late_strikes = bell->board.late_strikes;
+    return (uint32_t)(bell->known_late_strikes - known);
+}
+
+static void add_doubt(spi_bell *bell, uint32_t doubt) {
+    bell->doubt = bell->doubt + doubt < FULL_DOUBT ? bell->doubt + doubt : FULL_DOUBT;
+    if (bell->doubt == FULL_DOUBT && spi_is_bell_trusted(bell)) {
+        begin_trial(bell);
+    }
+}
+
+static void note_strike_in_metered_work(spi_bell *bell, uint64_t now) {
+    bell->doubt -= bell->doubt > 0;
+    if (bell->doubt == 0) {
+        bell->state = SPI_BELL_TRUSTED;
+        bell->failed_trials = 0;
+    }
+    if (spi_is_bell_trusted(bell)) {
+        bell->last_use = now;
+    }
+}
+
+void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
+    if (least_ns >= SHORTEST_PAUSE_NS) {
+        add_doubt(bell, DOUBT_PER_PAUSE);
+        bell->paced_samples -= bell->paced_samples > DOUBT_PER_PAUSE ? DOUBT_PER_PAUSE : 0;
+    }
+}
+
+static void let_go_if_of_no_use(spi_bell *bell, uint64_t now) {
+    bool is_unused = now - bell->last_use > PATIENCE_IN_INTERVALS * bell->interval_ns;
+    if (is_unused && !spi_is_bell_trusted(bell) && bell->failed_trials < MOST_COUNTED_FAILURES) {
+        bell->failed_trials++;
+    }
+    if (is_unused || bell->board.has_ended) {
+        let_go(bell);
+    }
+}
+
+uint64_t spi_bell_answer(spi_bell *bell, uint64_t metered_since) {
+    bool has_struck = spi_bell_has_struck();
+    if (has_struck) {
+        spi_bell_forget_strike(); /* before reading its time, so that no later one is lost */
+    }
+    bell->quiet_looks = 0;
+    if (bell->state == SPI_BELL_OFF) {
+        return 0; /* from a thread that has been let go */
+    }
+
+    double struck_ms = bell->board.struck_ms;
+    uint64_t now = spi_clock_now();
+    uint64_t previous = bell->last_strike;
+    uint64_t struck = spi_clock_at(struck_ms) > previous ? spi_clock_at(struck_ms) : previous;
+    bool is_overdue = now - struck > OVERDUE_INTERVALS * bell->interval_ns;
+    bell->last_strike = is_overdue ? now : struck;
+
+    bool was_trusted = spi_is_bell_trusted(bell);
+    if (has_struck && struck >= metered_since) {
+        note_strike_in_metered_work(bell, now);
+    }
+    add_doubt(bell, (take_late_strikes(bell) + is_overdue) * DOUBT_PER_LATE_STRIKE);
+    let_go_if_of_no_use(bell, now);
+    return was_trusted && bell->last_strike > previous ? bell->last_strike : 0;
+}

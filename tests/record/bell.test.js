@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { describe, test } from "node:test";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { createLua } from "../../dist/lua/index.js";
+import { createQuickJS } from "../../dist/quickjs/index.js";
+import { Bells } from "../../dist/record/module/bell.js";
+import { wholeProfileOf } from "./support/game.js";
+
+const bells = await Bells.find();
+
+const LUA = "function spin(turns) for _ = 1, turns do end end";
+const RUNTIMES = [
+  ["Lua's interpreter", () => createLua({ perf: true, jit: false }), LUA],
+  ["compiled Lua", () => createLua({ perf: true, jitThreshold: 0 }), LUA],
+  ["QuickJS", () => createQuickJS({ perf: true }), "function spin(turns) { while (turns--); }"],
+];
+
+async function spinUntil(state, isDone) {
+  while (!isDone()) {
+    state.call("spin", 3e7);
+    await setImmediate();
+  }
+}
+
+describe("the bell", { skip: bells === undefined && "needs a second processor" }, () => {
+  for (const [name, create, source] of RUNTIMES) {
+    test(`${name} answers a strike at its next hook`, async (t) => {
+      const start = t.mock.method(bells, "start", () => false);
+      const state = await create();
+      state.run(source);
+      const session = state.profiler.start();
+      await spinUntil(state, () => start.mock.callCount() > 0);
+      session.stop();
+
+      const [{ memory, ceilingAddress }] = start.mock.calls[0].arguments;
+      const ceiling = new Uint32Array(memory, ceilingAddress, 1);
+      for (let strike = 0; strike < 10; strike++) {
+        ceiling[0] = 0;
+        state.call("spin", 3);
+        assert.notEqual(ceiling[0], 0);
+      }
+      state.close();
+    });
+  }
+
+  test("a busy session gets a thread, which ends with it", async (t) => {
+    const workers = [];
+    const keep = (worker) => workers.push(worker);
+    process.on("worker", keep);
+    t.after(() => process.off("worker", keep));
+
+    const lua = await createLua({ perf: true });
+    lua.run(LUA, { name: "game.lua" });
+    const session = lua.profiler.start();
+    await spinUntil(lua, () => workers.length > 0);
+    const [worker] = workers;
+    worker.ref();
+    const exit = once(worker, "exit");
+    lua.call("spin", 3e8);
+    assert.ok(wholeProfileOf(session.stop()).functions.has("spin (game.lua:1)"));
+    assert.deepEqual(await exit, [0]);
+  });
+
+  test("a thread strikes, and ends by itself if nothing answers", async () => {
+    const memory = new SharedArrayBuffer(64);
+    const ceiling = new Int32Array(memory, 0, 1).fill(1);
+    const board = new Float64Array(memory, 8, 5);
+    board.set([7, 1]);
+    const originMs = Number(process.hrtime.bigint()) / 1e6 - performance.now();
+    const beganMs = performance.now();
+    assert.ok(bells.start({ memory, boardAddress: 8, ceilingAddress: 0, originMs }));
+    while (board.at(-1) === 0) {
+      await setTimeout(50);
+    }
+    const [, , struckMs] = board;
+    assert.equal(ceiling[0], 0);
+    assert.ok(beganMs < struckMs && struckMs < performance.now() + 100);
+  });
+
+  test("a session that may not start a thread goes on without", () => {
+    const script = `
+      import { createLua } from ${JSON.stringify(import.meta.resolve("../../dist/lua/index.js"))};
+      const lua = await createLua({ perf: true });
+      const session = lua.profiler.start();
+      lua.run("local start = os.clock() while os.clock() < start + 0.6 do for _ = 1, 1e4 do end end");
+      console.log(session.stop().length > 0);`;
+    const permission = process.allowedNodeEnvironmentFlags.has("--permission")
+      ? "--permission"
+      : "--experimental-permission";
+    const flags = [permission, "--allow-fs-read=*", "--input-type=module"];
+    const { stdout } = spawnSync(process.execPath, [...flags, "-e", script], { encoding: "utf8" });
+    assert.equal(stdout, "true\n");
+  });
+
+  test("the collector feels the weight of a shared memory", async () => {
+    const lua = await createLua({ perf: true });
+    const before = process.memoryUsage().arrayBuffers;
+    lua.run("kept = ('x'):rep(1000):rep(3e5)");
+    assert.ok(process.memoryUsage().arrayBuffers > Math.max(before, 3e8));
+    lua.close();
+  });
+});
