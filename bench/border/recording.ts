@@ -1,10 +1,11 @@
 // What recording costs a program that does little but cross the border. It can run by itself.
 import { formatEstimate } from "../cost/format.js";
 import { estimateRatio, geometricMean } from "../cost/statistics.js";
+import { warmUp } from "../cost/turns.js";
 import { createLua, type Side, STEPS, takeTurns } from "./turns.js";
 
-const ROUNDS = 200;
-const TURN_MS = 4;
+const ROUNDS = 100;
+const TURN_MS = 10;
 const SCRIPT = `
   function calls_host() for step = 1, ${STEPS} do host(step) end end
   function same(value) return value end`;
@@ -28,6 +29,7 @@ for (const [name, cross] of Object.entries(DIRECTIONS)) {
     return () => cross(lua);
   });
   const session = states[2]?.profiler.start();
+  sides.forEach(warmUp);
   const rounds = takeTurns(sides, TURN_MS, ROUNDS);
   session?.stop();
 

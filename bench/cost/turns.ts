@@ -5,6 +5,8 @@
 // groups, and each group is one observation.
 import { shuffled } from "./rounds.js";
 
+const WARM_UP_MS = 600;
+
 export type Side = (step: number) => void;
 export type Times<Name extends string> = Record<Name, number>;
 
@@ -21,6 +23,14 @@ function millisecondsOf(side: Side, step: number): number {
   const start = performance.now();
   side(step);
   return performance.now() - start;
+}
+
+/** Long enough for the engine to optimise it, and for a session to come to trust its bell. */
+export function warmUp(work: () => unknown): void {
+  const endMs = performance.now() + WARM_UP_MS;
+  do {
+    work();
+  } while (performance.now() < endMs);
 }
 
 /** Each side's milliseconds for the whole job, in one group of rounds. */

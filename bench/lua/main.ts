@@ -7,10 +7,9 @@ import { formatAgainstBound, formatColumns, formatEstimate } from "../cost/forma
 import { parseRounds } from "../cost/options.js";
 import { luaWorkloads } from "../cost/programs.js";
 import { estimateOverall, estimateRatio } from "../cost/statistics.js";
-import { type Side, timeInTurns } from "../cost/turns.js";
+import { type Side, timeInTurns, warmUp } from "../cost/turns.js";
 
 const TURNS = { steps: 1, rounds: 5 };
-const WARM_UP_GROUPS = 3;
 
 /** Of the mean. */
 const BOUNDS = { control: Infinity, perf: 1.01, recording: 1.02, allocations: 1.05 };
@@ -52,9 +51,12 @@ async function measure(path: string): Promise<number[][]> {
     })),
   );
   const sides = Object.fromEntries(states.map(({ build, side }) => [build, side]));
-  const times = Array.from({ length: WARM_UP_GROUPS + groups }, () =>
+  for (const { side } of states) {
+    warmUp(() => side(0));
+  }
+  const times = Array.from({ length: groups }, () =>
     timeInTurns(sides as Record<Build, Side>, TURNS),
-  ).slice(WARM_UP_GROUPS);
+  );
   for (const { close } of states) {
     close();
   }

@@ -4,8 +4,8 @@ import { importUnbundled, isNode } from "./wasm-file.js";
 
 /** Each takes about 10 MB. A module that gets none goes by its fuel. */
 const MOST_THREADS = 4;
-/** So that starting them takes about 1% of a core, however many sessions come and go. */
-const MS_PER_START = 3000;
+/** So that starting them takes about 2% of a core at most, however many sessions come and go. */
+const MS_PER_START = 1500;
 
 /** From src/hosts/emscripten/platform.js. */
 export interface BellRequest {

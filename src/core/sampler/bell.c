@@ -11,8 +11,8 @@
  * But the system wakes the thread sooner or later by whether the guest is running, and on a busy
  * machine may wait until it sleeps. Each burst of work between two pauses can so gain or lose tens
  * of microseconds. A sample of a pause therefore raises a doubt, as does a late strike, and each
- * strike in metered work takes a little off. A bell begins in full doubt, on trial. It is trusted
- * once none is left, and until the doubt is full again.
+ * strike that is answered at once takes a little off. A bell begins in full doubt, on trial. It is
+ * trusted once none is left, and until the doubt is full again.
  *
  * A thread takes tens of milliseconds to start, so only a session that has been busy for a while,
  * with few pauses, asks for one. It is let go if the guest goes quiet or a trial drags on, and each
@@ -27,12 +27,14 @@
 #define SAMPLES_BEFORE_ASKING 256
 #define MOST_COUNTED_FAILURES 4
 #define PATIENCE_IN_INTERVALS 2048
-/* In strikes that find metered work. */
-#define DOUBT_PER_PAUSE 12
+/* In strikes that are answered at once. */
+#define MOST_DOUBT_PER_PAUSE 16
 #define DOUBT_PER_LATE_STRIKE 4
 #define FULL_DOUBT 64
 /* Shorter work cannot have slept. */
 #define SHORTEST_PAUSE_NS 20000
+/* So much work makes up for one pause. */
+#define LEAST_FAIR_BURST_NS 2000000
 #define MOST_QUIET_LOOKS 16
 /* Strikes are at most 1.5 intervals apart. */
 #define OVERDUE_INTERVALS 3
@@ -62,7 +64,11 @@ void spi_bell_set_interval(spi_bell *bell, uint64_t interval_ns) {
 
 void spi_bell_note_metered_sample(spi_bell *bell) {
     uint32_t enough = SAMPLES_BEFORE_ASKING << (2 * bell->failed_trials);
-    if (bell->state != SPI_BELL_OFF || bell->interval_ns == 0 || ++bell->paced_samples < enough) {
+    if (bell->state != SPI_BELL_OFF || bell->interval_ns == 0) {
+        return;
+    }
+    bell->doubt -= bell->doubt > 0;
+    if (++bell->paced_samples < enough || bell->doubt > 0) {
         return;
     }
     bell->paced_samples = 0;
@@ -91,7 +97,7 @@ static void add_doubt(spi_bell *bell, uint32_t doubt) {
     }
 }
 
-static void note_strike_in_metered_work(spi_bell *bell, uint64_t now) {
+static void note_prompt_answer(spi_bell *bell, uint64_t now) {
     bell->doubt -= bell->doubt > 0;
     if (bell->doubt == 0) {
         bell->state = SPI_BELL_TRUSTED;
@@ -102,10 +108,12 @@ static void note_strike_in_metered_work(spi_bell *bell, uint64_t now) {
     }
 }
 
+/* A sample of a pause that is shorter than the interval stands for several. */
 void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
-    if (least_ns >= SHORTEST_PAUSE_NS) {
-        add_doubt(bell, DOUBT_PER_PAUSE);
-        bell->paced_samples -= bell->paced_samples > DOUBT_PER_PAUSE ? DOUBT_PER_PAUSE : 0;
+    if (least_ns >= SHORTEST_PAUSE_NS && bell->interval_ns > 0) {
+        uint64_t ns_per_pause = least_ns < bell->interval_ns ? least_ns : bell->interval_ns;
+        uint64_t doubt = (LEAST_FAIR_BURST_NS + ns_per_pause - 1) / ns_per_pause;
+        add_doubt(bell, doubt < MOST_DOUBT_PER_PAUSE ? (uint32_t)doubt : MOST_DOUBT_PER_PAUSE);
     }
 }
 
@@ -119,7 +127,7 @@ static void let_go_if_of_no_use(spi_bell *bell, uint64_t now) {
     }
 }
 
-uint64_t spi_bell_answer(spi_bell *bell, uint64_t metered_since) {
+uint64_t spi_bell_answer(spi_bell *bell) {
     bool has_struck = spi_bell_has_struck();
     if (has_struck) {
         spi_bell_forget_strike(); /* before reading its time, so that no later one is lost */
@@ -136,9 +144,12 @@ uint64_t spi_bell_answer(spi_bell *bell, uint64_t metered_since) {
     bool is_overdue = now - struck > OVERDUE_INTERVALS * bell->interval_ns;
     bell->last_strike = is_overdue ? now : struck;
 
+    uint64_t latest_first = previous + bell->interval_ns * 3 / 2;
+    bell->least_wait_ns = now - (struck < latest_first ? struck : latest_first);
+
     bool was_trusted = spi_is_bell_trusted(bell);
-    if (has_struck && struck >= metered_since) {
-        note_strike_in_metered_work(bell, now);
+    if (has_struck && now - struck < SHORTEST_PAUSE_NS) {
+        note_prompt_answer(bell, now);
     }
     add_doubt(bell, (take_late_strikes(bell) + is_overdue) * DOUBT_PER_LATE_STRIKE);
     let_go_if_of_no_use(bell, now);

@@ -15,13 +15,14 @@ typedef enum spi_bell_state {
 typedef struct spi_bell {
     spi_bell_state state;
     uint64_t interval_ns;   /* or 0 if no bell is wanted */
-    uint32_t paced_samples; /* since a bell was last asked for, less some for each pause */
+    uint32_t paced_samples; /* since a bell was last asked for */
     uint32_t failed_trials;
     uint32_t doubt;
     uint32_t quiet_looks; /* since the last answer */
     double known_late_strikes;
     uint64_t last_strike;
-    uint64_t last_use; /* when its trial began, or a trusted strike last found metered work */
+    uint64_t least_wait_ns; /* from the first strike that the last answer was for */
+    uint64_t last_use;      /* when its trial began, or it was last trusted and answered at once */
     volatile spi_bell_board board;
 } spi_bell;
 
@@ -50,12 +51,7 @@ void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns);
 /* Whether a look is to answer. A few do with no strike, in case the thread has stalled. */
 bool spi_bell_needs_answer(spi_bell *bell);
 
-#define SPI_NOT_METERED UINT64_MAX
-
-/*
- * Takes a time since which all work has been metered, or SPI_NOT_METERED. Returns the time of a
- * trusted bell's new strike, or else 0. The bell's state may change.
- */
-uint64_t spi_bell_answer(spi_bell *bell, uint64_t metered_since);
+/* Returns the time of a trusted bell's new strike, or else 0. The bell's state may change. */
+uint64_t spi_bell_answer(spi_bell *bell);
 
 #endif

@@ -122,12 +122,11 @@ static void start_pacing(void) {
 /* As pass_deadlines, up to the bell's latest strike. */
 static bool answer_bell(spi_account account) {
     bool was_trusted = spi_is_bell_trusted(&sampler.bell);
-    uint64_t struck = spi_bell_answer(
-        &sampler.bell, account == SPI_ACCOUNT_METERED ? sampler.work_began : SPI_NOT_METERED);
+    uint64_t struck = spi_bell_answer(&sampler.bell);
     if (struck != 0) {
         credit(struck, account);
         if (account == SPI_ACCOUNT_TIMED && is_in_host_work()) {
-            spi_bell_note_host_sample(&sampler.bell, spi_clock_latest() - struck);
+            spi_bell_note_host_sample(&sampler.bell, sampler.bell.least_wait_ns);
         }
     }
     if (was_trusted && !spi_is_bell_trusted(&sampler.bell)) {

@@ -198,6 +198,17 @@ TEST(pauses_end_the_trust_and_steady_work_wins_it_back) {
     assert_near(time_in(finish(session), "update"), 100, 2);
 }
 
+TEST(frames_of_a_few_milliseconds_keep_the_trust) {
+    capture *session = start_with_trusted_bell();
+    test_clock.reads = 0;
+    for (int frame = 0; frame < 300; frame++) {
+        work_fairly("update", 5);
+        timed(NULL, 11);
+    }
+    assert_in_range(test_clock.reads, 1500, 6000);
+    assert_near(time_in(finish(session), "update"), 1500, 40);
+}
+
 TEST(long_collections_are_no_pauses) {
     capture *session = start_with_trusted_bell();
     for (int round = 0; round < 200; round++) {
@@ -270,6 +281,7 @@ int main(void) {
         ENTRY(no_bell_is_asked_for_by_a_short_session_or_a_tiny_interval),
         ENTRY(a_guest_that_often_pauses_gets_no_bell),
         ENTRY(pauses_end_the_trust_and_steady_work_wins_it_back),
+        ENTRY(frames_of_a_few_milliseconds_keep_the_trust),
         ENTRY(long_collections_are_no_pauses),
         ENTRY(a_late_bell_is_never_trusted_and_is_tried_ever_less_often),
         ENTRY(a_bell_on_another_clock_is_never_trusted),

@@ -64,6 +64,23 @@ static inline void pay(lua_State *L, const spl_site *site, int32_t fuel, const s
     hand_over_fuel(L, site, fuel - site->run_cost, due);
 }
 
+/*
+ * The processor would check for a strike long before it has found the function, and the callee
+ * would be blamed for that search. So the check's address depends on the tag, whose top bit is 0.
+ */
+static inline void pay_for_call(lua_State *L, const spl_site *site, int32_t fuel,
+                                const spl_site *due, StkId function) {
+#ifdef SAMPLEPOINT_PERF
+    SPL_FUEL = fuel - site->run_cost;
+    if (luai_unlikely((uint32_t)SPL_FUEL >= (&spi_fuel_ceiling)[rawtt(s2v(function)) >> 7])) {
+        spl_tick_at_site(L, site, due);
+    }
+#else
+    (void)function;
+    pay(L, site, fuel, due);
+#endif
+}
+
 /* After a trap the frames stay, since the interpreter goes on in them. */
 static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site, StkId a,
                                           int (*helper)(lua_State *, spl_frame), int32_t cost) {
@@ -89,14 +106,16 @@ static inline SPL_INLINED int call_helper(lua_State *L, const spl_site *site, St
 #define DEFINE_CALL_OUT(name, settle, cost)                                                  \
     int spl_call_out_##name(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, \
                             StkId a) {                                                       \
-        settle(L, site, fuel, due);                                                          \
+        settle;                                                                              \
         return call_helper(L, site, a, spl_helper_##name, cost);                             \
     }
-#define DEFINE_PLAIN(name) DEFINE_CALL_OUT(name, hand_over_fuel, SPL_COST_HELPER)
-#define DEFINE_PAYING(name) DEFINE_CALL_OUT(name, pay, 0)
+#define DEFINE_PLAIN(name) \
+    DEFINE_CALL_OUT(name, hand_over_fuel(L, site, fuel, due), SPL_COST_HELPER)
+#define DEFINE_CALLING(name) DEFINE_CALL_OUT(name, pay_for_call(L, site, fuel, due, a), 0)
 
 SPL_PLAIN_HELPERS(DEFINE_PLAIN)
-SPL_PAYING_HELPERS(DEFINE_PAYING)
+SPL_CALLING_HELPERS(DEFINE_CALLING)
+DEFINE_CALL_OUT(return, pay(L, site, fuel, due), 0)
 
 /* The site is seldom in the cache, so a look must not read it: the wait would be the script's. */
 int spl_call_out_tick(lua_State *L, spl_site *site, int32_t fuel, const spl_site *due, StkId a) {

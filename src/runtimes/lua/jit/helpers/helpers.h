@@ -34,13 +34,17 @@
     X(for_prepare) /* returns whether to skip the loop */          \
     X(call_iterator)
 
-/* These end a run, and pay for it first. */
-#define SPL_PAYING_HELPERS(X)                                     \
+/* Each calls the function in register A. */
+#define SPL_CALLING_HELPERS(X)                                    \
     X(call)                                                       \
     X(call_builtin)      /* which the function is likely to be */ \
     X(inlinee_tail_call) /* runs the callee to its end */         \
-    X(tail_call)         /* returns the function's spl_outcome */ \
-    X(return )           /* likewise, and in an inlinee 0 */
+    X(tail_call)         /* returns the function's spl_outcome */
+
+/* These end a run, and pay for it first. */
+#define SPL_PAYING_HELPERS(X) \
+    SPL_CALLING_HELPERS(X)    \
+    X(return ) /* returns the function's spl_outcome, and in an inlinee 0 */
 
 #define SPL_CALL_OUTS(X)                                                  \
     SPL_PLAIN_HELPERS(X)                                                  \
