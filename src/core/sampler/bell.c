@@ -62,13 +62,19 @@ void spi_bell_set_interval(spi_bell *bell, uint64_t interval_ns) {
     }
 }
 
+/* With no bell yet, it stands in for a strike that is answered at once. */
+static void count_paced_sample(spi_bell *bell) {
+    bell->doubt -= bell->doubt > 0;
+    bell->paced_samples++;
+}
+
 void spi_bell_note_metered_sample(spi_bell *bell) {
     uint32_t enough = SAMPLES_BEFORE_ASKING << (2 * bell->failed_trials);
     if (bell->state != SPI_BELL_OFF || bell->interval_ns == 0) {
         return;
     }
-    bell->doubt -= bell->doubt > 0;
-    if (++bell->paced_samples < enough || bell->doubt > 0) {
+    count_paced_sample(bell);
+    if (bell->paced_samples < enough || bell->doubt > 0) {
         return;
     }
     bell->paced_samples = 0;
@@ -114,6 +120,8 @@ void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
         uint64_t ns_per_pause = least_ns < bell->interval_ns ? least_ns : bell->interval_ns;
         uint64_t doubt = (LEAST_FAIR_BURST_NS + ns_per_pause - 1) / ns_per_pause;
         add_doubt(bell, doubt < MOST_DOUBT_PER_PAUSE ? (uint32_t)doubt : MOST_DOUBT_PER_PAUSE);
+    } else if (bell->state == SPI_BELL_OFF) {
+        count_paced_sample(bell);
     }
 }
 

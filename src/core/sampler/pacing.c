@@ -87,6 +87,12 @@ int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now) {
     return grant_window(pacing, 0);
 }
 
+int32_t spi_pacing_take_over(spi_pacing *pacing, uint64_t now) {
+    pacing->last_look = now;
+    spi_pacing_arrive(pacing, false);
+    return grant_window(pacing, 0);
+}
+
 uint64_t spi_pacing_look_at_edge(spi_pacing *pacing, uint64_t now) {
     spi_closing_note_edge(&pacing->closing);
     return shifted(now, -pacing->closing.lag_ns);

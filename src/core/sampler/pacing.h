@@ -19,6 +19,9 @@ typedef struct spi_pacing {
 /* Returns the first fuel. */
 int32_t spi_pacing_start(spi_pacing *pacing, uint64_t now);
 
+/* The same after a bell, with all that it had learnt before. */
+int32_t spi_pacing_take_over(spi_pacing *pacing, uint64_t now);
+
 /*
  * Takes note of a look at `now`, with `fuel` overdrawn. Returns the time up to which the frame that
  * has paid is to be blamed.

@@ -111,8 +111,8 @@ static bool is_in_host_work(void) {
            (spi_lmf_head->label == NULL || spi_is_scope(spi_lmf_head));
 }
 
-static void start_pacing(void) {
-    sampler.metered_fuel = spi_pacing_start(&sampler.pacing, spi_clock_now());
+static void take_over_from_bell(void) {
+    sampler.metered_fuel = spi_pacing_take_over(&sampler.pacing, spi_clock_now());
     sampler.work_began = spi_clock_latest();
     if (sampler.work == WORK_METERED) {
         sp_fuel = sampler.metered_fuel;
@@ -130,7 +130,7 @@ static bool answer_bell(spi_account account) {
         }
     }
     if (was_trusted && !spi_is_bell_trusted(&sampler.bell)) {
-        start_pacing();
+        take_over_from_bell();
     }
     return struck != 0;
 }
@@ -458,10 +458,10 @@ void spi_sampler_update_sessions(void) {
     if (spi_sampler_is_active && !was_active) {
         sampler.work = WORK_METERED;
         sampler.rest_until = 0;
-        start_pacing();
+        sp_fuel = spi_pacing_start(&sampler.pacing, spi_clock_now());
         begin_work(work_under(spi_lmf_head));
     } else if (spi_sampler_is_active && was_bell_trusted && !spi_is_bell_trusted(&sampler.bell)) {
-        start_pacing();
+        take_over_from_bell();
     }
 }
 

@@ -187,6 +187,16 @@ TEST(a_guest_that_often_pauses_gets_no_bell) {
     assert_int_equal(striker.starts, 0);
 }
 
+TEST(a_loop_of_quick_calls_to_the_host_gets_one) {
+    capture *session = start_in_guest(1);
+    for (int call = 0; call < 25000; call++) {
+        work_fairly("loop", 0.002);
+        timed(NULL, 0.014);
+    }
+    assert_true(is_bell_trusted());
+    finish(session);
+}
+
 TEST(pauses_end_the_trust_and_steady_work_wins_it_back) {
     capture *session = start_with_trusted_bell();
     assert_true(is_bell_trusted());
@@ -280,6 +290,7 @@ int main(void) {
         ENTRY(a_session_with_a_shorter_interval_gets_another_bell),
         ENTRY(no_bell_is_asked_for_by_a_short_session_or_a_tiny_interval),
         ENTRY(a_guest_that_often_pauses_gets_no_bell),
+        ENTRY(a_loop_of_quick_calls_to_the_host_gets_one),
         ENTRY(pauses_end_the_trust_and_steady_work_wins_it_back),
         ENTRY(frames_of_a_few_milliseconds_keep_the_trust),
         ENTRY(long_collections_are_no_pauses),
