@@ -46,6 +46,8 @@
 #define REST_PER_FRAME_NS 200
 /* The host's turn comes with every sample, and after this much if samples are far apart. */
 #define FUEL_PER_POLL (1 << 22)
+/* A hook with no frame to blame passes a strike on to the next, but only so often. */
+#define HOOKS_PER_STRIKE 4
 /* The host's calls bring a look once they have claimed this much. */
 #define CLAIMED_NS_PER_LOOK 64000
 /* And this many steps of a coarse clock, on which no stretch that shows is shorter than one. */
@@ -67,6 +69,7 @@ static struct {
     spi_account due_account; /* what sp_record_sample will charge */
     bool is_only_polling;    /* unless this is set */
     int32_t unpolled_fuel;
+    int32_t hooks_left;     /* for the latest strike in metered work */
     int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
     uint64_t next_deadline; /* the earliest of any session */
     uint64_t rest_until;
@@ -125,6 +128,7 @@ static bool answer_bell(spi_account account) {
     uint64_t struck = spi_bell_answer(&sampler.bell);
     if (struck != 0) {
         credit(struck, account);
+        sampler.hooks_left = account == SPI_ACCOUNT_METERED ? HOOKS_PER_STRIKE : 0;
         if (account == SPI_ACCOUNT_TIMED && is_in_host_work()) {
             spi_bell_note_host_sample(&sampler.bell, sampler.bell.least_wait_ns);
         }
@@ -133,6 +137,12 @@ static bool answer_bell(spi_account account) {
         take_over_from_bell();
     }
     return struck != 0;
+}
+
+static inline int32_t fuel_unless_strike_waits(int32_t fuel) {
+    bool is_waiting = sampler.owes_metered_time && sampler.hooks_left > 0;
+    sampler.hooks_left -= is_waiting;
+    return is_waiting ? -1 : fuel;
 }
 
 static void begin_own_work(void) {
@@ -200,7 +210,7 @@ static inline void begin_work(work_kind work) {
     if (work != WORK_METERED) {
         sp_fuel = fuel_during(work);
     } else if (spi_is_bell_trusted(&sampler.bell)) {
-        sp_fuel = sampler.owes_metered_time ? -1 : sampler.metered_fuel;
+        sp_fuel = fuel_unless_strike_waits(sampler.metered_fuel);
     } else {
         sp_fuel = spi_pacing_resume(&sampler.pacing, sampler.metered_fuel, spi_clock_latest(),
                                     sampler.next_deadline);
@@ -336,6 +346,9 @@ bool sp_should_record_sample(void) {
 void sp_record_sample(void) {
     if (can_look() && !sampler.is_only_polling) {
         charge(sampler.due_account);
+        if (sampler.work == WORK_METERED) {
+            sp_fuel = fuel_unless_strike_waits(sp_fuel);
+        }
     }
     spi_poll();
 }

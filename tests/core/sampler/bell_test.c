@@ -139,6 +139,21 @@ TEST(short_timed_work_gets_its_time_with_no_reading_at_its_edges) {
     assert_near(time_in(result, "main;[gc]"), 800, 60);
 }
 
+TEST(a_strike_before_the_first_frame_goes_to_the_function_that_is_called) {
+    capture *session = start_with_trusted_bell();
+    test_clock.reads = 0;
+    for (int call = 0; call < 100000; call++) {
+        timed(NULL, 0.002);
+        pass_time(0.006);
+        sp_fuel_spend(1);
+        work("called", 0.002, 1);
+    }
+    assert_in_range(test_clock.reads, 1000, 4000);
+    const profile *result = finish(session);
+    assert_near(time_in(result, "called"), 800, 50);
+    assert_near((double)result->sample_count, TRUSTED_AFTER_MS + 1000, 50);
+}
+
 TEST(a_session_with_a_longer_interval_keeps_it) {
     capture *session = start_with_trusted_bell();
     capture *slower = START(.interval_ms = 10);
@@ -286,6 +301,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_strike_finds_work_that_pays_nothing),
         ENTRY(short_timed_work_gets_its_time_with_no_reading_at_its_edges),
+        ENTRY(a_strike_before_the_first_frame_goes_to_the_function_that_is_called),
         ENTRY(a_session_with_a_longer_interval_keeps_it),
         ENTRY(a_session_with_a_shorter_interval_gets_another_bell),
         ENTRY(no_bell_is_asked_for_by_a_short_session_or_a_tiny_interval),
