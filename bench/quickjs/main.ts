@@ -6,13 +6,14 @@ import { Command } from "commander";
 import { formatAgainstBound, formatColumns } from "../cost/format.js";
 import { parseRounds } from "../cost/options.js";
 import { estimateRatio } from "../cost/statistics.js";
-import { type Side, timeInTurns } from "../cost/turns.js";
+import { type Side, timeInTurns, warmUp } from "../cost/turns.js";
 import { openContext, sumPrices } from "../cost/variant-host.js";
+import { openOwnApi } from "./own-api.js";
 
 const WORK_FILE = fileURLToPath(new URL("work.js", import.meta.url));
 const GUEST_CALLS = 100;
-const TURNS = { steps: 8, rounds: 5 };
-const WARM_UP_GROUPS = 2;
+const STEPS = 8;
+const TURNS = { steps: 1, rounds: 9 };
 
 const BUILDS = ["plain", "control", "stock", "perf", "recording", "allocations"] as const;
 type Build = (typeof BUILDS)[number];
@@ -32,14 +33,15 @@ const WORK = Object.entries({
   price: BORDER,
 });
 
-const { groups, only } = new Command("npm run bench:quickjs --")
+const { groups, only, ownApi } = new Command("npm run bench:quickjs --")
   .option("--groups <n>", "observations of each ratio", parseRounds, 8)
   .option("--only <pattern>", "the work to run", (text) => new RegExp(text), /./)
+  .option("--own-api", "through samplepoint/quickjs, whose border bench:border measures", false)
   .parse()
-  .opts<{ groups: number; only: RegExp }>();
+  .opts<{ groups: number; only: RegExp; ownApi: boolean }>();
 
-async function open(build: Build): Promise<(work: string) => Side> {
-  const vm = await openContext(build === "control" ? "plain" : build);
+async function openVariant(build: string): Promise<(work: string) => Side> {
+  const vm = await openContext(build);
   const source = readFileSync(WORK_FILE, "utf8");
   const exports = vm.unwrapResult(vm.evalCode(source, WORK_FILE, { type: "module" }));
   return (work) => {
@@ -55,14 +57,35 @@ async function open(build: Build): Promise<(work: string) => Side> {
   };
 }
 
-const modules = await Promise.all(BUILDS.map(async (build) => [build, await open(build)] as const));
-const compared = BUILDS.filter((build) => build !== "plain");
+function open(build: Build): Promise<(work: string) => Side> {
+  const name = build === "control" ? "plain" : build;
+  return ownApi ? openOwnApi(name, WORK_FILE) : openVariant(name);
+}
 
-const rows = WORK.filter(([work]) => only.test(work)).map(([work, bounds]) => {
-  const sides = Object.fromEntries(modules.map(([build, sideFor]) => [build, sideFor(work)]));
-  const times = Array.from({ length: WARM_UP_GROUPS + groups }, () =>
+/** A bell is trusted only where the work comes in long bursts. */
+function inOneStep(side: Side): Side {
+  return () => {
+    for (let step = 0; step < STEPS; step++) {
+      side(step);
+    }
+  };
+}
+
+const builds = BUILDS.filter((build) => !(ownApi && build === "stock"));
+const modules = await Promise.all(builds.map(async (build) => [build, await open(build)] as const));
+const compared = builds.filter((build) => build !== "plain");
+const chosen = WORK.filter(([work, bounds]) => only.test(work) && !(ownApi && bounds === BORDER));
+
+const rows = chosen.map(([work, bounds]) => {
+  const sides = Object.fromEntries(
+    modules.map(([build, sideFor]) => [build, inOneStep(sideFor(work))]),
+  );
+  for (const side of Object.values(sides)) {
+    warmUp(() => side(0));
+  }
+  const times = Array.from({ length: groups }, () =>
     timeInTurns(sides as Record<Build, Side>, TURNS),
-  ).slice(WARM_UP_GROUPS);
+  );
   const ratiosOf = (build: Build): number[] =>
     times.map((ms) => (build === "stock" ? ms.plain / ms.stock : ms[build] / ms.plain));
   return [

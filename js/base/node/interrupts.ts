@@ -4,10 +4,9 @@ import { createContext, Script } from "node:vm";
 const context = createContext();
 
 /** No signal handler can run during a wasm loop, but node:vm can end one from another thread. */
-export function interruptibly<Result>(work: () => Result, timeoutMs?: number): Result {
+export function interruptibly<Result>(work: () => Result): Result {
   context.work = work;
-  const options = { breakOnSigint: true, timeout: timeoutMs };
-  return new Script("work()").runInContext(context, options) as Result;
+  return new Script("work()").runInContext(context, { breakOnSigint: true }) as Result;
 }
 
 /** Whether `interruptibly` threw this for Ctrl-C. */

@@ -4,9 +4,6 @@ import { Lifeline } from "../../record/module/lifeline.js";
 import { BrokenPipe } from "../../runtimes/shared/blocking-files.js";
 import { ExitCode, inform } from "../shared/output.js";
 
-/** After Ctrl-C, a reader that has stalled is given this long to take the last of the output. */
-const PATIENCE_MS = 500;
-
 /** Says why a program was cut short, unless that goes without saying. */
 function exitCodeAfter(error: unknown): number {
   if (isInterruption(error)) {
@@ -29,19 +26,19 @@ export async function runToEnd(
   flush?: () => void,
   lifeline = new Lifeline(),
 ): Promise<number> {
-  const flushOutput = (timeoutMs?: number): void => {
+  const flushOutput = (): void => {
     try {
-      interruptibly(() => flush?.(), timeoutMs);
+      flush?.();
     } catch {
-      // The pipe is closed or stalled, or the module is too broken, and the trace matters more.
+      // The pipe is closed or the module is too broken, and the trace matters more.
     }
   };
   try {
-    const exitCode = await lifeline.enter(() => interruptibly(main));
-    flushOutput();
-    return exitCode;
+    return await lifeline.enter(() => interruptibly(main));
   } catch (error) {
-    flushOutput(isInterruption(error) ? PATIENCE_MS : undefined); // ahead of our own message
+    flushOutput(); // ahead of our own message
     return exitCodeAfter(error);
+  } finally {
+    flushOutput();
   }
 }

@@ -102,7 +102,7 @@ export class Bells {
     // With none of the app's preloaded code, and with its streams left alone.
     const apart = { execArgv: [], env: {}, stdout: true, stderr: true };
     new this.#Worker(source, { eval: true, workerData, ...apart })
-      .on("error", () => undefined)
+      .on("error", () => Atomics.sub(this.#runningThreads, 0, 1))
       .unref();
   }
 }

@@ -9,11 +9,6 @@ interface Stream {
   flags: number;
 }
 
-interface NodeStream {
-  readonly isTTY?: boolean;
-  readonly _handle?: { setBlocking?(isOn: boolean): void } | null;
-}
-
 type Transfer = (stream: Stream, heap: ArrayBufferView, ...rest: unknown[]) => number;
 
 /** The parts of Emscripten's NODERAWFS that need mending. */
@@ -33,7 +28,6 @@ export interface FileSystemModule {
 export class BrokenPipe extends Error {}
 
 const STDIN = 0;
-const STANDARD_STREAMS = ["stdin", "stdout", "stderr"] as const;
 const O_APPEND = 0o2000;
 const FIRST_RETRY_MS = 0.02;
 const LONGEST_RETRY_MS = 2;
@@ -53,16 +47,13 @@ export function doChore(): void {
 }
 
 /**
- * Makes a transfer on a standard stream fail if it would wait, so that it waits in `sleep`, where
- * Ctrl-C can end it. This is needed again and again, since every child process that inherits the
- * stream undoes it. A terminal's output is left alone, as it does not stall.
+ * Makes a read of a pipe or a terminal fail if it would wait, so that it waits in `sleep`, where
+ * Ctrl-C cannot miss it. This is needed again and again, since every child process that inherits the
+ * stream undoes it. Output is left alone, or other programs that write to the same pipe would fail.
  */
-function unblock(fd: number): void {
-  const name = STANDARD_STREAMS[fd];
-  const stream: NodeStream = name === undefined ? {} : process[name];
-  if (fd === STDIN || stream.isTTY !== true) {
-    stream._handle?.setBlocking?.(false);
-  }
+function unblockStandardInput(): void {
+  const { _handle } = process.stdin as { _handle?: { setBlocking?(isOn: boolean): void } | null };
+  _handle?.setBlocking?.(false);
 }
 
 /** Blocks the thread, but lets Ctrl-C through. */
@@ -97,12 +88,12 @@ function blocking(transfer: Transfer, module: FileSystemModule): Transfer {
     }
     return errno === codes.EAGAIN || errno === codes.EINTR;
   };
+  // While it waits, the chore may grow the memory, which may empty the old view.
   return (stream, heap, ...rest) =>
-    whenReady(() => {
-      unblock(stream.nfd);
-      // While it waits, the chore may grow the memory, which may empty the old view.
-      return transfer(stream, heap.byteLength > 0 ? heap : module.HEAPU8, ...rest);
-    }, wouldWait);
+    whenReady(
+      () => transfer(stream, heap.byteLength > 0 ? heap : module.HEAPU8, ...rest),
+      wouldWait,
+    );
 }
 
 /** A file that the shell opened may not be at its start. Node cannot ask, but Linux tells. */
@@ -134,7 +125,12 @@ function mendSeeking({ FS, ERRNO_CODES }: FileSystemModule): void {
 export function makeFilesBlocking(module: FileSystemModule): void {
   const { FS } = module;
   const { open, read, write } = FS;
-  FS.read = blocking(read, module);
+  FS.read = blocking((stream, ...rest) => {
+    if (stream.nfd === STDIN) {
+      unblockStandardInput();
+    }
+    return read(stream, ...rest);
+  }, module);
   FS.write = blocking((stream, ...rest) => {
     if (!stream.seekable) {
       stream.flags &= ~O_APPEND; // or the write would begin with a seek

@@ -15,8 +15,8 @@
  * trusted once none is left, and until the doubt is full again.
  *
  * A thread takes tens of milliseconds to start, so only a session that has been busy for a while,
- * with few pauses, asks for one. It is let go if the guest goes quiet or a trial drags on, and each
- * failed trial puts off the next for longer.
+ * with few pauses, asks for one. It is let go if the guest is mostly idle or a trial drags on, and
+ * each failed trial puts off the next for longer.
  */
 #include "bell.h"
 
@@ -26,6 +26,9 @@
 #define LEAST_INTERVAL_NS 500000
 #define SAMPLES_BEFORE_ASKING 256
 #define MOST_COUNTED_FAILURES 4
+/* A guest that is busy for less than one part in this many is not worth a thread. */
+#define INTERVALS_PER_USE 5
+/* For a trial, or for such a guest. */
 #define PATIENCE_IN_INTERVALS 2048
 /* In strikes that are answered at once. */
 #define MOST_DOUBT_PER_PAUSE 16
@@ -33,7 +36,7 @@
 #define FULL_DOUBT 64
 /* Shorter work cannot have slept. */
 #define SHORTEST_PAUSE_NS 20000
-/* So much work makes up for one pause. */
+/* So much work makes up for what one pause can shift. */
 #define LEAST_FAIR_BURST_NS 2000000
 #define MOST_QUIET_LOOKS 16
 /* Strikes are at most 1.5 intervals apart. */
@@ -50,7 +53,7 @@ static void let_go(spi_bell *bell) {
 static void begin_trial(spi_bell *bell) {
     bell->state = SPI_BELL_ON_TRIAL;
     bell->doubt = FULL_DOUBT;
-    bell->last_use = spi_clock_latest();
+    bell->used_until = spi_clock_latest();
 }
 
 void spi_bell_set_interval(spi_bell *bell, uint64_t interval_ns) {
@@ -65,7 +68,10 @@ void spi_bell_set_interval(spi_bell *bell, uint64_t interval_ns) {
 /* With no bell yet, it stands in for a strike that is answered at once. */
 static void count_paced_sample(spi_bell *bell) {
     bell->doubt -= bell->doubt > 0;
-    bell->paced_samples++;
+    if (bell->paced_samples++ == 0) {
+        bell->used_until = spi_clock_latest();
+    }
+    bell->used_until += INTERVALS_PER_USE * bell->interval_ns;
 }
 
 void spi_bell_note_metered_sample(spi_bell *bell) {
@@ -78,6 +84,9 @@ void spi_bell_note_metered_sample(spi_bell *bell) {
         return;
     }
     bell->paced_samples = 0;
+    if (bell->used_until < spi_clock_latest()) {
+        return;
+    }
     bell->board.interval_ms = (double)bell->interval_ns / SPI_NS_PER_MS;
     bell->board.has_ended = false;
     if (spi_platform_start_bell(&bell->board, &spi_fuel_ceiling)) {
@@ -110,7 +119,8 @@ static void note_prompt_answer(spi_bell *bell, uint64_t now) {
         bell->failed_trials = 0;
     }
     if (spi_is_bell_trusted(bell)) {
-        bell->last_use = now;
+        uint64_t earned = bell->used_until + INTERVALS_PER_USE * bell->interval_ns;
+        bell->used_until = earned < now ? earned : now;
     }
 }
 
@@ -126,7 +136,7 @@ void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
 }
 
 static void let_go_if_of_no_use(spi_bell *bell, uint64_t now) {
-    bool is_unused = now - bell->last_use > PATIENCE_IN_INTERVALS * bell->interval_ns;
+    bool is_unused = now - bell->used_until > PATIENCE_IN_INTERVALS * bell->interval_ns;
     if (is_unused && !spi_is_bell_trusted(bell) && bell->failed_trials < MOST_COUNTED_FAILURES) {
         bell->failed_trials++;
     }

@@ -21,8 +21,8 @@ typedef struct spi_bell {
     uint32_t quiet_looks; /* since the last answer */
     double known_late_strikes;
     uint64_t last_strike;
-    uint64_t least_wait_ns; /* from the first strike that the last answer was for */
-    uint64_t last_use;      /* when its trial began, or it was last trusted and answered at once */
+    uint64_t least_wait_ns; /* the last answer was at least this long in coming */
+    uint64_t used_until;    /* the guest has been busy enough up to here */
     volatile spi_bell_board board;
 } spi_bell;
 

@@ -24,7 +24,8 @@
  * the clock is read only once it has struck (bell.c).
  *
  * A host's calls that are too short to time make a claim instead: the most that each can take. A
- * stretch outside the guest is [marshal] if its claims cover it, and otherwise [idle].
+ * stretch outside the guest is [marshal] if its claims cover it, and otherwise [idle]. Such a host
+ * has no bell.
  */
 #include "sampler.h"
 

@@ -65,16 +65,6 @@ for (const [activity, ending] of [
   });
 }
 
-test("Ctrl-C ends a wait for a reader that has stalled", async (t) => {
-  const { start, assertTraceIsWhole } = endingWith(t, "while true do print(('x'):rep(1000)) end");
-  const child = start();
-  await once(child.stdout, "readable");
-  await setTimeout(200); // for the pipe to fill
-  child.kill("SIGINT");
-  assert.deepEqual(await once(child, "exit"), [130, null]);
-  assertTraceIsWhole();
-});
-
 test("a reader that goes away ends the script as SIGPIPE would", async (t) => {
   const { start, assertTraceIsWhole } = endingWith(t, "while true do print('more') end");
   const child = start();

@@ -288,12 +288,14 @@ TEST(a_wait_that_outlasts_the_thread_keeps_its_time) {
     assert_near(time_in(result, "update"), 1000, 2);
 }
 
-TEST(the_bell_of_a_guest_that_has_gone_quiet_is_let_go) {
+TEST(the_bell_of_a_guest_that_is_mostly_idle_is_let_go_for_good) {
     capture *session = start_with_trusted_bell();
-    for (int round = 0; round < 30; round++) {
-        timed(SP_LABEL_GC, 100);
+    for (int request = 0; request < 200; request++) {
+        work_fairly("handle", 10);
+        timed(NULL, 90);
     }
     assert_false(is_striker_running());
+    assert_int_equal(striker.starts, 1);
     finish(session);
 }
 
@@ -314,7 +316,7 @@ int main(void) {
         ENTRY(a_bell_on_another_clock_is_never_trusted),
         ENTRY(the_fuel_takes_over_from_a_thread_that_has_stalled),
         ENTRY(a_wait_that_outlasts_the_thread_keeps_its_time),
-        ENTRY(the_bell_of_a_guest_that_has_gone_quiet_is_let_go),
+        ENTRY(the_bell_of_a_guest_that_is_mostly_idle_is_let_go_for_good),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
