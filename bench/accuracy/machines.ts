@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { setInterval } from "node:timers/promises";
 import type { Build } from "../../js/record/module/emscripten.js";
 import type { Profiler } from "../../js/record/sessions/types.js";
@@ -28,7 +29,7 @@ export type MachineFactory = (clockStepMs?: number) => Promise<Machine>;
 /** Opens a guest, with its language's phases loaded. */
 export type GuestFactory = (
   build: Build,
-  settings: { samplepointClock: () => number },
+  settings: { samplepointClock?: () => number },
 ) => Promise<Guest>;
 
 interface WorkClockModule {
@@ -44,7 +45,7 @@ export function guestSource(name: string): string {
 async function buildAt(path: string): Promise<Build> {
   const base = new URL(`../../dist/${path}`, import.meta.url).href;
   const glue = (await import(`${base}.mjs`)) as { default: Build["factory"] };
-  return { factory: glue.default, wasmUrl: `${base}.wasm` };
+  return { name: basename(path), factory: glue.default, wasmUrl: `${base}.wasm` };
 }
 
 function inSteps(now: () => number, stepMs: number | undefined): () => number {
@@ -54,8 +55,10 @@ function inSteps(now: () => number, stepMs: number | undefined): () => number {
 export function inRealTime(path: string, open: GuestFactory): MachineFactory {
   return async (clockStepMs) => {
     const now = performance.now.bind(performance);
+    const settings =
+      clockStepMs === undefined ? {} : { samplepointClock: inSteps(now, clockStepMs) };
     return {
-      guest: await open(await buildAt(path), { samplepointClock: inSteps(now, clockStepMs) }),
+      guest: await open(await buildAt(path), settings),
       now,
       spend(ms) {
         const end = now() + ms;

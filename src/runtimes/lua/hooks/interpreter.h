@@ -27,6 +27,9 @@ extern int32_t spl_fuel;
 #define SPL_IS_OUT(fuel) ((fuel) < 0)
 #endif
 
+/* Only then is even a fuel of 0 not below the ceiling. */
+#define SPL_HAS_BELL_STRUCK() __builtin_expect(SPL_IS_OUT(0), 0)
+
 /*
  * Refills the fuel, which ran out in the run from `start` to `end` or in its `last_cost`. It raises
  * the stop of a call that has passed a limit.
@@ -60,6 +63,14 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
         SPL_BRANCH(true);                      \
         SPL_SLOW_INSTRUCTION(SPL_COST_RETURN); \
     } while (0)
+
+/* Pushing a frame is the caller's work, and so is a strike that came meanwhile. */
+#define SPL_PUSHED(callee)          \
+    if (SPL_HAS_BELL_STRUCK()) {    \
+        L->ci = ci;                 \
+        spl_tick(L, pc - 1, pc, 0); \
+        L->ci = (callee);           \
+    }
 
 /* While looks come closer together than this, re-entering would be taken for the script's work. */
 #define SPL_LEAST_FUEL_TO_REENTER 400

@@ -58,6 +58,7 @@ bool spl_run_if_hot(struct lua_State *L, struct CallInfo *callee);
 
 /* The interpreter waits for such a call, since leaving it and coming back takes longer. */
 #define SPL_BREAK_IF_RUN_COMPILED(callee)                                          \
+    SPL_PUSHED(callee)                                                             \
     if (l_unlikely(--ci_func(callee)->p->heat < 0) && spl_run_if_hot(L, callee)) { \
         SPL_LEAVE_IF_UNWINDING();                                                  \
         updatetrap(ci);                                                            \

@@ -12,6 +12,21 @@ typedef struct pushed_frame {
     const Proto *proto;
 } pushed_frame;
 
+SPL_OUT_OF_LINE static void tick_in_caller(lua_State *L) {
+    CallInfo *callee = L->ci;
+    L->ci = callee->previous;
+    spl_tick_in_c();
+    L->ci = callee;
+}
+
+/* As SPL_PUSHED. A builtin that is called goes without: its return, which the caller gets, is as
+ * long. */
+static inline void answer_for_caller(lua_State *L) {
+    if (SPL_HAS_BELL_STRUCK()) {
+        tick_in_caller(L);
+    }
+}
+
 /* The usual case of luaD_precall: a Lua function, with room and a spare CallInfo at hand. */
 static inline SPL_INLINED pushed_frame push_lua_frame(lua_State *L, CallInfo *caller,
                                                       StkId function, StkId top, int results) {
@@ -90,6 +105,7 @@ int spl_helper_call(lua_State *L, spl_frame frame) {
         L->top.p = top;
         return call_anything(L, frame.a, results);
     }
+    answer_for_caller(L);
     spl_run_nested(L, callee.ci, callee.proto, 0);
     return spl_must_leave(frame.ci);
 }
@@ -179,6 +195,7 @@ static inline SPL_INLINED void call_iterator(lua_State *L, StkId function, int r
         call_as_from_c(L, function, results);
         return;
     }
+    answer_for_caller(L);
     L->nCcalls++;
     int count = run_c_frame(L, function);
     if (!SPL_IS_UNWINDING) {
