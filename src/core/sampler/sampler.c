@@ -1,5 +1,5 @@
 /*
- * Sampling with no timer: deadlines, fuel and looks.
+ * Sampling with no interrupts: deadlines, fuel and looks.
  *
  * Nothing can interrupt the guest, and reading the clock at every hook would be too slow. So the
  * work is split in three.
