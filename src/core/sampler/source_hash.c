@@ -41,19 +41,32 @@ static bool skip_preamble(sp_source_hasher *hasher, uint8_t byte) {
     return is_comment;
 }
 
+/* Nearly all of a text goes through here. Returns the next carriage return, or else `end`. */
+static const uint8_t *mix_until_return(sp_source_hasher *hasher, const uint8_t *next,
+                                       const uint8_t *end) {
+    uint64_t hash = hasher->hash ^ OFFSET_BASIS;
+    for (; next < end && *next != '\r'; next++) {
+        hash = (hash ^ *next) * PRIME;
+    }
+    hasher->hash = hash ^ OFFSET_BASIS;
+    return next;
+}
+
 void sp_source_hasher_add(sp_source_hasher *hasher, const void *bytes, size_t size) {
-    sp_source_hasher state = *hasher; /* a copy stays in registers, as `bytes` cannot alias it */
-    for (size_t index = 0; index < size; index++) {
-        uint8_t byte = ((const uint8_t *)bytes)[index];
-        if (state.stage != IN_TEXT && skip_preamble(&state, byte)) {
+    const uint8_t *next = bytes;
+    for (const uint8_t *end = next + size; next < end;) {
+        uint8_t byte = *next++;
+        if (hasher->stage != IN_TEXT && skip_preamble(hasher, byte)) {
             continue;
         }
-        if (byte != '\n' || !state.follows_return) {
-            mix(&state, byte == '\r' ? '\n' : byte);
+        if (byte != '\n' || !hasher->follows_return) {
+            mix(hasher, byte == '\r' ? '\n' : byte);
         }
-        state.follows_return = byte == '\r';
+        hasher->follows_return = byte == '\r';
+        if (!hasher->follows_return) {
+            next = mix_until_return(hasher, next, end);
+        }
     }
-    *hasher = state;
 }
 
 uint64_t sp_source_hash(const sp_source_hasher *hasher) {

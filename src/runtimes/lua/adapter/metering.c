@@ -128,10 +128,11 @@ const void *spl_memchr(const void *bytes, int wanted, size_t size) {
         size_t slice = slice_of((size_t)(end - cursor));
         const char *found = spl_find_byte(cursor, (uint8_t)wanted, slice);
         size_t scanned = found != NULL ? (size_t)(found - cursor) : slice;
-        SPL_SPEND(SPL_COST_ELEMENT + (int32_t)(scanned / BYTES_COMPARED_PER_FUEL));
+        SPL_DEBIT(SPL_COST_ELEMENT + (int32_t)(scanned / BYTES_COMPARED_PER_FUEL));
         if (found != NULL) {
             return found;
         }
+        SPL_SETTLE();
         cursor += slice;
     }
     return NULL;

@@ -32,8 +32,11 @@
         (count)++;                                                             \
     }
 
-/* In loops too hot for a check. The next hook makes it, and is still in the same frame. */
+/* In work too hot for a check. The next hook makes it, and is still in the same frame. */
 #define SPL_DEBIT(cost) ((void)(SPL_FUEL -= SPL_NOTED(cost)))
+
+/* Lua has a hook of its own after each instruction that makes an object, whose line gets its time. */
+#define luai_threadyield(L) SPL_SETTLE()
 
 /*
  * Before work of a known size. SPL_SETTLE, any spend or the builtin's return must follow it. It

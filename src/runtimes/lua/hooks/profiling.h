@@ -19,7 +19,8 @@
 #define SPL_UNNAMED_BUILTIN(function) spl_register(function, SPL_NO_FRAME, SPL_COST_BUILTIN)
 #define SPL_HOST_TRAMPOLINE(function) spl_register(function, SPL_NAMED_BY_UPVALUE, SPL_IS_TIMED)
 #define SPL_HOST_PLUMBING(function) spl_register(function, SPL_NO_FRAME, SPL_IS_TIMED)
-#define SPL_FIELD_SET(L, table, key, value) spl_field_set(L, table, key, value)
+#define SPL_FIELD_SET(L, table, key, value) \
+    (spl_is_c_function(value) || ttistable(value) ? spl_field_set(L, table, key, value) : (void)0)
 /* Scripts get here too, through rawset, so a table that they store is not searched. */
 #define SPL_KEY_SET(L, table, key, value)                       \
     (spl_is_c_function(value) && ttisstring(key)                \
