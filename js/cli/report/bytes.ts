@@ -20,6 +20,7 @@ import {
   formatPercent,
   FUNCTION_COLUMN,
   LINE_COLUMNS,
+  mostUnsureBytes,
   topTable,
   unsureMark,
   unsureNote,
@@ -45,7 +46,7 @@ export function allocationParagraphs(
       `Allocated about ${formatSize(bytes)}, ` +
         `from ${countOf(samples, "sample")} at an interval of ${intervalBytes} bytes`,
     ],
-    ...byteTables(allocations, top, withLines, intervalBytes),
+    ...byteTables(allocations, top, withLines, mostUnsureBytes(allocations)),
     cycles,
   ];
 }
@@ -64,15 +65,15 @@ export function liveParagraphs(profile: Profile, top: number): string[][] {
   ];
 }
 
-/** `sampleBytes` is 0 where samples differ in weight, and then no size is marked as unsure. */
+/** `unsureBytes` is 0 where samples differ in weight, and then no size is marked as unsure. */
 function byteTables(
   allocations: Allocations,
   top: number,
   withLines: boolean,
-  sampleBytes: number,
+  unsureBytes: number,
 ): string[][] {
   const { functions, lines, types } = summarizeAllocations(allocations);
-  const size = (bytes: number): string => unsureMark(bytes, sampleBytes) + formatSize(bytes);
+  const size = (bytes: number): string => unsureMark(bytes, unsureBytes) + formatSize(bytes);
   const columns = byteColumns(allocations.bytes, size);
   const shown = [...functions.slice(0, top), ...(withLines ? lines.slice(0, top) : [])]
     .flatMap((row) => [row.selfBytes, row.totalBytes])
@@ -81,7 +82,7 @@ function byteTables(
     topTable([...columns, FUNCTION_COLUMN], functions, top, "function"),
     withLines ? topTable([...columns, ...LINE_COLUMNS], lines, top, "line") : [],
     topTable(typeColumns(allocations.bytes, size), types, top, "type"),
-    unsureNote(shown, sampleBytes, "size"),
+    unsureNote(shown, unsureBytes, "size"),
   ];
 }
 

@@ -17,7 +17,7 @@ import { addFilterOptions, type FilterOptions } from "../shared/filter-options.j
 import { formatJson } from "../shared/json.js";
 import { ask } from "../shared/load-profile.js";
 import { warn, writeOutput } from "../shared/output.js";
-import { topOption } from "../shared/report-parts.js";
+import { mostUnsureBytes, mostUnsureMs, topOption } from "../shared/report-parts.js";
 import { Traces, TRACES_HELP } from "../shared/traces.js";
 import { formatTextReport } from "./text.js";
 
@@ -92,6 +92,7 @@ function formatJsonReport(
     durationMs: profile.durationMs,
     intervalMs: profile.intervalMs,
     clockStepMs: profile.clockStepMs,
+    mostUnsureMs: mostUnsureMs(profile),
     longestGapMs: profile.longestGapMs,
     callspec: profile.callspec,
     truncated: profile.truncated,
@@ -103,22 +104,28 @@ function formatJsonReport(
     slowFrame: profile.slowFrame ?? undefined,
     functions: summarizeFunctions(profile),
     lines: options.lines ? summarizeLines(profile) : undefined,
-    allocations: options.allocations
-      ? allocationReport(profile, requireAllocations(profile), options.lines)
-      : undefined,
+    allocations: options.allocations ? allocatedReport(profile, options.lines) : undefined,
     live: options.live ? liveReport(profile) : undefined,
     jit,
   };
   return formatJson(report);
 }
 
+function allocatedReport(profile: Profile, withLines?: boolean): object {
+  const allocations = requireAllocations(profile);
+  return {
+    ...bytesReport(profile, allocations, withLines),
+    mostUnsureBytes: mostUnsureBytes(allocations),
+  };
+}
+
 function liveReport(profile: Profile): object {
   const live = requireLive(profile);
   const { isExact } = live;
-  return { ...allocationReport(profile, live, true), isExact, overTime: summarizeOverTime(live) };
+  return { ...bytesReport(profile, live, true), isExact, overTime: summarizeOverTime(live) };
 }
 
-function allocationReport(profile: Profile, allocations: Allocations, withLines = false): object {
+function bytesReport(profile: Profile, allocations: Allocations, withLines = false): object {
   const { functions, lines, types } = summarizeAllocations(allocations);
   return {
     bytes: allocations.bytes,

@@ -16,6 +16,7 @@ import {
   joinParagraphs,
   LINE_COLUMNS,
   TIER_COLUMNS,
+  mostUnsureMs,
   topTable,
   unsureMark,
   unsureNote,
@@ -114,15 +115,15 @@ function lineTable(profile: Profile, top: number): string[] {
 }
 
 function timeTable<Row extends Times>(
-  { durationMs, intervalMs, clockStepMs }: Profile,
+  profile: Profile,
   otherColumns: readonly Column<NoInfer<Row>>[],
   rows: readonly Row[],
   top: number,
   noun: string,
 ): string[] {
-  const sampleMs = Math.max(intervalMs, clockStepMs ?? 0);
-  const time = (ms: number): string => unsureMark(ms, sampleMs) + toDecimals(ms, 1);
-  const percent = (ms: number): string => formatPercent(ms / durationMs);
+  const unsureMs = mostUnsureMs(profile);
+  const time = (ms: number): string => unsureMark(ms, unsureMs) + toDecimals(ms, 1);
+  const percent = (ms: number): string => formatPercent(ms / profile.durationMs);
   const columns: Column<Row>[] = [
     { title: "Self ms", align: "right", cell: (row) => time(row.selfMs) },
     { title: "Self %", align: "right", cell: (row) => percent(row.selfMs) },
@@ -131,5 +132,5 @@ function timeTable<Row extends Times>(
     ...otherColumns,
   ];
   const shown = rows.slice(0, top).flatMap((row) => [row.selfMs, row.totalMs]);
-  return [...topTable(columns, rows, top, noun), ...unsureNote(shown, sampleMs, "time")];
+  return [...topTable(columns, rows, top, noun), ...unsureNote(shown, unsureMs, "time")];
 }

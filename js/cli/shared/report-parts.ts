@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { formatBytes, IN_TERMINAL, toDecimals } from "../../analysis/viewer/format.js";
 import { printable } from "../../base/text.js";
-import type { TierTimes } from "../../trace/index.js";
+import type { Allocations, Profile, TierTimes } from "../../trace/index.js";
 import type { LinePlace } from "../../trace/query/tally.js";
 import { type Column, formatTable } from "./table.js";
 
@@ -76,18 +76,22 @@ export function topTable<Row>(
   return lines;
 }
 
-/** Goes before an amount whose sampling error is as large as itself. */
-export function unsureMark(amount: number, amountPerSample: number): string {
-  return amount > 0 && amount <= MOST_UNSURE_SAMPLES * amountPerSample ? "~" : "";
+/** The largest time whose sampling error is as large as itself. */
+export function mostUnsureMs({ intervalMs, clockStepMs }: Profile): number {
+  return MOST_UNSURE_SAMPLES * Math.max(intervalMs, clockStepMs ?? 0);
+}
+
+export function mostUnsureBytes({ intervalBytes }: Allocations): number {
+  return MOST_UNSURE_SAMPLES * intervalBytes;
+}
+
+export function unsureMark(amount: number, mostUnsure: number): string {
+  return amount > 0 && amount <= mostUnsure ? "~" : "";
 }
 
 /** Explains that mark below a table, if any of its amounts has it. */
-export function unsureNote(
-  amounts: readonly number[],
-  amountPerSample: number,
-  noun: string,
-): string[] {
-  const hasMarks = amounts.some((amount) => unsureMark(amount, amountPerSample) !== "");
+export function unsureNote(amounts: readonly number[], mostUnsure: number, noun: string): string[] {
+  const hasMarks = amounts.some((amount) => unsureMark(amount, mostUnsure) !== "");
   return hasMarks ? [`~ too few samples: the sampling error is as large as the ${noun}`] : [];
 }
 

@@ -48,6 +48,7 @@ test("--json --allocations adds them, and a filter applies to time and bytes", (
     bytes: 1000,
     samples: 1,
     intervalBytes: 1000,
+    mostUnsureBytes: 4000,
     functions: [
       { name: "Boss:fight (src/game.lua:20)", selfBytes: 1000, totalBytes: 1000 },
       { name: "<main> (src/game.lua:0)", selfBytes: 0, totalBytes: 1000 },

@@ -53,6 +53,7 @@ test("--json gives the counts, the settings and every function", (t) => {
     durationMs: 100,
     intervalMs: 1,
     clockStepMs: 0.001,
+    mostUnsureMs: 4,
     longestGapMs: 50,
     callspec: "",
     truncated: false,

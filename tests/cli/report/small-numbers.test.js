@@ -39,6 +39,7 @@ test("a report marks each time whose sampling error is as large as itself", (t) 
   assert.match(report({}), /^ +5\.0 .* 5\.0 .*inner\n +~3\.0 .* 8\.0 .*outer\n~ too few samples/m);
   assert.doesNotMatch(report({}, "--top", "1"), /~/);
   assert.match(report({ clockStepNs: 2e6 }), /~5\.0 .*inner/);
+  assert.equal(JSON.parse(report({ clockStepNs: 2e6 }, "--json")).mostUnsureMs, 8);
 });
 
 test("a report names a clock that stood still", (t) => {
