@@ -158,7 +158,8 @@ uint64_t spi_bell_answer(spi_bell *bell) {
     double struck_ms = bell->board.struck_ms;
     uint64_t now = spi_clock_now();
     uint64_t previous = bell->last_strike;
-    uint64_t struck = spi_clock_at(struck_ms) > previous ? spi_clock_at(struck_ms) : previous;
+    uint64_t noted = spi_clock_at(struck_ms);
+    uint64_t struck = noted > previous ? noted : previous;
     bool is_overdue = now - struck > OVERDUE_INTERVALS * bell->interval_ns;
     bell->last_strike = is_overdue ? now : struck;
 

@@ -44,8 +44,7 @@ void spi_bell_set_interval(spi_bell *bell, uint64_t interval_ns);
 /* After enough with no bell, one is asked for. */
 void spi_bell_note_metered_sample(spi_bell *bell);
 
-/* For timed work that is not the runtime's own, and took `least_ns` or more. It may end the trust.
- */
+/* For the host's timed work, which took `least_ns` or more. It may end the trust. */
 void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns);
 
 /* Whether a look is to answer. A few do with no strike, in case the thread has stalled. */
