@@ -331,6 +331,6 @@ function longLoop(name, statements, lastStatement) {
   simple(new Function(source)());
 }
 
-longLoop("calls_empty", 40, "empty();");
+longLoop("calls_empty", 160, "empty();"); // so long that the call truly takes under 1%
 longLoop("rare_hooks", 1000, "");
 longLoop("frequent_hooks", 1, "");

@@ -61,14 +61,16 @@ static const JSClass *spq_class_of(const JSRuntime *rt, JSValueConst object) {
 /* QuickJS gives no stack frame to an object of a callable class, so we do. */
 static JSValue spq_call_host_class(JSContext *ctx, JSValueConst function, JSValueConst this_value,
                                    int argc, JSValueConst *argv, int flags) {
-    sp_lmf frame;
     sp_lmf timed;
-    sp_lmf_push_guest(&frame, &spq_host_call_runtime, JS_VALUE_GET_OBJ(function), NULL, NULL);
     spq_push_timed(&timed, NULL);
+    /* It is slipped in below and popped with the other, so that the sampler hears of them once. */
+    sp_lmf frame = {.previous = timed.previous,
+                    .runtime = &spq_host_call_runtime,
+                    .thread = JS_VALUE_GET_OBJ(function)};
+    timed.previous = &frame;
     JSValue result =
         spq_class_of(ctx->rt, function)->spq_call(ctx, function, this_value, argc, argv, flags);
-    spq_pop_record(&timed);
-    sp_lmf_pop(&frame);
+    spq_pop_record(&frame);
     return result;
 }
 
