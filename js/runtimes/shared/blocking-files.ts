@@ -51,7 +51,7 @@ export function doChore(): void {
  * Ctrl-C cannot miss it. This is needed again and again, since every child process that inherits the
  * stream undoes it. Output is left alone, or other programs that write to the same pipe would fail.
  */
-export function unblockStandardInput(): void {
+function unblockStandardInput(): void {
   const { _handle } = process.stdin as { _handle?: { setBlocking?(isOn: boolean): void } | null };
   _handle?.setBlocking?.(false);
 }

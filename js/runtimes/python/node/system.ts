@@ -2,6 +2,7 @@
 
 import {
   existsSync,
+  fstatSync,
   readdirSync,
   readFileSync,
   readSync,
@@ -9,9 +10,10 @@ import {
   statSync,
   writeSync,
 } from "node:fs";
+import { Socket } from "node:net";
 import { delimiter, join, parse, posix, relative, resolve, sep } from "node:path";
-import { isatty } from "node:tty";
-import { unblockStandardInput, whenReady } from "../../shared/blocking-files.js";
+import { isatty, ReadStream } from "node:tty";
+import { whenReady } from "../../shared/blocking-files.js";
 import type { Pyodide } from "../cpython/interpreter.js";
 
 type Transfer = (bytes: Uint8Array) => number;
@@ -116,9 +118,24 @@ function blocking(transfer: Transfer, isInterrupted: () => boolean): Transfer {
   return (bytes) => whenReady(() => transfer(bytes), wouldWait);
 }
 
+/**
+ * Node makes what it opens non-blocking, until it exits. Only then can Ctrl-C end a read. Python runs
+ * in a Worker, whose `process.stdin` is only a stand-in.
+ */
+function openStandardInput(): object {
+  const status = fstatSync(0);
+  if (isatty(0)) {
+    return new ReadStream(0);
+  }
+  return status.isFIFO() || status.isSocket()
+    ? new Socket({ fd: 0, readable: false, writable: false })
+    : {};
+}
+
 export function shareStreams(pyodide: NodePyodide, isInterrupted: () => boolean): void {
+  let input: object | undefined;
   const read = blocking((bytes) => {
-    unblockStandardInput();
+    input ??= openStandardInput();
     return readSync(0, bytes);
   }, isInterrupted);
   const writingTo = (descriptor: number): { write: Transfer; isatty: boolean } => ({
