@@ -67,7 +67,8 @@ test("report shows the leak, and check limits it", (t) => {
 
   const flags = ["--live", "--allocations", "--lines", "--json"];
   const { live, allocations } = JSON.parse(samplepoint("report", TRACE, ...flags).stdout);
-  assert.deepEqual(Object.keys(live), [...Object.keys(allocations), "isExact", "overTime"]);
+  const inBoth = Object.keys(allocations).filter((key) => key !== "mostUnsureBytes");
+  assert.deepEqual(Object.keys(live), [...inBoth, "isExact", "overTime"]);
   assert.equal(live.types[0].type, "table");
   assert.equal(
     live.overTime.reduce((sum, { bytes }) => sum + bytes, 0),
