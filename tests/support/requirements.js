@@ -10,12 +10,19 @@ const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google
 const FIREFOX_NAMES = ["firefox-esr", "firefox"];
 const LUA_NAMES = ["lua5.4", "lua54", "lua"];
 const LUA_LIBRARIES = [
+  "MessagePack.lua",
   "argparse.lua",
   "binaryheap.lua",
+  "cgilua/lp.lua",
   "dkjson.lua",
+  "inspect.lua",
   "luacheck/init.lua",
+  "luassert/init.lua",
+  "luaunit.lua",
   "markdown.lua",
+  "moses.lua",
   "pl/init.lua",
+  "uri.lua",
 ];
 
 // Debian files some libraries under older versions only, though they run on 5.4.
