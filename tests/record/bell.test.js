@@ -24,24 +24,70 @@ async function spinUntil(state, isDone) {
   }
 }
 
+/** Its first session asks for a bell, and is refused. Setting `ceiling` to 0 strikes in its place. */
+async function createStruckByHand(t, create, source) {
+  const start = t.mock.method(bells, "start", () => false);
+  const state = await create();
+  t.after(() => state.close());
+  state.run(source);
+  const session = state.profiler.start();
+  await spinUntil(state, () => start.mock.callCount() > 0);
+  session.stop();
+  const [{ memory, ceilingAddress }] = start.mock.calls[0].arguments;
+  return { state, ceiling: new Uint32Array(memory, ceilingAddress, 1) };
+}
+
+/** Generated code imports math.sin and its like, and nothing else that takes one argument. */
+function watchMathCalls(t, onCall) {
+  const { Instance } = WebAssembly;
+  const watched = (imported) =>
+    imported.length === 1 ? (number) => (onCall(number), imported(number)) : imported;
+  t.mock.method(WebAssembly, "Instance", function (module, { lua }) {
+    const entries = Object.entries(lua).map(([name, imported]) => [name, watched(imported)]);
+    return new Instance(module, { lua: Object.fromEntries(entries) });
+  });
+}
+
 describe("the bell", { skip: bells === undefined && "needs a second processor" }, () => {
   for (const [name, create, source] of RUNTIMES) {
     test(`${name} answers a strike at its next hook`, async (t) => {
-      const start = t.mock.method(bells, "start", () => false);
-      const state = await create();
-      state.run(source);
-      const session = state.profiler.start();
-      await spinUntil(state, () => start.mock.callCount() > 0);
-      session.stop();
-
-      const [{ memory, ceilingAddress }] = start.mock.calls[0].arguments;
-      const ceiling = new Uint32Array(memory, ceilingAddress, 1);
+      const { state, ceiling } = await createStruckByHand(t, create, source);
       for (let strike = 0; strike < 10; strike++) {
         ceiling[0] = 0;
         state.call("spin", 3);
         assert.notEqual(ceiling[0], 0);
       }
-      state.close();
+    });
+  }
+
+  for (const [index, name] of ["first", "second", "third"].entries()) {
+    test(`a strike in the ${name} of three inlinees goes to it, whatever each costs`, async (t) => {
+      const create = () => createLua({ perf: true });
+      const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
+      watchMathCalls(t, (number) => {
+        if (number === index) {
+          ceiling[0] = 0;
+        }
+      });
+      const work = "x = x * 0.5 + 1 ".repeat(10);
+      lua.run(
+        `local function first(x) ${work} return x + math.sin(0) end
+        local function second(x) if x < 0 then x = -x end return x + math.sin(1) end
+        local function third(x) x = x + math.sin(2) ${work} return x end
+        function play(rounds)
+          local x = 1.0
+          for _ = 1, rounds do x = third(second(first(x))) end
+        end
+        play(1e5)`,
+        { name: "t.lua" },
+      );
+
+      const session = lua.profiler.start();
+      lua.call("play", 2e6);
+      const { functions } = wholeProfileOf(session.stop());
+      const playMs = functions.get("play (t.lua:4)").totalMs;
+      assert.ok(functions.get(`${name} (t.lua:${index + 1})`).totalMs > 0.9 * playMs);
+      assert.ok(functions.get("math.sin").totalMs > 0.9 * playMs);
     });
   }
 

@@ -102,7 +102,7 @@ static const char *expression_of(const spl_site *site, int32_t fuel) {
 }
 
 static void enter_site(const lua_State *L, const spl_site *site) {
-    int32_t fuel = site->run_cost - (site->previous != NULL ? site->previous->run_cost : 0);
+    int32_t fuel = spl_own_cost(site);
     if (site->kind == SITE_INTRINSIC) {
         enter_c(spl_intrinsic_functions[site->intrinsic], site->intrinsic, "intrinsic", fuel);
     } else if (fuel > 0 && site->node != NULL) {

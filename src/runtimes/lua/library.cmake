@@ -12,8 +12,9 @@ samplepoint_patch(lua)
 file(GLOB lua_sources "${lua_patched}/*.c")
 list(FILTER lua_sources EXCLUDE REGEX "/luac?\\.c$")
 
-set(lua_profiling_sources adapter/builtins.c adapter/frames.c adapter/heap.c
-  adapter/heap_walker.c adapter/registration.c jit/debug_info.c jit/pgo/blocks.c jit/pgo/events.c)
+set(lua_profiling_sources adapter/blame.c adapter/builtins.c adapter/frames.c adapter/heap.c
+  adapter/heap_walker.c adapter/registration.c jit/debug_info.c jit/emit/tolls.c jit/pgo/blocks.c
+  jit/pgo/events.c)
 set(lua_training_sources jit/emit/instrumenting.c jit/pgo/branch_records.c jit/pgo/counters.c
   jit/pgo/instrumented.c)
 list(TRANSFORM lua_profiling_sources PREPEND "${lua_folder}/")

@@ -1,6 +1,7 @@
 /* The slow path of both tiers' hooks. */
 #include "lprefix.h"
 
+#include "blame.h"
 #include "jit/base/dispatch.h"
 #include "samplepoint/private/spread.h"
 
@@ -24,24 +25,6 @@ int32_t spl_steps_until_check;
 static const Instruction *position_in(const Instruction *start, const Instruction *end,
                                       int32_t last_cost) {
     return start + spi_spread_in_run(end - start, last_cost / SPL_COST_INSTRUCTION);
-}
-
-/* Any site that has run since the fuel was last checked. */
-static const spl_site *site_in(const spl_site *last, const spl_site *due) {
-    int32_t total = last->run_cost;
-    for (const spl_site *run = due; run != NULL; run = run->earlier_run) {
-        total += run->run_cost;
-    }
-    int32_t chosen = (int32_t)spi_spread_below((uint32_t)total);
-    const spl_site *site = last;
-    for (; due != NULL && chosen >= site->run_cost; due = due->earlier_run) {
-        chosen -= site->run_cost;
-        site = due;
-    }
-    while (site->previous != NULL && site->previous->run_cost > chosen) {
-        site = site->previous;
-    }
-    return site;
 }
 
 static void record(void) {
@@ -77,8 +60,13 @@ void spl_tick(lua_State *L, const Instruction *start, const Instruction *end, in
 }
 
 void spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
+    bool has_struck = SPL_HAS_BELL_STRUCK();
+    int32_t tolls = has_struck ? spl_refund_tolls() : 0;
     if (sp_should_record_sample()) {
-        record_at(L, spl_site_as_position(site_in(last, due)));
+        spl_trail trail = {last, due};
+        const spl_site *site =
+            has_struck ? spl_blame_by_tolls(trail, tolls) : spl_blame_by_cost(trail);
+        record_at(L, spl_site_as_position(site));
     }
     spl_note_time();
 }

@@ -49,7 +49,21 @@ typedef struct spl_site {
     uint8_t kind;
     uint8_t intrinsic;
     bool is_from_above; /* for a loop's entry: not from the interpreter */
+    bool has_toll;      /* at its start: see emit/tolls.h */
 } spl_site;
+
+#define SPL_TOLL (1 << 20)
+
+static inline int32_t spl_own_cost(const spl_site *site) {
+    return site->run_cost - (site->previous != NULL ? site->previous->run_cost : 0);
+}
+
+/* An intrinsic that has to call its builtin after all is blamed for that, as in debug info. */
+static inline const spl_site *spl_blamed_for(const spl_site *site) {
+    bool is_fallback = site->kind == SITE_REJOINED && site->previous != NULL &&
+                       site->previous->kind == SITE_INTRINSIC;
+    return is_fallback ? site->previous : site;
+}
 
 #define SPL_MAX_NODES 48
 

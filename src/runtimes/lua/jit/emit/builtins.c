@@ -19,7 +19,7 @@ static spl_types types_of_argument(const spl_emitter *emitter, int number) {
 }
 
 static int emit_result(spl_emitter *emitter, spl_types type) {
-    emit_define(emitter, spl_above_a(emitter, 0), type);
+    emit_define_computed(emitter, type);
     return 1;
 }
 

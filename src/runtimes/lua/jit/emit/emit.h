@@ -4,6 +4,7 @@
 
 #include "paths.h"
 #include "sites.h"
+#include "tolls.h"
 #include "values.h"
 
 /* Fills in the sites of `version`. Running out of memory shows in `body`. */

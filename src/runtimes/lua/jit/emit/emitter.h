@@ -22,7 +22,8 @@ typedef enum spl_local {
     LOCAL_CLOSURE,
     LOCAL_ENTERED_LOOP, /* the inner loop that the outer ones are to pass control on to, or 0 */
     LOCAL_FUEL,
-    LOCAL_DUE, /* the last run that has paid since the fuel was checked, or null */
+    LOCAL_DUE,      /* the last run that has paid since the fuel was checked, or null */
+    LOCAL_COMPUTED, /* bits of the latest number that was computed, or 0: see tolls.h */
     LOCAL_TABLE,
     LOCAL_KEY,
     LOCAL_POINTER,
@@ -214,8 +215,19 @@ static inline void emit_br_unless(spl_emitter *emitter, spl_landing landing) {
     emit_br_if(emitter, landing);
 }
 
+/* So that it need not be kept across a call. */
+static inline void emit_forget_computed(spl_emitter *emitter) {
+#ifdef SAMPLEPOINT_PERF
+    emit_i32(emitter, 0);
+    emit_set(emitter, LOCAL_COMPUTED);
+#else
+    (void)emitter;
+#endif
+}
+
 static inline void emit_call_import(spl_emitter *emitter, spl_import import) {
     spl_wasm_indexed(emitter->wasm, WASM_CALL, import);
+    emit_forget_computed(emitter);
 }
 
 /* ---- The current instruction ---- */

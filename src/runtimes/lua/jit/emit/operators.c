@@ -102,7 +102,7 @@ static void emit_integer_path(spl_emitter *emitter, const spl_binary *binary) {
         emit_payload(emitter, binary->left, TYPE_INTEGER);
         emit_with_i64(emitter, WASM_I64_SHR_S, __builtin_ctzll((uint64_t)divisor));
     }
-    emit_define(emitter, spl_above_a(emitter, 0), TYPE_INTEGER);
+    emit_define_computed(emitter, TYPE_INTEGER);
 }
 
 /* ---- Floats ---- */
@@ -165,7 +165,7 @@ static void emit_float_path(spl_emitter *emitter, const spl_binary *binary) {
     if (binary->operation == LUA_OPIDIV) {
         emit(emitter, WASM_F64_FLOOR);
     }
-    emit_define(emitter, spl_above_a(emitter, 0), TYPE_FLOAT);
+    emit_define_computed(emitter, TYPE_FLOAT);
 }
 
 /* ---- Either ---- */

@@ -3,7 +3,7 @@
 #include "sites.h"
 
 #include "paths.h"
-#include "values.h"
+#include "tolls.h"
 
 spl_site *spl_add_site(spl_emitter *emitter, spl_site_kind kind, int cost) {
     const spl_site *previous = emitter->state.run;
@@ -18,6 +18,7 @@ spl_site *spl_add_site(spl_emitter *emitter, spl_site_kind kind, int cost) {
         .kind = kind,
     };
     emitter->state.run = site;
+    emit_toll_if_due(emitter, site);
     return site;
 }
 
@@ -41,12 +42,17 @@ static void emit_debit(spl_emitter *emitter, int32_t cost) {
 }
 
 /* SPL_IS_OUT, of the fuel on the stack. */
-static void emit_is_out(spl_emitter *emitter) {
+static void emit_is_out(spl_emitter *emitter, bool ends_round) {
 #ifdef SAMPLEPOINT_PERF
-    emit_i32(emitter, 0);
-    emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spi_fuel_ceiling);
+    if (ends_round) {
+        emit_i32(emitter, 0); /* the frame stays, so this check may run ahead */
+        emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spi_fuel_ceiling);
+    } else {
+        emit_ceiling_once_computed(emitter);
+    }
     emit(emitter, WASM_I32_GE_U);
 #else
+    (void)ends_round;
     emit_with_i32(emitter, WASM_I32_LT_S, 0);
 #endif
 }
@@ -71,16 +77,16 @@ void emit_forget_runs(spl_emitter *emitter) {
     emit_set(emitter, LOCAL_DUE);
 }
 
-void emit_pay_and_check(spl_emitter *emitter, bool saves_first) {
+void emit_pay_and_check(spl_emitter *emitter, bool ends_round) {
     const spl_site *run = emitter->state.run;
     if (run == NULL) {
         run = spl_add_site(emitter, SITE_REJOINED, SPL_COST_COMPILED_STEP);
     }
     emit_debit(emitter, run->run_cost);
     emit_tee(emitter, LOCAL_FUEL);
-    emit_is_out(emitter);
+    emit_is_out(emitter, ends_round);
     emit_if(emitter);
-    if (saves_first) {
+    if (ends_round) {
         emit_save_all(emitter);
     }
     emit_get(emitter, LOCAL_STATE);
@@ -128,6 +134,7 @@ static void emit_register_a(spl_emitter *emitter) {
 void emit_coming_back(spl_emitter *emitter) {
     emit_load_fuel(emitter);
     emit_forget_runs(emitter);
+    emit_forget_computed(emitter);
 
     int base = emitter->at.unit->base;
     spl_range written = spl_written_by(emitter->at.instruction);

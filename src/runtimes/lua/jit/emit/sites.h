@@ -15,9 +15,9 @@ void emit_forget_runs(spl_emitter *emitter);
 
 /*
  * Ends the run, and leaves an `if` open in which the fuel has run out and the sample is taken.
- * `saves_first` keeps registers from living across that call, which would slow the other path.
+ * If it `ends_round`, registers are saved first: living across that call, they would slow the loop.
  */
-void emit_pay_and_check(spl_emitter *emitter, bool saves_first);
+void emit_pay_and_check(spl_emitter *emitter, bool ends_round);
 
 /* Saves every register, has a helper do the current instruction, and leaves its result. */
 void emit_call_out_for_result(spl_emitter *emitter, spl_import helper);

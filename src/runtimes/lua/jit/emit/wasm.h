@@ -98,7 +98,8 @@ typedef enum spl_wasm_opcode {
     WASM_I32_WRAP_I64 = 0xA7,
     WASM_I64_EXTEND_I32_U = 0xAD,
     WASM_I64_TRUNC_F64_S = 0xB0,
-    WASM_F64_CONVERT_I64_S = 0xB9
+    WASM_F64_CONVERT_I64_S = 0xB9,
+    WASM_I64_REINTERPRET_F64 = 0xBD
 } spl_wasm_opcode;
 
 void spl_wasm_name(spi_bytes *wasm, const char *text);

@@ -251,6 +251,9 @@ static inline SPL_INLINED bool begin_tail_call(lua_State *L, spl_frame frame) {
         results = run_tail_called_c_frame(L, builtin);
     } else {
         int values = (int)(L->top.p - frame.a);
+        if (SPL_HAS_BELL_STRUCK()) {
+            spl_tick_in_c(); /* while the caller still has its frame */
+        }
         SPL_INLINING results = luaD_pretailcall(L, frame.ci, frame.a, values, shift);
     }
     if (results >= 0 && !SPL_IS_UNWINDING) {

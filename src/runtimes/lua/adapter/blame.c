@@ -1,0 +1,47 @@
+#include "lprefix.h"
+
+#include "blame.h"
+
+#include "samplepoint/private/spread.h"
+
+/* No refill is as much as half a toll, and nor is the cost of any trail. */
+int32_t spl_refund_tolls(void) {
+    int32_t tolls = (int32_t)(((int64_t)SPL_TOLL / 2 - SPL_FUEL) / SPL_TOLL);
+    SPL_FUEL = (int32_t)(SPL_FUEL + (int64_t)tolls * SPL_TOLL);
+    return tolls;
+}
+
+static spl_trail step_back(spl_trail trail) {
+    if (trail.site->previous != NULL || trail.earlier_run == NULL) {
+        return (spl_trail){trail.site->previous, trail.earlier_run};
+    }
+    return (spl_trail){trail.earlier_run, trail.earlier_run->earlier_run};
+}
+
+static const spl_site *choose(spl_trail trail, bool ends_at_toll) {
+    int32_t total = 0;
+    for (spl_trail rest = trail; rest.site != NULL; rest = step_back(rest)) {
+        total += spl_own_cost(rest.site);
+        if (ends_at_toll && rest.site->has_toll) {
+            break;
+        }
+    }
+    int32_t chosen = (int32_t)spi_spread_below((uint32_t)total);
+    while (total > 0 && chosen >= spl_own_cost(trail.site)) {
+        chosen -= spl_own_cost(trail.site);
+        trail = step_back(trail);
+    }
+    return spl_blamed_for(trail.site);
+}
+
+const spl_site *spl_blame_by_cost(spl_trail trail) {
+    return choose(trail, false);
+}
+
+const spl_site *spl_blame_by_tolls(spl_trail trail, int32_t tolls) {
+    while (tolls > 0 && step_back(trail).site != NULL) {
+        tolls -= trail.site->has_toll;
+        trail = step_back(trail);
+    }
+    return choose(trail, true);
+}

@@ -1,0 +1,22 @@
+/* Which site of generated code a sample goes to. */
+#ifndef SPL_BLAME_H
+#define SPL_BLAME_H
+
+#include "jit/base/sites.h"
+
+/* The sites that have run since the fuel was last checked, from the latest back. */
+typedef struct spl_trail {
+    const spl_site *site; /* or null if there are none */
+    const spl_site *earlier_run;
+} spl_trail;
+
+/* Gives the fuel back what tolls have taken since the bell struck, and returns their number. */
+int32_t spl_refund_tolls(void);
+
+/* Any site of the trail, in proportion to its cost. */
+const spl_site *spl_blame_by_cost(spl_trail trail);
+
+/* The same, of those in the frame that ran before the trail's last `tolls` tolls. */
+const spl_site *spl_blame_by_tolls(spl_trail trail, int32_t tolls);
+
+#endif

@@ -1,0 +1,53 @@
+#include "lprefix.h"
+
+#include "tolls.h"
+
+void emit_define_computed(spl_emitter *emitter, spl_types single) {
+    spl_operand target = spl_above_a(emitter, 0);
+    emit_define(emitter, target, single);
+    if (single & TYPES_NUMBER) {
+        emit_payload(emitter, target, single);
+        if (single == TYPE_FLOAT) {
+            emit(emitter, WASM_I64_REINTERPRET_F64);
+        }
+        emit(emitter, WASM_I32_WRAP_I64);
+        emit_set(emitter, LOCAL_COMPUTED);
+    }
+}
+
+/* The offset is always 0, since a state's address is even. */
+void emit_ceiling_once_computed(spl_emitter *emitter) {
+    emit_get(emitter, LOCAL_COMPUTED);
+    emit_with_i32(emitter, WASM_I32_AND, 1);
+    emit_get(emitter, LOCAL_STATE);
+    emit(emitter, WASM_I32_AND);
+    emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spi_fuel_ceiling);
+}
+
+/* The order of the code will do, since an inlinee or an intrinsic lies whole where it is called. */
+static bool begins_another_frame(const spl_emitter *emitter, const spl_site *site) {
+    if (site == emitter->sites || site->kind == SITE_UNSEEN || spl_blamed_for(site) != site) {
+        return false;
+    }
+    const spl_site *before = site - 1;
+    while (before > emitter->sites && before->kind == SITE_REJOINED) {
+        before--; /* it may be on a fallback, which the usual path does not take */
+    }
+    return site->node != before->node || site->kind == SITE_INTRINSIC ||
+           before->kind == SITE_INTRINSIC;
+}
+
+void emit_toll_if_due(spl_emitter *emitter, spl_site *site) {
+    site->has_toll = begins_another_frame(emitter, site);
+    if (!site->has_toll) {
+        return;
+    }
+    emit_ceiling_once_computed(emitter);
+    emit(emitter, WASM_I32_EQZ);
+    emit_if(emitter);
+    emit_get(emitter, LOCAL_FUEL);
+    emit_with_i32(emitter, WASM_I32_SUB, SPL_TOLL);
+    emit_set(emitter, LOCAL_FUEL);
+    emit_close(emitter);
+    emit_forget_computed(emitter);
+}
