@@ -1,3 +1,4 @@
+import { extname, parse, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { type Agreement, agreementOf } from "./agreement.js";
 import { type Engine, ENGINES } from "./engines.js";
@@ -17,6 +18,7 @@ const options = new Command("npm run bench:oracle --")
       .default(ENGINE_NAMES),
   )
   .option("--only <regex>", "the programs to run", "")
+  .option("--files <paths...>", "other scripts to run, in place of the workloads")
   .option("--seconds <n>", "how long each program runs", Number, 12)
   .option("--interval <ms>", "the session's", Number, 1)
   .option("--clock-step <ms>", "coarsen the profiler's clock, as browsers do", Number, 0)
@@ -25,6 +27,7 @@ const options = new Command("npm run bench:oracle --")
   .opts<{
     engines: string[];
     only: string;
+    files?: string[];
     seconds: number;
     interval: number;
     clockStep: number;
@@ -48,9 +51,18 @@ function print(title: string, agreement: Agreement): void {
   }
 }
 
+function programsFor(engine: Engine): { name: string; path: string }[] {
+  if (options.files === undefined) {
+    return engine.programs();
+  }
+  return options.files
+    .filter((file) => (extname(file) === ".lua") === (engine.runtime === "lua"))
+    .map((file) => ({ name: parse(file).name, path: resolve(file) }));
+}
+
 /** Prints a row for each program, and returns whether each is within the bounds. */
 async function check(engine: Engine): Promise<boolean[]> {
-  const programs = engine.programs().filter(({ name }) => new RegExp(options.only).test(name));
+  const programs = programsFor(engine).filter(({ name }) => new RegExp(options.only).test(name));
   if (programs.length === 0) {
     return [];
   }
