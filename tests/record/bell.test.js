@@ -17,6 +17,12 @@ const RUNTIMES = [
   ["QuickJS", () => createQuickJS({ perf: true }), "function spin(turns) { while (turns--); }"],
 ];
 
+const ROUNDS = {
+  "just before paths meet": "if i % 64 > 0 then y = hit(i) end",
+  "just before a loop": "y = hit(i) while y > 2 do y = y - 1 end",
+  "before more intrinsics than the fuel can count": `y = hit(i) ${"y = abs(y) ".repeat(1100)}`,
+};
+
 async function spinUntil(state, isDone) {
   while (!isDone()) {
     state.call("spin", 3e7);
@@ -88,6 +94,26 @@ describe("the bell", { skip: bells === undefined && "needs a second processor" }
       const playMs = functions.get("play (t.lua:4)").totalMs;
       assert.ok(functions.get(`${name} (t.lua:${index + 1})`).totalMs > 0.9 * playMs);
       assert.ok(functions.get("math.sin").totalMs > 0.9 * playMs);
+    });
+  }
+
+  for (const [shape, round] of Object.entries(ROUNDS)) {
+    test(`a strike in an intrinsic goes to it ${shape}`, async (t) => {
+      const create = () => createLua({ perf: true, jitThreshold: 100 });
+      const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
+      watchMathCalls(t, () => (ceiling[0] = 0));
+      lua.run(
+        `local abs = math.abs
+        local function hit(x) x = math.sin(x) if x > 0 then return x end return -x end
+        function play(rounds) local y = 0.5 for i = 1, rounds do ${round} end end
+        play(1e4)`,
+        { name: "t.lua" },
+      );
+
+      const session = lua.profiler.start();
+      lua.call("play", 2e5);
+      const { functions } = wholeProfileOf(session.stop());
+      assert.ok(functions.get("math.sin").totalMs > 0.8 * functions.get("play (t.lua:3)").totalMs);
     });
   }
 

@@ -4,7 +4,6 @@
 
 #include "samplepoint/private/spread.h"
 
-/* No refill is as much as half a toll, and nor is the cost of any trail. */
 int32_t spl_refund_tolls(void) {
     int32_t tolls = (int32_t)(((int64_t)SPL_TOLL / 2 - SPL_FUEL) / SPL_TOLL);
     SPL_FUEL = (int32_t)(SPL_FUEL + (int64_t)tolls * SPL_TOLL);

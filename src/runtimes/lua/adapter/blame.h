@@ -16,7 +16,7 @@ int32_t spl_refund_tolls(void);
 /* Any site of the trail, in proportion to its cost. */
 const spl_site *spl_blame_by_cost(spl_trail trail);
 
-/* The same, of those in the frame that ran before the trail's last `tolls` tolls. */
+/* Goes back past that many tolls, and chooses by cost among the sites up to the next. */
 const spl_site *spl_blame_by_tolls(spl_trail trail, int32_t tolls);
 
 #endif

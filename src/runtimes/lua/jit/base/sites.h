@@ -30,6 +30,7 @@ typedef enum spl_site_kind {
     SITE_LOOP_ENTRY, /* the guards of the types that a loop keeps */
     SITE_FIRST_CALL, /* of an iterator, which is the loop's last instruction done ahead */
     SITE_REJOINED,   /* the rest of an instruction whose paths have each paid */
+    SITE_FALLBACK,   /* a real call, where an inlinee or an intrinsic would not do */
     SITE_INTRINSIC
 } spl_site_kind;
 
@@ -52,17 +53,17 @@ typedef struct spl_site {
     bool has_toll;      /* at its start: see emit/tolls.h */
 } spl_site;
 
-#define SPL_TOLL (1 << 20)
+/* Fuel lies within a ceiling of 0, so what tolls have taken can be told from the rest. */
+#define SPL_TOLL ((int32_t)(2 * SPI_FUEL_CEILING))
 
 static inline int32_t spl_own_cost(const spl_site *site) {
     return site->run_cost - (site->previous != NULL ? site->previous->run_cost : 0);
 }
 
-/* An intrinsic that has to call its builtin after all is blamed for that, as in debug info. */
+/* An intrinsic that has to call its builtin after all is blamed for that too. */
 static inline const spl_site *spl_blamed_for(const spl_site *site) {
-    bool is_fallback = site->kind == SITE_REJOINED && site->previous != NULL &&
-                       site->previous->kind == SITE_INTRINSIC;
-    return is_fallback ? site->previous : site;
+    bool follows_intrinsic = site->previous != NULL && site->previous->kind == SITE_INTRINSIC;
+    return site->kind == SITE_FALLBACK && follows_intrinsic ? site->previous : site;
 }
 
 #define SPL_MAX_NODES 48

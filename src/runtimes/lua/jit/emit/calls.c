@@ -245,7 +245,7 @@ static void emit_choose_inlinee(spl_emitter *emitter, const choice *among) {
 
 /* Its instruction has paid only for the inline code. */
 static void emit_call_after_all(spl_emitter *emitter) {
-    emitter->at.site = spl_add_site(emitter, SITE_REJOINED, SPL_COST_COMPILED_CALL);
+    emitter->at.site = spl_add_site(emitter, SITE_FALLBACK, SPL_COST_COMPILED_CALL);
     emit_real_call(emitter);
 }
 

@@ -47,6 +47,7 @@ static void emit_pass(spl_emitter *emitter, spl_pass pass) {
     emitter->needs_another_pass = false;
     emitter->wasm->size = 0;
     emitter->site_count = 0;
+    emitter->toll_count = 0;
     emitter->last_merge = &emitter->first_merge;
     emitter->state = (spl_state){.is_reachable = true};
     spl_forget(emitter, 0, SPL_ALL_ABOVE);

@@ -123,6 +123,7 @@ typedef struct spl_emitter {
     spl_merge *last_merge;
     spl_site *sites;
     size_t site_count;
+    int toll_count;
 
     uint16_t locals[SPL_MAX_SLOTS][SPL_LOCAL_KINDS]; /* 0 until it is needed */
     size_t register_local_count;
@@ -215,7 +216,7 @@ static inline void emit_br_unless(spl_emitter *emitter, spl_landing landing) {
     emit_br_if(emitter, landing);
 }
 
-/* So that it need not be kept across a call. */
+/* So that LOCAL_COMPUTED need not be kept across a call. */
 static inline void emit_forget_computed(spl_emitter *emitter) {
 #ifdef SAMPLEPOINT_PERF
     emit_i32(emitter, 0);

@@ -57,10 +57,18 @@ static void emit_is_out(spl_emitter *emitter, bool ends_round) {
 #endif
 }
 
+/* A toll that was missing from the trail would make a check count back too far. */
+static bool belongs_in_trail(const spl_site *run) {
+    while (run != NULL && run->run_cost == 0 && !run->has_toll) {
+        run = run->previous;
+    }
+    return run != NULL;
+}
+
 /* With no branch and no call, either of which would cost a tight loop its registers. */
 void emit_pay(spl_emitter *emitter) {
     const spl_site *run = emitter->state.run;
-    if (run != NULL && run->run_cost > 0) {
+    if (belongs_in_trail(run)) {
         emit_i32(emitter, 0);
         emit_get(emitter, LOCAL_DUE);
         emit_access(emitter, WASM_I32_STORE, (uintptr_t)&run->earlier_run);

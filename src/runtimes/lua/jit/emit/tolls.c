@@ -2,6 +2,9 @@
 
 #include "tolls.h"
 
+/* More could wrap the fuel around. The rest of so long a function goes by its costs. */
+#define MOST_TOLLS (INT32_MAX / SPL_TOLL - 1)
+
 void emit_define_computed(spl_emitter *emitter, spl_types single) {
     spl_operand target = spl_above_a(emitter, 0);
     emit_define(emitter, target, single);
@@ -30,18 +33,20 @@ static bool begins_another_frame(const spl_emitter *emitter, const spl_site *sit
         return false;
     }
     const spl_site *before = site - 1;
-    while (before > emitter->sites && before->kind == SITE_REJOINED) {
-        before--; /* it may be on a fallback, which the usual path does not take */
+    while (before > emitter->sites &&
+           (before->kind == SITE_FALLBACK || before->kind == SITE_REJOINED)) {
+        before--; /* the way here need not lead through it */
     }
     return site->node != before->node || site->kind == SITE_INTRINSIC ||
            before->kind == SITE_INTRINSIC;
 }
 
 void emit_toll_if_due(spl_emitter *emitter, spl_site *site) {
-    site->has_toll = begins_another_frame(emitter, site);
-    if (!site->has_toll) {
+    if (emitter->toll_count == MOST_TOLLS || !begins_another_frame(emitter, site)) {
         return;
     }
+    site->has_toll = true;
+    emitter->toll_count++;
     emit_ceiling_once_computed(emitter);
     emit(emitter, WASM_I32_EQZ);
     emit_if(emitter);
