@@ -50,7 +50,7 @@ typedef struct spl_site {
     uint8_t kind;
     uint8_t intrinsic;
     bool is_from_above; /* for a loop's entry: not from the interpreter */
-    bool has_toll;      /* at its start: see emit/tolls.h */
+    bool has_toll;      /* just before it: see emit/tolls.h */
 } spl_site;
 
 /* Fuel lies within a ceiling of 0, so what tolls have taken can be told from the rest. */

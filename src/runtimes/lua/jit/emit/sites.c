@@ -14,11 +14,12 @@ spl_site *spl_add_site(spl_emitter *emitter, spl_site_kind kind, int cost) {
         .node = emitter->at.unit->node,
         .previous = previous,
         .run_cost = cost + (previous != NULL ? previous->run_cost : 0),
-        .wasm_offset = (uint32_t)emitter->wasm->size,
         .kind = kind,
     };
     emitter->state.run = site;
     emit_toll_if_due(emitter, site);
+    /* A toll waits for the work before it, so native tools too must count it there. */
+    site->wasm_offset = (uint32_t)emitter->wasm->size;
     return site;
 }
 
