@@ -10,25 +10,28 @@ int32_t spl_refund_tolls(void) {
     return tolls;
 }
 
-static spl_trail step_back(spl_trail trail) {
-    if (trail.site->previous != NULL || trail.earlier_run == NULL) {
-        return (spl_trail){trail.site->previous, trail.earlier_run};
+/* Returns false, and stays, at the earliest site. */
+static bool step_back(spl_trail *trail) {
+    if (trail->site->previous != NULL) {
+        trail->site = trail->site->previous;
+    } else if (trail->earlier_run != NULL) {
+        *trail = (spl_trail){trail->earlier_run, trail->earlier_run->earlier_run};
+    } else {
+        return false;
     }
-    return (spl_trail){trail.earlier_run, trail.earlier_run->earlier_run};
+    return true;
 }
 
 static const spl_site *choose(spl_trail trail, bool ends_at_toll) {
-    int32_t total = 0;
-    for (spl_trail rest = trail; rest.site != NULL; rest = step_back(rest)) {
+    spl_trail rest = trail;
+    int32_t total = spl_own_cost(rest.site);
+    while (!(ends_at_toll && rest.site->has_toll) && step_back(&rest)) {
         total += spl_own_cost(rest.site);
-        if (ends_at_toll && rest.site->has_toll) {
-            break;
-        }
     }
     int32_t chosen = (int32_t)spi_spread_below((uint32_t)total);
     while (total > 0 && chosen >= spl_own_cost(trail.site)) {
         chosen -= spl_own_cost(trail.site);
-        trail = step_back(trail);
+        step_back(&trail);
     }
     return spl_blamed_for(trail.site);
 }
@@ -38,9 +41,8 @@ const spl_site *spl_blame_by_cost(spl_trail trail) {
 }
 
 const spl_site *spl_blame_by_tolls(spl_trail trail, int32_t tolls) {
-    while (tolls > 0 && step_back(trail).site != NULL) {
+    for (bool has_moved = true; tolls > 0 && has_moved; has_moved = step_back(&trail)) {
         tolls -= trail.site->has_toll;
-        trail = step_back(trail);
     }
     return choose(trail, true);
 }

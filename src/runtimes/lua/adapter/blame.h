@@ -6,7 +6,7 @@
 
 /* The sites that have run since the fuel was last checked, from the latest back. */
 typedef struct spl_trail {
-    const spl_site *site; /* or null if there are none */
+    const spl_site *site;
     const spl_site *earlier_run;
 } spl_trail;
 
