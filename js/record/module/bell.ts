@@ -1,4 +1,5 @@
 // The thread that says when to sample, in Node. src/core/sampler/bell.c has the method.
+import type { Performance } from "node:perf_hooks";
 import type * as Threads from "node:worker_threads";
 import { importUnbundled, isNode } from "./wasm-file.js";
 
@@ -6,6 +7,9 @@ import { importUnbundled, isNode } from "./wasm-file.js";
 const MOST_THREADS = 4;
 /** So that starting them takes about 2% of a core at most, however many sessions come and go. */
 const MS_PER_START = 1500;
+/** Less may be no more than the gap between reading two clocks. */
+const SHORTEST_SLEEP_MS = 0.01;
+const MICROSECONDS_PER_MS = 1000;
 
 /** From src/hosts/emscripten/platform.js. */
 export interface BellRequest {
@@ -54,6 +58,24 @@ function strikeUntilLetGo(data: BellData): void {
     Atomics.store(ceiling, 0, 0);
   }
   Atomics.sub(data.runningThreads, 0, 1);
+}
+
+/**
+ * Returns a function that tells whether this thread has slept since it was last asked. Node has
+ * the processor time of the whole process only, in which a busy thread hides another's sleep. So
+ * the event loop's own count of its waits is taken too.
+ */
+export function watchForSleep(): () => boolean {
+  let earlier = { blockedMs: 0, loopIdleMs: 0 };
+  return () => {
+    const { user, system } = process.cpuUsage();
+    const blockedMs = performance.now() - (user + system) / MICROSECONDS_PER_MS;
+    const loopIdleMs = (performance as unknown as Performance).nodeTiming.idleTime;
+    const hasSlept =
+      blockedMs > earlier.blockedMs + SHORTEST_SLEEP_MS || loopIdleMs > earlier.loopIdleMs;
+    earlier = { blockedMs, loopIdleMs };
+    return hasSlept;
+  };
 }
 
 /** Starts the bells of all modules of this thread. */

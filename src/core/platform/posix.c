@@ -15,3 +15,7 @@ bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *
     (void)board, (void)ceiling;
     return false;
 }
+
+bool spi_platform_has_slept(void) {
+    return true;
+}

@@ -8,11 +8,11 @@
  * the edges of timed work read no clock. The thread cannot empty the fuel itself, since the guest
  * is always about to overwrite that.
  *
- * But the system wakes the thread sooner or later by whether the guest is running, and on a busy
- * machine may wait until it sleeps. Each burst of work between two pauses can so gain or lose tens
- * of microseconds. A sample of a pause therefore raises a doubt, as does a late strike, and each
- * strike that is answered at once takes a little off. A bell begins in full doubt, on trial. It is
- * trusted once none is left, and until the doubt is full again.
+ * But the system wakes the thread sooner or later by whether the guest's own is running, and on a
+ * busy machine may wait until that sleeps. Each burst of work between two such pauses can so gain
+ * or lose tens of microseconds. A sample of a pause therefore raises a doubt, as does a late
+ * strike, and each strike that is answered at once takes a little off. A bell begins in full doubt,
+ * on trial. It is trusted once none is left, and until the doubt is full again.
  *
  * A thread takes tens of milliseconds to start, so only a session that has been busy for a while,
  * with few pauses, asks for one. It is let go if the guest is mostly idle or a trial drags on, and
@@ -126,12 +126,14 @@ static void note_prompt_answer(spi_bell *bell, uint64_t now) {
 
 /* A sample of a pause that is shorter than the interval stands for several. */
 void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
-    if (least_ns >= SHORTEST_PAUSE_NS && bell->interval_ns > 0) {
+    if (least_ns < SHORTEST_PAUSE_NS) {
+        if (bell->state == SPI_BELL_OFF) {
+            count_paced_sample(bell);
+        }
+    } else if (bell->interval_ns > 0 && spi_platform_has_slept()) {
         uint64_t ns_per_pause = least_ns < bell->interval_ns ? least_ns : bell->interval_ns;
         uint64_t doubt = (LEAST_FAIR_BURST_NS + ns_per_pause - 1) / ns_per_pause;
         add_doubt(bell, doubt < MOST_DOUBT_PER_PAUSE ? (uint32_t)doubt : MOST_DOUBT_PER_PAUSE);
-    } else if (bell->state == SPI_BELL_OFF) {
-        count_paced_sample(bell);
     }
 }
 

@@ -60,4 +60,6 @@ addToLibrary({
       ["ceilingAddress"]: ceiling >>> 0,
       ["originMs"]: spiHrtimeOriginMs,
     }),
+
+  spi_js_has_slept: () => Module["samplepointHasSlept"]?.() ?? true,
 });

@@ -81,6 +81,11 @@ static void timed(const char *label, double ms) {
     sp_lmf_pop(&record);
 }
 
+static void sleep_in_host(double ms) {
+    test_clock.has_slept = true;
+    timed(NULL, ms);
+}
+
 static capture *start_in_guest(double interval_ms) {
     memset(&striker, 0, sizeof striker);
     test_clock.start_bell = start_striker;
@@ -191,7 +196,7 @@ TEST(no_bell_is_asked_for_by_a_short_session_or_a_tiny_interval) {
 static void work_in_bursts(int count) {
     for (int burst = 0; burst < count; burst++) {
         work_fairly("burst", 0.5);
-        timed(NULL, 0.5);
+        sleep_in_host(0.5);
     }
 }
 
@@ -212,6 +217,16 @@ TEST(a_loop_of_quick_calls_to_the_host_gets_one) {
     finish(session);
 }
 
+TEST(a_host_that_works_between_short_bursts_gets_one) {
+    capture *session = start_in_guest(1);
+    for (int round = 0; round < 2000; round++) {
+        work_fairly("burst", 0.3);
+        timed(NULL, 0.3);
+    }
+    assert_true(is_bell_trusted());
+    assert_near(time_in(finish(session), "burst"), 600, 50);
+}
+
 TEST(pauses_end_the_trust_and_steady_work_wins_it_back) {
     capture *session = start_with_trusted_bell();
     assert_true(is_bell_trusted());
@@ -228,7 +243,7 @@ TEST(frames_of_a_few_milliseconds_keep_the_trust) {
     test_clock.reads = 0;
     for (int frame = 0; frame < 300; frame++) {
         work_fairly("update", 5);
-        timed(NULL, 11);
+        sleep_in_host(11);
     }
     assert_in_range(test_clock.reads, 1500, 6000);
     assert_near(time_in(finish(session), "update"), 1500, 40);
@@ -292,7 +307,7 @@ TEST(the_bell_of_a_guest_that_is_mostly_idle_is_let_go_for_good) {
     capture *session = start_with_trusted_bell();
     for (int request = 0; request < 200; request++) {
         work_fairly("handle", 10);
-        timed(NULL, 90);
+        sleep_in_host(90);
     }
     assert_false(is_striker_running());
     assert_int_equal(striker.starts, 1);
@@ -309,6 +324,7 @@ int main(void) {
         ENTRY(no_bell_is_asked_for_by_a_short_session_or_a_tiny_interval),
         ENTRY(a_guest_that_often_pauses_gets_no_bell),
         ENTRY(a_loop_of_quick_calls_to_the_host_gets_one),
+        ENTRY(a_host_that_works_between_short_bursts_gets_one),
         ENTRY(pauses_end_the_trust_and_steady_work_wins_it_back),
         ENTRY(frames_of_a_few_milliseconds_keep_the_trust),
         ENTRY(long_collections_are_no_pauses),

@@ -22,3 +22,9 @@ bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *
 void clock_reset(void) {
     test_clock = (fake_clock){.now_ms = ceil(test_clock.now_ms) + 10};
 }
+
+bool spi_platform_has_slept(void) {
+    bool has_slept = test_clock.has_slept;
+    test_clock.has_slept = false;
+    return has_slept;
+}
