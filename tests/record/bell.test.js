@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { createLua } from "../../dist/lua/index.js";
 import { createQuickJS } from "../../dist/quickjs/index.js";
-import { Bells } from "../../dist/record/module/bell.js";
+import { Bells, watchForSleep } from "../../dist/record/module/bell.js";
 import { wholeProfileOf } from "./support/game.js";
 
 const bells = await Bells.find();
@@ -116,6 +116,47 @@ describe("the bell", { skip: bells === undefined && "needs a second processor" }
       assert.ok(functions.get("math.sin").totalMs > 0.8 * functions.get("play (t.lua:3)").totalMs);
     });
   }
+
+  test("a strike in an intrinsic goes to it though `next` then gives up on a table", async (t) => {
+    const create = () => createLua({ perf: true, jitThreshold: 100 });
+    const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
+    watchMathCalls(t, () => (ceiling[0] = 0));
+    lua.run(
+      `local sparse = {}
+      local function hit(x) return math.sin(x) + 1 end
+      function play(rounds) for i = 1, rounds do for _ in pairs(sparse) do hit(i) end end end
+      for key = 1, 500 do sparse[key] = true end
+      for key = 1, 500 do sparse[key] = key % 50 == 0 or nil end
+      play(1e4)`,
+      { name: "t.lua" },
+    );
+
+    const session = lua.profiler.start();
+    lua.call("play", 1e5);
+    const { functions } = wholeProfileOf(session.stop());
+    assert.ok(functions.get("math.sin").totalMs > 0.7 * functions.get("hit (t.lua:2)").totalMs);
+  });
+
+  test("sleep is told from work, even beside a busy thread", async (t) => {
+    let [nowMs, processorMs] = [1000, 500];
+    t.mock.method(process, "uptime", () => nowMs / 1000);
+    t.mock.method(process, "cpuUsage", () => ({ user: processorMs * 1000, system: 0 }));
+    const hasSlept = watchForSleep();
+    const hasSleptAfter = (passedMs, workedMs) => {
+      nowMs += passedMs;
+      processorMs += workedMs;
+      return hasSlept();
+    };
+    hasSlept();
+    assert.equal(hasSleptAfter(5, 5), false);
+    assert.equal(hasSleptAfter(5, 4), true);
+    assert.equal(hasSleptAfter(5, 10), false);
+    const { idleTime } = performance.nodeTiming;
+    while (performance.nodeTiming.idleTime === idleTime) {
+      await setTimeout(10);
+    }
+    assert.equal(hasSleptAfter(50, 50), true);
+  });
 
   test("a busy session gets a thread, which ends with it", async (t) => {
     const workers = [];

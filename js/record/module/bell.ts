@@ -10,6 +10,7 @@ const MS_PER_START = 1500;
 /** Less may be no more than the gap between reading two clocks. */
 const SHORTEST_SLEEP_MS = 0.01;
 const MICROSECONDS_PER_MS = 1000;
+const MS_PER_SECOND = 1000;
 
 /** From src/hosts/emscripten/platform.js. */
 export interface BellRequest {
@@ -69,7 +70,7 @@ export function watchForSleep(): () => boolean {
   let earlier = { blockedMs: 0, loopIdleMs: 0 };
   return () => {
     const { user, system } = process.cpuUsage();
-    const blockedMs = performance.now() - (user + system) / MICROSECONDS_PER_MS;
+    const blockedMs = process.uptime() * MS_PER_SECOND - (user + system) / MICROSECONDS_PER_MS;
     const loopIdleMs = (performance as unknown as Performance).nodeTiming.idleTime;
     const hasSlept =
       blockedMs > earlier.blockedMs + SHORTEST_SLEEP_MS || loopIdleMs > earlier.loopIdleMs;

@@ -192,6 +192,22 @@ static void emit_called_round(spl_emitter *emitter, spl_merge *finished) {
     emit_end_of_round(emitter, GETARG_C(emitter->at.instruction));
 }
 
+static void emit_end_of_inline_round(spl_emitter *emitter, spl_attempt *attempt,
+                                     spl_merge *finished) {
+    spl_site *site = emitter->at.site;
+    if (emit_else(emitter, attempt)) {
+        if (emitter->at.may_exit) {
+            emit_exit(emitter);
+        } else {
+            emitter->at.site = spl_add_site(emitter, SITE_FALLBACK, SPL_COST_COMPILED_CALL);
+            emit_called_round(emitter, finished);
+        }
+    }
+    emit_end_try(emitter, attempt);
+    emitter->at.site = site;
+}
+
+/* As in emit_intrinsic_call, a failure is the builtin's time once the function is known. */
 static void emit_round(spl_emitter *emitter, spl_merge *finished) {
     const spl_observation *seen = emitter->at.seen;
     spl_intrinsic intrinsic = seen->seen & SEEN_MANY_CALLS ? INTRINSIC_NONE : seen->intrinsic;
@@ -199,19 +215,16 @@ static void emit_round(spl_emitter *emitter, spl_merge *finished) {
         emit_called_round(emitter, finished);
         return;
     }
-    spl_attempt attempt;
     emitter->at.may_exit &= intrinsic == INTRINSIC_IPAIRS_STEP;
-    emit_try(emitter, &attempt);
+    spl_attempt right_function;
+    emit_try(emitter, &right_function);
     emit_expect_intrinsic(emitter);
+
+    spl_attempt usual_table;
+    emit_try(emitter, &usual_table);
     (intrinsic == INTRINSIC_NEXT ? emit_next_round : emit_ipairs_round)(emitter, finished);
-    if (emit_else(emitter, &attempt)) {
-        if (emitter->at.may_exit) {
-            emit_exit(emitter);
-        } else {
-            emit_called_round(emitter, finished);
-        }
-    }
-    emit_end_try(emitter, &attempt);
+    emit_end_of_inline_round(emitter, &usual_table, finished);
+    emit_end_of_inline_round(emitter, &right_function, finished);
 }
 
 static int height_after_loop(const spl_emitter *emitter) {
