@@ -6,8 +6,8 @@
  */
 #include "lprefix.h"
 
+#include "adapter/blame.h"
 #include "jit/base/intrinsics.h"
-#include "jit/base/sites.h"
 #include "ledger.h"
 #include "lopcodes.h"
 #include "lstate.h"
@@ -103,8 +103,10 @@ static const char *expression_of(const spl_site *site, int32_t fuel) {
 
 static void enter_site(const lua_State *L, const spl_site *site) {
     int32_t fuel = spl_own_cost(site);
-    if (site->kind == SITE_INTRINSIC) {
-        enter_c(spl_intrinsic_functions[site->intrinsic], site->intrinsic, "intrinsic", fuel);
+    const spl_site *blamed = spl_blamed_for(site);
+    if (blamed->kind == SITE_INTRINSIC) {
+        const char *expression = blamed == site ? "intrinsic" : "SPL_COST_COMPILED_CALL";
+        enter_c(spl_intrinsic_functions[blamed->intrinsic], blamed->intrinsic, expression, fuel);
     } else if (fuel > 0 && site->node != NULL) {
         enter_lua(site->node->proto, expression_of(site, fuel), fuel);
     } else if (fuel > 0) {
@@ -126,13 +128,11 @@ void __wrap_spl_tick(lua_State *L, const Instruction *start, const Instruction *
 /* A call out in the middle of a run comes here too, and its part must not be counted again. */
 void __wrap_spl_tick_in_run(lua_State *L, const spl_site *last, const spl_site *due) {
     static const spl_site *counted;
-    for (const spl_site *run = last; run != NULL && is_open();) {
-        for (const spl_site *site = run; site != NULL && (site != counted || site == last);
-             site = site->previous) {
-            enter_site(L, site);
-        }
-        run = due;
-        due = due != NULL ? due->earlier_run : NULL;
+    if (is_open()) {
+        spl_trail trail = {last, due};
+        do {
+            enter_site(L, trail.site);
+        } while (spl_step_back(&trail) && trail.site != counted);
     }
     counted = last;
     refill();

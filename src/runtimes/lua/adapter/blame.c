@@ -10,8 +10,7 @@ int32_t spl_refund_tolls(void) {
     return tolls;
 }
 
-/* Returns false, and stays, at the earliest site. */
-static bool step_back(spl_trail *trail) {
+bool spl_step_back(spl_trail *trail) {
     if (trail->site->previous != NULL) {
         trail->site = trail->site->previous;
     } else if (trail->earlier_run != NULL) {
@@ -25,13 +24,13 @@ static bool step_back(spl_trail *trail) {
 static const spl_site *choose(spl_trail trail, bool ends_at_toll) {
     spl_trail rest = trail;
     int32_t total = spl_own_cost(rest.site);
-    while (!(ends_at_toll && rest.site->has_toll) && step_back(&rest)) {
+    while (!(ends_at_toll && rest.site->has_toll) && spl_step_back(&rest)) {
         total += spl_own_cost(rest.site);
     }
     int32_t chosen = (int32_t)spi_spread_below((uint32_t)total);
     while (total > 0 && chosen >= spl_own_cost(trail.site)) {
         chosen -= spl_own_cost(trail.site);
-        step_back(&trail);
+        spl_step_back(&trail);
     }
     return spl_blamed_for(trail.site);
 }
@@ -41,7 +40,7 @@ const spl_site *spl_blame_by_cost(spl_trail trail) {
 }
 
 const spl_site *spl_blame_by_tolls(spl_trail trail, int32_t tolls) {
-    for (bool has_moved = true; tolls > 0 && has_moved; has_moved = step_back(&trail)) {
+    for (bool has_moved = true; tolls > 0 && has_moved; has_moved = spl_step_back(&trail)) {
         tolls -= trail.site->has_toll;
     }
     return choose(trail, true);

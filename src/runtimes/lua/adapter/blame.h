@@ -10,6 +10,9 @@ typedef struct spl_trail {
     const spl_site *earlier_run;
 } spl_trail;
 
+/* Returns false, and stays, at the earliest site. */
+bool spl_step_back(spl_trail *trail);
+
 /* Gives the fuel back what tolls have taken since the bell struck, and returns their number. */
 int32_t spl_refund_tolls(void);
 

@@ -87,6 +87,7 @@ static void emit_run_frame(spl_emitter *emitter, const Proto *proto) {
     emit_get(emitter, LOCAL_STATE);
     emit_get(emitter, LOCAL_TABLE);
     spl_wasm_indexed(emitter->wasm, WASM_CALL, emitter->own_index);
+    emit_forget_computed(emitter);
     emit_tee(emitter, LOCAL_CONDITION);
     emit_if(emitter);
     emit_get(emitter, LOCAL_STATE);

@@ -143,7 +143,6 @@ static void emit_register_a(spl_emitter *emitter) {
 void emit_coming_back(spl_emitter *emitter) {
     emit_load_fuel(emitter);
     emit_forget_runs(emitter);
-    emit_forget_computed(emitter);
 
     int base = emitter->at.unit->base;
     spl_range written = spl_written_by(emitter->at.instruction);

@@ -2,8 +2,8 @@
  * Tolls, which tell where in a run the bell has struck.
  *
  * One check of the fuel covers many inlinees and intrinsics, and no estimate knows which of them
- * waited for memory. So wherever the frame changes there is a toll. It costs nothing until the bell
- * has struck, and from then on takes SPL_TOLL of the fuel. The next check counts back from what is
+ * waited for memory. So wherever the frame changes there is a toll. It takes no fuel until the bell
+ * has struck, and from then on takes SPL_TOLL. The next check counts back from what is
  * missing (adapter/blame.c). A toll makes no call, and so costs its loop no registers.
  *
  * Both the engine and the processor would run a toll before the arithmetic that leads up to it. So
