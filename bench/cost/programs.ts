@@ -54,12 +54,15 @@ export function luaWorkloads(): Program[] {
     .map((program) => ({ ...program, libraryRoot }));
 }
 
+export function hasAllLuaLibraries(): boolean {
+  return luaWorkloads().length === programsIn("workloads").length;
+}
+
 export function luaPrograms(): Program[] {
-  const workloads = luaWorkloads();
-  if (workloads.length < programsIn("workloads").length) {
+  if (!hasAllLuaLibraries()) {
     console.error("Skipping some workloads: bench/programs/README.md lists what they need.");
   }
-  return [...workloads, ...programsIn("compute")];
+  return [...luaWorkloads(), ...programsIn("compute")];
 }
 
 export function quickJSPrograms(): Program[] {

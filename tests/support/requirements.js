@@ -3,30 +3,13 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import which from "which";
+import { hasAllLuaLibraries, luaWorkloads } from "../../bench/cost/programs.js";
 import { DOTNET_TOOLS_FOLDER, WASI_SYSROOT_FOLDER } from "../../tools/test-downloads.js";
 import { inCache } from "./locations.js";
 
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const FIREFOX_NAMES = ["firefox-esr", "firefox"];
 const LUA_NAMES = ["lua5.4", "lua54", "lua"];
-const LUA_LIBRARIES = [
-  "MessagePack.lua",
-  "argparse.lua",
-  "binaryheap.lua",
-  "cgilua/lp.lua",
-  "dkjson.lua",
-  "inspect.lua",
-  "luacheck/init.lua",
-  "luassert/init.lua",
-  "luaunit.lua",
-  "markdown.lua",
-  "moses.lua",
-  "pl/init.lua",
-  "uri.lua",
-];
-
-// Debian files some libraries under older versions only, though they run on 5.4.
-const LUA_LIBRARY_VERSIONS = ["5.4", "5.3", "5.1"];
 
 function findPrograms(names) {
   return names.map((name) => which.sync(name, { nothrow: true })).filter((path) => path !== null);
@@ -63,10 +46,7 @@ export function findFirefox() {
 
 /** The root of Debian's share/lua tree, if it holds every library that the workloads use. */
 export function findLuaLibraries() {
-  const root = process.env.LUAROOT || "/usr/share/lua";
-  const isInstalled = (library) =>
-    LUA_LIBRARY_VERSIONS.some((version) => existsSync(join(root, version, library)));
-  return LUA_LIBRARIES.every(isInstalled) ? root : undefined;
+  return hasAllLuaLibraries() ? luaWorkloads()[0].libraryRoot : undefined;
 }
 
 export function findNativeLua() {
