@@ -54,7 +54,7 @@ function watchMathCalls(t, onCall) {
   });
 }
 
-describe("the bell", { skip: bells === undefined && "needs a second processor" }, () => {
+describe("the bell", () => {
   for (const [name, create, source] of RUNTIMES) {
     test(`${name} answers a strike at its next hook`, async (t) => {
       const { state, ceiling } = await createStruckByHand(t, create, source);

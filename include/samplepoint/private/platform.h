@@ -14,7 +14,7 @@ typedef struct spi_bell_board {
     double interval_ms;
     /* The thread writes the rest. */
     double struck_ms; /* by spi_platform_now_ms */
-    double late_strikes;
+    double late_ms;   /* the sum, over those strikes that were late */
     double has_ended;
 } spi_bell_board;
 

@@ -29,9 +29,9 @@ interface BellData extends BellRequest {
 
 /** Runs as text in the Worker, which a bundler cannot lose. So it may use nothing around it. */
 function strikeUntilLetGo(data: BellData): void {
-  const [TICKET, INTERVAL_MS, STRUCK_MS, LATE_STRIKES, HAS_ENDED] = [0, 1, 2, 3, 4];
+  const [TICKET, INTERVAL_MS, STRUCK_MS, LATE_MS, HAS_ENDED] = [0, 1, 2, 3, 4];
   const MS_PER_NS = 1e-6;
-  const LATE_MS = 0.3;
+  const PUNCTUAL_MS = 0.3;
   const LONGEST_UNANSWERED_MS = 2000;
 
   const board = new Float64Array(data.memory, data.boardAddress, HAS_ENDED + 1);
@@ -47,8 +47,8 @@ function strikeUntilLetGo(data: BellData): void {
     if (board[TICKET] !== data.ticket) {
       break;
     }
-    if (nowMs - dueMs > LATE_MS) {
-      board[LATE_STRIKES] = (board[LATE_STRIKES] ?? 0) + 1;
+    if (nowMs - dueMs > PUNCTUAL_MS) {
+      board[LATE_MS] = (board[LATE_MS] ?? 0) + nowMs - dueMs;
       dueMs = nowMs;
     }
     // The thread must not keep the memory of a module that its app has dropped.
@@ -91,14 +91,13 @@ export class Bells {
     this.#Worker = Worker;
   }
 
-  /** Undefined on a host that has no threads, or no processor for one. */
+  /** Undefined on a host that is not Node, or has no shared memory. */
   static async find(): Promise<Bells | undefined> {
     if (!isNode() || typeof SharedArrayBuffer === "undefined") {
       return undefined;
     }
-    const os = (await importUnbundled("node:os")) as typeof import("node:os");
     const threads = (await importUnbundled("node:worker_threads")) as typeof Threads;
-    return os.availableParallelism() > 1 ? (Bells.#instance ??= new Bells(threads)) : undefined;
+    return (Bells.#instance ??= new Bells(threads));
   }
 
   /** Returns whether a thread is on its way. It is called in the middle of a script. */

@@ -1,7 +1,7 @@
 /*
  * The bell.
  *
- * Some hosts have a thread to spare that can reach our memory. It sleeps for a random interval,
+ * Some hosts can start a thread that reaches our memory. It sleeps for a random interval,
  * notes the time, and strikes: it lowers the ceiling with which every hook compares the fuel. The
  * next hook then looks, and so does the end of timed work. The strikes are the deadlines. Nothing
  * closes in on them, so the program runs undisturbed up to the very step that gets the sample, and
@@ -10,9 +10,10 @@
  *
  * But the system wakes the thread sooner or later by whether the guest's own is running, and on a
  * busy machine may wait until that sleeps. Each burst of work between two such pauses can so gain
- * or lose tens of microseconds. A sample of a pause therefore raises a doubt, as does a late
- * strike, and each strike that is answered at once takes a little off. A bell begins in full doubt,
- * on trial. It is trusted once none is left, and until the doubt is full again.
+ * or lose tens of microseconds. A sample of a pause therefore raises a doubt, and more if its
+ * strike was late. Other late strikes favour no work, but leave fewer samples, so each that is
+ * missed raises a little. Each that is answered at once takes as much off. A bell begins in some
+ * doubt, on trial. It is trusted once none is left, and until the doubt is full.
  *
  * A thread takes tens of milliseconds to start, so only a session that has been busy for a while,
  * with few pauses, asks for one. It is let go if the guest is mostly idle or a trial drags on, and
@@ -22,10 +23,12 @@
 
 #include "eventpipe/clock.h"
 
+#include <math.h>
+
 /* A thread cannot keep to less. */
 #define LEAST_INTERVAL_NS 500000
-#define SAMPLES_BEFORE_ASKING 256
-#define MOST_COUNTED_FAILURES 4
+#define SAMPLES_BEFORE_ASKING 64
+#define MOST_COUNTED_FAILURES 5
 /* A guest that is busy for less than one part in this many is not worth a thread. */
 #define INTERVALS_PER_USE 5
 /* For a trial, or for such a guest. */
@@ -33,7 +36,10 @@
 /* In strikes that are answered at once. */
 #define MOST_DOUBT_PER_PAUSE 16
 #define DOUBT_PER_LATE_STRIKE 4
+#define FIRST_DOUBT 16
 #define FULL_DOUBT 64
+/* The answer may have to wait until the thread has left the guest's own processor. */
+#define PROMPT_NS 100000
 /* Shorter work cannot have slept. */
 #define SHORTEST_PAUSE_NS 20000
 /* So much work makes up for what one pause can shift. */
@@ -47,12 +53,12 @@ volatile uint32_t spi_fuel_ceiling = SPI_FUEL_CEILING;
 static void let_go(spi_bell *bell) {
     bell->state = SPI_BELL_OFF;
     bell->paced_samples = 0;
+    bell->was_late = false;
     bell->board.ticket++;
 }
 
 static void begin_trial(spi_bell *bell) {
     bell->state = SPI_BELL_ON_TRIAL;
-    bell->doubt = FULL_DOUBT;
     bell->used_until = spi_clock_latest();
 }
 
@@ -90,6 +96,7 @@ void spi_bell_note_metered_sample(spi_bell *bell) {
     bell->board.interval_ms = (double)bell->interval_ns / SPI_NS_PER_MS;
     bell->board.has_ended = false;
     if (spi_platform_start_bell(&bell->board, &spi_fuel_ceiling)) {
+        bell->doubt = FIRST_DOUBT;
         begin_trial(bell);
     }
 }
@@ -99,10 +106,12 @@ bool spi_bell_needs_answer(spi_bell *bell) {
            (spi_is_bell_trusted(bell) && ++bell->quiet_looks > MOST_QUIET_LOOKS);
 }
 
-static uint32_t take_late_strikes(spi_bell *bell) {
-    double known = bell->known_late_strikes;
-    bell->known_late_strikes = bell->board.late_strikes;
-    return (uint32_t)(bell->known_late_strikes - known);
+/* Returns how many strikes were left out since the last answer, by coming late. */
+static uint32_t take_missed_strikes(spi_bell *bell) {
+    double late_ms = bell->board.late_ms - bell->known_late_ms;
+    bell->known_late_ms += late_ms;
+    bell->was_late = late_ms > 0;
+    return (uint32_t)fmin(late_ms / bell->board.interval_ms, FULL_DOUBT);
 }
 
 static void add_doubt(spi_bell *bell, uint32_t doubt) {
@@ -134,6 +143,7 @@ void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
         uint64_t ns_per_pause = least_ns < bell->interval_ns ? least_ns : bell->interval_ns;
         uint64_t doubt = (LEAST_FAIR_BURST_NS + ns_per_pause - 1) / ns_per_pause;
         add_doubt(bell, doubt < MOST_DOUBT_PER_PAUSE ? (uint32_t)doubt : MOST_DOUBT_PER_PAUSE);
+        add_doubt(bell, bell->was_late ? DOUBT_PER_LATE_STRIKE : 0);
     }
 }
 
@@ -169,10 +179,10 @@ uint64_t spi_bell_answer(spi_bell *bell) {
     bell->least_wait_ns = now - (struck < latest_first ? struck : latest_first);
 
     bool was_trusted = spi_is_bell_trusted(bell);
-    if (has_struck && now - struck < SHORTEST_PAUSE_NS) {
+    if (has_struck && now - struck < PROMPT_NS) {
         note_prompt_answer(bell, now);
     }
-    add_doubt(bell, (take_late_strikes(bell) + is_overdue) * DOUBT_PER_LATE_STRIKE);
+    add_doubt(bell, take_missed_strikes(bell) + is_overdue);
     let_go_if_of_no_use(bell, now);
     return was_trusted && bell->last_strike > previous ? bell->last_strike : 0;
 }

@@ -20,7 +20,7 @@
  * during the sampler's own work go to [profiler]. The three kinds of time wait in separate
  * accounts, each until its own stack is at hand, so every deadline is charged exactly once.
  *
- * Where the host has a thread to spare, a bell takes the place of both the grid and the pacing, and
+ * Where the host can start a thread, a bell takes the place of both the grid and the pacing, and
  * the clock is read only once it has struck (bell.c).
  *
  * A host's calls that are too short to time make a claim instead: the most that each can take. A

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define STEP_MS 0.002
-#define TRUSTED_AFTER_MS 400
+#define TRUSTED_AFTER_MS 100
 #define LATE_MS 0.3
 
 static guest_thread thread;
@@ -47,7 +47,7 @@ static bool is_striker_running(void) {
 static void pass_step(void) {
     test_clock.now_ms += STEP_MS;
     if (is_striker_running() && test_clock.now_ms >= striker.due_ms + striker.delay_ms) {
-        striker.board->late_strikes += striker.delay_ms > LATE_MS;
+        striker.board->late_ms += striker.delay_ms > LATE_MS ? striker.delay_ms : 0;
         striker.board->struck_ms = test_clock.now_ms + striker.clock_error_ms;
         *striker.ceiling = 0;
         plan_strike();
@@ -123,7 +123,7 @@ TEST(a_strike_finds_work_that_pays_nothing) {
     const profile *result = finish(session);
     assert_near(time_in(result, "free"), 600, 60);
     assert_near(time_in(result, "dear"), 1400, 60);
-    assert_near((double)result->sample_count, 2400, 60);
+    assert_near((double)result->sample_count, TRUSTED_AFTER_MS + 2000, 60);
 }
 
 TEST(short_timed_work_gets_its_time_with_no_reading_at_its_edges) {
@@ -183,7 +183,7 @@ TEST(a_session_with_a_shorter_interval_gets_another_bell) {
 
 TEST(no_bell_is_asked_for_by_a_short_session_or_a_tiny_interval) {
     capture *session = start_in_guest(1);
-    work_fairly("update", 200);
+    work_fairly("update", 50);
     finish(session);
     assert_int_equal(striker.starts, 0);
 
@@ -267,6 +267,30 @@ TEST(a_late_bell_is_never_trusted_and_is_tried_ever_less_often) {
     assert_near((double)finish(session)->sample_count, 30000, 300);
 }
 
+TEST(a_bell_that_is_often_late_keeps_the_trust_of_a_guest_that_never_sleeps) {
+    capture *session = start_with_trusted_bell();
+    test_clock.reads = 0;
+    for (int round = 0; round < 200; round++) {
+        striker.delay_ms = round % 2 == 0 ? 1.5 : 0;
+        work_fairly("update", 5);
+    }
+    assert_in_range(test_clock.reads, 500, 4000);
+    assert_near(time_in(finish(session), "update"), 1000, 3);
+}
+
+TEST(a_late_bell_loses_the_trust_of_one_that_does) {
+    capture *session = start_with_trusted_bell();
+    striker.delay_ms = 0.8;
+    for (int frame = 0; frame < 100; frame++) {
+        work_fairly("update", 5);
+        sleep_in_host(2);
+    }
+    test_clock.reads = 0;
+    work_fairly("update", 5);
+    assert_true(test_clock.reads > 50);
+    finish(session);
+}
+
 TEST(a_bell_on_another_clock_is_never_trusted) {
     for (int sign = -1; sign <= 1; sign += 2) {
         capture *session = start_in_guest(1);
@@ -329,6 +353,8 @@ int main(void) {
         ENTRY(frames_of_a_few_milliseconds_keep_the_trust),
         ENTRY(long_collections_are_no_pauses),
         ENTRY(a_late_bell_is_never_trusted_and_is_tried_ever_less_often),
+        ENTRY(a_bell_that_is_often_late_keeps_the_trust_of_a_guest_that_never_sleeps),
+        ENTRY(a_late_bell_loses_the_trust_of_one_that_does),
         ENTRY(a_bell_on_another_clock_is_never_trusted),
         ENTRY(the_fuel_takes_over_from_a_thread_that_has_stalled),
         ENTRY(a_wait_that_outlasts_the_thread_keeps_its_time),
