@@ -44,6 +44,8 @@
 #define SHORTEST_PAUSE_NS 20000
 /* So much work makes up for what one pause can shift. */
 #define LEAST_FAIR_BURST_NS 2000000
+/* Asking the system lets it run another thread, and that wait would be the profiler's time. */
+#define NS_PER_SLEEP_CHECK 32000000
 #define MOST_QUIET_LOOKS 16
 /* Strikes are at most 1.5 intervals apart. */
 #define OVERDUE_INTERVALS 3
@@ -133,13 +135,21 @@ static void note_prompt_answer(spi_bell *bell, uint64_t now) {
     }
 }
 
+static bool has_slept_lately(spi_bell *bell) {
+    if (spi_clock_latest() >= bell->next_sleep_check) {
+        bell->next_sleep_check = spi_clock_latest() + NS_PER_SLEEP_CHECK;
+        bell->has_slept = spi_platform_has_slept();
+    }
+    return bell->has_slept;
+}
+
 /* A sample of a pause that is shorter than the interval stands for several. */
 void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
     if (least_ns < SHORTEST_PAUSE_NS) {
         if (bell->state == SPI_BELL_OFF) {
             count_paced_sample(bell);
         }
-    } else if (bell->interval_ns > 0 && spi_platform_has_slept()) {
+    } else if (bell->interval_ns > 0 && has_slept_lately(bell)) {
         uint64_t ns_per_pause = least_ns < bell->interval_ns ? least_ns : bell->interval_ns;
         uint64_t doubt = (LEAST_FAIR_BURST_NS + ns_per_pause - 1) / ns_per_pause;
         add_doubt(bell, doubt < MOST_DOUBT_PER_PAUSE ? (uint32_t)doubt : MOST_DOUBT_PER_PAUSE);
