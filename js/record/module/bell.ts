@@ -7,8 +7,8 @@ import { importUnbundled, isNode } from "./wasm-file.js";
 const MOST_THREADS = 4;
 /** So that starting them takes about 2% of a core at most, however many sessions come and go. */
 const MS_PER_START = 1500;
-/** Less may be no more than the gap between reading two clocks. */
-const SHORTEST_SLEEP_MS = 0.01;
+/** Other processes take about this much of a processor, and so little sleep shifts no result. */
+const LEAST_SHARE_ASLEEP = 0.03;
 const MICROSECONDS_PER_MS = 1000;
 const MS_PER_SECOND = 1000;
 
@@ -67,14 +67,15 @@ function strikeUntilLetGo(data: BellData): void {
  * the event loop's own count of its waits is taken too.
  */
 export function watchForSleep(): () => boolean {
-  let earlier = { blockedMs: 0, loopIdleMs: 0 };
+  let earlier = { nowMs: 0, workedMs: 0, loopIdleMs: 0 };
   return () => {
     const { user, system } = process.cpuUsage();
-    const blockedMs = process.uptime() * MS_PER_SECOND - (user + system) / MICROSECONDS_PER_MS;
+    const workedMs = (user + system) / MICROSECONDS_PER_MS;
+    const nowMs = process.uptime() * MS_PER_SECOND;
     const loopIdleMs = (performance as unknown as Performance).nodeTiming.idleTime;
-    const hasSlept =
-      blockedMs > earlier.blockedMs + SHORTEST_SLEEP_MS || loopIdleMs > earlier.loopIdleMs;
-    earlier = { blockedMs, loopIdleMs };
+    const shareAsleep = 1 - (workedMs - earlier.workedMs) / (nowMs - earlier.nowMs);
+    const hasSlept = shareAsleep > LEAST_SHARE_ASLEEP || loopIdleMs > earlier.loopIdleMs;
+    earlier = { nowMs, workedMs, loopIdleMs };
     return hasSlept;
   };
 }
