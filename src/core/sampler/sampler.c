@@ -29,12 +29,12 @@
  */
 #include "sampler.h"
 
+#include "accounts.h"
 #include "bell.h"
 #include "eventpipe/clock.h"
 #include "pacing.h"
 #include "polling.h"
 #include "random.h"
-#include "recorder.h"
 #include "scopes.h"
 
 #include <errno.h>
@@ -82,21 +82,8 @@ static struct {
 } sampler;
 
 static void credit(uint64_t now, spi_account account) {
-    sampler.next_deadline = UINT64_MAX;
-    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
-        spi_recorder *recorder = spi_recorder_in(slot);
-        if (recorder == NULL) {
-            continue;
-        }
-        if (spi_is_bell_trusted(&sampler.bell) &&
-            recorder->deadlines.interval == sampler.bell.interval_ns) {
-            spi_deadlines_move(&recorder->deadlines, now);
-        }
-        recorder->owed_ns[account] += spi_deadlines_pass(&recorder->deadlines, now);
-        if (recorder->deadlines.next < sampler.next_deadline) {
-            sampler.next_deadline = recorder->deadlines.next;
-        }
-    }
+    uint64_t struck_interval_ns = spi_is_bell_trusted(&sampler.bell) ? sampler.bell.interval_ns : 0;
+    sampler.next_deadline = spi_accounts_credit(account, now, struck_interval_ns);
     sampler.owes_metered_time |= account == SPI_ACCOUNT_METERED;
 }
 
@@ -165,25 +152,10 @@ static uint64_t end_own_work(void) {
     return now;
 }
 
-static bool owes_metered_time(const sp_pinned *labels) {
-    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
-        const spi_recorder *recorder = spi_recorder_in(slot);
-        if (recorder != NULL && spi_recorder_owes_metered_time(recorder, labels)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void charge(spi_account account) {
     begin_own_work();
-    size_t frames = 0;
-    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
-        if (spi_recorder_in(slot) != NULL) {
-            frames += spi_recorder_charge(spi_recorder_in(slot), account);
-        }
-    }
-    sampler.owes_metered_time = owes_metered_time(spi_pinned_current);
+    size_t frames = spi_accounts_charge(account);
+    sampler.owes_metered_time = spi_accounts_owe_metered_time(spi_pinned_current);
     if (account == SPI_ACCOUNT_METERED) {
         spi_bell_note_metered_sample(&sampler.bell);
     }
@@ -421,15 +393,11 @@ void spi_sampler_switch_labels(const sp_pinned *next) {
         return;
     }
     settle_and_begin(sampler.work);
-    bool has_overdue_debts = false;
-    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
-        has_overdue_debts |=
-            spi_recorder_in(slot) != NULL && spi_recorder_park(spi_recorder_in(slot));
-    }
+    bool has_overdue_debts = spi_accounts_park();
     if (has_overdue_debts) {
         charge(SPI_ACCOUNT_TIMED); /* which has just been settled, so only those are charged */
     }
-    sampler.owes_metered_time = owes_metered_time(next);
+    sampler.owes_metered_time = spi_accounts_owe_metered_time(next);
 }
 
 bool spi_sampler_begin_own_work(void) {
@@ -449,22 +417,10 @@ bool spi_sampler_is_in_own_work(void) {
     return sampler.is_in_own_work;
 }
 
-/* Or 0 if no session is sampling. */
-static uint64_t shortest_interval(void) {
-    uint64_t shortest = 0;
-    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
-        const spi_recorder *recorder = spi_recorder_in(slot);
-        if (recorder != NULL && (shortest == 0 || recorder->deadlines.interval < shortest)) {
-            shortest = recorder->deadlines.interval;
-        }
-    }
-    return shortest;
-}
-
 void spi_sampler_update_sessions(void) {
     bool was_active = spi_sampler_is_active;
     bool was_bell_trusted = spi_is_bell_trusted(&sampler.bell);
-    uint64_t interval_ns = shortest_interval();
+    uint64_t interval_ns = spi_accounts_shortest_interval();
     spi_sampler_is_active = interval_ns != 0;
     spi_bell_set_interval(&sampler.bell, interval_ns);
     sampler.next_deadline = 0; /* so that the next look finds the real one */

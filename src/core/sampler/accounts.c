@@ -1,0 +1,59 @@
+#include "accounts.h"
+
+uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_interval_ns) {
+    uint64_t earliest = UINT64_MAX;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        spi_recorder *recorder = spi_recorder_in(slot);
+        if (recorder == NULL) {
+            continue;
+        }
+        if (recorder->deadlines.interval == struck_interval_ns) {
+            spi_deadlines_move(&recorder->deadlines, now);
+        }
+        recorder->owed_ns[account] += spi_deadlines_pass(&recorder->deadlines, now);
+        if (recorder->deadlines.next < earliest) {
+            earliest = recorder->deadlines.next;
+        }
+    }
+    return earliest;
+}
+
+size_t spi_accounts_charge(spi_account account) {
+    size_t frames = 0;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        if (spi_recorder_in(slot) != NULL) {
+            frames += spi_recorder_charge(spi_recorder_in(slot), account);
+        }
+    }
+    return frames;
+}
+
+bool spi_accounts_owe_metered_time(const sp_pinned *labels) {
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        const spi_recorder *recorder = spi_recorder_in(slot);
+        if (recorder != NULL && spi_recorder_owes_metered_time(recorder, labels)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool spi_accounts_park(void) {
+    bool has_overdue_debts = false;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        has_overdue_debts |=
+            spi_recorder_in(slot) != NULL && spi_recorder_park(spi_recorder_in(slot));
+    }
+    return has_overdue_debts;
+}
+
+uint64_t spi_accounts_shortest_interval(void) {
+    uint64_t shortest = 0;
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        const spi_recorder *recorder = spi_recorder_in(slot);
+        if (recorder != NULL && (shortest == 0 || recorder->deadlines.interval < shortest)) {
+            shortest = recorder->deadlines.interval;
+        }
+    }
+    return shortest;
+}

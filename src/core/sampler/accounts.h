@@ -1,0 +1,21 @@
+/* The accounts of all the sessions that are sampling, which the sampler treats as one. */
+#ifndef SPI_ACCOUNTS_H
+#define SPI_ACCOUNTS_H
+
+#include "recorder.h"
+
+/*
+ * Adds each session's deadlines up to `now` to its `account`, and returns the earliest that is to
+ * come. A session whose interval is `struck_interval_ns` takes `now` itself for its deadline.
+ */
+uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_interval_ns);
+
+/* These three are their namesakes in recorder.h, for every session. */
+size_t spi_accounts_charge(spi_account account);
+bool spi_accounts_owe_metered_time(const sp_pinned *labels);
+bool spi_accounts_park(void);
+
+/* Or 0 if no session is sampling. */
+uint64_t spi_accounts_shortest_interval(void);
+
+#endif
