@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { createLua } from "../../dist/lua/index.js";
 import { createQuickJS } from "../../dist/quickjs/index.js";
-import { Bells, watchForSleep } from "../../dist/record/module/bell.js";
+import { Bells } from "../../dist/record/module/bell.js";
 import { wholeProfileOf } from "./support/game.js";
 
 const bells = await Bells.find();
@@ -137,25 +137,13 @@ describe("the bell", () => {
     assert.ok(functions.get("math.sin").totalMs > 0.7 * functions.get("hit (t.lua:2)").totalMs);
   });
 
-  test("sleep is told from work, even beside a busy thread", async (t) => {
-    let [nowMs, processorMs] = [1000, 500];
-    t.mock.method(process, "uptime", () => nowMs / 1000);
-    t.mock.method(process, "cpuUsage", () => ({ user: processorMs * 1000, system: 0 }));
-    const hasSlept = watchForSleep();
-    const hasSleptAfter = (passedMs, workedMs) => {
-      nowMs += passedMs;
-      processorMs += workedMs;
-      return hasSlept();
-    };
-    hasSlept();
-    assert.equal(hasSleptAfter(5, 5), false);
-    assert.equal(hasSleptAfter(5, 4), true);
-    assert.equal(hasSleptAfter(5, 10), false);
-    const { idleTime } = performance.nodeTiming;
-    while (performance.nodeTiming.idleTime === idleTime) {
-      await setTimeout(10);
+  test("each sleep of this thread is counted", () => {
+    const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
+    const before = bells.countSleeps();
+    for (let sleep = 0; sleep < 20; sleep++) {
+      Atomics.wait(neverSignalled, 0, 0, 5);
     }
-    assert.equal(hasSleptAfter(50, 50), true);
+    assert.ok(bells.countSleeps() >= before + 10);
   });
 
   test("a busy session gets a thread, which ends with it", async (t) => {

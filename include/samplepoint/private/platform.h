@@ -21,8 +21,8 @@ typedef struct spi_bell_board {
 /* Starts a thread that sets `ceiling` to 0 at random intervals. Returns false if it has none. */
 bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *ceiling);
 
-/* Whether the guest's thread has slept since the last call. True if the host cannot tell. */
-bool spi_platform_has_slept(void);
+/* How often the guest's thread has slept so far, or NaN if the host cannot tell. */
+double spi_platform_count_sleeps(void);
 
 extern const char spi_platform_os[];
 extern const char spi_platform_architecture[];

@@ -1,5 +1,5 @@
 // The thread that says when to sample, in Node. src/core/sampler/bell.c has the method.
-import type { Performance } from "node:perf_hooks";
+import type * as Files from "node:fs";
 import type * as Threads from "node:worker_threads";
 import { importUnbundled, isNode } from "./wasm-file.js";
 
@@ -7,10 +7,6 @@ import { importUnbundled, isNode } from "./wasm-file.js";
 const MOST_THREADS = 4;
 /** So that starting them takes about 2% of a core at most, however many sessions come and go. */
 const MS_PER_START = 1500;
-/** Other processes take about this much of a processor, and so little sleep shifts no result. */
-const LEAST_SHARE_ASLEEP = 0.03;
-const MICROSECONDS_PER_MS = 1000;
-const MS_PER_SECOND = 1000;
 
 /** From src/hosts/emscripten/platform.js. */
 export interface BellRequest {
@@ -61,35 +57,18 @@ function strikeUntilLetGo(data: BellData): void {
   Atomics.sub(data.runningThreads, 0, 1);
 }
 
-/**
- * Returns a function that tells whether this thread has slept since it was last asked. Node has
- * the processor time of the whole process only, in which a busy thread hides another's sleep. So
- * the event loop's own count of its waits is taken too.
- */
-export function watchForSleep(): () => boolean {
-  let earlier = { nowMs: 0, workedMs: 0, loopIdleMs: 0 };
-  return () => {
-    const { user, system } = process.cpuUsage();
-    const workedMs = (user + system) / MICROSECONDS_PER_MS;
-    const nowMs = process.uptime() * MS_PER_SECOND;
-    const loopIdleMs = (performance as unknown as Performance).nodeTiming.idleTime;
-    const shareAsleep = 1 - (workedMs - earlier.workedMs) / (nowMs - earlier.nowMs);
-    const hasSlept = shareAsleep > LEAST_SHARE_ASLEEP || loopIdleMs > earlier.loopIdleMs;
-    earlier = { nowMs, workedMs, loopIdleMs };
-    return hasSlept;
-  };
-}
-
 /** Starts the bells of all modules of this thread. */
 export class Bells {
   static #instance: Bells | undefined;
 
   readonly #Worker: typeof Threads.Worker;
+  readonly #readFile: typeof Files.readFileSync;
   readonly #runningThreads = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   #startsPaidUntilMs = 0;
 
-  private constructor({ Worker }: typeof Threads) {
+  private constructor({ Worker }: typeof Threads, { readFileSync }: typeof Files) {
     this.#Worker = Worker;
+    this.#readFile = readFileSync;
   }
 
   /** Undefined on a host that is not Node, or has no shared memory. */
@@ -98,7 +77,8 @@ export class Bells {
       return undefined;
     }
     const threads = (await importUnbundled("node:worker_threads")) as typeof Threads;
-    return (Bells.#instance ??= new Bells(threads));
+    const files = (await importUnbundled("node:fs")) as typeof Files;
+    return (Bells.#instance ??= new Bells(threads, files));
   }
 
   /** Returns whether a thread is on its way. It is called in the middle of a script. */
@@ -116,6 +96,16 @@ export class Bells {
     }
     Atomics.add(this.#runningThreads, 0, 1);
     return true;
+  };
+
+  /** How often this thread has slept, which only Linux tells. Otherwise NaN. */
+  readonly countSleeps = (): number => {
+    try {
+      const status = this.#readFile("/proc/thread-self/status", "utf8");
+      return Number(/^voluntary_ctxt_switches:\s*(\d+)/m.exec(status)?.[1]);
+    } catch {
+      return NaN;
+    }
   };
 
   #startThread(request: BellRequest): void {

@@ -1,4 +1,4 @@
-import { Bells, watchForSleep } from "./bell.js";
+import { Bells } from "./bell.js";
 import { addBallast, shareMemory } from "./shared-memory.js";
 import { readWasm, shippedWasmUrl } from "./wasm-file.js";
 
@@ -106,7 +106,7 @@ export async function instantiate<Module extends EmscriptenModule>(
   const module = await build.factory({
     ...settings,
     samplepointStartBell: bells?.start,
-    samplepointHasSlept: bells && watchForSleep(),
+    samplepointCountSleeps: bells?.countSleeps,
     instantiateWasm(
       imports: WebAssembly.Imports,
       receive: (instance: WebAssembly.Instance, module: WebAssembly.Module) => void,

@@ -1,5 +1,6 @@
 #include "samplepoint/private/platform.h"
 
+#include <math.h>
 #include <time.h>
 
 const char spi_platform_os[] = "POSIX";
@@ -16,6 +17,6 @@ bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *
     return false;
 }
 
-bool spi_platform_has_slept(void) {
-    return true;
+double spi_platform_count_sleeps(void) {
+    return NAN;
 }

@@ -44,8 +44,9 @@
 #define SHORTEST_PAUSE_NS 20000
 /* So much work makes up for what one pause can shift. */
 #define LEAST_FAIR_BURST_NS 2000000
-/* Asking the system lets it run another thread, and that wait would be the profiler's time. */
-#define NS_PER_SLEEP_CHECK 32000000
+/* Counting sleeps takes 0.1 ms, which a guest that runs once in each frame should not pay. */
+#define NS_PER_SLEEP_COUNT 64000000
+#define SHORTEST_SURE_PAUSE_NS 1000000
 #define MOST_QUIET_LOOKS 16
 /* Strikes are at most 1.5 intervals apart. */
 #define OVERDUE_INTERVALS 3
@@ -135,25 +136,37 @@ static void note_prompt_answer(spi_bell *bell, uint64_t now) {
     }
 }
 
-static bool has_slept_lately(spi_bell *bell) {
-    if (spi_clock_latest() >= bell->next_sleep_check) {
-        bell->next_sleep_check = spi_clock_latest() + NS_PER_SLEEP_CHECK;
-        bell->has_slept = spi_platform_has_slept();
+/* The host may have been at work, so no more doubt is due than its latest sleeps would raise. */
+static uint32_t limit_to_sleeps(spi_bell *bell, uint32_t doubt) {
+    if (spi_clock_latest() >= bell->next_sleep_count) {
+        bell->next_sleep_count = spi_clock_latest() + NS_PER_SLEEP_COUNT;
+        double sleeps = spi_platform_count_sleeps();
+        double due =
+            ceil((sleeps - bell->known_sleeps) * LEAST_FAIR_BURST_NS / (double)bell->interval_ns);
+        bell->known_sleeps = sleeps;
+        bell->doubt_due_for_sleeps = due >= 0 && due < UINT32_MAX ? (uint32_t)due : UINT32_MAX;
     }
-    return bell->has_slept;
+    uint32_t limited = doubt < bell->doubt_due_for_sleeps ? doubt : bell->doubt_due_for_sleeps;
+    bell->doubt_due_for_sleeps -= limited;
+    return limited;
 }
 
 /* A sample of a pause that is shorter than the interval stands for several. */
+static uint32_t doubt_for_pause(const spi_bell *bell, uint64_t least_ns) {
+    uint64_t ns_per_pause = least_ns < bell->interval_ns ? least_ns : bell->interval_ns;
+    uint64_t doubt = (LEAST_FAIR_BURST_NS + ns_per_pause - 1) / ns_per_pause;
+    return doubt < MOST_DOUBT_PER_PAUSE ? (uint32_t)doubt : MOST_DOUBT_PER_PAUSE;
+}
+
 void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
-    if (least_ns < SHORTEST_PAUSE_NS) {
-        if (bell->state == SPI_BELL_OFF) {
-            count_paced_sample(bell);
+    if (least_ns >= SHORTEST_PAUSE_NS && bell->interval_ns > 0) {
+        uint32_t doubt = doubt_for_pause(bell, least_ns);
+        if (least_ns < SHORTEST_SURE_PAUSE_NS) {
+            doubt = limit_to_sleeps(bell, doubt);
         }
-    } else if (bell->interval_ns > 0 && has_slept_lately(bell)) {
-        uint64_t ns_per_pause = least_ns < bell->interval_ns ? least_ns : bell->interval_ns;
-        uint64_t doubt = (LEAST_FAIR_BURST_NS + ns_per_pause - 1) / ns_per_pause;
-        add_doubt(bell, doubt < MOST_DOUBT_PER_PAUSE ? (uint32_t)doubt : MOST_DOUBT_PER_PAUSE);
-        add_doubt(bell, bell->was_late ? DOUBT_PER_LATE_STRIKE : 0);
+        add_doubt(bell, doubt > 0 && bell->was_late ? doubt + DOUBT_PER_LATE_STRIKE : doubt);
+    } else if (bell->state == SPI_BELL_OFF) {
+        count_paced_sample(bell);
     }
 }
 

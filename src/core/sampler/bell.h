@@ -20,9 +20,10 @@ typedef struct spi_bell {
     uint32_t doubt;
     uint32_t quiet_looks; /* since the last answer */
     double known_late_ms;
-    bool was_late;  /* any strike between the last two answers */
-    bool has_slept; /* the guest's thread, between the last two checks */
-    uint64_t next_sleep_check;
+    bool was_late; /* any strike between the last two answers */
+    double known_sleeps;
+    uint64_t next_sleep_count;
+    uint32_t doubt_due_for_sleeps;
     uint64_t last_strike;
     uint64_t least_wait_ns; /* the last answer was at least this long in coming */
     uint64_t used_until;    /* the guest has been busy enough up to here */

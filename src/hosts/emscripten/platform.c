@@ -3,7 +3,7 @@
 /* In platform.js. A number that it returned would be allocated on JavaScript's heap. */
 void spi_js_read_clock(double *ms);
 bool spi_js_start_bell(volatile spi_bell_board *board, volatile uint32_t *ceiling);
-bool spi_js_has_slept(void);
+double spi_js_count_sleeps(void);
 
 const char spi_platform_os[] = "Emscripten";
 const char spi_platform_architecture[] = "wasm32";
@@ -18,6 +18,6 @@ bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *
     return spi_js_start_bell(board, ceiling);
 }
 
-bool spi_platform_has_slept(void) {
-    return spi_js_has_slept();
+double spi_platform_count_sleeps(void) {
+    return spi_js_count_sleeps();
 }

@@ -61,5 +61,5 @@ addToLibrary({
       ["originMs"]: spiHrtimeOriginMs,
     }),
 
-  spi_js_has_slept: () => Module["samplepointHasSlept"]?.() ?? true,
+  spi_js_count_sleeps: () => Module["samplepointCountSleeps"]?.() ?? NaN,
 });

@@ -82,7 +82,7 @@ static void timed(const char *label, double ms) {
 }
 
 static void sleep_in_host(double ms) {
-    test_clock.has_slept = true;
+    test_clock.sleeps++;
     timed(NULL, ms);
 }
 
@@ -217,20 +217,34 @@ TEST(a_loop_of_quick_calls_to_the_host_gets_one) {
     finish(session);
 }
 
-TEST(a_host_that_works_between_short_bursts_gets_one) {
-    capture *session = start_in_guest(1);
-    for (int round = 0; round < 2000; round++) {
+static void work_by_turns_with_host(int count) {
+    const int turns_per_sleep = 20;
+    for (int turn = 0; turn < count; turn++) {
         work_fairly("burst", 0.3);
+        test_clock.sleeps += turn % turns_per_sleep == 0;
         timed(NULL, 0.3);
     }
+}
+
+TEST(a_host_that_seldom_sleeps_between_short_bursts_gets_one) {
+    capture *session = start_in_guest(1);
+    work_by_turns_with_host(2000);
     assert_true(is_bell_trusted());
     assert_near(time_in(finish(session), "burst"), 600, 50);
+}
+
+TEST(a_host_that_cannot_count_its_sleeps_is_taken_to_sleep) {
+    capture *session = start_in_guest(1);
+    test_clock.sleeps = NAN;
+    work_by_turns_with_host(2000);
+    finish(session);
+    assert_int_equal(striker.starts, 0);
 }
 
 TEST(pauses_end_the_trust_and_steady_work_wins_it_back) {
     capture *session = start_with_trusted_bell();
     assert_true(is_bell_trusted());
-    work_in_bursts(50);
+    work_in_bursts(100);
     assert_false(is_bell_trusted());
     work_fairly("update", 100);
     assert_true(is_bell_trusted());
@@ -348,7 +362,8 @@ int main(void) {
         ENTRY(no_bell_is_asked_for_by_a_short_session_or_a_tiny_interval),
         ENTRY(a_guest_that_often_pauses_gets_no_bell),
         ENTRY(a_loop_of_quick_calls_to_the_host_gets_one),
-        ENTRY(a_host_that_works_between_short_bursts_gets_one),
+        ENTRY(a_host_that_seldom_sleeps_between_short_bursts_gets_one),
+        ENTRY(a_host_that_cannot_count_its_sleeps_is_taken_to_sleep),
         ENTRY(pauses_end_the_trust_and_steady_work_wins_it_back),
         ENTRY(frames_of_a_few_milliseconds_keep_the_trust),
         ENTRY(long_collections_are_no_pauses),

@@ -19,12 +19,10 @@ bool spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *
     return test_clock.start_bell != NULL && test_clock.start_bell(board, ceiling);
 }
 
-void clock_reset(void) {
-    test_clock = (fake_clock){.now_ms = ceil(test_clock.now_ms) + 10};
+double spi_platform_count_sleeps(void) {
+    return test_clock.sleeps;
 }
 
-bool spi_platform_has_slept(void) {
-    bool has_slept = test_clock.has_slept;
-    test_clock.has_slept = false;
-    return has_slept;
+void clock_reset(void) {
+    test_clock = (fake_clock){.now_ms = ceil(test_clock.now_ms) + 10};
 }

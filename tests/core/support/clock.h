@@ -13,7 +13,7 @@ typedef struct fake_clock {
     double reading_ms; /* how long a reading takes */
     size_t reads;
     bool (*start_bell)(volatile spi_bell_board *board, volatile uint32_t *ceiling); /* or null */
-    bool has_slept; /* since the sampler last asked */
+    double sleeps;
 } fake_clock;
 
 extern fake_clock test_clock;

@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-/* One of each kind, where a loop has two entries and a call may rejoin three times. */
+/* On average. A call may rejoin three times, and a loop spreads its many over three instructions.
+ */
 #define MAX_SITES_PER_INSTRUCTION 8
 
 void emit_load_base(spl_emitter *emitter) {
