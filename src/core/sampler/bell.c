@@ -10,10 +10,10 @@
  *
  * But the system wakes the thread sooner or later by whether the guest's own is running, and on a
  * busy machine may wait until that sleeps. Each burst of work between two such pauses can so gain
- * or lose tens of microseconds. A sample of a pause therefore raises a doubt, and more if its
- * strike was late. Other late strikes favour no work, but leave fewer samples, so each that is
- * missed raises a little. Each that is answered at once takes as much off. A bell begins in some
- * doubt, on trial. It is trusted once none is left, and until the doubt is full.
+ * or lose tens of microseconds. A sample of a pause therefore raises a doubt, as does a late strike
+ * among pauses. Other late strikes favour no work, but leave fewer samples, so each that is missed
+ * raises a little. Each that is answered at once takes as much off. A bell begins in some doubt, on
+ * trial. It is trusted once none is left, and until the doubt is full.
  *
  * A thread takes tens of milliseconds to start, so only a session that has been busy for a while,
  * with few pauses, asks for one. It is let go if the guest is mostly idle or a trial drags on, and
@@ -47,6 +47,8 @@
 /* Counting sleeps takes 0.1 ms, which a guest that runs once in each frame should not pay. */
 #define NS_PER_SLEEP_COUNT 64000000
 #define SHORTEST_SURE_PAUSE_NS 1000000
+/* After a sample of one. */
+#define PAUSES_EXPECTED_NS 50000000
 #define MOST_QUIET_LOOKS 16
 /* Strikes are at most 1.5 intervals apart. */
 #define OVERDUE_INTERVALS 3
@@ -56,7 +58,6 @@ volatile uint32_t spi_fuel_ceiling = SPI_FUEL_CEILING;
 static void let_go(spi_bell *bell) {
     bell->state = SPI_BELL_OFF;
     bell->paced_samples = 0;
-    bell->was_late = false;
     bell->board.ticket++;
 }
 
@@ -109,12 +110,12 @@ bool spi_bell_needs_answer(spi_bell *bell) {
            (spi_is_bell_trusted(bell) && ++bell->quiet_looks > MOST_QUIET_LOOKS);
 }
 
-/* Returns how many strikes were left out since the last answer, by coming late. */
-static uint32_t take_missed_strikes(spi_bell *bell) {
+static uint32_t doubt_for_lateness(spi_bell *bell, uint64_t now) {
     double late_ms = bell->board.late_ms - bell->known_late_ms;
     bell->known_late_ms += late_ms;
-    bell->was_late = late_ms > 0;
-    return (uint32_t)fmin(late_ms / bell->board.interval_ms, FULL_DOUBT);
+    uint32_t missed_strikes = (uint32_t)fmin(late_ms / bell->board.interval_ms, FULL_DOUBT);
+    bool may_await_pause = late_ms > 0 && now < bell->expects_pauses_until;
+    return missed_strikes + (may_await_pause ? DOUBT_PER_LATE_STRIKE : 0);
 }
 
 static void add_doubt(spi_bell *bell, uint32_t doubt) {
@@ -164,7 +165,10 @@ void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
         if (least_ns < SHORTEST_SURE_PAUSE_NS) {
             doubt = limit_to_sleeps(bell, doubt);
         }
-        add_doubt(bell, doubt > 0 && bell->was_late ? doubt + DOUBT_PER_LATE_STRIKE : doubt);
+        if (doubt > 0) {
+            bell->expects_pauses_until = spi_clock_latest() + PAUSES_EXPECTED_NS;
+            add_doubt(bell, doubt);
+        }
     } else if (bell->state == SPI_BELL_OFF) {
         count_paced_sample(bell);
     }
@@ -205,7 +209,7 @@ uint64_t spi_bell_answer(spi_bell *bell) {
     if (has_struck && now - struck < PROMPT_NS) {
         note_prompt_answer(bell, now);
     }
-    add_doubt(bell, take_missed_strikes(bell) + is_overdue);
+    add_doubt(bell, doubt_for_lateness(bell, now) + is_overdue);
     let_go_if_of_no_use(bell, now);
     return was_trusted && bell->last_strike > previous ? bell->last_strike : 0;
 }

@@ -20,7 +20,7 @@ typedef struct spi_bell {
     uint32_t doubt;
     uint32_t quiet_looks; /* since the last answer */
     double known_late_ms;
-    bool was_late; /* any strike between the last two answers */
+    uint64_t expects_pauses_until;
     double known_sleeps;
     uint64_t next_sleep_count;
     uint32_t doubt_due_for_sleeps;
