@@ -1,5 +1,7 @@
 import { extname, parse, resolve } from "node:path";
 import { Command, Option } from "commander";
+import type * as Bell from "../../js/record/module/bell.js";
+import { importBuilt } from "../cost/built.js";
 import { type Agreement, agreementOf } from "./agreement.js";
 import { type Engine, ENGINES } from "./engines.js";
 import { loadAddon } from "./native.js";
@@ -22,6 +24,7 @@ const options = new Command("npm run bench:oracle --")
   .option("--seconds <n>", "how long each program runs", Number, 12)
   .option("--interval <ms>", "the session's", Number, 1)
   .option("--clock-step <ms>", "coarsen the profiler's clock, as browsers do", Number, 0)
+  .option("--no-bell", "refuse the session its thread, as short bursts and an app's own module do")
   .option("--rows <n>", "also list the functions that are furthest off", Number, 0)
   .parse()
   .opts<{
@@ -31,8 +34,14 @@ const options = new Command("npm run bench:oracle --")
     seconds: number;
     interval: number;
     clockStep: number;
+    bell: boolean;
     rows: number;
   }>();
+
+if (!options.bell) {
+  const { Bells } = await importBuilt<typeof Bell>("record/module/bell.js");
+  Object.assign((await Bells.find()) ?? {}, { start: () => false });
+}
 
 function printRow(title: string, cells: readonly (number | string)[], end = ""): void {
   const texts = cells.map((cell) => (typeof cell === "number" ? cell.toFixed(1) : cell));
