@@ -23,8 +23,6 @@
 
 #include "eventpipe/clock.h"
 
-#include <math.h>
-
 /* A thread cannot keep to less. */
 #define LEAST_INTERVAL_NS 500000
 #define SAMPLES_BEFORE_ASKING 64
@@ -110,12 +108,17 @@ bool spi_bell_needs_answer(spi_bell *bell) {
            (spi_is_bell_trusted(bell) && ++bell->quiet_looks > MOST_QUIET_LOOKS);
 }
 
+/* An amount that is not known gives the most. */
+static uint32_t as_doubt(double amount) {
+    return amount >= 0 && amount < UINT16_MAX ? (uint32_t)amount : UINT16_MAX;
+}
+
 static uint32_t doubt_for_lateness(spi_bell *bell, uint64_t now) {
     double late_ms = bell->board.late_ms - bell->known_late_ms;
     bell->known_late_ms += late_ms;
-    uint32_t missed_strikes = (uint32_t)fmin(late_ms / bell->board.interval_ms, FULL_DOUBT);
+    double missed_strikes = late_ms / bell->board.interval_ms;
     bool may_await_pause = late_ms > 0 && now < bell->expects_pauses_until;
-    return missed_strikes + (may_await_pause ? DOUBT_PER_LATE_STRIKE : 0);
+    return as_doubt(missed_strikes) + (may_await_pause ? DOUBT_PER_LATE_STRIKE : 0);
 }
 
 static void add_doubt(spi_bell *bell, uint32_t doubt) {
@@ -142,10 +145,9 @@ static uint32_t limit_to_sleeps(spi_bell *bell, uint32_t doubt) {
     if (spi_clock_latest() >= bell->next_sleep_count) {
         bell->next_sleep_count = spi_clock_latest() + NS_PER_SLEEP_COUNT;
         double sleeps = spi_platform_count_sleeps();
-        double due =
-            ceil((sleeps - bell->known_sleeps) * LEAST_FAIR_BURST_NS / (double)bell->interval_ns);
+        double bursts_ns = (sleeps - bell->known_sleeps) * LEAST_FAIR_BURST_NS;
         bell->known_sleeps = sleeps;
-        bell->doubt_due_for_sleeps = due >= 0 && due < UINT32_MAX ? (uint32_t)due : UINT32_MAX;
+        bell->doubt_due_for_sleeps = as_doubt(bursts_ns / (double)bell->interval_ns);
     }
     uint32_t limited = doubt < bell->doubt_due_for_sleeps ? doubt : bell->doubt_due_for_sleeps;
     bell->doubt_due_for_sleeps -= limited;
