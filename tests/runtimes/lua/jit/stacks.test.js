@@ -45,7 +45,7 @@ const LOOPS = {
 
 for (const [form, body] of Object.entries(LOOPS)) {
   test(`${form} that gets hot is sampled in generated code`, async () => {
-    const profile = await profileCompiled(`local function spin(n) ${body} end spin(1000000)`, 100);
+    const profile = await profileCompiled(`local function spin(n) ${body} end spin(20000000)`, 100);
     const { selfMs } = profile.functions.get("spin (t.lua:1)");
     const { compiledMs } = profile.tiers.get("spin (t.lua:1)");
 
