@@ -54,6 +54,18 @@ function watchMathCalls(t, onCall) {
   });
 }
 
+/** Records the source's `play`, with a strike in each of its calls to math.sin. */
+async function playStruckInMath(t, source, rounds) {
+  const create = () => createLua({ perf: true, jitThreshold: 100 });
+  const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
+  watchMathCalls(t, () => (ceiling[0] = 0));
+  lua.run(source, { name: "t.lua" });
+
+  const session = lua.profiler.start();
+  lua.call("play", rounds);
+  return wholeProfileOf(session.stop()).functions;
+}
+
 describe("the bell", () => {
   for (const [name, create, source] of RUNTIMES) {
     test(`${name} answers a strike at its next hook`, async (t) => {
@@ -99,41 +111,29 @@ describe("the bell", () => {
 
   for (const [shape, round] of Object.entries(ROUNDS)) {
     test(`a strike in an intrinsic goes to it ${shape}`, async (t) => {
-      const create = () => createLua({ perf: true, jitThreshold: 100 });
-      const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
-      watchMathCalls(t, () => (ceiling[0] = 0));
-      lua.run(
+      const functions = await playStruckInMath(
+        t,
         `local abs = math.abs
         local function hit(x) x = math.sin(x) if x > 0 then return x end return -x end
         function play(rounds) local y = 0.5 for i = 1, rounds do ${round} end end
         play(1e4)`,
-        { name: "t.lua" },
+        2e5,
       );
-
-      const session = lua.profiler.start();
-      lua.call("play", 2e5);
-      const { functions } = wholeProfileOf(session.stop());
       assert.ok(functions.get("math.sin").totalMs > 0.8 * functions.get("play (t.lua:3)").totalMs);
     });
   }
 
   test("a strike in an intrinsic goes to it though `next` then gives up on a table", async (t) => {
-    const create = () => createLua({ perf: true, jitThreshold: 100 });
-    const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
-    watchMathCalls(t, () => (ceiling[0] = 0));
-    lua.run(
+    const functions = await playStruckInMath(
+      t,
       `local sparse = {}
       local function hit(x) return math.sin(x) + 1 end
       function play(rounds) for i = 1, rounds do for _ in pairs(sparse) do hit(i) end end end
       for key = 1, 500 do sparse[key] = true end
       for key = 1, 500 do sparse[key] = key % 50 == 0 or nil end
       play(1e4)`,
-      { name: "t.lua" },
+      1e5,
     );
-
-    const session = lua.profiler.start();
-    lua.call("play", 1e5);
-    const { functions } = wholeProfileOf(session.stop());
     assert.ok(functions.get("math.sin").totalMs > 0.7 * functions.get("hit (t.lua:2)").totalMs);
   });
 
