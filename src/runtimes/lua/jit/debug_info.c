@@ -209,11 +209,24 @@ static const char *guard_at(const spl_site *site) {
     return "types";
 }
 
+/* One instruction may have several sites, such as a call and its intrinsic. */
+static uint32_t misses_like(const spl_version *version, const spl_site *site) {
+    uint32_t misses = 0;
+    for (size_t index = 0; index < version->site_count; index++) {
+        const spl_site *other = &version->sites[index];
+        bool is_same_place = other->node == site->node && other->position == site->position;
+        if (is_same_place && strcmp(guard_at(other), guard_at(site)) == 0) {
+            misses += other->misses;
+        }
+    }
+    return misses;
+}
+
 static void write_miss(const spl_code *code, const spl_version *version, const spl_site *site) {
     place here = place_of(code, site->node, site->position);
     const sp_value values[] = {
         {.u32 = version->id},         {.u32 = here.node},       {.u32 = (uint32_t)here.offset},
-        {.u32 = (uint32_t)here.line}, {.text = guard_at(site)}, {.u32 = site->misses},
+        {.u32 = (uint32_t)here.line}, {.text = guard_at(site)}, {.u32 = misses_like(version, site)},
     };
     sp_event_write(&guard_event, values);
 }

@@ -353,7 +353,8 @@ void emit_expect_intrinsic(spl_emitter *emitter) {
     emit_payload(emitter, spl_above_a(emitter, 0), TYPE_BUILTIN);
     emit_with_i32(emitter, WASM_I32_NE, (int32_t)(uintptr_t)spl_intrinsic_functions[intrinsic]);
     emit_fail_if(emitter);
-    spl_add_site(emitter, SITE_INTRINSIC, rules[intrinsic].cost)->intrinsic = intrinsic;
+    emitter->at.site = spl_add_site(emitter, SITE_INTRINSIC, rules[intrinsic].cost);
+    emitter->at.site->intrinsic = intrinsic;
 }
 
 int emit_intrinsic(spl_emitter *emitter) {

@@ -243,21 +243,15 @@ static void emit_choose_inlinee(spl_emitter *emitter, const choice *among) {
     emit_fail(emitter);
 }
 
-/* Its instruction has paid only for the inline code. */
-static void emit_call_after_all(spl_emitter *emitter) {
-    emitter->at.site = spl_add_site(emitter, SITE_FALLBACK, SPL_COST_COMPILED_CALL);
-    emit_real_call(emitter);
+static void emit_end_of_inline_call(spl_emitter *emitter, spl_attempt *attempt, bool may_exit) {
+    if (emit_else_call(emitter, attempt, may_exit)) {
+        emit_real_call(emitter);
+    }
+    emit_end_try(emitter, attempt);
 }
 
-static void emit_other_callee(spl_emitter *emitter, int inlined) {
-    const spl_observation *seen = emitter->at.seen;
-    bool is_expected =
-        seen->has_other_callees || (inlined < SPL_MAX_CALLEES && seen->callees[inlined] != NULL);
-    if (emitter->at.may_exit && !is_expected) {
-        emit_exit(emitter);
-    } else {
-        emit_call_after_all(emitter);
-    }
+static bool expects_other_callee(const spl_observation *seen, int inlined) {
+    return seen->has_other_callees || (inlined < SPL_MAX_CALLEES && seen->callees[inlined] != NULL);
 }
 
 static void emit_inlined_call(spl_emitter *emitter, const spl_unit *first) {
@@ -273,10 +267,8 @@ static void emit_inlined_call(spl_emitter *emitter, const spl_unit *first) {
     spl_attempt attempt;
     emit_try(emitter, &attempt);
     emit_choose_inlinee(emitter, &among);
-    if (emit_else(emitter, &attempt)) {
-        emit_other_callee(emitter, among.count);
-    }
-    emit_end_try(emitter, &attempt);
+    bool may_exit = emitter->at.may_exit && !expects_other_callee(emitter->at.seen, among.count);
+    emit_end_of_inline_call(emitter, &attempt, may_exit);
     emit_goto(emitter, returned);
 
     for (int index = 0; index < among.count; index++) {
@@ -286,15 +278,6 @@ static void emit_inlined_call(spl_emitter *emitter, const spl_unit *first) {
         }
     }
     emit_close_merge(emitter, returned);
-}
-
-static void emit_end_of_intrinsic(spl_emitter *emitter, spl_attempt *attempt, bool may_exit) {
-    spl_site *site = emitter->at.site;
-    if (emit_else(emitter, attempt)) {
-        (may_exit ? emit_exit : emit_call_after_all)(emitter);
-    }
-    emit_end_try(emitter, attempt);
-    emitter->at.site = site;
 }
 
 static void emit_intrinsic_results(spl_emitter *emitter, int count) {
@@ -322,8 +305,8 @@ static void emit_intrinsic_call(spl_emitter *emitter) {
     spl_attempt usual_arguments;
     emit_try(emitter, &usual_arguments);
     emit_intrinsic_results(emitter, emit_intrinsic(emitter));
-    emit_end_of_intrinsic(emitter, &usual_arguments, emitter->at.may_exit);
-    emit_end_of_intrinsic(emitter, &right_function, is_trusted);
+    emit_end_of_inline_call(emitter, &usual_arguments, emitter->at.may_exit);
+    emit_end_of_inline_call(emitter, &right_function, is_trusted);
 }
 
 void emit_call(spl_emitter *emitter) {

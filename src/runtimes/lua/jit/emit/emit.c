@@ -5,8 +5,7 @@
 
 #include <stdlib.h>
 
-/* On average. A call may rejoin three times, and a loop spreads its many over three instructions.
- */
+/* On average: a call may rejoin three times, and a loop has three instructions for its many. */
 #define MAX_SITES_PER_INSTRUCTION 8
 
 void emit_load_base(spl_emitter *emitter) {

@@ -77,6 +77,7 @@ typedef struct spl_attempt {
     spl_landing failure;
     bool can_fail;
     spl_state start;
+    spl_site *site; /* at the start, and again at each end */
 } spl_attempt;
 
 /* The instruction that is being emitted. */

@@ -194,17 +194,10 @@ static void emit_called_round(spl_emitter *emitter, spl_merge *finished) {
 
 static void emit_end_of_inline_round(spl_emitter *emitter, spl_attempt *attempt,
                                      spl_merge *finished) {
-    spl_site *site = emitter->at.site;
-    if (emit_else(emitter, attempt)) {
-        if (emitter->at.may_exit) {
-            emit_exit(emitter);
-        } else {
-            emitter->at.site = spl_add_site(emitter, SITE_FALLBACK, SPL_COST_COMPILED_CALL);
-            emit_called_round(emitter, finished);
-        }
+    if (emit_else_call(emitter, attempt, emitter->at.may_exit)) {
+        emit_called_round(emitter, finished);
     }
     emit_end_try(emitter, attempt);
-    emitter->at.site = site;
 }
 
 /* As in emit_intrinsic_call, a failure is the builtin's time once the function is known. */

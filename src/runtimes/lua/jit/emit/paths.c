@@ -129,6 +129,7 @@ void emit_try(spl_emitter *emitter, spl_attempt *attempt) {
     attempt->failure = emit_block(emitter);
     attempt->can_fail = false;
     attempt->start = emitter->state;
+    attempt->site = emitter->at.site;
     emitter->attempt = attempt;
 }
 
@@ -137,6 +138,7 @@ bool emit_else(spl_emitter *emitter, spl_attempt *attempt) {
     if (attempt->can_fail) {
         emit_goto(emitter, attempt->done);
         emitter->state = attempt->start;
+        emitter->at.site = attempt->site;
     }
     emit_close(emitter);
     return attempt->can_fail;
@@ -144,6 +146,7 @@ bool emit_else(spl_emitter *emitter, spl_attempt *attempt) {
 
 void emit_end_try(spl_emitter *emitter, spl_attempt *attempt) {
     emit_close_merge(emitter, attempt->done);
+    emitter->at.site = attempt->site;
 }
 
 spl_landing spl_failure(spl_emitter *emitter) {

@@ -204,6 +204,18 @@ void emit_exit_on_failure(spl_emitter *emitter, spl_attempt *attempt) {
     emit_end_try(emitter, attempt);
 }
 
+bool emit_else_call(spl_emitter *emitter, spl_attempt *attempt, bool may_exit) {
+    if (!emit_else(emitter, attempt)) {
+        return false;
+    }
+    if (may_exit) {
+        emit_exit(emitter);
+        return false;
+    }
+    emitter->at.site = spl_add_site(emitter, SITE_FALLBACK, SPL_COST_COMPILED_CALL);
+    return true;
+}
+
 void emit_fallback(spl_emitter *emitter, spl_attempt *attempt, spl_import helper) {
     if (emitter->at.may_exit) {
         emit_exit_on_failure(emitter, attempt);

@@ -38,6 +38,9 @@ void emit_leave_at(spl_emitter *emitter, int pc, spl_outcome outcome);
 void emit_fallback(spl_emitter *emitter, spl_attempt *attempt, spl_import helper);
 void emit_exit_on_failure(spl_emitter *emitter, spl_attempt *attempt);
 
+/* As emit_else, after inline code for a call. Returns whether the real call must follow. */
+bool emit_else_call(spl_emitter *emitter, spl_attempt *attempt, bool may_exit);
+
 void emit_load_fuel(spl_emitter *emitter);
 void emit_store_fuel(spl_emitter *emitter);
 
