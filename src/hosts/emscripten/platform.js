@@ -61,5 +61,7 @@ addToLibrary({
       ["originMs"]: spiHrtimeOriginMs,
     }),
 
-  spi_js_count_sleeps: () => Module["samplepointCountSleeps"]?.() ?? NaN,
+  spi_js_count_sleeps__deps: ["$spiHrtimeOriginMs"],
+  spi_js_count_sleeps: () =>
+    spiHrtimeOriginMs === undefined ? NaN : (Module["samplepointCountSleeps"]?.() ?? NaN),
 });

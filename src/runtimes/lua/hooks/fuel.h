@@ -35,8 +35,7 @@
 /* In work too hot for a check. The next hook makes it, and is still in the same frame. */
 #define SPL_DEBIT(cost) ((void)(SPL_FUEL -= SPL_NOTED(cost)))
 
-/* Lua has a hook of its own after each instruction that makes an object, whose line gets its time.
- */
+/* Lua's own hook after each instruction that makes an object, whose line gets its time. */
 #define luai_threadyield(L) SPL_SETTLE()
 
 /*
