@@ -64,17 +64,6 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
         SPL_SLOW_INSTRUCTION(SPL_COST_RETURN); \
     } while (0)
 
-/*
- * Pushing a frame is the caller's work, and so is a strike that came meanwhile. The callee is found
- * again, since keeping it across the tick would slow every call.
- */
-#define SPL_PUSHED(callee)           \
-    if (SPL_HAS_BELL_STRUCK()) {     \
-        L->ci = ci;                  \
-        spl_tick(L, pc - 1, pc, 0);  \
-        L->ci = (callee) = ci->next; \
-    }
-
 /* While looks come closer together than this, re-entering would be taken for the script's work. */
 #define SPL_LEAST_FUEL_TO_REENTER 400
 

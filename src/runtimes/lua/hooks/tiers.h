@@ -56,13 +56,16 @@ void spl_tiering_freed(struct Proto *proto);
 /* For a frame that has just been pushed. Returns whether generated code has run it. */
 bool spl_run_if_hot(struct lua_State *L, struct CallInfo *callee);
 
-/* The interpreter waits for such a call, since leaving it and coming back takes longer. */
-#define SPL_BREAK_IF_RUN_COMPILED(callee)                                          \
-    SPL_PUSHED(callee)                                                             \
-    if (l_unlikely(--ci_func(callee)->p->heat < 0) && spl_run_if_hot(L, callee)) { \
-        SPL_LEAVE_IF_UNWINDING();                                                  \
-        updatetrap(ci);                                                            \
-        vmbreak;                                                                   \
+/*
+ * The interpreter waits for such a call, since leaving it and coming back takes longer. A strike
+ * takes the same way out, since a second one would cost the interpreter's loop its registers.
+ */
+#define SPL_BREAK_IF_RUN_COMPILED(callee)                                      \
+    if (l_unlikely(--ci_func(callee)->p->heat < 0 || SPL_HAS_BELL_STRUCK()) && \
+        spl_run_if_hot(L, callee)) {                                           \
+        SPL_LEAVE_IF_UNWINDING();                                              \
+        updatetrap(ci);                                                        \
+        vmbreak;                                                               \
     }
 
 #define SPL_COUNT_TAIL_CALL()                                                        \

@@ -30,8 +30,21 @@ SPL_OUT_OF_LINE void spl_dispatch_from_start(lua_State *L, CallInfo *ci) {
     SPL_INLINING spl_dispatch(L, ci, spl_way_into(L, ci_func(ci)->p));
 }
 
+/* Pushing a frame is the caller's work, and so is a strike that came meanwhile. */
+static void tick_in_interpreted_caller(lua_State *L, CallInfo *callee) {
+    L->ci = callee->previous;
+    spl_tick(L, L->ci->u.l.savedpc - 1, L->ci->u.l.savedpc, 0);
+    L->ci = callee;
+}
+
 SPL_OUT_OF_LINE bool spl_run_if_hot(lua_State *L, CallInfo *callee) {
+    if (SPL_HAS_BELL_STRUCK()) {
+        tick_in_interpreted_caller(L, callee);
+    }
     Proto *proto = ci_func(callee)->p;
+    if (proto->heat >= 0) {
+        return false;
+    }
     if (proto->compiled != NULL && spl_may_run_compiled(L)) {
         proto->heat = 0; /* all that spl_way_when_hot would do, without a call */
     } else if (spl_way_when_hot(L, proto, SPL_HOT_BY_CALLS) != SPL_RUN_COMPILED) {

@@ -19,8 +19,10 @@ SPL_OUT_OF_LINE static void tick_in_caller(lua_State *L) {
     L->ci = callee;
 }
 
-/* As SPL_PUSHED. A builtin that is called goes without: its return, which the caller gets, is as
- * long. */
+/*
+ * Pushing a frame is the caller's work. A builtin that is called goes without this: its return,
+ * which the caller gets, is as long.
+ */
 static inline void answer_for_caller(lua_State *L) {
     if (SPL_HAS_BELL_STRUCK()) {
         tick_in_caller(L);
