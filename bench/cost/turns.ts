@@ -1,8 +1,8 @@
 // Ratios that are good to 1% on a machine whose speed changes by a third from second to second.
 //
 // Each side does the same job, cut into steps of a few milliseconds, and the sides take each step in
-// turn. A side's time is the sum over the steps, of its median over the rounds. The rounds are in
-// groups, and each group is one observation.
+// turn. A side's time is the sum over the steps, of its median over the rounds. Such a group of rounds
+// is one observation.
 import { shuffled } from "./rounds.js";
 
 const WARM_UP_MS = 600;

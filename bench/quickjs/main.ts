@@ -1,19 +1,12 @@
 // What profiling costs QuickJS once the engine has optimised it, and our variant beside the
-// library's own. Each build is a module of its own in this process.
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+// library's own.
 import { Command } from "commander";
 import { formatAgainstBound, formatColumns } from "../cost/format.js";
+import { observe } from "../cost/observations.js";
 import { parseRounds } from "../cost/options.js";
 import { estimateRatio } from "../cost/statistics.js";
-import { type Side, timeInTurns, warmUp } from "../cost/turns.js";
-import { openContext, sumPrices } from "../cost/variant-host.js";
-import { openOwnApi } from "./own-api.js";
 
-const WORK_FILE = fileURLToPath(new URL("work.js", import.meta.url));
-const GUEST_CALLS = 100;
-const STEPS = 8;
-const TURNS = { steps: 1, rounds: 9 };
+const RUNNER = new URL("runner.ts", import.meta.url);
 
 const BUILDS = ["plain", "control", "stock", "perf", "recording", "allocations"] as const;
 type Build = (typeof BUILDS)[number];
@@ -40,52 +33,12 @@ const { groups, only, ownApi } = new Command("npm run bench:quickjs --")
   .parse()
   .opts<{ groups: number; only: RegExp; ownApi: boolean }>();
 
-async function openVariant(build: string): Promise<(work: string) => Side> {
-  const vm = await openContext(build);
-  const source = readFileSync(WORK_FILE, "utf8");
-  const exports = vm.unwrapResult(vm.evalCode(source, WORK_FILE, { type: "module" }));
-  return (work) => {
-    const run = vm.getProp(exports, work);
-    if (work === "price") {
-      return () => void sumPrices(vm, run, GUEST_CALLS);
-    }
-    return (step) =>
-      vm
-        .newNumber(step)
-        .consume((number) => vm.unwrapResult(vm.callFunction(run, vm.undefined, number)))
-        .dispose();
-  };
-}
-
-function open(build: Build): Promise<(work: string) => Side> {
-  const name = build === "control" ? "plain" : build;
-  return ownApi ? openOwnApi(name, WORK_FILE) : openVariant(name);
-}
-
-/** A bell is trusted only where the work comes in long bursts. */
-function inOneStep(side: Side): Side {
-  return () => {
-    for (let step = 0; step < STEPS; step++) {
-      side(step);
-    }
-  };
-}
-
 const builds = BUILDS.filter((build) => !(ownApi && build === "stock"));
-const modules = await Promise.all(builds.map(async (build) => [build, await open(build)] as const));
 const compared = builds.filter((build) => build !== "plain");
 const chosen = WORK.filter(([work, bounds]) => only.test(work) && !(ownApi && bounds === BORDER));
 
 const rows = chosen.map(([work, bounds]) => {
-  const sides = Object.fromEntries(
-    modules.map(([build, sideFor]) => [build, inOneStep(sideFor(work))]),
-  );
-  for (const side of Object.values(sides)) {
-    warmUp(() => side(0));
-  }
-  const times = Array.from({ length: groups }, () =>
-    timeInTurns(sides as Record<Build, Side>, TURNS),
-  );
+  const times = observe(RUNNER, [work, ownApi ? "own" : "variant"], builds, groups);
   const ratiosOf = (build: Build): number[] =>
     times.map((ms) => (build === "stock" ? ms.plain / ms.stock : ms[build] / ms.plain));
   return [

@@ -7,7 +7,7 @@ import type { Side } from "../cost/turns.js";
 const { createQuickJS } = await importBuilt<typeof QuickJSApi>("quickjs/index.js");
 
 /** `build` is plain, perf, recording or allocations. */
-export async function openOwnApi(build: string, workFile: string): Promise<(work: string) => Side> {
+export async function openOwnApi(build: string, workFile: string, work: string): Promise<Side> {
   const { outputFiles } = await bundle({
     entryPoints: [workFile],
     bundle: true,
@@ -21,5 +21,5 @@ export async function openOwnApi(build: string, workFile: string): Promise<(work
     const allocations = build === "allocations";
     quickjs.profiler.start({ intervalMs: 1, allocations, sink: () => true });
   }
-  return (work) => (step) => void quickjs.call("takeStep", work, step);
+  return (step) => void quickjs.call("takeStep", work, step);
 }
