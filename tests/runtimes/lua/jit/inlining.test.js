@@ -110,6 +110,21 @@ test("a guard that keeps failing is reported, and leads to one new version", (t)
   assert.match(text, /^Guards that failed:\n.*\n +\d+ +types +1 +twice/m);
 });
 
+test("a call's failures add up, whether its function or its argument was the wrong one", (t) => {
+  const source = `local function apply(builtin, value)
+      builtin(value)
+    end
+    for _ = 1, 1e5 do pcall(apply, math.abs, -1) end
+    for _ = 1, 3 do pcall(apply, math.abs, "-1") end
+    for _ = 1, 2 do pcall(apply, math.ceil, -1) end`;
+  const { failedGuards } = jitReportOf(t, source);
+  const ofCall = failedGuards.filter(({ line, guard }) => line === 2 && guard === "call");
+  assert.deepEqual(
+    ofCall.map(({ failures }) => failures),
+    [5],
+  );
+});
+
 async function versionsOfStep(t, source, expected) {
   const { lua, engine } = await createWatchedLua(t, { jitThreshold: 20 });
   assert.equal(lua.run(source), expected);
