@@ -4,7 +4,7 @@ import { Command } from "commander";
 import { formatAgainstBound, formatColumns } from "../cost/format.js";
 import { observe } from "../cost/observations.js";
 import { parseRounds } from "../cost/options.js";
-import { estimateRatio } from "../cost/statistics.js";
+import { type Estimate, estimateOverall, estimateRatio } from "../cost/statistics.js";
 
 const RUNNER = new URL("runner.ts", import.meta.url);
 
@@ -37,14 +37,24 @@ const builds = BUILDS.filter((build) => !(ownApi && build === "stock"));
 const compared = builds.filter((build) => build !== "plain");
 const chosen = WORK.filter(([work, bounds]) => only.test(work) && !(ownApi && bounds === BORDER));
 
-const rows = chosen.map(([work, bounds]) => {
+const results = chosen.map(([work, bounds]) => {
   const times = observe(RUNNER, [work, ownApi ? "own" : "variant"], builds, groups);
   const ratiosOf = (build: Build): number[] =>
     times.map((ms) => (build === "stock" ? ms.plain / ms.stock : ms[build] / ms.plain));
-  return [
-    work,
-    ...compared.map((build) => formatAgainstBound(estimateRatio(ratiosOf(build)), bounds[build])),
-  ];
+  return { work, bounds, ratiosOf };
 });
+const rows = results.map(({ work, bounds, ratiosOf }) => [
+  work,
+  ...compared.map((build) => formatAgainstBound(estimateRatio(ratiosOf(build)), bounds[build])),
+]);
+const libraries = results.filter(({ bounds }) => bounds === LIBRARY);
+if (libraries.length > 1) {
+  const meanOf = (build: Build): Estimate =>
+    estimateOverall(libraries.map(({ ratiosOf }) => ratiosOf(build)));
+  rows.push([
+    "mean of the libraries",
+    ...compared.map((build) => formatAgainstBound(meanOf(build), LIBRARY[build])),
+  ]);
+}
 const titles = compared.map((build) => (build === "stock" ? "plain / stock" : `${build} / plain`));
 console.log(formatColumns(["Work", ...titles], rows));
