@@ -53,8 +53,11 @@ void spl_tiering_freed(struct Proto *proto);
 
 #define SPL_PROTO_FREED(proto) (spl_tiering_freed(proto), spl_function_freed(proto))
 
-/* For a frame that has just been pushed. Returns whether generated code has run it. */
-bool spl_run_if_hot(struct lua_State *L, struct CallInfo *callee);
+/*
+ * For a frame that has just been pushed, if its function is hot or the bell has struck. Returns
+ * whether generated code has run it.
+ */
+bool spl_enter_slowly(struct lua_State *L, struct CallInfo *callee);
 
 /*
  * The interpreter waits for such a call, since leaving it and coming back takes longer. A strike
@@ -62,7 +65,7 @@ bool spl_run_if_hot(struct lua_State *L, struct CallInfo *callee);
  */
 #define SPL_BREAK_IF_RUN_COMPILED(callee)                                      \
     if (l_unlikely(--ci_func(callee)->p->heat < 0 || SPL_HAS_BELL_STRUCK()) && \
-        spl_run_if_hot(L, callee)) {                                           \
+        spl_enter_slowly(L, callee)) {                                         \
         SPL_LEAVE_IF_UNWINDING();                                              \
         updatetrap(ci);                                                        \
         vmbreak;                                                               \

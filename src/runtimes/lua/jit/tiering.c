@@ -236,8 +236,10 @@ static void note_failure(const spl_code *compiled, const spl_site *site) {
 static void compile_again(spl_code *code) {
     const spl_version *version = code->version;
     for (size_t index = 0; index < version->site_count; index++) {
-        if (version->sites[index].misses > 0) {
-            note_failure(code, &version->sites[index]);
+        const spl_site *site = &version->sites[index];
+        bool is_noted_with_call = site->kind == SITE_INTRINSIC && site[-1].misses > 0;
+        if (site->misses > 0 && !is_noted_with_call) {
+            note_failure(code, site);
         }
     }
     if (code->version_count < MAX_VERSIONS && code->observations != NULL) {

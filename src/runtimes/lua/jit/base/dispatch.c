@@ -30,16 +30,17 @@ SPL_OUT_OF_LINE void spl_dispatch_from_start(lua_State *L, CallInfo *ci) {
     SPL_INLINING spl_dispatch(L, ci, spl_way_into(L, ci_func(ci)->p));
 }
 
-/* Pushing a frame is the caller's work, and so is a strike that came meanwhile. */
-static void tick_in_interpreted_caller(lua_State *L, CallInfo *callee) {
+SPL_OUT_OF_LINE void spl_tick_in_caller(lua_State *L) {
+    CallInfo *callee = L->ci;
     L->ci = callee->previous;
-    spl_tick(L, L->ci->u.l.savedpc - 1, L->ci->u.l.savedpc, 0);
+    spl_tick_in_c();
     L->ci = callee;
 }
 
-SPL_OUT_OF_LINE bool spl_run_if_hot(lua_State *L, CallInfo *callee) {
+SPL_OUT_OF_LINE bool spl_enter_slowly(lua_State *L, CallInfo *callee) {
     if (SPL_HAS_BELL_STRUCK()) {
-        tick_in_interpreted_caller(L, callee);
+        callee->previous->callstatus &= ~SPL_CIST_COMPILED; /* as in spl_tick */
+        spl_tick_in_caller(L);
     }
     Proto *proto = ci_func(callee)->p;
     if (proto->heat >= 0) {

@@ -35,6 +35,9 @@ void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome);
 /* The same, from the start of a function that is not to run as generated code just yet. */
 void spl_dispatch_from_start(lua_State *L, CallInfo *ci);
 
+/* For a strike that came while a frame was pushed, which is the caller's work. */
+void spl_tick_in_caller(lua_State *L);
+
 /* Runs a frame that has just been pushed, and marks it CIST_FRESH. */
 static inline SPL_INLINED void spl_run_fresh(lua_State *L, CallInfo *ci, const Proto *proto,
                                              unsigned short status) {

@@ -12,20 +12,10 @@ typedef struct pushed_frame {
     const Proto *proto;
 } pushed_frame;
 
-SPL_OUT_OF_LINE static void tick_in_caller(lua_State *L) {
-    CallInfo *callee = L->ci;
-    L->ci = callee->previous;
-    spl_tick_in_c();
-    L->ci = callee;
-}
-
-/*
- * Pushing a frame is the caller's work. A builtin that is called goes without this: its return,
- * which the caller gets, is as long.
- */
+/* A builtin that is called goes without: its return, which the caller gets, is as long. */
 static inline void answer_for_caller(lua_State *L) {
     if (SPL_HAS_BELL_STRUCK()) {
-        tick_in_caller(L);
+        spl_tick_in_caller(L);
     }
 }
 
