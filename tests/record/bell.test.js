@@ -44,10 +44,12 @@ async function createStruckByHand(t, create, source) {
 }
 
 /** Generated code imports math.sin and its like, and nothing else that takes one argument. */
-function watchMathCalls(t, onCall) {
+function watchMathCalls(t, onCall, argumentCount = 1) {
   const { Instance } = WebAssembly;
   const watched = (imported) =>
-    imported.length === 1 ? (number) => (onCall(number), imported(number)) : imported;
+    imported.length === argumentCount
+      ? (...numbers) => (onCall(...numbers), imported(...numbers))
+      : imported;
   t.mock.method(WebAssembly, "Instance", function (module, { lua }) {
     const entries = Object.entries(lua).map(([name, imported]) => [name, watched(imported)]);
     return new Instance(module, { lua: Object.fromEntries(entries) });
@@ -135,6 +137,31 @@ describe("the bell", () => {
       1e5,
     );
     assert.ok(functions.get("math.sin").totalMs > 0.7 * functions.get("hit (t.lua:2)").totalMs);
+  });
+
+  test("a strike in the first of two powers goes to its line", async (t) => {
+    const { state: lua, ceiling } = await createStruckByHand(
+      t,
+      () => createLua({ perf: true }),
+      LUA,
+    );
+    watchMathCalls(t, (_, exponent) => exponent === 1.5 && (ceiling[0] = 0), 2);
+    lua.run(
+      `function play(rounds)
+        for i = 1, rounds do
+          local struck = i ^ 1.5
+          local spared = i ^ 2.5
+        end
+      end
+      play(1e5)`,
+      { name: "t.lua" },
+    );
+
+    const session = lua.profiler.start();
+    lua.call("play", 1e6);
+    const { functions, lines } = wholeProfileOf(session.stop());
+    const struckMs = lines.find(({ line }) => line === 3).selfMs;
+    assert.ok(struckMs > 0.9 * functions.get("play (t.lua:1)").totalMs);
   });
 
   test("each sleep of this thread is counted", () => {

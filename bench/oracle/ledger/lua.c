@@ -80,8 +80,10 @@ static const char *expression_of_access(int32_t fuel) {
     if (fuel == SPL_COST_HASHING) {
         return "SPL_COST_HASHING";
     }
-    return fuel == SPL_COST_COMPILED_ACCESS ? "SPL_COST_COMPILED_ACCESS"
-                                            : "SPL_COST_COMPILED_SEARCH";
+    if (fuel == SPL_COST_COMPILED_SEARCH) {
+        return "SPL_COST_COMPILED_SEARCH";
+    }
+    return fuel == SPL_COST_COMPILED_ACCESS ? "SPL_COST_COMPILED_ACCESS" : "site";
 }
 
 static const char *expression_of(const spl_site *site, int32_t fuel) {
@@ -94,6 +96,9 @@ static const char *expression_of(const spl_site *site, int32_t fuel) {
     }
     if (opcode >= OP_GETTABUP && opcode <= OP_SELF && opcode != OP_NEWTABLE) {
         return expression_of_access(fuel);
+    }
+    if (testTMode(opcode) && fuel == SPL_COST_COMPILED_TEST) {
+        return "SPL_COST_COMPILED_TEST";
     }
     if (fuel == SPL_COST_COMPILED_STEP) {
         return "SPL_COST_COMPILED_STEP";

@@ -56,3 +56,17 @@ test("a slow instruction is blamed on its own line", async () => {
   );
   assert.ok(slow > 95, `${slow}`);
 });
+
+test("a chain of __index is blamed on the line that reads through it", async () => {
+  const [chain] = await selfShares(
+    `local object = { speed = 1 }
+     for _ = 1, 6 do object = setmetatable({}, { __index = object }) end
+     for i = 1, 300000 do
+       local speed = object.speed
+       local a = i + 1
+       local b = i + 2
+     end`,
+    [4],
+  );
+  assert.ok(chain > 70, `${chain}`);
+});

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createLua } from "../../../../dist/lua/index.js";
 import { project } from "../../../support/cli.js";
-import { bareStacks, profileScript } from "../../../support/recorded-lua.js";
+import { bareStacks, profileScript, record } from "../../../support/recorded-lua.js";
 import { folderWithTrace, TRACE } from "../../../trace/support/command.js";
 import { createWatchedLua } from "./support/watched-lua.js";
 
@@ -194,6 +195,25 @@ test("an inlinee is a frame in the middle of a sampled stack", async () => {
   assert.deepEqual(compiled[0], ["<main>;run;middle;leaf;mark"]);
   assert.deepEqual(compiled, await stacksOf({ jit: false }));
 });
+
+for (const slow of ["object.speed + x", "x ^ 1.5", "x % 6.5"]) {
+  test(`on a coarse clock, an inlinee's ${slow} outweighs its neighbours`, async (t) => {
+    let readings = 0;
+    t.mock.method(performance, "now", () => Math.floor(++readings / 4) / 10);
+    const lua = await createLua({ perf: true });
+    const source = `local object = { speed = 1.5 }
+      for _ = 1, 3 do object = setmetatable({}, { __index = object }) end
+      local function slow(x) return ${slow} end
+      local function half(x) return x * 0.5 end
+      function play() for i = 1, 1e6 do half(slow(half(i))) end end
+      play()`;
+    lua.run(source, { name: "t.lua" });
+
+    const { functions } = record(lua, () => lua.call("play"));
+    const playMs = functions.get("play (t.lua:5)").totalMs;
+    assert.ok(functions.get("slow (t.lua:3)").selfMs > 0.7 * playMs);
+  });
+}
 
 test("tracebacks and the debug library see and change an inlinee", async (t) => {
   const source = `${PROBED}

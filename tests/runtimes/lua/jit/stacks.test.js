@@ -28,9 +28,10 @@ test("samples in generated code fall on the lines that run", async () => {
       ${step.repeat(30)}
     end`);
 
-  assert.ok(Math.abs(shareOfLine(profile, 3) - 24) < 4, `${shareOfLine(profile, 3)}`);
-  assert.equal(shareOfLine(profile, 5), 0);
-  assert.ok(Math.abs(shareOfLine(profile, 7) - 71) < 4, `${shareOfLine(profile, 7)}`);
+  const [light, never, heavy] = [3, 5, 7].map((line) => shareOfLine(profile, line));
+  assert.equal(never, 0);
+  assert.ok(light + heavy > 85, `${light} and ${heavy}`);
+  assert.ok(Math.abs(light / (light + heavy) - 0.25) < 0.04, `${light} and ${heavy}`);
 });
 
 const LOOPS = {

@@ -41,6 +41,7 @@ typedef struct spl_observation {
     bool have_hints_failed; /* on the way into that loop from above */
     uint8_t intrinsic;      /* that it called */
     uint8_t arguments;
+    uint8_t chain_cost; /* of the links of __index that a read follows, as a running mean */
     /* Two operands, a table and a key, or the first two arguments. */
     spl_types left;
     spl_types right;

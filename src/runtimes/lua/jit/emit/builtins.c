@@ -313,10 +313,10 @@ static const struct {
 } rules[INTRINSIC_COUNT] = {
     [INTRINSIC_ASSERT] = {emit_assert, 1, MAX_ASSERT_ARGUMENTS, SPL_COST_COMPILED_STEP},
     [INTRINSIC_TYPE] = {emit_type, 1, 1, 2},
-    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 6},
+    [INTRINSIC_SETMETATABLE] = {emit_set_metatable, 2, 2, 7},
     [INTRINSIC_GETMETATABLE] = {emit_get_metatable, 1, 1, 8},
-    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 19},
-    [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, 4},
+    [INTRINSIC_RAWGET] = {emit_raw_get, 2, 2, 22},
+    [INTRINSIC_PAIRS] = {emit_pairs, 1, 1, 3},
     [INTRINSIC_IPAIRS] = {emit_ipairs, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_IPAIRS_STEP] = {.cost = 10},
     [INTRINSIC_NEXT] = {.cost = 18},
@@ -333,9 +333,9 @@ static const struct {
     [INTRINSIC_BYTE] = {emit_byte, 1, 3, 1},
     [INTRINSIC_LEN] = {emit_len, 1, 1, SPL_COST_COMPILED_STEP},
     [INTRINSIC_CHAR] = {emit_char, 1, 1, SPL_COST_COMPILED_ACCESS},
-    [INTRINSIC_SUB] = {emit_sub, 3, 3, 6},
-    [INTRINSIC_REMOVE] = {emit_remove, 1, 1, 15},
-    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 24},
+    [INTRINSIC_SUB] = {emit_sub, 3, 3, 4},
+    [INTRINSIC_REMOVE] = {emit_remove, 1, 1, 16},
+    [INTRINSIC_INSERT] = {emit_insert, 2, 2, 19},
 };
 
 bool spl_can_emit_intrinsic(const spl_emitter *emitter) {

@@ -51,6 +51,7 @@ void emit_check_room(spl_emitter *emitter);
 
 /* operators.c */
 void emit_arithmetic(spl_emitter *emitter);
+bool spl_is_square(const spl_binary *arithmetic);
 void emit_negation(spl_emitter *emitter);
 void emit_not(spl_emitter *emitter);
 void emit_length(spl_emitter *emitter);

@@ -88,8 +88,8 @@ static const opcode_rule rules[NUM_OPCODES] = {
     [OP_NOT] = {emit_not, SPL_COST_COMPILED_STEP},
     [OP_LEN] = {emit_length, SPL_COST_COMPILED_ACCESS},
     [OP_JMP] = {emit_jump, SPL_COST_COMPILED_STEP},
-    [OP_TEST] = {emit_truth_test, SPL_COST_COMPILED_STEP},
-    [OP_TESTSET] = {emit_truth_test, SPL_COST_COMPILED_STEP},
+    [OP_TEST] = {emit_truth_test, SPL_COST_COMPILED_TEST},
+    [OP_TESTSET] = {emit_truth_test, SPL_COST_COMPILED_TEST},
     [OP_CALL] = {emit_call, SPL_COST_COMPILED_CALL},
     [OP_TAILCALL] = {emit_call, SPL_COST_COMPILED_CALL},
     [OP_RETURN] = {emit_return},
@@ -115,8 +115,9 @@ static bool has_had(const spl_cursor *at, spl_types types) {
 static int cost_of_arithmetic(const spl_cursor *at) {
     spl_binary arithmetic = spl_decode_arithmetic(at->unit->proto, at->instruction);
     int operation = arithmetic.operation;
-    if (operation == LUA_OPPOW || (operation == LUA_OPMOD && has_had(at, TYPE_FLOAT))) {
-        return SPL_COST_POWER;
+    bool is_real_power = operation == LUA_OPPOW && !spl_is_square(&arithmetic);
+    if (is_real_power || (operation == LUA_OPMOD && has_had(at, TYPE_FLOAT))) {
+        return SPL_COST_COMPILED_POWER;
     }
     if (operation != LUA_OPMOD && operation != LUA_OPDIV && operation != LUA_OPIDIV) {
         return SPL_COST_COMPILED_STEP;
@@ -135,6 +136,9 @@ static int cost_of_access(const spl_observation *seen, bool is_write) {
         bool searches = seen->seen & (SEEN_INHERITED | SEEN_ABSENT);
         return searches ? SPL_COST_COMPILED_SEARCH : SPL_COST_COMPILED_ACCESS;
     }
+    if (seen->chain_cost > 0) {
+        return SPL_COST_SHORTCUT + seen->chain_cost;
+    }
     if (!(seen->right & (TYPE_INTEGER | TYPES_STRING))) {
         return SPL_COST_HASHING;
     }
@@ -152,7 +156,7 @@ static opcode_rule rule_for(const spl_emitter *emitter) {
     if (spl_is_comparison(opcode)) {
         bool orders_strings = (opcode == OP_LT || opcode == OP_LE) && has_had(at, TYPES_STRING);
         return (opcode_rule){emit_comparison,
-                             orders_strings ? SPL_COST_SHORTCUT : SPL_COST_COMPILED_STEP};
+                             orders_strings ? SPL_COST_SHORTCUT : SPL_COST_COMPILED_TEST};
     }
     if (spl_is_access(opcode)) {
         bool is_write = spl_decode_access(at->unit->proto, at->instruction).is_write;

@@ -144,10 +144,14 @@ static void emit_modulo(spl_emitter *emitter) {
     emit_get(emitter, LOCAL_FLOAT);
 }
 
+bool spl_is_square(const spl_binary *arithmetic) {
+    return arithmetic->operation == LUA_OPPOW && constant_right(arithmetic) == 2;
+}
+
 static void emit_float_path(spl_emitter *emitter, const spl_binary *binary) {
     const spl_observation *seen = emitter->at.seen;
     emit_as_float(emitter, binary->left, seen->left);
-    bool is_square = binary->operation == LUA_OPPOW && constant_right(binary) == 2;
+    bool is_square = spl_is_square(binary);
     if (is_square) {
         emit_tee(emitter, LOCAL_FLOAT);
         emit_get(emitter, LOCAL_FLOAT);

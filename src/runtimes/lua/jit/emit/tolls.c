@@ -27,8 +27,12 @@ void emit_ceiling_once_computed(spl_emitter *emitter) {
     emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spi_fuel_ceiling);
 }
 
+static bool is_set_apart(const spl_site *site) {
+    return site->kind == SITE_INTRINSIC || spl_own_cost(site) > SPL_COST_COMPILED_CALL;
+}
+
 /* The order of the code will do, since an inlinee or an intrinsic lies whole where it is called. */
-static bool begins_another_frame(const spl_emitter *emitter, const spl_site *site) {
+static bool needs_toll(const spl_emitter *emitter, const spl_site *site) {
     if (site == emitter->sites || site->kind == SITE_UNSEEN || spl_blamed_for(site) != site) {
         return false;
     }
@@ -37,12 +41,11 @@ static bool begins_another_frame(const spl_emitter *emitter, const spl_site *sit
            (before->kind == SITE_FALLBACK || before->kind == SITE_REJOINED)) {
         before--; /* the way here need not lead through it */
     }
-    return site->node != before->node || site->kind == SITE_INTRINSIC ||
-           before->kind == SITE_INTRINSIC;
+    return site->node != before->node || is_set_apart(site) || is_set_apart(before);
 }
 
 void emit_toll_if_due(spl_emitter *emitter, spl_site *site) {
-    if (emitter->toll_count == MOST_TOLLS || !begins_another_frame(emitter, site)) {
+    if (emitter->toll_count == MOST_TOLLS || !needs_toll(emitter, site)) {
         return;
     }
     site->has_toll = true;
