@@ -48,20 +48,25 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
     l_unlikely(SPL_IS_OUT(SPL_FUEL -= SPL_NOTED((int32_t)(pc - spl_run) * SPL_COST_INSTRUCTION) + \
                                       SPL_NOTED(last_cost)))
 
-#define SPL_SLOW_INSTRUCTION(cost)          \
-    do {                                    \
-        if (SPL_RUN_IS_OVERDRAWN(cost)) {   \
-            spl_tick(L, spl_run, pc, cost); \
-        }                                   \
-        SPL_RUN_BEGINS();                   \
-    } while (0)
+#define SPL_RUN_ENDS(last_cost)                                                         \
+    ((SPL_RUN_IS_OVERDRAWN(last_cost) ? spl_tick(L, spl_run, pc, last_cost) : (void)0), \
+     SPL_RUN_BEGINS())
+
+/* The check in such an instruction would give it the time of all the run before. */
+#ifdef SAMPLEPOINT_PERF
+#define SPL_BEFORE_CHECKED_WORK() SPL_RUN_ENDS(0)
+#else
+#define SPL_BEFORE_CHECKED_WORK() ((void)0)
+#endif
+
+#define SPL_FLOAT_MODULO(L, left, right) (SPL_BEFORE_CHECKED_WORK(), luaV_modf(L, left, right))
 
 /* Both come while the frame that ran is still on top: the caller's, and the callee's. */
-#define SPL_ENTER() SPL_SLOW_INSTRUCTION(SPL_COST_CALL)
-#define SPL_LEAVE()                            \
-    do {                                       \
-        SPL_BRANCH(true);                      \
-        SPL_SLOW_INSTRUCTION(SPL_COST_RETURN); \
+#define SPL_ENTER() SPL_RUN_ENDS(SPL_COST_CALL)
+#define SPL_LEAVE()                    \
+    do {                               \
+        SPL_BRANCH(true);              \
+        SPL_RUN_ENDS(SPL_COST_RETURN); \
     } while (0)
 
 /* While looks come closer together than this, re-entering would be taken for the script's work. */

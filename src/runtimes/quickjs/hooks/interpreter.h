@@ -35,6 +35,9 @@
 
 #define SPQ_LEAVE() SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count)
 
+/* Its own look would give it the time of all the run before. */
+#define SPQ_BEFORE_SLOW_OPERATOR() (SPQ_RUN_ENDS(0), SPQ_RUN_BEGINS())
+
 /* At every jump taken. `jump` is an expression that moves pc. */
 #define SPQ_JUMP(jump) (SPQ_RUN_ENDS(0), (jump), SPQ_RUN_BEGINS())
 
