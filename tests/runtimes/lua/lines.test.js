@@ -70,3 +70,24 @@ test("a chain of __index is blamed on the line that reads through it", async () 
   );
   assert.ok(chain > 70, `${chain}`);
 });
+
+const CHECKED_WORK = {
+  "a new table": "local made = {}",
+  "a closure": "local made = function() end",
+  "a concatenation": "local made = name .. name",
+  "an iterator's call": "",
+};
+
+for (const [work, line] of Object.entries(CHECKED_WORK)) {
+  test(`a long line keeps its time before ${work}`, async () => {
+    const [long] = await selfShares(
+      `local x, name = 0, "a"
+       for _ in function(_, i) return i < 50000 and i + 1 or nil end, nil, 0 do
+         ${"x = x + 1 ".repeat(60)}
+         ${line}
+       end`,
+      [3],
+    );
+    assert.ok(long > 60, `${long}`);
+  });
+}

@@ -41,7 +41,8 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
 
 #define SPL_INTERPRETER() SPL_OUT_OF_LINE spl_outcome spl_interpret(lua_State *L, CallInfo *ci)
 
-#define SPL_RUN_VARIABLE const Instruction *spl_run
+/* In a register, it would be saved and loaded again at every instruction. */
+#define SPL_RUN_VARIABLE const Instruction *volatile spl_run
 #define SPL_RUN_BEGINS() (spl_run = pc)
 
 #define SPL_RUN_IS_OVERDRAWN(last_cost)                                                           \
