@@ -54,3 +54,16 @@ test("a slow operator is blamed on its own line", async () => {
   );
   assert.ok(slow > 95, `${slow}`);
 });
+
+for (const operation of ["name + name", "x % 3.5"]) {
+  test(`a long line keeps its time before ${operation}`, async () => {
+    const [long] = await selfShares(
+      `(function () { for (var x = 0, name = "a", i = 0; i < 3e4; i++) {
+         ${"x = x ^ i; ".repeat(100)}
+         var made = ${operation};
+       } })()`,
+      [2],
+    );
+    assert.ok(long > 60, `${long}`);
+  });
+}

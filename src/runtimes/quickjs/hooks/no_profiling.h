@@ -51,5 +51,6 @@
 #define SPQ_CASCADE_ENDS(rt) ((void)0)
 
 #define SPQ_LOOKS_ON_RETURN() ((void)0)
+#define SPQ_SLOW_OPERATOR(ctx) SPQ_FAILS_IF_STOPPED(ctx, -1)
 
 #endif
