@@ -8,7 +8,7 @@ import { type Side, timeInTurns, type Times, warmUp } from "./turns.js";
 const TURNS = { steps: 1, rounds: 15 };
 
 /** Each time, runs `runner` with `args` and then the builds, in another order. */
-export function observe<Build extends string>(
+export function timeInProcesses<Build extends string>(
   runner: URL,
   args: readonly string[],
   builds: readonly Build[],

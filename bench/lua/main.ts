@@ -1,7 +1,7 @@
 // What profiling costs Lua once the engine has optimised it.
 import { Command } from "commander";
 import { formatAgainstBound, formatColumns, formatEstimate } from "../cost/format.js";
-import { observe } from "../cost/observations.js";
+import { timeInProcesses } from "../cost/observations.js";
 import { parseRounds } from "../cost/options.js";
 import { luaWorkloads } from "../cost/programs.js";
 import { estimateOverall, estimateRatio } from "../cost/statistics.js";
@@ -22,7 +22,12 @@ const { groups, only, jit } = new Command("npm run bench:lua --")
 
 /** For each of COMPARED, its ratio in each group. */
 function measure(path: string): number[][] {
-  const times = observe(RUNNER, [path, jit ? "jit" : "no-jit"], ["plain", ...COMPARED], groups);
+  const times = timeInProcesses(
+    RUNNER,
+    [path, jit ? "jit" : "no-jit"],
+    ["plain", ...COMPARED],
+    groups,
+  );
   return COMPARED.map((build) => times.map((ms) => ms[build] / ms.plain));
 }
 

@@ -2,7 +2,7 @@
 // library's own.
 import { Command } from "commander";
 import { formatAgainstBound, formatColumns } from "../cost/format.js";
-import { observe } from "../cost/observations.js";
+import { timeInProcesses } from "../cost/observations.js";
 import { parseRounds } from "../cost/options.js";
 import { type Estimate, estimateOverall, estimateRatio } from "../cost/statistics.js";
 
@@ -38,7 +38,7 @@ const compared = builds.filter((build) => build !== "plain");
 const chosen = WORK.filter(([work, bounds]) => only.test(work) && !(ownApi && bounds === BORDER));
 
 const results = chosen.map(([work, bounds]) => {
-  const times = observe(RUNNER, [work, ownApi ? "own" : "variant"], builds, groups);
+  const times = timeInProcesses(RUNNER, [work, ownApi ? "own" : "variant"], builds, groups);
   const ratiosOf = (build: Build): number[] =>
     times.map((ms) => (build === "stock" ? ms.plain / ms.stock : ms[build] / ms.plain));
   return { work, bounds, ratiosOf };

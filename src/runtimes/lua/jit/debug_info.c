@@ -209,7 +209,7 @@ static const char *guard_at(const spl_site *site) {
     return "types";
 }
 
-/* One instruction may have several sites, such as a call and its intrinsic. */
+/* One instruction may have several sites, such as an iterator's first call and its later ones. */
 static uint32_t misses_like(const spl_version *version, const spl_site *site) {
     uint32_t misses = 0;
     for (size_t index = 0; index < version->site_count; index++) {

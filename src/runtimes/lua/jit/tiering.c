@@ -237,8 +237,7 @@ static void compile_again(spl_code *code) {
     const spl_version *version = code->version;
     for (size_t index = 0; index < version->site_count; index++) {
         const spl_site *site = &version->sites[index];
-        bool is_noted_with_call = site->kind == SITE_INTRINSIC && site[-1].misses > 0;
-        if (site->misses > 0 && !is_noted_with_call) {
+        if (site->misses > 0) {
             note_failure(code, site);
         }
     }
@@ -256,6 +255,9 @@ void spl_guard_failed(lua_State *L, Proto *compiled, spl_site *site) {
                       site < version->sites + version->site_count;
     if (!is_current) {
         return;
+    }
+    if (site->kind == SITE_INTRINSIC) {
+        site--; /* its call's, so that one instruction fails once */
     }
     site->misses++;
     SPL_REPORT_MISS(code, site);

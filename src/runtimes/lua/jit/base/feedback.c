@@ -109,7 +109,10 @@ static int place_of(const moment *now, Table *table, const TValue *key) {
     return is_inherited(now, table->metatable, tsvalue(key)) ? SEEN_INHERITED : SEEN_ELSEWHERE;
 }
 
-static int links_to(const moment *now, Table *table, const TValue *key) {
+static int links_to(const moment *now, Table *table, const TValue *key, int place) {
+    if (place != SEEN_ELSEWHERE) {
+        return place == SEEN_INHERITED ? 1 : 0;
+    }
     int links = 0;
     for (; links < SPL_MAX_PARENTS && isempty(luaH_get(table, key)); links++) {
         const TValue *parent = fasttm(now->L, table->metatable, TM_INDEX);
@@ -125,7 +128,7 @@ static void note_chain(const moment *now, int links) {
     spl_observation *notes = now->notes;
     int cost = links * SPL_COST_CHAIN_LINK;
     int before = notes->seen & SEEN_RUNNING ? notes->chain_cost : cost;
-    int mean = before + (cost - before) / REMEMBERED_READS;
+    int mean = (before * (REMEMBERED_READS - 1) + cost) / REMEMBERED_READS;
     notes->chain_cost = (uint8_t)(mean < UINT8_MAX ? mean : UINT8_MAX);
 }
 
@@ -136,7 +139,7 @@ static void observe_read(const moment *now, const TValue *object, const TValue *
         int place = place_of(now, hvalue(object), key);
         value = spl_shortcut_look_up(now->L, hvalue(object), key);
         now->notes->seen |= value != NULL ? place : 0;
-        note_chain(now, value != NULL ? links_to(now, hvalue(object), key) : 0);
+        note_chain(now, value != NULL ? links_to(now, hvalue(object), key, place) : 0);
     } else if (ttisstring(object) && ttisshrstring(key)) {
         Table *metatable = G(now->L)->mt[LUA_TSTRING];
         if (metatable != NULL && is_inherited(now, metatable, tsvalue(key))) {

@@ -54,6 +54,11 @@ typedef struct spl_observation {
     struct spl_code *callees[SPL_MAX_CALLEES];
 } spl_observation;
 
+/* Generated code looks one table up by itself, and leaves longer chains to a shortcut. */
+static inline bool spl_follows_chains(const spl_observation *read) {
+    return (read->seen & SEEN_ELSEWHERE) && read->chain_cost > 0;
+}
+
 void spl_forget_callees(spl_observation *observation);
 
 /* Before `ci` runs the instruction at `pc`. `observations` has one for each of its instructions. */

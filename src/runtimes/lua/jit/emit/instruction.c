@@ -136,7 +136,7 @@ static int cost_of_access(const spl_observation *seen, bool is_write) {
         bool searches = seen->seen & (SEEN_INHERITED | SEEN_ABSENT);
         return searches ? SPL_COST_COMPILED_SEARCH : SPL_COST_COMPILED_ACCESS;
     }
-    if (seen->chain_cost > 0) {
+    if (spl_follows_chains(seen)) {
         return SPL_COST_SHORTCUT + seen->chain_cost;
     }
     if (!(seen->right & (TYPE_INTEGER | TYPES_STRING))) {

@@ -35,7 +35,7 @@ static uint32_t capped(uint8_t failures) {
 }
 
 static bool needs_observing(const spl_observation *observation) {
-    return observation->callees[0] != NULL || observation->chain_cost > 0 ||
+    return observation->callees[0] != NULL || spl_follows_chains(observation) ||
            observation->field_shape.variety == SHAPE_ONE ||
            observation->inherited_shape.variety == SHAPE_ONE;
 }
