@@ -67,3 +67,91 @@ for (const operation of ["name + name", "x % 3.5"]) {
     assert.ok(long > 60, `${long}`);
   });
 }
+
+// Each marks on the line that says so, and nowhere else.
+const PLACES = {
+  "a property of `this`, after a branch not taken": `if (!this) {
+      throw new Error("never");
+    }
+    return this.slow; // here`,
+  "a later declaration of one statement": `var first = Math.PI,
+      second = this.slow; // here`,
+  "a later link of a chain": `return this
+      .self
+      .slow // here
+      .other`,
+  "a property of a pattern": `const {
+      self,
+      slow, // here
+      other,
+    } = this;`,
+  "a pattern after another statement": `const self = this;
+    const [first] = // here
+      self;`,
+  "a call whose arguments go on for lines": `mark( // here
+      Math.PI,
+      Math.E,
+    );`,
+  "such a call with a spread": `mark( // here
+      ...[Math.PI],
+    );`,
+  "the steps of an iterator": `for (const _ of this) // here
+      if (!this) throw new Error("never");`,
+  "the last part of a `for`": `for (let turns = 0; turns++ < 2; this.slow) // here
+      if (!this) throw new Error("never");`,
+};
+
+for (const [place, body] of Object.entries(PLACES)) {
+  test(`the time of ${place} is on its own line`, async () => {
+    const source = `({
+      get slow() { mark(); return this; }, get self() { return this; },
+      [Symbol.iterator]: (left = 3) => ({ next: () => (mark(), { done: --left < 0 }) }),
+      run() {
+        ${body}
+      },
+    }).run();`;
+    const { lines } = await profileScript(source);
+
+    const busy = lines.filter((row) => row.name.startsWith("run") && row.totalMs > 5);
+    const line = source.split("\n").findIndex((text) => text.endsWith("// here")) + 1;
+    assert.deepEqual(
+      busy.map((row) => row.line),
+      [line],
+    );
+  });
+}
+
+const NEVER_RUN = {
+  "a function's last branch": `if (value < 0) {
+      value = -value;
+    }`,
+  "a `break`": `while (value-- > 0) { if (value < 0) {
+      break;
+    } value = 0; }`,
+  "a `case`": `switch (value) { case -1:
+      value++; break;
+    case -2: }`,
+  "a function that is declared after a `return`": `return value;
+    function unused() {}`,
+};
+
+for (const [place, body] of Object.entries(NEVER_RUN)) {
+  test(`${place} gets no time while it does not run`, async () => {
+    const source = `function check(value) { ${body} }
+      for (let i = 0; i < 1e5; i++) check(i);`;
+    const [never] = await selfShares(source, [2]);
+    assert.equal(never, 0);
+  });
+}
+
+test("each field of a class has its own line", async () => {
+  const [small, large] = await selfShares(
+    `class Grid {
+       size = 0;
+       cells = [[], [], [], []];
+     }
+     for (let i = 0; i < 2e4; i++) new Grid();`,
+    [2, 3],
+  );
+  assert.ok(large > small && small > 0, `${small} ${large}`);
+});

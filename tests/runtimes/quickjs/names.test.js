@@ -13,6 +13,8 @@ const NAMES = [
   ["key", "({ key: function () { mark(); } }).key();"],
   ["method", "new (class { method() { mark(); } })().method();"],
   ["#hidden", "(class A { static #hidden() { mark(); } static x = A.#hidden(); });"],
+  ["get #größe", "(class A { static get #größe() { mark(); } static x = A.#größe; });"],
+  ["set #size", "(class A { static set #size(_) { mark(); } static x = (A.#size = 1); });"],
   ["Shape", "class Shape { constructor() { mark(); } } new Shape();"],
   ["<class fields>", "new (class { size = mark(); })();"],
   ["<class fields>", "(class { static size = mark(); });"],

@@ -79,6 +79,14 @@ void spq_assigned(JSParseState *parser, const uint8_t *start, const uint8_t *end
     spq_set_target(function, (const char *)name, end - name);
 }
 
+void spq_name_private_accessor(JSFunctionDef *function, bool is_setter, JSAtom property) {
+    char buffer[SPQ_TEXT_CHARACTERS];
+    spq_text name = {0};
+    spq_append(&name, is_setter ? "set " : "get ");
+    spq_append(&name, JS_AtomGetStr(function->ctx, buffer, sizeof buffer, property));
+    spq_set_target(function, name.bytes, name.size);
+}
+
 /* QuickJS makes functions of these parts of a class. A written method allows `arguments`. */
 static const char *spq_class_part_name(const JSFunctionDef *function) {
     if (function->func_type == JS_PARSE_FUNC_CLASS_STATIC_INIT) {

@@ -8,6 +8,7 @@
 
 #include "interpreter.h"
 #include "limiting.h"
+#include "locating.h"
 #include "porting.h"
 
 #ifdef SAMPLEPOINT_PERF

@@ -22,6 +22,7 @@
 #define SPQ_ASSIGNMENT_BEGINS(s) ((void)0)
 #define SPQ_ASSIGNMENT_TARGET_ENDS(s) ((void)0)
 #define SPQ_ASSIGNED(s) ((void)0)
+#define SPQ_PRIVATE_ACCESSOR(fd, is_set, name) ((void)0)
 #define SPQ_FUNCTION_COMPILED(b, fd) ((void)0)
 #define SPQ_FUNCTION_FREED(rt, function) ((void)0)
 #define SPQ_SOURCE_BEGINS(fd, text, size) ((void)0)

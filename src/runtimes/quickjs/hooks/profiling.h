@@ -91,6 +91,9 @@ struct JSParseState;
 /* The text from `start` to `end` has just been assigned a value, which may be a new function. */
 void spq_assigned(struct JSParseState *parser, const uint8_t *start, const uint8_t *end);
 
+/* QuickJS leaves it with no name. */
+void spq_name_private_accessor(struct JSFunctionDef *function, bool is_setter, JSAtom property);
+
 /* Returns the name that we give the function in place of JavaScript's, for the caller to free. */
 char *spq_take_target(struct JSFunctionDef *function);
 
@@ -105,6 +108,7 @@ char *spq_take_target(struct JSFunctionDef *function);
 #define SPQ_ASSIGNMENT_BEGINS(s) const uint8_t *spq_start = (s)->token.ptr
 #define SPQ_ASSIGNMENT_TARGET_ENDS(s) const uint8_t *spq_end = (s)->token.ptr
 #define SPQ_ASSIGNED(s) spq_assigned(s, spq_start, spq_end)
+#define SPQ_PRIVATE_ACCESSOR(fd, is_set, name) spq_name_private_accessor(fd, is_set, name)
 #define SPQ_FUNCTION_COMPILED(b, fd) \
     ((b)->spq_target = spq_take_target(fd), (b)->spq_source_hash = (fd)->spq_source_hash)
 #define SPQ_FUNCTION_FREED(rt, function) js_free_rt(rt, (function)->spq_target)
