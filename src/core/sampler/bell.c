@@ -22,6 +22,7 @@
 #include "bell.h"
 
 #include "eventpipe/clock.h"
+#include "samplepoint/private/struck.h"
 
 /* A thread cannot keep to less. */
 #define LEAST_INTERVAL_NS 500000
@@ -52,6 +53,7 @@
 #define OVERDUE_INTERVALS 3
 
 volatile uint32_t spi_fuel_ceiling = SPI_FUEL_CEILING;
+volatile spi_positions spi_latest_positions;
 
 static void let_go(spi_bell *bell) {
     bell->state = SPI_BELL_OFF;

@@ -35,6 +35,7 @@
 #include "pacing.h"
 #include "polling.h"
 #include "random.h"
+#include "samplepoint/private/struck.h"
 #include "scopes.h"
 
 #include <errno.h>
@@ -70,7 +71,8 @@ static struct {
     spi_account due_account; /* what sp_record_sample will charge */
     bool is_only_polling;    /* unless this is set */
     int32_t unpolled_fuel;
-    int32_t hooks_left;     /* for the latest strike in metered work */
+    int32_t hooks_left;          /* for the latest strike in metered work */
+    const void *struck_position; /* of that strike, until it is charged */
     int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
     uint64_t next_deadline; /* the earliest of any session */
     uint64_t rest_until;
@@ -116,7 +118,9 @@ static bool answer_bell(spi_account account) {
     uint64_t struck = spi_bell_answer(&sampler.bell);
     if (struck != 0) {
         credit(struck, account);
-        sampler.hooks_left = account == SPI_ACCOUNT_METERED ? HOOKS_PER_STRIKE : 0;
+        bool is_metered = account == SPI_ACCOUNT_METERED;
+        sampler.hooks_left = is_metered ? HOOKS_PER_STRIKE : 0;
+        sampler.struck_position = is_metered ? spi_latest_positions.before_strike : NULL;
         if (account == SPI_ACCOUNT_TIMED && is_in_host_work()) {
             spi_bell_note_host_sample(&sampler.bell, sampler.bell.least_wait_ns);
         }
@@ -154,9 +158,12 @@ static uint64_t end_own_work(void) {
 
 static void charge(spi_account account) {
     begin_own_work();
+    spi_struck_position = account == SPI_ACCOUNT_METERED ? sampler.struck_position : NULL;
     size_t frames = spi_accounts_charge(account);
+    spi_struck_position = NULL;
     sampler.owes_metered_time = spi_accounts_owe_metered_time(spi_pinned_current);
     if (account == SPI_ACCOUNT_METERED) {
+        sampler.struck_position = NULL;
         spi_bell_note_metered_sample(&sampler.bell);
     }
 

@@ -1,6 +1,9 @@
 #include "walk.h"
 
+#include "samplepoint/private/struck.h"
 #include "scopes.h"
+
+const void *spi_struck_position;
 
 static spi_walked_frame *slot_of(sp_walk *walk, size_t depth) {
     if (depth < SPI_FRAMES_PER_END) {
@@ -23,6 +26,13 @@ void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
     } else if (method->is_included) {
         *slot_of(walk, walk->included++) = walk->latest;
     }
+}
+
+const void *spi_walk_position(const sp_walk *walk, const void *start, const void *end,
+                              const void *known) {
+    uintptr_t struck = (uintptr_t)spi_struck_position;
+    bool is_in_frame = walk->visited == 0 && (uintptr_t)start < struck && struck <= (uintptr_t)end;
+    return is_in_frame ? spi_struck_position : known;
 }
 
 /* A record's frames reach up to where the next newer record of the same thread was pushed. */

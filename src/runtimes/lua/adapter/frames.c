@@ -113,6 +113,16 @@ static void add_lua_frame(sp_walk *walk, const Proto *proto, const void *positio
     sp_walk_add(walk, &(sp_frame){id_of((Proto *)proto) + tier, proto, position});
 }
 
+static void add_running_frame(sp_walk *walk, const CallInfo *ci, const void *position) {
+    const Proto *proto = ci_func(ci)->p;
+    if (ci->callstatus & SPL_CIST_COMPILED) {
+        add_lua_frame(walk, proto, position, SP_TIER_COMPILED);
+    } else {
+        position = spi_walk_position(walk, proto->code, proto->code + proto->sizecode, position);
+        add_lua_frame(walk, proto, position, SP_TIER_INTERPRETER);
+    }
+}
+
 /* The collector may have run since the site did. Returns the outermost inlinee that it took. */
 static const spl_node *collected_inlinee(const spl_site *site) {
     const spl_node *collected = NULL;
@@ -151,9 +161,7 @@ static void walk_segment(sp_walk *walk, const sp_stack_segment *segment) {
          ci != segment->base && ci != &L->base_ci; ci = ci->previous) {
         const TValue *slot = s2v(ci->func.p);
         if (isLua(ci) && ttisLclosure(slot)) {
-            bool is_compiled = ci->callstatus & SPL_CIST_COMPILED;
-            add_lua_frame(walk, clLvalue(slot)->p, position != NULL ? position : ci->u.l.savedpc,
-                          is_compiled ? SP_TIER_COMPILED : SP_TIER_INTERPRETER);
+            add_running_frame(walk, ci, position != NULL ? position : ci->u.l.savedpc);
         } else if (!isLua(ci) && spl_is_c_function(slot)) {
             add_c_frame(walk, spl_c_function_in(slot), ci);
         }

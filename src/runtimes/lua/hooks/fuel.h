@@ -35,14 +35,9 @@
 /* In work too hot for a check. The next hook makes it, and is still in the same frame. */
 #define SPL_DEBIT(cost) ((void)(SPL_FUEL -= SPL_NOTED(cost)))
 
-/*
- * One link of __index is too common for a check, but a longer chain's line would lose its time. A
- * strike from before the chain is left for the end of the run.
- */
-#define SPL_CHAIN_BEGINS() const bool spl_had_struck = SPL_HAS_BELL_STRUCK()
-#define SPL_PAY_FOR_LINK(earlier_links)                                      \
-    ((earlier_links) > 0 && !spl_had_struck ? SPL_SPEND(SPL_COST_CHAIN_LINK) \
-                                            : SPL_DEBIT(SPL_COST_CHAIN_LINK))
+/* One link of __index is too common for a check, but a longer chain's line would lose its time. */
+#define SPL_PAY_FOR_LINK(earlier_links) \
+    ((earlier_links) > 0 ? SPL_SPEND(SPL_COST_CHAIN_LINK) : SPL_DEBIT(SPL_COST_CHAIN_LINK))
 
 /* Lua's own hook after each instruction that makes an object, whose line gets its time. */
 #define luai_threadyield(L) SPL_SETTLE()

@@ -119,7 +119,10 @@ static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
         }
         is_script = js_class_has_bytecode(function->class_id);
         if (is_script) {
-            frame.position = position != NULL ? position : guest->cur_pc;
+            const JSFunctionBytecode *code = function->u.func.function_bytecode;
+            frame.position = spi_walk_position(walk, code->byte_code_buf,
+                                               code->byte_code_buf + code->byte_code_len,
+                                               position != NULL ? position : guest->cur_pc);
         }
         sp_walk_add(walk, &frame);
         position = NULL;

@@ -33,7 +33,9 @@
     }                                                         \
     SPQ_RUN_BEGINS()
 
-#define SPQ_LEAVE() SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count)
+#define SPQ_LEAVE()                               \
+    SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count); \
+    SPQ_NOTE_POSITION(sf->prev_frame != NULL ? sf->prev_frame->cur_pc : NULL)
 
 /* Its own look would give it the time of all the run before. */
 #define SPQ_BEFORE_SLOW_OPERATOR() (SPQ_RUN_ENDS(0), SPQ_RUN_BEGINS())

@@ -90,6 +90,10 @@ bool spq_check_limits(JSContext *ctx);
         return failure;                    \
     }
 
+#define SPQ_SLOW_OPERATOR(ctx) \
+    SPQ_LOOKS_ON_RETURN();     \
+    SPQ_FAILS_IF_STOPPED(ctx, -1)
+
 JSValue spq_check_result(JSContext *ctx, JSValueConst function, JSValue result);
 
 /* Around the call of a function that is not bytecode. */

@@ -3,6 +3,7 @@
 #define SPQ_HOOKS_NO_PROFILING_H
 
 #define SPQ_LOOK_IN_RUN(last_cost) ((void)0)
+#define SPQ_NOTE_POSITION(position) ((void)0)
 
 #define SPQ_CALL_BEGINS() ((void)0)
 #define SPQ_HOST_MAY_CALL() ((void)0)
@@ -52,6 +53,5 @@
 #define SPQ_CASCADE_ENDS(rt) ((void)0)
 
 #define SPQ_LOOKS_ON_RETURN() ((void)0)
-#define SPQ_SLOW_OPERATOR(ctx) SPQ_FAILS_IF_STOPPED(ctx, -1)
 
 #endif

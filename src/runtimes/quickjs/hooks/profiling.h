@@ -7,6 +7,7 @@
 #include "quickjs.h"
 #include "samplepoint/heap.h"
 #include "samplepoint/labels.h"
+#include "samplepoint/private/struck.h"
 #include "samplepoint/runtime.h"
 
 /* ---- The interpreter ---- */
@@ -16,6 +17,7 @@ __attribute__((cold)) void spq_look_in_run(JSRuntime *rt, const uint8_t *start, 
                                            uint32_t last_cost);
 
 #define SPQ_LOOK_IN_RUN(last_cost) spq_look_in_run(rt, spq_run, pc, last_cost)
+#define SPQ_NOTE_POSITION(position) spi_note_position(position)
 
 /* ---- LMF records ---- */
 
@@ -194,25 +196,12 @@ int32_t spq_weight_of(const JSGCObjectHeader *object);
 
 /* ---- Work with no hook in it: see also implicit_costs.h ---- */
 
-SPQ_INLINE static inline void spq_look_on_return(const bool *had_struck) {
-    if (SPQ_IS_OUT_OF_FUEL() && !*had_struck) {
-        spq_look();
-    }
+SPQ_INLINE static inline void spq_look_on_return(const char *unused) {
+    (void)unused;
+    spq_spend(0);
 }
 
-/*
- * For an operator that can be slow, so that its time goes to its own line. A strike from before it
- * is left for the end of the run.
- */
-#define SPQ_LOOKS_ON_RETURN() \
-    __attribute__((cleanup(spq_look_on_return))) const bool spq_had_struck = spi_fuel_ceiling == 0
-
-/* The same, for one that also fails once a limit is passed. */
-#define SPQ_SLOW_OPERATOR(ctx)                                                   \
-    SPQ_LOOKS_ON_RETURN();                                                       \
-    if (SPQ_RUNS_OUT(SPQ_COST_POLL) && (!spq_had_struck || SPQ_TICK_IS_DUE()) && \
-        __js_poll_interrupts(ctx)) {                                             \
-        return -1;                                                               \
-    }
+/* For an operator that can be slow, so that its time goes to its own line with no bell too. */
+#define SPQ_LOOKS_ON_RETURN() __attribute__((cleanup(spq_look_on_return))) const char spq_scope = 0
 
 #endif
