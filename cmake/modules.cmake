@@ -11,6 +11,7 @@ file(GLOB_RECURSE javascript_libraries src/*.js)
 # For a runtime whose clock counts the basic blocks that it runs, so that tests need no real time.
 set(counts_blocks -fsanitize-coverage=trace-pc-guard,no-prune -fno-builtin)
 set(counts_bytes -Wl,--wrap=memchr,--wrap=memcmp,--wrap=memcpy,--wrap=memmove)
+set(plays_bell -Wl,--wrap=spi_platform_start_bell)
 
 # `folder` is modules or test-modules.
 function(samplepoint_add_module name folder library)

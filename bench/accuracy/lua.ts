@@ -14,7 +14,11 @@ function lua(jit: boolean): GuestFactory {
 export const withJiterpreter = inRealTime("wasm/lua-perf", lua(true));
 export const interpreterOnly = inRealTime("wasm/lua-perf", lua(false));
 export const everyNthHook = inRealTime("test-wasm/lua-nth-hook", lua(false));
-export const onWorkClock = inWorkTime("test-wasm/lua-work-clock", lua(false), 2);
+export const onWorkClock = inWorkTime("test-wasm/lua-work-clock", lua(false), { nsPerBlock: 2 });
+export const onWorkClockWithBell = inWorkTime("test-wasm/lua-work-clock", lua(false), {
+  nsPerBlock: 20,
+  hasBell: true,
+});
 
 const RARELY_SLOW = ["slow_next", "slow_insert", "slow_upper", "many_arguments", "long_set"];
 const SLOW_INSTRUCTIONS = ["concatenation", "equality", "ordering", "table_growth", "index_chain"];

@@ -35,6 +35,7 @@ export type GuestFactory = (
 interface WorkClockModule {
   _emscripten_get_now(): number;
   _work_clock_advance(ms: number): void;
+  _work_clock_allow_bell(): void;
   _work_clock_set_pace(nsPerBlock: number): void;
 }
 
@@ -72,13 +73,20 @@ export function inRealTime(path: string, open: GuestFactory): MachineFactory {
 }
 
 /** For a build that has the repeatable clock of tests/wasm/work_clock.c. */
-export function inWorkTime(path: string, open: GuestFactory, nsPerBlock: number): MachineFactory {
+export function inWorkTime(
+  path: string,
+  open: GuestFactory,
+  { nsPerBlock, hasBell = false }: { nsPerBlock: number; hasBell?: boolean },
+): MachineFactory {
   return async (clockStepMs) => {
     const build = await buildAt(path);
     let clock: WorkClockModule;
     const factory: Build["factory"] = async (settings) => {
       clock = (await build.factory(settings)) as WorkClockModule;
       clock._work_clock_set_pace(nsPerBlock);
+      if (hasBell) {
+        clock._work_clock_allow_bell();
+      }
       return clock;
     };
     const now = (): number => clock._emscripten_get_now();

@@ -18,8 +18,13 @@ const quickJS: GuestFactory = async (build, settings) => {
 export const interpreter = inRealTime("wasm/quickjs-perf", quickJS);
 
 export function onWorkClock(nsPerBlock: number): MachineFactory {
-  return inWorkTime("test-wasm/quickjs-work-clock", quickJS, nsPerBlock);
+  return inWorkTime("test-wasm/quickjs-work-clock", quickJS, { nsPerBlock });
 }
+
+export const onWorkClockWithBell = inWorkTime("test-wasm/quickjs-work-clock", quickJS, {
+  nsPerBlock: 20,
+  hasBell: true,
+});
 
 const CONTROL = ["switches", "errors", "in_async", "promise_jobs", "through_proxy"];
 const REGULAR_EXPRESSIONS = ["backtracking", "quick_matches", "regexp_compiling"];

@@ -23,6 +23,20 @@ const ROUNDS = {
   "before more intrinsics than the fuel can count": `y = hit(i) ${"y = abs(y) ".repeat(1100)}`,
 };
 
+/** Generated code calls an import for each, which takes `count` arguments. */
+const SEARCH = { spared: "(i + 1) * (i + 2) * (i + 3)", isStruck: () => true };
+const SET_APART = {
+  "one of three powers": {
+    struck: "i ^ 1.5",
+    spared: "i ^ 2.5",
+    count: 2,
+    isStruck: (_, exponent) => exponent === 1.5,
+  },
+  "a table's length": { ...SEARCH, struck: "#list", count: 2 },
+  "a search for a key": { ...SEARCH, struck: "set[0.5]", count: 3 },
+  "the ordering of texts": { ...SEARCH, struck: "names[1] < names[2]", count: 3 },
+};
+
 async function spinUntil(state, isDone) {
   while (!isDone()) {
     state.call("spin", 3e7);
@@ -43,8 +57,8 @@ async function createStruckByHand(t, create, source) {
   return { state, ceiling: new Uint32Array(memory, ceilingAddress, 1) };
 }
 
-/** Generated code imports math.sin and its like, and nothing else that takes one argument. */
-function watchMathCalls(t, onCall, argumentCount = 1) {
+/** Of generated code's imports, only math.sin and its like take one argument. */
+function watchImports(t, onCall, argumentCount = 1) {
   const { Instance } = WebAssembly;
   const watched = (imported) =>
     imported.length === argumentCount
@@ -60,7 +74,7 @@ function watchMathCalls(t, onCall, argumentCount = 1) {
 async function playStruckInMath(t, source, rounds) {
   const create = () => createLua({ perf: true, jitThreshold: 100 });
   const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
-  watchMathCalls(t, () => (ceiling[0] = 0));
+  watchImports(t, () => (ceiling[0] = 0));
   lua.run(source, { name: "t.lua" });
 
   const session = lua.profiler.start();
@@ -84,7 +98,7 @@ describe("the bell", () => {
     test(`a strike in the ${name} of three inlinees goes to it, whatever each costs`, async (t) => {
       const create = () => createLua({ perf: true });
       const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
-      watchMathCalls(t, (number) => {
+      watchImports(t, (number) => {
         if (number === index) {
           ceiling[0] = 0;
         }
@@ -139,30 +153,29 @@ describe("the bell", () => {
     assert.ok(functions.get("math.sin").totalMs > 0.7 * functions.get("hit (t.lua:2)").totalMs);
   });
 
-  test("a strike in the first of two powers goes to its line", async (t) => {
-    const { state: lua, ceiling } = await createStruckByHand(
-      t,
-      () => createLua({ perf: true }),
-      LUA,
-    );
-    watchMathCalls(t, (_, exponent) => exponent === 1.5 && (ceiling[0] = 0), 2);
-    lua.run(
-      `function play(rounds)
-        for i = 1, rounds do
-          local struck = i ^ 1.5
-          local spared = i ^ 2.5
+  for (const [work, { struck, spared, count, isStruck }] of Object.entries(SET_APART)) {
+    test(`a strike in ${work} goes to its line`, async (t) => {
+      const create = () => createLua({ perf: true });
+      const { state: lua, ceiling } = await createStruckByHand(t, create, LUA);
+      watchImports(t, (...values) => isStruck(...values) && (ceiling[0] = 0), count);
+      lua.run(
+        `function play(rounds) local list, set, names = {}, { [0.5] = 1 }, { "a", "b" }
+          for i = 1, rounds do local early = ${spared}
+            local struck = ${struck}
+            local late = ${spared}
+          end
         end
-      end
-      play(1e5)`,
-      { name: "t.lua" },
-    );
+        play(1e5)`,
+        { name: "t.lua" },
+      );
 
-    const session = lua.profiler.start();
-    lua.call("play", 1e6);
-    const { functions, lines } = wholeProfileOf(session.stop());
-    const struckMs = lines.find(({ line }) => line === 3).selfMs;
-    assert.ok(struckMs > 0.9 * functions.get("play (t.lua:1)").totalMs);
-  });
+      const session = lua.profiler.start();
+      lua.call("play", 1e6);
+      const { functions, lines } = wholeProfileOf(session.stop());
+      const struckMs = lines.find(({ line }) => line === 3).selfMs;
+      assert.ok(struckMs > 0.9 * functions.get("play (t.lua:1)").totalMs);
+    });
+  }
 
   test("each sleep of this thread is counted", () => {
     const neverSignalled = new Int32Array(new SharedArrayBuffer(4));

@@ -1,12 +1,15 @@
 /*
  * A clock that is moved by the work a runtime does: the basic blocks that it runs and the bytes
  * that the C library handles for it. It is exactly repeatable, and knows nothing of the profiler's
- * fuel.
+ * fuel. It can also play the bell, and then strikes in whichever block is running.
  */
-#define _POSIX_C_SOURCE 200809L /* clockid_t */
+#define _XOPEN_SOURCE 700 /* clockid_t and drand48 */
+
+#include "samplepoint/private/platform.h"
 
 #include <emscripten.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -40,6 +43,40 @@ EMSCRIPTEN_KEEPALIVE void work_clock_advance(double ms) {
     now_ns += (uint64_t)(ms * 1e6);
 }
 
+/* ---- The bell ---- */
+
+static struct {
+    bool is_allowed;
+    volatile spi_bell_board *board;
+    volatile uint32_t *ceiling;
+    uint64_t due_ns;
+} bell = {.due_ns = UINT64_MAX};
+
+EMSCRIPTEN_KEEPALIVE void work_clock_allow_bell(void) {
+    bell.is_allowed = true;
+}
+
+static void plan_strike(void) {
+    bell.due_ns = now_ns + (uint64_t)(bell.board->interval_ms * 1e6 * (0.5 + drand48()));
+}
+
+bool __wrap_spi_platform_start_bell(volatile spi_bell_board *board, volatile uint32_t *ceiling) {
+    if (bell.is_allowed) {
+        bell.board = board;
+        bell.ceiling = ceiling;
+        plan_strike();
+    }
+    return bell.is_allowed;
+}
+
+static void strike(void) {
+    bell.board->struck_ms = (double)now_ns / 1e6;
+    *bell.ceiling = 0;
+    plan_strike();
+}
+
+/* ---- Work ---- */
+
 void __sanitizer_cov_trace_pc_guard_init(const uint32_t *start, const uint32_t *stop) {
     (void)start, (void)stop;
 }
@@ -47,6 +84,9 @@ void __sanitizer_cov_trace_pc_guard_init(const uint32_t *start, const uint32_t *
 void __sanitizer_cov_trace_pc_guard(const uint32_t *guard) {
     (void)guard;
     now_ns += ns_per_block;
+    if (now_ns >= bell.due_ns) {
+        strike();
+    }
 }
 
 void *__real_memchr(const void *bytes, int wanted, size_t size);

@@ -55,4 +55,4 @@ target_compile_options(samplepoint_counted_lua PRIVATE ${counts_blocks}
   "-Dl_randomizePivot()=0")
 samplepoint_add_lua_module(lua-work-clock test-modules samplepoint_counted_lua
   tests/wasm/work_clock.c)
-target_link_options(lua-work-clock PRIVATE ${counts_bytes})
+target_link_options(lua-work-clock PRIVATE ${counts_bytes} ${plays_bell})

@@ -51,5 +51,6 @@ if(SAMPLEPOINT_PERF)
   samplepoint_add_quickjs_module(quickjs-work-clock test-modules samplepoint_counted_quickjs
     tests/wasm/quickjs_embedder.c
     tests/wasm/work_clock.c)
-  target_link_options(quickjs-work-clock PRIVATE ${counts_bytes} -Wl,--wrap=clock_gettime -O2)
+  target_link_options(quickjs-work-clock PRIVATE ${counts_bytes} ${plays_bell}
+    -Wl,--wrap=clock_gettime -O2)
 endif()

@@ -29,7 +29,7 @@ typedef enum spl_site_kind {
     SITE_UNSEEN,     /* an instruction that had never run, and has no code but an exit */
     SITE_LOOP_ENTRY, /* the guards of the types that a loop keeps */
     SITE_FIRST_CALL, /* of an iterator, which is the loop's last instruction done ahead */
-    SITE_REJOINED,   /* the rest of an instruction whose paths have each paid */
+    SITE_REJOINED,   /* the rest of an instruction after its paths have met */
     SITE_FALLBACK,   /* a real call, where an inlinee or an intrinsic would not do */
     SITE_INTRINSIC
 } spl_site_kind;
@@ -49,8 +49,9 @@ typedef struct spl_site {
     uint32_t misses; /* how often a guard here has failed */
     uint8_t kind;
     uint8_t intrinsic;
-    bool is_from_above; /* for a loop's entry: not from the interpreter */
-    bool has_toll;      /* just before it: see emit/tolls.h */
+    bool is_from_above : 1; /* for a loop's entry: not from the interpreter */
+    bool has_toll : 1;      /* just before it: see emit/tolls.h */
+    bool is_set_apart : 1;  /* by a toll on each side */
 } spl_site;
 
 /* Fuel lies within a ceiling of 0, so what tolls have taken can be told from the rest. */

@@ -148,6 +148,9 @@ void emit_comparison(spl_emitter *emitter) {
         (emitter->at.may_exit ? emit_exit : emit_by_helper)(emitter);
     }
     emit_end_try(emitter, &attempt);
+    if (emitter->at.site->is_set_apart) {
+        spl_add_site(emitter, SITE_REJOINED, 0); /* its toll serves both ways */
+    }
 
     emit_get(emitter, LOCAL_CONDITION);
     if (!GETARG_k(emitter->at.instruction)) {

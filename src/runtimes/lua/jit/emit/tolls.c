@@ -27,8 +27,28 @@ void emit_ceiling_once_computed(spl_emitter *emitter) {
     emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spi_fuel_ceiling);
 }
 
-static bool is_set_apart(const spl_site *site) {
-    return site->kind == SITE_INTRINSIC || spl_own_cost(site) > SPL_COST_COMPILED_CALL;
+/* Its time then depends on the table or the text, and may be many times its cost. */
+static bool was_seen_to_search(const spl_cursor *at) {
+    if (at->unit->observations == NULL) {
+        return false;
+    }
+    switch (GET_OPCODE(at->instruction)) {
+    case OP_GETTABLE:
+    case OP_SETTABLE:
+        return (at->seen->seen & SEEN_PLACES) != SEEN_IN_ARRAY;
+    case OP_LEN:
+        return at->seen->left & TYPE_TABLE;
+    case OP_LT:
+    case OP_LE:
+        return at->seen->left & TYPES_STRING;
+    default:
+        return false;
+    }
+}
+
+static bool is_set_apart(const spl_emitter *emitter, const spl_site *site) {
+    return site->kind == SITE_INTRINSIC || spl_own_cost(site) > SPL_COST_COMPILED_CALL ||
+           (site->kind == SITE_INSTRUCTION && was_seen_to_search(&emitter->at));
 }
 
 /* The order of the code will do, since an inlinee or an intrinsic lies whole where it is called. */
@@ -41,10 +61,11 @@ static bool needs_toll(const spl_emitter *emitter, const spl_site *site) {
            (before->kind == SITE_FALLBACK || before->kind == SITE_REJOINED)) {
         before--; /* the way here need not lead through it */
     }
-    return site->node != before->node || is_set_apart(site) || is_set_apart(before);
+    return site->node != before->node || site->is_set_apart || before->is_set_apart;
 }
 
 void emit_toll_if_due(spl_emitter *emitter, spl_site *site) {
+    site->is_set_apart = is_set_apart(emitter, site);
     if (emitter->toll_count == MOST_TOLLS || !needs_toll(emitter, site)) {
         return;
     }

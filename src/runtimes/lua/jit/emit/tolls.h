@@ -3,9 +3,9 @@
  *
  * One check of the fuel covers many inlinees and intrinsics, and no estimate knows which of them
  * waited for memory. So there is a toll wherever the frame changes, and around an instruction that
- * costs more than a call. It takes no fuel until the bell has struck, and from then on takes
- * SPL_TOLL. The next check counts back from what is missing (adapter/blame.c). A toll makes no
- * call, and so costs its loop no registers.
+ * searches, or costs more than a call. It takes no fuel until the bell has struck, and from then on
+ * takes SPL_TOLL. The next check counts back from what is missing (adapter/blame.c). A toll makes
+ * no call, and so costs its loop no registers.
  *
  * Both the engine and the processor would run a toll before the arithmetic that leads up to it. So
  * it is a branch, on a load whose address depends on the latest number that was computed.
