@@ -31,7 +31,7 @@ void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
 const void *spi_walk_position(const sp_walk *walk, const void *start, const void *end,
                               const void *known) {
     uintptr_t struck = (uintptr_t)spi_struck_position;
-    bool is_in_frame = walk->visited == 0 && (uintptr_t)start < struck && struck <= (uintptr_t)end;
+    bool is_in_frame = (uintptr_t)start < struck && struck <= (uintptr_t)end && walk->visited == 0;
     return is_in_frame ? spi_struck_position : known;
 }
 
