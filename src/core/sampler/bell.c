@@ -43,9 +43,9 @@
 #define SHORTEST_PAUSE_NS 20000
 /* So much work makes up for what one pause can shift. */
 #define LEAST_FAIR_BURST_NS 2000000
-/* Counting sleeps takes 0.1 ms, which a guest that runs once in each frame should not pay. */
+/* Counting sleeps takes 0.1 ms, which a guest that is too idle for a bell should not pay. */
 #define NS_PER_SLEEP_COUNT 64000000
-#define SHORTEST_SURE_PAUSE_NS 1000000
+#define SHORTEST_LIKELY_PAUSE_NS 1000000
 /* After a sample of one. */
 #define PAUSES_EXPECTED_NS 50000000
 #define MOST_QUIET_LOOKS 16
@@ -166,7 +166,7 @@ static uint32_t doubt_for_pause(const spi_bell *bell, uint64_t least_ns) {
 void spi_bell_note_host_sample(spi_bell *bell, uint64_t least_ns) {
     if (least_ns >= SHORTEST_PAUSE_NS && bell->interval_ns > 0) {
         uint32_t doubt = doubt_for_pause(bell, least_ns);
-        if (least_ns < SHORTEST_SURE_PAUSE_NS) {
+        if (least_ns < SHORTEST_LIKELY_PAUSE_NS || bell->state != SPI_BELL_OFF) {
             doubt = limit_to_sleeps(bell, doubt);
         }
         if (doubt > 0) {

@@ -305,6 +305,18 @@ TEST(a_late_bell_loses_the_trust_of_one_that_does) {
     finish(session);
 }
 
+TEST(a_host_that_is_busy_between_frames_is_not_taken_to_sleep) {
+    capture *session = start_with_trusted_bell();
+    test_clock.reads = 0;
+    for (int frame = 0; frame < 200; frame++) {
+        striker.delay_ms = frame % 2 == 0 ? 0.8 : 0;
+        work_fairly("update", 4);
+        timed(NULL, 8);
+    }
+    assert_in_range(test_clock.reads, 500, 4000);
+    assert_near(time_in(finish(session), "update"), 800, 80);
+}
+
 TEST(a_bell_on_another_clock_is_never_trusted) {
     for (int sign = -1; sign <= 1; sign += 2) {
         capture *session = start_in_guest(1);
@@ -370,6 +382,7 @@ int main(void) {
         ENTRY(a_late_bell_is_never_trusted_and_is_tried_ever_less_often),
         ENTRY(a_bell_that_is_often_late_keeps_the_trust_of_a_guest_that_never_sleeps),
         ENTRY(a_late_bell_loses_the_trust_of_one_that_does),
+        ENTRY(a_host_that_is_busy_between_frames_is_not_taken_to_sleep),
         ENTRY(a_bell_on_another_clock_is_never_trusted),
         ENTRY(the_fuel_takes_over_from_a_thread_that_has_stalled),
         ENTRY(a_wait_that_outlasts_the_thread_keeps_its_time),
