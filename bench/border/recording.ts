@@ -46,7 +46,7 @@ async function measure(
     return () => cross(state);
   });
   const session = states[2]?.profiler.start();
-  sides.forEach(warmUp);
+  warmUp(sides);
   const rounds = takeTurns(sides, TURN_MS, ROUNDS);
   session?.stop();
 

@@ -28,9 +28,8 @@ export async function printObservation(
 ): Promise<void> {
   const sides: Record<string, Side> = {};
   for (const build of builds) {
-    const side = await open(build);
-    warmUp(() => side(0));
-    sides[build] = side;
+    sides[build] = await open(build);
   }
+  warmUp(Object.values(sides).map((side) => side.bind(undefined, 0)));
   console.log(JSON.stringify(timeInTurns(sides, TURNS)));
 }

@@ -1,11 +1,11 @@
 // Ratios that are good to 1% on a machine whose speed changes by a third from second to second.
 //
-// Each side does the same job, cut into steps of a few milliseconds, and the sides take each step in
-// turn. A side's time is the sum over the steps, of its median over the rounds. Such a group of rounds
-// is one observation.
+// Each side does the same job, cut into steps of a few milliseconds, and the sides take each step
+// in turn. A side's time is the sum over the steps, of its median over the rounds. Such a group of
+// rounds is one observation.
 import { shuffled } from "./rounds.js";
 
-const WARM_UP_MS = 600;
+const WARM_UP = { rounds: 3, turnMs: 300 };
 
 export type Side = (step: number) => void;
 export type Times<Name extends string> = Record<Name, number>;
@@ -25,12 +25,19 @@ function millisecondsOf(side: Side, step: number): number {
   return performance.now() - start;
 }
 
-/** Long enough for the engine to optimise it, and for a session to come to trust its bell. */
-export function warmUp(work: () => unknown): void {
-  const endMs = performance.now() + WARM_UP_MS;
-  do {
-    work();
-  } while (performance.now() < endMs);
+/**
+ * Long enough for the engine to optimise them, and for a session to come to trust its bell. That
+ * ends if it waits for 2 s, so the sides take turns here too.
+ */
+export function warmUp(sides: readonly (() => unknown)[]): void {
+  for (let round = 0; round < WARM_UP.rounds; round++) {
+    for (const side of sides) {
+      const endMs = performance.now() + WARM_UP.turnMs;
+      do {
+        side();
+      } while (performance.now() < endMs);
+    }
+  }
 }
 
 /** Each side's milliseconds for the whole job, in one group of rounds. */
