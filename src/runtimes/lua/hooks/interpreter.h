@@ -55,7 +55,7 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
     ((SPL_RUN_IS_OVERDRAWN(last_cost) ? spl_tick(L, spl_run, pc, last_cost) : (void)0), \
      SPL_RUN_BEGINS())
 
-/* The check in such an instruction would give it the time of all the run before. */
+/* With no bell, the check in such an instruction would give it the time of all the run before. */
 #ifdef SAMPLEPOINT_PERF
 #define SPL_BEFORE_CHECKED_WORK() SPL_RUN_ENDS(0)
 #else

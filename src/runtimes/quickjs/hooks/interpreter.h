@@ -37,7 +37,7 @@
     SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count); \
     SPQ_NOTE_POSITION(sf->prev_frame != NULL ? sf->prev_frame->cur_pc : NULL)
 
-/* Its own look would give it the time of all the run before. */
+/* With no bell, its own look would give it the time of all the run before. */
 #define SPQ_BEFORE_SLOW_OPERATOR() (SPQ_RUN_ENDS(0), SPQ_RUN_BEGINS())
 
 /* At every jump taken. `jump` is an expression that moves pc. */

@@ -31,7 +31,7 @@ test("samples in generated code fall on the lines that run", async () => {
   const [light, never, heavy] = [3, 5, 7].map((line) => shareOfLine(profile, line));
   assert.equal(never, 0);
   assert.ok(light + heavy > 85, `${light} and ${heavy}`);
-  assert.ok(Math.abs(light / (light + heavy) - 0.25) < 0.04, `${light} and ${heavy}`);
+  assert.ok(Math.abs(light / (light + heavy) - 0.25) < 0.02, `${light} and ${heavy}`);
 });
 
 const LOOPS = {
