@@ -11,10 +11,15 @@
 
 #include "samplepoint/runtime.h"
 
+#include <stddef.h>
+
 typedef struct spi_positions {
     const void *after_strike; /* never read */
     const void *before_strike;
 } spi_positions;
+
+_Static_assert(offsetof(spi_positions, before_strike) == sizeof(void *),
+               "the ceiling picks a field");
 
 extern volatile spi_positions spi_latest_positions;
 

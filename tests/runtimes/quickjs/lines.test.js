@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createQuickJS } from "../../../dist/quickjs/index.js";
 import { profileEmbedded } from "./support/embedder.js";
 import { profileScript } from "./support/recorded.js";
 
@@ -88,6 +89,19 @@ const PLACES = {
   "a pattern after another statement": `const self = this;
     const [first] = // here
       self;`,
+  "a store of a literal of several lines": `this.slow = { // here
+      size: 1,
+    };`,
+  "a store of a choice": `this.slow = this // here
+      ? 1
+      : 2;`,
+  "a choice for a key": `this[this // here
+      ? "slow"
+      : "other"];`,
+  "a class's static block": `class Tables { // here
+      static { mark(); }
+      unused() {}
+    }`,
   "a call whose arguments go on for lines": `mark( // here
       Math.PI,
       Math.E,
@@ -104,7 +118,7 @@ const PLACES = {
 for (const [place, body] of Object.entries(PLACES)) {
   test(`the time of ${place} is on its own line`, async () => {
     const source = `({
-      get slow() { mark(); return this; }, get self() { return this; },
+      get slow() { mark(); return this; }, set slow(_) { mark(); }, get self() { return this; },
       [Symbol.iterator]: (left = 3) => ({ next: () => (mark(), { done: --left < 0 }) }),
       run() {
         ${body}
@@ -128,6 +142,18 @@ const NEVER_RUN = {
   "a `break`": `while (value-- > 0) { if (value < 0) {
       break;
     } value = 0; }`,
+  "an arm of a choice": `const list = value >= 0 ? [] :
+      null;
+    return [list];`,
+  "what follows `??`": `const size = value ??
+      0;
+    return size;`,
+  "what follows `||`": `const size = ~value ||
+      1;
+    return size;`,
+  "what follows `?.`": `const size = value.none?.first
+      .size;
+    return size;`,
   "a `case`": `switch (value) { case -1:
       value++; break;
     case -2: }`,
@@ -139,7 +165,8 @@ for (const [place, body] of Object.entries(NEVER_RUN)) {
   test(`${place} gets no time while it does not run`, async () => {
     const source = `function check(value) { ${body} }
       for (let i = 0; i < 1e5; i++) check(i);`;
-    const [never] = await selfShares(source, [2]);
+    const [first, never] = await selfShares(source, [1, 2]);
+    assert.ok(first > 0);
     assert.equal(never, 0);
   });
 }
@@ -155,3 +182,16 @@ test("each field of a class has its own line", async () => {
   );
   assert.ok(large > small && small > 0, `${small} ${large}`);
 });
+
+for (const perf of [false, true]) {
+  test(`an error's stack has the line that failed, with perf: ${perf}`, async () => {
+    const quickjs = await createQuickJS({ perf });
+    const failingLineOf = (body) =>
+      quickjs.run(
+        `try { (function () { ${body} }).call({}); } catch ({ stack }) { +/:(\\d+):/.exec(stack)[1]; }`,
+        { name: "t.js" },
+      );
+    assert.equal(failingLineOf("if (!this) throw 1;\n return this.none.size;"), 2);
+    assert.equal(failingLineOf("\n this.none.size = this\n ? 1\n : 2;"), 2);
+  });
+}
