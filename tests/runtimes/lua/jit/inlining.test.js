@@ -117,12 +117,12 @@ test("a call's failures add up, whether its function or its argument was the wro
     end
     for _ = 1, 1e5 do pcall(apply, math.abs, -1) end
     for _ = 1, 3 do pcall(apply, math.abs, "-1") end
-    for _ = 1, 2 do pcall(apply, math.ceil, -1) end`;
+    for _ = 1, 5 do pcall(apply, math.ceil, -1) end`;
   const { failedGuards } = jitReportOf(t, source);
   const ofCall = failedGuards.filter(({ line, guard }) => line === 2 && guard === "call");
   assert.deepEqual(
     ofCall.map(({ failures }) => failures),
-    [5],
+    [8],
   );
 });
 
