@@ -2,8 +2,8 @@
  * Which of an interpreter's instructions the bell has struck in.
  *
  * No estimate knows that one instruction of a run missed the cache, hashed a string or freed an
- * object. So each writes down its position, at an address that depends on the fuel's ceiling. A
- * strike lowers that, and the last position before it then stays. This takes no branch and no
+ * object. So each writes down its address, in a place that depends on the fuel's ceiling. A
+ * strike lowers that, and the last address before it then stays. This takes no branch and no
  * call, and the processor does it while it waits for the dispatch.
  */
 #ifndef SPI_STRUCK_H
@@ -13,26 +13,26 @@
 
 #include <stddef.h>
 
-typedef struct spi_positions {
-    const void *after_strike; /* never read */
-    const void *before_strike;
-} spi_positions;
+typedef struct spi_noted_addresses {
+    uintptr_t after_strike; /* never read */
+    uintptr_t before_strike;
+} spi_noted_addresses;
 
-_Static_assert(offsetof(spi_positions, before_strike) == sizeof(void *),
+_Static_assert(offsetof(spi_noted_addresses, before_strike) == sizeof(uintptr_t),
                "the ceiling picks a field");
 
-extern volatile spi_positions spi_latest_positions;
+extern volatile spi_noted_addresses spi_noted_instruction;
 
-__attribute__((always_inline)) static inline void spi_note_position(const void *position) {
-    size_t offset = spi_fuel_ceiling / (SPI_FUEL_CEILING / sizeof position);
-    *(const void *volatile *)((volatile char *)&spi_latest_positions + offset) = position;
+/* Takes the address of any of its bytes. */
+__attribute__((always_inline)) static inline void spi_note_instruction(uintptr_t address) {
+    size_t offset = spi_fuel_ceiling / (SPI_FUEL_CEILING / sizeof address);
+    *(volatile uintptr_t *)((volatile char *)&spi_noted_instruction + offset) = address;
 }
 
 /*
- * For the frame that is added next, whose code lies from `start` to `end`. Returns the position of
- * the strike if that came in this frame, and otherwise `known`.
+ * For the frame that is added next, which has `size` bytes of `code`. Returns how many of them come
+ * before the one that was struck, or -1 if the sample is not for a strike in this frame.
  */
-const void *spi_walk_position(const sp_walk *walk, const void *start, const void *end,
-                              const void *known);
+ptrdiff_t spi_struck_offset(const sp_walk *walk, const void *code, size_t size);
 
 #endif

@@ -53,7 +53,7 @@
 #define OVERDUE_INTERVALS 3
 
 volatile uint32_t spi_fuel_ceiling = SPI_FUEL_CEILING;
-volatile spi_positions spi_latest_positions;
+volatile spi_noted_addresses spi_noted_instruction;
 
 static void let_go(spi_bell *bell) {
     bell->state = SPI_BELL_OFF;

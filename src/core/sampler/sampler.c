@@ -71,8 +71,8 @@ static struct {
     spi_account due_account; /* what sp_record_sample will charge */
     bool is_only_polling;    /* unless this is set */
     int32_t unpolled_fuel;
-    int32_t hooks_left;             /* for the latest strike in metered work */
-    const void *uncharged_position; /* of that strike */
+    int32_t hooks_left;          /* for the latest strike in metered work */
+    uintptr_t uncharged_address; /* of that strike */
     int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
     uint64_t next_deadline; /* the earliest of any session */
     uint64_t rest_until;
@@ -120,7 +120,7 @@ static bool answer_bell(spi_account account) {
         credit(struck, account);
         bool is_metered = account == SPI_ACCOUNT_METERED;
         sampler.hooks_left = is_metered ? HOOKS_PER_STRIKE : 0;
-        sampler.uncharged_position = is_metered ? spi_latest_positions.before_strike : NULL;
+        sampler.uncharged_address = is_metered ? spi_noted_instruction.before_strike : 0;
         if (account == SPI_ACCOUNT_TIMED && is_in_host_work()) {
             spi_bell_note_host_sample(&sampler.bell, sampler.bell.least_wait_ns);
         }
@@ -158,12 +158,12 @@ static uint64_t end_own_work(void) {
 
 static void charge(spi_account account) {
     begin_own_work();
-    spi_struck_position = account == SPI_ACCOUNT_METERED ? sampler.uncharged_position : NULL;
+    spi_struck_address = account == SPI_ACCOUNT_METERED ? sampler.uncharged_address : 0;
     size_t frames = spi_accounts_charge(account);
-    spi_struck_position = NULL;
+    spi_struck_address = 0;
     sampler.owes_metered_time = spi_accounts_owe_metered_time(spi_pinned_current);
     if (account == SPI_ACCOUNT_METERED) {
-        sampler.uncharged_position = NULL;
+        sampler.uncharged_address = 0;
         spi_bell_note_metered_sample(&sampler.bell);
     }
 

@@ -3,7 +3,7 @@
 #include "samplepoint/private/struck.h"
 #include "scopes.h"
 
-const void *spi_struck_position;
+uintptr_t spi_struck_address;
 
 static spi_walked_frame *slot_of(sp_walk *walk, size_t depth) {
     if (depth < SPI_FRAMES_PER_END) {
@@ -28,11 +28,9 @@ void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
     }
 }
 
-const void *spi_walk_position(const sp_walk *walk, const void *start, const void *end,
-                              const void *known) {
-    uintptr_t struck = (uintptr_t)spi_struck_position;
-    bool is_in_frame = (uintptr_t)start < struck && struck <= (uintptr_t)end && walk->visited == 0;
-    return is_in_frame ? spi_struck_position : known;
+ptrdiff_t spi_struck_offset(const sp_walk *walk, const void *code, size_t size) {
+    uintptr_t offset = spi_struck_address - (uintptr_t)code;
+    return offset < size && walk->visited == 0 ? (ptrdiff_t)offset : -1;
 }
 
 /* A record's frames reach up to where the next newer record of the same thread was pushed. */

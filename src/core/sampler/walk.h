@@ -33,8 +33,8 @@ typedef struct spi_walked_stack {
     uint32_t columns[SPI_MAX_FRAMES];
 } spi_walked_stack;
 
-/* While the sampler charges a strike in metered work, and otherwise null. */
-extern const void *spi_struck_position;
+/* While the sampler charges a strike in metered work, and otherwise 0. */
+extern uintptr_t spi_struck_address;
 
 /* Walks the current stack, which may be empty. Returns false when out of memory. */
 bool spi_walk_current(sp_walk *walk, spi_methods *methods, spi_walked_stack *stack);

@@ -118,7 +118,9 @@ static void add_running_frame(sp_walk *walk, const CallInfo *ci, const void *pos
     if (ci->callstatus & SPL_CIST_COMPILED) {
         add_lua_frame(walk, proto, position, SP_TIER_COMPILED);
     } else {
-        position = spi_walk_position(walk, proto->code, proto->code + proto->sizecode, position);
+        ptrdiff_t struck =
+            spi_struck_offset(walk, proto->code, proto->sizecode * sizeof(Instruction));
+        position = struck >= 0 ? proto->code + struck / sizeof(Instruction) + 1 : position;
         add_lua_frame(walk, proto, position, SP_TIER_INTERPRETER);
     }
 }

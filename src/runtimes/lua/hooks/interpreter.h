@@ -21,12 +21,12 @@ struct spl_site;
 #include "samplepoint/private/struck.h"
 #define SPL_FUEL sp_fuel
 #define SPL_IS_OUT(fuel) ((uint32_t)(fuel) >= spi_fuel_ceiling)
-#define SPL_NOTE_POSITION(position) spi_note_position(position)
+#define SPL_NOTE_INSTRUCTION(address) spi_note_instruction((uintptr_t)(address))
 #else
 extern int32_t spl_fuel;
 #define SPL_FUEL spl_fuel
 #define SPL_IS_OUT(fuel) ((fuel) < 0)
-#define SPL_NOTE_POSITION(position) ((void)0)
+#define SPL_NOTE_INSTRUCTION(address) ((void)0)
 #endif
 
 /* Only then is even a fuel of 0 not below the ceiling. */
@@ -66,11 +66,11 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
 
 /* Both come while the frame that ran is still on top: the caller's, and the callee's. */
 #define SPL_ENTER() SPL_RUN_ENDS(SPL_COST_CALL)
-#define SPL_LEAVE()                                                                          \
-    do {                                                                                     \
-        SPL_BRANCH(true);                                                                    \
-        SPL_RUN_ENDS(SPL_COST_RETURN);                                                       \
-        SPL_NOTE_POSITION(ci->previous->u.l.savedpc); /* it matters only if that is Lua's */ \
+#define SPL_LEAVE()                                                                         \
+    do {                                                                                    \
+        SPL_BRANCH(true);                                                                   \
+        SPL_RUN_ENDS(SPL_COST_RETURN);                                                      \
+        SPL_NOTE_INSTRUCTION((uintptr_t)ci->previous->u.l.savedpc - 1); /* if Lua called */ \
     } while (0)
 
 /* While looks come closer together than this, re-entering would be taken for the script's work. */

@@ -104,6 +104,13 @@ static bool spq_is_plumbing(const JSObject *function) {
            spq_is_stock_data_function(function->u.c_function_data_record->func);
 }
 
+static const void *spq_position_in(const sp_walk *walk, const JSObject *function,
+                                   const void *known) {
+    const JSFunctionBytecode *code = function->u.func.function_bytecode;
+    ptrdiff_t struck = spi_struck_offset(walk, code->byte_code_buf, code->byte_code_len);
+    return struck >= 0 ? code->byte_code_buf + struck + 1 : known;
+}
+
 static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
     const void *position = segment->position;
     sp_frame frame = {0};
@@ -119,10 +126,8 @@ static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
         }
         is_script = js_class_has_bytecode(function->class_id);
         if (is_script) {
-            const JSFunctionBytecode *code = function->u.func.function_bytecode;
-            frame.position = spi_walk_position(walk, code->byte_code_buf,
-                                               code->byte_code_buf + code->byte_code_len,
-                                               position != NULL ? position : guest->cur_pc);
+            frame.position =
+                spq_position_in(walk, function, position != NULL ? position : guest->cur_pc);
         }
         sp_walk_add(walk, &frame);
         position = NULL;

@@ -35,7 +35,7 @@
 
 #define SPQ_LEAVE()                               \
     SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count); \
-    SPQ_NOTE_POSITION(sf->prev_frame != NULL ? sf->prev_frame->cur_pc : NULL)
+    SPQ_NOTE_INSTRUCTION(sf->prev_frame != NULL ? (uintptr_t)sf->prev_frame->cur_pc - 1 : 0)
 
 /* With no bell, its own look would give it the time of all the run before. */
 #define SPQ_BEFORE_SLOW_OPERATOR() (SPQ_RUN_ENDS(0), SPQ_RUN_BEGINS())

@@ -17,7 +17,7 @@ __attribute__((cold)) void spq_look_in_run(JSRuntime *rt, const uint8_t *start, 
                                            uint32_t last_cost);
 
 #define SPQ_LOOK_IN_RUN(last_cost) spq_look_in_run(rt, spq_run, pc, last_cost)
-#define SPQ_NOTE_POSITION(position) spi_note_position(position)
+#define SPQ_NOTE_INSTRUCTION(address) spi_note_instruction((uintptr_t)(address))
 
 /* ---- LMF records ---- */
 
