@@ -44,7 +44,7 @@ void sp_record_sample(void) {
 
     recorder->session->sampled_until = now;
     recorder->owed_ns[SPI_ACCOUNT_METERED] = 1;
-    spi_recorder_charge(recorder, SPI_ACCOUNT_METERED);
+    spi_recorder_charge(recorder, SPI_ACCOUNT_METERED, 0);
 }
 
 void spi_sampler_update_sessions(void) {

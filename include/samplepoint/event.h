@@ -84,6 +84,8 @@ typedef struct sp_event_source {
     /* Called as a session starts. What it writes goes to that session alone. */
     void (*write_existing)(void);
     struct sp_event_source *next; /* private */
+    /* May be null. Called before a trace ends, for what changes too often to be written at once. */
+    void (*write_latest)(void);
 } sp_event_source;
 
 /* `source` must be static. Registering it again does nothing. */

@@ -186,3 +186,14 @@ void spi_event_sources_greet(const sp_session *session) {
     }
     greeted_session = outer;
 }
+
+void spi_event_sources_write_latest(void) {
+    const sp_session *outer = greeted_session; /* a sink may stop a session */
+    greeted_session = NULL;
+    for (const sp_event_source *source = sources; source != NULL; source = source->next) {
+        if (source->write_latest != NULL) {
+            source->write_latest();
+        }
+    }
+    greeted_session = outer;
+}

@@ -134,7 +134,8 @@ static sp_result stop(sp_session *session) {
     }
     session->source->catch_up();
     session->source->prepare_to_stop(session);
-    /* Either can run the sink, which may have stopped the session. */
+    spi_event_sources_write_latest();
+    /* Each can run the sink, which may have stopped the session. */
     if (session->state == SPI_SESSION_RUNNING) {
         finish(session, SPI_ENDING_CLEAN);
     }

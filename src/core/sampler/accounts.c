@@ -18,11 +18,11 @@ uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_
     return earliest;
 }
 
-size_t spi_accounts_charge(spi_account account) {
+size_t spi_accounts_charge(spi_account account, uintptr_t struck_address) {
     size_t frames = 0;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         if (spi_recorder_in(slot) != NULL) {
-            frames += spi_recorder_charge(spi_recorder_in(slot), account);
+            frames += spi_recorder_charge(spi_recorder_in(slot), account, struck_address);
         }
     }
     return frames;

@@ -11,7 +11,7 @@
 uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_interval_ns);
 
 /* These three are their namesakes in recorder.h, for every session. */
-size_t spi_accounts_charge(spi_account account);
+size_t spi_accounts_charge(spi_account account, uintptr_t struck_address);
 bool spi_accounts_owe_metered_time(const sp_pinned *labels);
 bool spi_accounts_park(void);
 

@@ -137,8 +137,10 @@ static void charge_oldest_parked(spi_recorder *recorder) {
     sp_pinned_release(debt.labels);
 }
 
-static void charge_current_stack(spi_recorder *recorder, spi_account account) {
-    bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, &recorder->stack);
+static void charge_current_stack(spi_recorder *recorder, spi_account account,
+                                 uintptr_t struck_address) {
+    bool is_walked =
+        spi_walk_current(&recorder->walk, &recorder->methods, struck_address, &recorder->stack);
     if (is_walked && recorder->stack.count == 0) {
         if (account == SPI_ACCOUNT_METERED) {
             return; /* the guest has no frame to show yet, so the time waits for the next one */
@@ -204,7 +206,7 @@ static bool owes(const spi_recorder *recorder, spi_account account) {
                : recorder->owed_ns[account] > 0;
 }
 
-size_t spi_recorder_charge(spi_recorder *recorder, spi_account account) {
+size_t spi_recorder_charge(spi_recorder *recorder, spi_account account, uintptr_t struck_address) {
     if (!(owes(recorder, account) || has_overdue_debt(recorder)) ||
         !spi_session_enter(recorder->session)) {
         return 0;
@@ -212,7 +214,7 @@ size_t spi_recorder_charge(spi_recorder *recorder, spi_account account) {
     charge_profiler(recorder);
     size_t visited = 0;
     if (owes(recorder, account)) {
-        charge_current_stack(recorder, account);
+        charge_current_stack(recorder, account, struck_address);
         visited = recorder->walk.visited;
     }
     while (has_overdue_debt(recorder)) {
@@ -226,7 +228,7 @@ size_t spi_recorder_charge(spi_recorder *recorder, spi_account account) {
 }
 
 bool spi_recorder_walk_allocation(spi_recorder *recorder) {
-    bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, &recorder->stack);
+    bool is_walked = spi_walk_current(&recorder->walk, &recorder->methods, 0, &recorder->stack);
     if (is_walked && recorder->stack.count == 0) {
         /* With no guest code running, it is the host that makes a value. */
         is_walked = spi_walk_named(&recorder->methods, SP_LABEL_MARSHAL, &recorder->stack);

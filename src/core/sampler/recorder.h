@@ -72,7 +72,7 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
  * Writes what `account` is owed as a sample of the current stack, and returns how many frames it
  * visited. The sink may run, and may free the recorder.
  */
-size_t spi_recorder_charge(spi_recorder *recorder, spi_account account);
+size_t spi_recorder_charge(spi_recorder *recorder, spi_account account, uintptr_t struck_address);
 
 /* Whether there is metered time to charge while `labels` are pinned. */
 bool spi_recorder_owes_metered_time(const spi_recorder *recorder, const sp_pinned *labels);

@@ -79,8 +79,9 @@ void spi_rotate(spi_recorder *recorder) {
     }
     recorder->rotation.is_under_way = true;
     spi_census_take(session);
+    spi_event_sources_write_latest();
     bool has_begun_own_work = spi_sampler_begin_own_work();
-    /* Either can run another session's sink, which may have stopped this one. */
+    /* Each can run another session's sink, which may have stopped this one. */
     if (session->state == SPI_SESSION_RUNNING && spi_session_enter(session)) {
         begin_next_file(recorder);
         spi_session_leave(session);

@@ -158,11 +158,10 @@ static uint64_t end_own_work(void) {
 
 static void charge(spi_account account) {
     begin_own_work();
-    spi_struck_address = account == SPI_ACCOUNT_METERED ? sampler.uncharged_address : 0;
-    size_t frames = spi_accounts_charge(account);
-    spi_struck_address = 0;
+    bool is_metered = account == SPI_ACCOUNT_METERED;
+    size_t frames = spi_accounts_charge(account, is_metered ? sampler.uncharged_address : 0);
     sampler.owes_metered_time = spi_accounts_owe_metered_time(spi_pinned_current);
-    if (account == SPI_ACCOUNT_METERED) {
+    if (is_metered) {
         sampler.uncharged_address = 0;
         spi_bell_note_metered_sample(&sampler.bell);
     }

@@ -3,8 +3,6 @@
 #include "samplepoint/private/struck.h"
 #include "scopes.h"
 
-uintptr_t spi_struck_address;
-
 static spi_walked_frame *slot_of(sp_walk *walk, size_t depth) {
     if (depth < SPI_FRAMES_PER_END) {
         return &walk->frames[depth];
@@ -29,7 +27,7 @@ void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
 }
 
 ptrdiff_t spi_struck_offset(const sp_walk *walk, const void *code, size_t size) {
-    uintptr_t offset = spi_struck_address - (uintptr_t)code;
+    uintptr_t offset = walk->struck_address - (uintptr_t)code;
     return offset < size && walk->visited == 0 ? (ptrdiff_t)offset : -1;
 }
 
@@ -116,8 +114,10 @@ static bool has_function(const spi_walked_stack *stack) {
     return false;
 }
 
-bool spi_walk_current(sp_walk *walk, spi_methods *methods, spi_walked_stack *stack) {
+bool spi_walk_current(sp_walk *walk, spi_methods *methods, uintptr_t struck_address,
+                      spi_walked_stack *stack) {
     walk->methods = methods;
+    walk->struck_address = struck_address;
     walk->latest.method = NULL;
     walk->leaf = NULL;
     walk->visited = 0;

@@ -19,6 +19,7 @@ struct sp_walk {
     const sp_runtime *runtime; /* of the segment being walked */
     spi_walked_frame latest;   /* recursion repeats it, which saves the lookup */
     const spi_method *leaf;    /* whatever the callspec; null for an empty stack */
+    uintptr_t struck_address;  /* of the instruction that the bell struck in, or 0 */
     size_t visited;
     size_t included;
     bool is_out_of_memory;
@@ -33,11 +34,9 @@ typedef struct spi_walked_stack {
     uint32_t columns[SPI_MAX_FRAMES];
 } spi_walked_stack;
 
-/* While the sampler charges a strike in metered work, and otherwise 0. */
-extern uintptr_t spi_struck_address;
-
 /* Walks the current stack, which may be empty. Returns false when out of memory. */
-bool spi_walk_current(sp_walk *walk, spi_methods *methods, spi_walked_stack *stack);
+bool spi_walk_current(sp_walk *walk, spi_methods *methods, uintptr_t struck_address,
+                      spi_walked_stack *stack);
 
 /* Makes a stack of one bracketed frame. Returns false when out of memory. */
 bool spi_walk_named(spi_methods *methods, const char *name, spi_walked_stack *stack);

@@ -4,6 +4,7 @@
 
 #define SPL_REPORT_CODE(code) ((void)0)
 #define SPL_REPORT_MISS(code, site) ((void)0)
+#define SPL_REPORT_LATEST_MISSES(code) ((void)0)
 
 #define SPL_NAME_BUILTIN(prefix, name, function) \
     spl_set_cost(function, spl_cost_of_builtin(prefix, name))

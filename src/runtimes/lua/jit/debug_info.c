@@ -231,6 +231,38 @@ static void write_miss(const spl_code *code, const spl_version *version, const s
     sp_event_write(&guard_event, values);
 }
 
+void spl_report_miss(const spl_code *code, spl_site *site) {
+    bool has_doubled = (site->misses & (site->misses - 1)) == 0;
+    site->has_unwritten_misses = !has_doubled;
+    if (has_doubled) {
+        write_miss(code, code->version, site);
+    }
+}
+
+static void write_latest_misses(const spl_code *code, const spl_version *version) {
+    for (size_t index = 0; version != NULL && index < version->site_count; index++) {
+        spl_site *site = &version->sites[index];
+        /* An inlinee that waits to be swept still has its lines. */
+        if (site->has_unwritten_misses && (site->node == NULL || site->node->code->proto != NULL)) {
+            site->has_unwritten_misses = false;
+            write_miss(code, version, site);
+        }
+    }
+}
+
+void spl_report_latest_misses(const spl_code *code) {
+    write_latest_misses(code, code->version);
+}
+
+void spl_report_all_latest_misses(void) {
+    if (!sp_event_enabled(&guard_event)) {
+        return;
+    }
+    for (const spl_code *code = spl_settled_codes; code != NULL; code = code->next) {
+        spl_report_latest_misses(code);
+    }
+}
+
 static void write_misses(const spl_code *code, const spl_version *version) {
     for (const spl_site *site = version->sites; site < version->sites + version->site_count;
          site++) {
@@ -290,23 +322,16 @@ void spl_report_code(const spl_code *code) {
     if (code->given_up == NULL && code->version_count == 1) {
         sp_compiled(); /* once, however often the function is compiled again */
     }
-    static sp_event_source source = {.write_existing = write_existing};
+    static sp_event_source source = {
+        .write_existing = write_existing,
+        .write_latest = spl_report_all_latest_misses,
+    };
     sp_event_source_register(&source);
 
-    const spl_version *replaced = code->given_up != NULL ? code->version : code->version->older;
-    if (replaced != NULL) {
-        write_misses(code, replaced);
-    }
+    write_latest_misses(code, code->given_up != NULL ? code->version : code->version->older);
     if (code->given_up != NULL) {
         write_given_up(code);
     } else {
         write_version(code, code->version);
-    }
-}
-
-void spl_report_miss(const spl_code *code, const spl_site *site) {
-    bool has_doubled = (site->misses & (site->misses - 1)) == 0;
-    if (has_doubled) {
-        write_miss(code, code->version, site);
     }
 }

@@ -9,6 +9,10 @@ struct spl_site;
 void spl_report_code(const struct spl_code *code);
 
 /* After a guard of the newest version has failed. */
-void spl_report_miss(const struct spl_code *code, const struct spl_site *site);
+void spl_report_miss(const struct spl_code *code, struct spl_site *site);
+
+/* Failures are written only when their count doubles, so these must come before code is freed. */
+void spl_report_latest_misses(const struct spl_code *code);
+void spl_report_all_latest_misses(void);
 
 #endif

@@ -212,6 +212,7 @@ spl_outcome spl_way_when_hot(lua_State *L, Proto *proto, spl_hotness hotness) {
 
 void spl_tiering_freed(Proto *proto) {
     if (proto->tiering != NULL) {
+        SPL_REPORT_LATEST_MISSES(proto->tiering);
         spl_code_forget_function(proto->tiering);
     }
 }

@@ -52,6 +52,7 @@ typedef struct spl_site {
     bool is_from_above : 1; /* for a loop's entry: not from the interpreter */
     bool has_toll : 1;      /* just before it: see emit/tolls.h */
     bool is_set_apart : 1;  /* by a toll on each side */
+    bool has_unwritten_misses : 1;
 } spl_site;
 
 /* Fuel lies within a ceiling of 0, so what tolls have taken can be told from the rest. */

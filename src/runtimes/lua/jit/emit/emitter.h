@@ -89,6 +89,7 @@ typedef struct spl_cursor {
     Instruction instruction;
     const spl_observation *seen;
     bool may_exit; /* a failed attempt leaves for the interpreter, and does not call out */
+    bool searches; /* so its time depends on a table or a text, and may be many times its cost */
     spl_site *site;
 } spl_cursor;
 

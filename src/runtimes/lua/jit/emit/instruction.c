@@ -67,6 +67,7 @@ typedef struct opcode_rule {
     void (*emit)(spl_emitter *emitter);
     int cost;
     spl_import helper; /* which does it all, if there is nothing to emit */
+    bool searches;
 } opcode_rule;
 
 /* A load costs nothing, since it seldom becomes an instruction of the processor. */
@@ -132,12 +133,12 @@ static int cost_of_access(const spl_observation *seen, bool is_write) {
     if (seen == &anything) {
         return SPL_COST_COMPILED_SEARCH;
     }
-    if (!(seen->seen & SEEN_ELSEWHERE)) {
-        bool searches = seen->seen & (SEEN_INHERITED | SEEN_ABSENT);
-        return searches ? SPL_COST_COMPILED_SEARCH : SPL_COST_COMPILED_ACCESS;
-    }
     if (spl_follows_chains(seen)) {
         return SPL_COST_SHORTCUT + seen->chain_cost;
+    }
+    if (!(seen->seen & SEEN_ELSEWHERE)) {
+        bool misses_table = seen->seen & (SEEN_INHERITED | SEEN_ABSENT);
+        return misses_table ? SPL_COST_COMPILED_SEARCH : SPL_COST_COMPILED_ACCESS;
     }
     if (!(seen->right & (TYPE_INTEGER | TYPES_STRING))) {
         return SPL_COST_HASHING;
@@ -145,6 +146,15 @@ static int cost_of_access(const spl_observation *seen, bool is_write) {
     /* A list is read beyond its end only now and then. */
     bool reads_list = !is_write && (seen->seen & SEEN_PLACES) == (SEEN_IN_ARRAY | SEEN_ELSEWHERE);
     return reads_list ? SPL_COST_COMPILED_SEARCH : SPL_COST_SHORTCUT;
+}
+
+static opcode_rule rule_for_access(const spl_cursor *at) {
+    OpCode opcode = GET_OPCODE(at->instruction);
+    bool is_write = spl_decode_access(at->unit->proto, at->instruction).is_write;
+    bool has_variable_key = opcode == OP_GETTABLE || opcode == OP_SETTABLE;
+    bool has_left_array = at->seen != &anything && (at->seen->seen & SEEN_PLACES) != SEEN_IN_ARRAY;
+    return (opcode_rule){is_write ? emit_write : emit_read, cost_of_access(at->seen, is_write),
+                         .searches = has_variable_key && has_left_array};
 }
 
 static opcode_rule rule_for(const spl_emitter *emitter) {
@@ -156,17 +166,19 @@ static opcode_rule rule_for(const spl_emitter *emitter) {
     if (spl_is_comparison(opcode)) {
         bool orders_strings = (opcode == OP_LT || opcode == OP_LE) && has_had(at, TYPES_STRING);
         return (opcode_rule){emit_comparison,
-                             orders_strings ? SPL_COST_SHORTCUT : SPL_COST_COMPILED_TEST};
+                             orders_strings ? SPL_COST_SHORTCUT : SPL_COST_COMPILED_TEST,
+                             .searches = orders_strings};
     }
     if (spl_is_access(opcode)) {
-        bool is_write = spl_decode_access(at->unit->proto, at->instruction).is_write;
-        return (opcode_rule){is_write ? emit_write : emit_read, cost_of_access(at->seen, is_write)};
+        return rule_for_access(at);
     }
     opcode_rule rule = rules[opcode];
     if (rule.emit == emit_call && (at->unit->inlinees[at->pc] || spl_can_emit_intrinsic(emitter))) {
         rule.cost = SPL_COST_COMPILED_STEP;
     } else if (rule.emit == emit_return && at->unit->node == NULL) {
         rule.cost = SPL_COST_COMPILED_RETURN;
+    } else if (opcode == OP_LEN) {
+        rule.searches = has_had(at, TYPE_TABLE);
     }
     return rule;
 }
@@ -187,6 +199,7 @@ void emit_instruction(spl_emitter *emitter) {
         emit_exit(emitter);
         return;
     }
+    at->searches = rule.searches;
     at->site = spl_add_site(emitter, SITE_INSTRUCTION, rule.cost);
     EMIT_STEP(emitter);
     if (rule.emit != NULL) {

@@ -27,28 +27,9 @@ void emit_ceiling_once_computed(spl_emitter *emitter) {
     emit_access(emitter, WASM_I32_LOAD, (uintptr_t)&spi_fuel_ceiling);
 }
 
-/* Its time then depends on the table or the text, and may be many times its cost. */
-static bool was_seen_to_search(const spl_cursor *at) {
-    if (at->unit->observations == NULL) {
-        return false;
-    }
-    switch (GET_OPCODE(at->instruction)) {
-    case OP_GETTABLE:
-    case OP_SETTABLE:
-        return (at->seen->seen & SEEN_PLACES) != SEEN_IN_ARRAY;
-    case OP_LEN:
-        return at->seen->left & TYPE_TABLE;
-    case OP_LT:
-    case OP_LE:
-        return at->seen->left & TYPES_STRING;
-    default:
-        return false;
-    }
-}
-
 static bool is_set_apart(const spl_emitter *emitter, const spl_site *site) {
     return site->kind == SITE_INTRINSIC || spl_own_cost(site) > SPL_COST_COMPILED_CALL ||
-           (site->kind == SITE_INSTRUCTION && was_seen_to_search(&emitter->at));
+           (site->kind == SITE_INSTRUCTION && emitter->at.searches);
 }
 
 /* The order of the code will do, since an inlinee or an intrinsic lies whole where it is called. */
