@@ -84,11 +84,14 @@ typedef struct sp_event_source {
     /* Called as a session starts. What it writes goes to that session alone. */
     void (*write_existing)(void);
     struct sp_event_source *next; /* private */
-    /* May be null. Called before a trace ends, for what changes too often to be written at once. */
+    /*
+     * May be null. For what changes too often to be written at once. Called likewise before a
+     * session stops or hands over a trace, except from its own sink or after a trap.
+     */
     void (*write_latest)(void);
 } sp_event_source;
 
-/* `source` must be static. Registering it again does nothing. */
+/* `source` must be static, and have `write_existing`. Registering it again does nothing. */
 SP_API void sp_event_source_register(sp_event_source *source);
 
 #ifndef SAMPLEPOINT_PERF

@@ -49,6 +49,7 @@ static struct {
     bool is_allowed;
     volatile spi_bell_board *board;
     volatile uint32_t *ceiling;
+    double ticket;
     uint64_t due_ns;
 } bell = {.due_ns = UINT64_MAX};
 
@@ -64,12 +65,17 @@ bool __wrap_spi_platform_start_bell(volatile spi_bell_board *board, volatile uin
     if (bell.is_allowed) {
         bell.board = board;
         bell.ceiling = ceiling;
+        bell.ticket = board->ticket;
         plan_strike();
     }
     return bell.is_allowed;
 }
 
 static void strike(void) {
+    if (bell.board->ticket != bell.ticket) {
+        bell.due_ns = UINT64_MAX;
+        return;
+    }
     bell.board->struck_ms = (double)now_ns / 1e6;
     *bell.ceiling = 0;
     plan_strike();

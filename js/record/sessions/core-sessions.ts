@@ -60,7 +60,7 @@ export interface CoreSession {
   endSegment(): void;
   /** Brings a rotating session up to date, ends its trace and begins the next. */
   rotate(): void;
-  /** Finds which of the sampled allocations are live. */
+  /** Finds which of the sampled allocations are live, and brings lasting counts up to date. */
   takeCensus(): void;
   /** Right after `endSegment`, writes those as a segment of their own. */
   writeCensus(): void;

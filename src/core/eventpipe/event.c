@@ -12,7 +12,7 @@ typedef struct spi_event_definition {
 
 static sp_event_source *sources;
 /* While this is set, events go to no other session. */
-static const sp_session *greeted_session;
+static const sp_session *sole_listener;
 
 void spi_event_definitions_free(sp_session *session) {
     SPI_HASH_FREE_ALL(spi_event_definition, session->definitions);
@@ -106,7 +106,7 @@ void spi_event_write_at_once(sp_session *session, const sp_event *event, const s
 
 static bool is_wanted_in(size_t slot, const sp_event *event) {
     const sp_session *session = spi_sessions[slot];
-    bool is_listening = session != NULL && (greeted_session == NULL || greeted_session == session);
+    bool is_listening = session != NULL && (sole_listener == NULL || sole_listener == session);
     return is_listening && spi_providers_want(&session->providers, event);
 }
 
@@ -179,21 +179,21 @@ void sp_event_source_register(sp_event_source *source) {
 }
 
 void spi_event_sources_greet(const sp_session *session) {
-    const sp_session *outer = greeted_session; /* a sink may start a session */
-    greeted_session = session;
+    const sp_session *outer = sole_listener; /* a sink may start a session */
+    sole_listener = session;
     for (const sp_event_source *source = sources; source != NULL; source = source->next) {
         source->write_existing();
     }
-    greeted_session = outer;
+    sole_listener = outer;
 }
 
-void spi_event_sources_write_latest(void) {
-    const sp_session *outer = greeted_session; /* a sink may stop a session */
-    greeted_session = NULL;
+void spi_event_sources_write_latest(const sp_session *session) {
+    const sp_session *outer = sole_listener;
+    sole_listener = session;
     for (const sp_event_source *source = sources; source != NULL; source = source->next) {
-        if (source->write_latest != NULL) {
+        if (source->write_latest != NULL && !session->is_entered) {
             source->write_latest();
         }
     }
-    greeted_session = outer;
+    sole_listener = outer;
 }

@@ -17,7 +17,7 @@ void spi_event_definitions_free(sp_session *session);
 /* Has every source tell a new session what already exists. */
 void spi_event_sources_greet(const sp_session *session);
 
-/* Has every source tell all sessions what it has held back. Sinks may run. */
-void spi_event_sources_write_latest(void);
+/* Has every source tell a session what it has held back. The caller holds a reference. */
+void spi_event_sources_write_latest(const sp_session *session);
 
 #endif

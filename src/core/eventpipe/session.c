@@ -134,8 +134,7 @@ static sp_result stop(sp_session *session) {
     }
     session->source->catch_up();
     session->source->prepare_to_stop(session);
-    spi_event_sources_write_latest();
-    /* Each can run the sink, which may have stopped the session. */
+    /* Either can run the sink, which may have stopped the session. */
     if (session->state == SPI_SESSION_RUNNING) {
         finish(session, SPI_ENDING_CLEAN);
     }

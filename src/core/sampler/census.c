@@ -2,6 +2,7 @@
 
 #include "heap_walk.h"
 #include "instances.h"
+#include "lifecycle.h"
 #include "recorder.h"
 #include "sampler.h"
 
@@ -60,7 +61,7 @@ void sp_program_ends(void) {
         sp_session *session = sp_session_retain(spi_sessions[slot]);
         if (session != NULL) {
             spi_recorder *recorder = session->source_state;
-            spi_census_take(session);
+            spi_lifecycle_prepare_end(session);
             if (!recorder->census.is_exact && !recorder->census.is_final) {
                 judge_by_age(recorder);
             }

@@ -12,6 +12,11 @@
 #define MAX_INTERVAL_MS 60000.0
 #define MIN_ALLOCATION_INTERVAL 64
 
+void spi_lifecycle_prepare_end(sp_session *session) {
+    spi_census_take(session);
+    spi_event_sources_write_latest(session);
+}
+
 static void finish(sp_session *session, spi_ending ending) {
     if (ending == SPI_ENDING_CLEAN) {
         spi_sampler_update_sessions();
@@ -23,8 +28,8 @@ static void free_state(void *recorder) {
     spi_recorder_free(recorder);
 }
 
-static const spi_sample_source sample_source = {spi_sampler_catch_up, spi_census_take, finish,
-                                                free_state};
+static const spi_sample_source sample_source = {spi_sampler_catch_up, spi_lifecycle_prepare_end,
+                                                finish, free_state};
 
 sp_result spi_lifecycle_start(const sp_session_config *config, const spi_segment_rule *rule,
                               const char *except_provider, sp_session **session) {

@@ -13,6 +13,9 @@ sp_result spi_lifecycle_start(const sp_session_config *config, const spi_segment
 /* Ends the open segment now. */
 void spi_lifecycle_end_segment(sp_session *session);
 
+/* Gathers what only the end of a trace has. The caller holds a reference: the sink may run. */
+void spi_lifecycle_prepare_end(sp_session *session);
+
 /* Adds what is live to the open segment, and ends that. See spi_census_take. */
 void spi_lifecycle_write_census(sp_session *session);
 

@@ -2,6 +2,7 @@
 
 #include "eventpipe/clock.h"
 #include "eventpipe/event.h"
+#include "lifecycle.h"
 #include "recorder.h"
 #include "sampler.h"
 
@@ -78,10 +79,9 @@ void spi_rotate(spi_recorder *recorder) {
         return;
     }
     recorder->rotation.is_under_way = true;
-    spi_census_take(session);
-    spi_event_sources_write_latest();
+    spi_lifecycle_prepare_end(session);
     bool has_begun_own_work = spi_sampler_begin_own_work();
-    /* Each can run another session's sink, which may have stopped this one. */
+    /* Either can run another session's sink, which may have stopped this one. */
     if (session->state == SPI_SESSION_RUNNING && spi_session_enter(session)) {
         begin_next_file(recorder);
         spi_session_leave(session);

@@ -53,8 +53,7 @@
 
 /* Lua has a hook of its own for a state that has just opened. */
 #define luai_userstateopen(L) sp_instance_opened(&spl_runtime, G(L))
-#define SPL_STATE_CLOSES(L) \
-    (spl_drop_records_of(L), spl_report_all_latest_misses(), sp_instance_closes(G(L)))
+#define SPL_STATE_CLOSES(L) (spl_drop_records_of(L), sp_instance_closes(G(L)))
 
 /* Errors and yields longjmp past the pops. */
 #define SPL_JUMP_FIELDS sp_lmf *spl_head;
@@ -104,8 +103,7 @@
 
 #define SPL_RETURNS_ALL(L) \
     (l_unlikely((L)->ci->previous == spl_script.caller) ? spl_script_returns(L) : (void)0)
-#define SPL_PROGRAM_EXITS() \
-    (spl_report_all_latest_misses(), spl_script.on_end != NULL ? spl_script.on_end() : (void)0)
+#define SPL_PROGRAM_EXITS() (spl_script.on_end != NULL ? spl_script.on_end() : (void)0)
 
 /* ---- Labels, which a coroutine keeps from where it was made ---- */
 

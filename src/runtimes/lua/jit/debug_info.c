@@ -193,7 +193,7 @@ static void write_intrinsics(const spl_version *version) {
 /* ---- Guards ---- */
 
 static const char *guard_at(const spl_site *site) {
-    OpCode opcode = GET_OPCODE(site->position[-1]);
+    OpCode opcode = GET_OPCODE(site->instruction);
     if (site->kind == SITE_UNSEEN) {
         return "new path";
     }
@@ -222,52 +222,56 @@ static uint32_t misses_like(const spl_version *version, const spl_site *site) {
     return misses;
 }
 
-static void write_miss(const spl_code *code, const spl_version *version, const spl_site *site) {
-    place here = place_of(code, site->node, site->position);
+static void write_miss(const spl_version *version, const spl_site *site) {
     const sp_value values[] = {
-        {.u32 = version->id},         {.u32 = here.node},       {.u32 = (uint32_t)here.offset},
-        {.u32 = (uint32_t)here.line}, {.text = guard_at(site)}, {.u32 = misses_like(version, site)},
+        {.u32 = version->id},         {.u32 = number_of(site->node)},
+        {.u32 = site->missed_offset}, {.u32 = (uint32_t)site->missed_line},
+        {.text = guard_at(site)},     {.u32 = misses_like(version, site)},
     };
     sp_event_write(&guard_event, values);
 }
 
+/* Or is 0. */
+static bool is_power_of_two(uint32_t count) {
+    return (count & (count - 1)) == 0;
+}
+
 void spl_report_miss(const spl_code *code, spl_site *site) {
-    bool has_doubled = (site->misses & (site->misses - 1)) == 0;
-    site->has_unwritten_misses = !has_doubled;
-    if (has_doubled) {
-        write_miss(code, code->version, site);
+    if (site->misses == 1) {
+        place here = place_of(code, site->node, site->position);
+        site->missed_offset = (uint16_t)here.offset;
+        site->missed_line = here.line;
+    }
+    if (is_power_of_two(site->misses)) {
+        write_miss(code->version, site);
     }
 }
 
-static void write_latest_misses(const spl_code *code, const spl_version *version) {
+static void write_latest_misses(const spl_version *version) {
     for (size_t index = 0; version != NULL && index < version->site_count; index++) {
-        spl_site *site = &version->sites[index];
-        /* An inlinee that waits to be swept still has its lines. */
-        if (site->has_unwritten_misses && (site->node == NULL || site->node->code->proto != NULL)) {
-            site->has_unwritten_misses = false;
-            write_miss(code, version, site);
+        if (!is_power_of_two(version->sites[index].misses)) {
+            write_miss(version, &version->sites[index]);
         }
     }
 }
 
 void spl_report_latest_misses(const spl_code *code) {
-    write_latest_misses(code, code->version);
+    if (sp_event_enabled(&guard_event)) {
+        write_latest_misses(code->version);
+    }
 }
 
-void spl_report_all_latest_misses(void) {
-    if (!sp_event_enabled(&guard_event)) {
-        return;
-    }
+static void write_latest(void) {
     for (const spl_code *code = spl_settled_codes; code != NULL; code = code->next) {
         spl_report_latest_misses(code);
     }
 }
 
-static void write_misses(const spl_code *code, const spl_version *version) {
+static void write_misses(const spl_version *version) {
     for (const spl_site *site = version->sites; site < version->sites + version->site_count;
          site++) {
         if (site->misses > 0 && is_alive(site->node)) {
-            write_miss(code, version, site);
+            write_miss(version, site);
         }
     }
 }
@@ -303,7 +307,7 @@ static void write_history(const spl_code *code, const spl_version *version) {
     if (version != NULL) {
         write_history(code, version->older);
         write_version(code, version);
-        write_misses(code, version);
+        write_misses(version);
     }
 }
 
@@ -324,11 +328,11 @@ void spl_report_code(const spl_code *code) {
     }
     static sp_event_source source = {
         .write_existing = write_existing,
-        .write_latest = spl_report_all_latest_misses,
+        .write_latest = write_latest,
     };
     sp_event_source_register(&source);
 
-    write_latest_misses(code, code->given_up != NULL ? code->version : code->version->older);
+    write_latest_misses(code->given_up != NULL ? code->version : code->version->older);
     if (code->given_up != NULL) {
         write_given_up(code);
     } else {

@@ -13,6 +13,5 @@ void spl_report_miss(const struct spl_code *code, struct spl_site *site);
 
 /* Failures are written only when their count doubles, so these must come before code is freed. */
 void spl_report_latest_misses(const struct spl_code *code);
-void spl_report_all_latest_misses(void);
 
 #endif

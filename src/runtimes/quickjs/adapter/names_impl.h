@@ -14,9 +14,9 @@ typedef struct spq_text {
     char bytes[SPQ_TEXT_CHARACTERS * UTF8_CHAR_LEN_MAX];
 } spq_text;
 
-static void spq_append(spq_text *text, const char *ascii) {
-    while (*ascii != '\0' && text->size < sizeof text->bytes) {
-        text->bytes[text->size++] = *ascii++;
+static void spq_append(spq_text *text, const char *utf8) {
+    while (*utf8 != '\0' && text->size < sizeof text->bytes) {
+        text->bytes[text->size++] = *utf8++;
     }
 }
 

@@ -33,9 +33,12 @@
     }                                                         \
     SPQ_RUN_BEGINS()
 
-#define SPQ_LEAVE()                               \
-    SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count); \
-    SPQ_NOTE_INSTRUCTION(sf->prev_frame != NULL ? (uintptr_t)sf->prev_frame->cur_pc - 1 : 0)
+/* What is left of the call belongs to the caller's instruction. */
+#define SPQ_LEAVE()                                                                               \
+    do {                                                                                          \
+        SPQ_RUN_ENDS(SPQ_COST_RETURN + b->var_count);                                             \
+        SPQ_NOTE_INSTRUCTION(sf->prev_frame != NULL ? (uintptr_t)sf->prev_frame->cur_pc - 1 : 0); \
+    } while (0)
 
 /* With no bell, its own look would give it the time of all the run before. */
 #define SPQ_BEFORE_SLOW_OPERATOR() (SPQ_RUN_ENDS(0), SPQ_RUN_BEGINS())

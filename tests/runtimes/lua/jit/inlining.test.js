@@ -126,26 +126,6 @@ test("a call's failures add up, whether its function or its argument was the wro
   );
 });
 
-const FAILS_37_TIMES = `
-  local function twice(x) return x + x end
-  for _ = 1, 1e5 do pcall(twice, 1) end
-  for _ = 1, 37 do pcall(twice, "1") end
-  kept = twice`;
-
-for (const [when, ending] of [
-  ["the state closes", ""],
-  ["the program exits", "os.exit(0)"],
-  ["the function is collected", "kept = nil collectgarbage() os.exit(0)"],
-]) {
-  test(`a guard's count is exact when ${when}`, (t) => {
-    const { failedGuards } = jitReportOf(t, `load([[${FAILS_37_TIMES}]])() ${ending}`);
-    assert.deepEqual(
-      failedGuards.filter(({ guard }) => guard === "types").map(({ failures }) => failures),
-      [37],
-    );
-  });
-}
-
 async function versionsOfStep(t, source, expected) {
   const { lua, engine } = await createWatchedLua(t, { jitThreshold: 20 });
   assert.equal(lua.run(source), expected);

@@ -47,12 +47,15 @@ typedef struct spl_site {
     int32_t run_cost;                   /* up to and including this site */
     uint32_t wasm_offset;
     uint32_t misses; /* how often a guard here has failed */
+    /* Of the instruction, once one has failed: an inlinee may be freed before its count is written.
+     */
+    int32_t missed_line;
+    uint16_t missed_offset;
     uint8_t kind;
     uint8_t intrinsic;
     bool is_from_above : 1; /* for a loop's entry: not from the interpreter */
     bool has_toll : 1;      /* just before it: see emit/tolls.h */
     bool is_set_apart : 1;  /* by a toll on each side */
-    bool has_unwritten_misses : 1;
 } spl_site;
 
 /* Fuel lies within a ceiling of 0, so what tolls have taken can be told from the rest. */
