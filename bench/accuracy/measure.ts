@@ -70,12 +70,10 @@ export async function measure(
   const totalMs = (frame: string): number =>
     functions.find(({ name }) => name === frame || name.startsWith(`${frame} (`))?.totalMs ?? 0;
   const shares = [...trueTimes(machine, scenario, durationMs)].map(([frame, ms]) => {
-    const alsoIn = scenario.phases.find(({ kind }) => kind === frame)?.alsoIn;
-    const reportedMs = totalMs(frame) + (alsoIn === undefined ? 0 : totalMs(alsoIn));
     return {
       frame,
       truth: (100 * ms) / durationMs,
-      reported: (100 * reportedMs) / profile.durationMs,
+      reported: (100 * totalMs(frame)) / profile.durationMs,
     };
   });
   guest.close();

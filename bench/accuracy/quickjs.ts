@@ -45,8 +45,6 @@ export const SCENARIOS = scenariosFor({
     in_coroutine: { mostlyIn: "Generator.prototype.next" },
     collector: { mostlyIn: "[gc]" },
     js_call: { mostlyIn: "slow_js" },
-    in_async: { alsoIn: "<promise job>" },
-    promise_jobs: { alsoIn: "<promise job>" },
     backtracking: { mostlyIn: "RegExp.prototype.exec" },
     regexp_compiling: { mostlyIn: "RegExp" },
     sorting: { mostlyIn: "Array.prototype.sort" },

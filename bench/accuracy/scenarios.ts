@@ -4,8 +4,6 @@ export interface Phase {
   readonly ms: number;
   /** A frame inside the phase that takes nearly all of it, and is checked as well. */
   readonly mostlyIn?: string;
-  /** A frame that has the part of the phase for which its own function is not on the stack. */
-  readonly alsoIn?: string;
 }
 
 export interface Scenario {
@@ -24,7 +22,7 @@ export interface Scenario {
 /** The kinds of work that differ between languages. */
 export interface Repertoire {
   /** The frames of the kinds that have any besides their own. */
-  readonly frames: Readonly<Record<string, Pick<Phase, "mostlyIn" | "alsoIn">>>;
+  readonly frames: Readonly<Record<string, Pick<Phase, "mostlyIn">>>;
   /** Each takes turns with plain code, in phases of 1 ms. */
   readonly specialties: readonly string[];
   readonly loops: readonly string[];

@@ -59,3 +59,24 @@ test("collecting cycles is an event", async () => {
   assert.ok(collections.length > 0);
   assert.ok(collections.every(({ fields }) => fields.Kind === "full" && fields.HeapBytes > 0));
 });
+
+test("an async function has its own promise, and each await its reaction", async () => {
+  const { allocations } = await profileScript(
+    `const never = new Promise(() => {});
+     async function request() {
+       await null;
+       await never;
+     }
+     for (let i = 0; i < 1e4; i++) request();`,
+    { allocationIntervalBytes: 4096 },
+  );
+  const shareOfLine = (wanted) =>
+    sumOf(allocations.stacks.filter(({ locations }) => locations.at(-1).line === wanted)) /
+    sumOf(allocations.stacks);
+  const shares = [2, 3, 4].map(shareOfLine);
+  assert.ok(
+    shares.every((share) => share > 0.1),
+    String(shares),
+  );
+  assert.ok(shares.reduce((sum, share) => sum + share) > 0.97, String(shares));
+});

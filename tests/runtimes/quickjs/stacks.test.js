@@ -32,6 +32,14 @@ const CASES = {
      rows().next().then(function shown() { mark(); }).finally(function tidy() { mark(); });`,
     ["rows", "shown", "tidy"],
   ],
+  "what an await or a return sets off is under its function, once": [
+    `const thenable = { get then() { mark(); } };
+     async function waits() { await thenable; await thenable; }
+     async function nests(depth) { if (depth > 0) nests(depth - 1); else return thenable; }
+     async function* streams() { await null; await thenable; }
+     waits(); nests(1); streams().next();`,
+    ["<main>;waits;get then", "<main>;nests;nests;get then", "waits;get then", "streams;get then"],
+  ],
   "a job that is in no function of the script's is not idle": [
     `Promise.resolve({ valueOf: mark }).then(Math.abs);`,
     ["<promise job>;Math.abs"],

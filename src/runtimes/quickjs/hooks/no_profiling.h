@@ -13,6 +13,11 @@
 #define SPQ_TIMED_ENDS() ((void)0)
 #define SPQ_BLOCK_IS_TIMED() ((void)0)
 
+#define SPQ_BLOCK_WORKS_FOR(rt, function) ((void)0)
+#define SPQ_JOB_STARTS(rt, job) ((void)0)
+#define SPQ_JOB_ENDS() ((void)0)
+#define SPQ_SUSPENDS(rt, frame) ((void)0)
+
 #define SPQ_C_FUNCTION_BEGINS(is_stock) ((void)0)
 #define SPQ_C_FUNCTION_ENDS() ((void)0)
 #define SPQ_CLASS_FIELDS

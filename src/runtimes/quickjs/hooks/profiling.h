@@ -10,6 +10,10 @@
 #include "samplepoint/private/struck.h"
 #include "samplepoint/runtime.h"
 
+#define SPQ_RUNTIME_FIELDS \
+    sp_lmf spq_cascade;    \
+    spq_stand_in *spq_stand_in;
+
 /* ---- The interpreter ---- */
 
 /* As spq_look, for a sample that goes to some instruction of the run. */
@@ -65,6 +69,37 @@ int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
 #define SPQ_BLOCK_IS_TIMED()                                    \
     __attribute__((cleanup(spq_pop_record))) sp_lmf spq_record; \
     spq_push_timed(&spq_record, NULL)
+
+/* ---- Stand-ins: see ../adapter/stand_ins_impl.h ---- */
+
+struct JSJobEntry;
+struct JSStackFrame;
+
+typedef struct spq_stand_in {
+    JSRuntime *rt; /* null if it stands in for nothing */
+    struct spq_stand_in *outer;
+    struct JSObject *function;
+    const uint8_t *position;
+    const struct JSStackFrame *caller;
+    const void *segment_base;
+} spq_stand_in;
+
+void spq_stand_in_for_call(spq_stand_in *stand_in, JSRuntime *rt, JSValueConst function);
+void spq_stand_in_for_job(spq_stand_in *stand_in, JSRuntime *rt, const struct JSJobEntry *job);
+void spq_stand_in_follows(spq_stand_in *stand_in, const struct JSStackFrame *suspended);
+void spq_stand_in_ends(spq_stand_in *stand_in);
+
+#define SPQ_BLOCK_WORKS_FOR(rt, function)                                     \
+    __attribute__((cleanup(spq_stand_in_ends))) spq_stand_in spq_standing_in; \
+    spq_stand_in_for_call(&spq_standing_in, rt, function)
+
+#define SPQ_JOB_STARTS(rt, job)   \
+    spq_stand_in spq_standing_in; \
+    spq_stand_in_for_job(&spq_standing_in, rt, job)
+#define SPQ_JOB_ENDS() spq_stand_in_ends(&spq_standing_in)
+
+#define SPQ_SUSPENDS(rt, frame) \
+    ((rt)->spq_stand_in != NULL ? spq_stand_in_follows((rt)->spq_stand_in, frame) : (void)0)
 
 /* ---- C functions: QuickJS's own are metered, and the host's are timed ---- */
 
@@ -181,7 +216,6 @@ void spq_collection_ends(sp_lmf *record);
      sp_collected("full", (rt)->malloc_state.malloc_size))
 
 /* Dropping one reference can free a whole graph. Once it has freed many objects, it is [gc]. */
-#define SPQ_RUNTIME_FIELDS sp_lmf spq_cascade;
 #define SPQ_CASCADE_BEGINS() int32_t spq_untimed = SPQ_OBJECTS_WORTH_TIMING
 
 #define SPQ_CASCADE_FREES(rt, object)                                               \
