@@ -2,8 +2,8 @@
  * Closing in on a deadline.
  *
  * A sample goes to the stack at the first look after its deadline. So each refill, or window,
- * reaches only part of the way there (windows.c). With a coarse clock that is all: between two of
- * its ticks, work is blamed in proportion to its fuel, and the profile is as good as the estimates.
+ * reaches only part of the way there (windows.c). With a coarse clock that is all: between two
+ * looks, work is blamed in proportion to its fuel, and the profile is as good as the estimates.
  *
  * A fine clock needs them far less, since over the last stretch every hook looks (closing.c). But a
  * turn of a tight loop is too short to time. So a row of tiny steps is taken for such a loop, and

@@ -6,6 +6,9 @@
  * clock, so those looks are most of what recording costs. Most programs spend fuel evenly over tens
  * of microseconds. So while the deadline is far, windows are leaps, each a good part of the way.
  * A program whose pace changes too much for that gets short ones (caution.c).
+ *
+ * A coarse clock's tick is still an exact moment. So in the step that ends with a deadline's tick,
+ * windows are tiny, and work that outlasts one gets its time however wrongly it pays.
  */
 #include "windows.h"
 
@@ -24,6 +27,8 @@
 #define MAX_FAR_WINDOW (1 << 18)
 /* So that one ends early in slow work that lasts for a large part of an interval. */
 #define MAX_CAUTIOUS_WINDOW 2500
+/* More would slow the work that has many hooks, which would then get too many samples. */
+#define LOOKS_IN_LAST_STEP 50
 #define MAX_GROWTH 8
 #define LONGEST_GAP_NS 25000
 #define LEAP_DIVISOR 4
@@ -50,6 +55,10 @@ static float cautious_window(const spi_windows *windows, float remaining_ns) {
 }
 
 static float short_window(const spi_windows *windows, float remaining_ns) {
+    float step_ns = (float)spi_clock_step();
+    if (!windows->has_fine_clock && remaining_ns <= step_ns) {
+        return spi_at_most(step_ns / (LOOKS_IN_LAST_STEP * NOMINAL_NS_PER_FUEL), MAX_WINDOW);
+    }
     if (windows->ns_per_fuel == 0) {
         return MAX_WINDOW;
     }

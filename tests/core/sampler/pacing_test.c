@@ -81,6 +81,23 @@ TEST(a_coarse_clock_leaves_short_calls_to_their_fuel) {
     assert_near(share_of(result, "overpays"), 0.44, 0.04);
 }
 
+TEST(but_not_work_of_some_microseconds) {
+    test_clock.step_ms = 0.1;
+    test_clock.reading_ms = 70 * NS;
+    capture *session = START(.interval_ms = 1);
+    sp_lmf entry;
+    guest_enter(&entry, &thread);
+    for (int round = 0; round < 200000; round++) {
+        steps_in(FUNCTION("underpays"), 1, 10100, 2000);
+        steps_in(FUNCTION("plain"), 100, 100, 100);
+        steps_in(FUNCTION("overpays"), 1, 10200, 20000);
+    }
+    sp_lmf_pop(&entry);
+    const profile *result = capture_finish(session);
+    assert_near(share_of(result, "underpays"), 1.0 / 3, 0.05);
+    assert_near(share_of(result, "overpays"), 1.0 / 3, 0.05);
+}
+
 TEST(work_that_overpays_does_not_hide_the_work_after_it) {
     capture *session = start_with_readings_of(70);
     sp_lmf entry;
@@ -275,7 +292,7 @@ TEST(even_work_is_seldom_looked_at_while_the_deadline_is_far) {
 /* With a look every 20 microseconds there would be 500. */
 TEST(even_on_a_coarse_clock) {
     test_clock.step_ms = 0.1;
-    assert_in_range(readings_per_sample_of_even_work(10), 20, 80);
+    assert_in_range(readings_per_sample_of_even_work(10), 50, 130);
 }
 
 /* A leap that meets the slow phase spends its fuel there, and ends well after it. */
@@ -311,6 +328,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
         ENTRY(a_coarse_clock_leaves_short_calls_to_their_fuel),
+        ENTRY(but_not_work_of_some_microseconds),
         ENTRY(work_that_overpays_does_not_hide_the_work_after_it),
         ENTRY(a_tight_loop_is_not_stepped_through_for_long),
         ENTRY(a_clock_that_moves_only_when_it_is_read_still_brings_samples),
