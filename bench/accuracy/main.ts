@@ -6,6 +6,11 @@ import * as python from "./python.js";
 import * as quickjs from "./quickjs.js";
 import type { Scenario } from "./scenarios.js";
 
+/** For Lua and QuickJS on a fine clock, with phases that are not tiny. The rest have TOLERANCE. */
+const STRICT_TOLERANCE = 2;
+const LONGEST_TINY_PHASE_MS = 0.02;
+const MOST_RUNS = 6;
+
 interface Contender {
   readonly title: string;
   readonly machine: MachineFactory;
@@ -61,7 +66,7 @@ const options = new Command("npm run bench:accuracy --")
       ...new Set(RUNTIMES.map(({ name }) => name)),
     ]),
   )
-  .option("--seconds <n>", "how long each program is recorded", Number, 4)
+  .option("--seconds <n>", "how long each run of a program is recorded", Number, 4)
   .option("--only <regex>", "the programs to run", "")
   .option("--no-baseline", "leave out the every-Nth-hook rule")
   .parse()
@@ -77,36 +82,82 @@ function describeShare(share: Share): string {
   return `${error} ${frame} ${reported.toFixed(1)}/${truth.toFixed(1)}`;
 }
 
-function summarize(title: string, errors: readonly number[]): void {
-  const within = errors.filter((error) => error <= TOLERANCE).length;
-  console.log(
-    `${title}: ${String(within)} of ${String(errors.length)} within ${String(TOLERANCE)} points, ` +
-      `worst ${Math.max(...errors).toFixed(1)}`,
-  );
+function boundOf(runtime: string, { clockStepMs, phases }: Scenario): number {
+  const hasTinyPhases = phases.some(({ ms }) => ms <= LONGEST_TINY_PHASE_MS);
+  const isStrict = runtime !== "python" && clockStepMs === undefined && !hasTinyPhases;
+  return isStrict ? STRICT_TOLERANCE : TOLERANCE;
 }
 
-/** Prints a table, and returns whether it is all within the tolerance. */
-async function compare({ scenarios, contenders }: Runtime): Promise<boolean> {
-  const columns = contenders.map((contender) => ({ ...contender, errors: [] as number[] }));
+/**
+ * Of fifty programs, sampling error alone would put some over the bound. So a program runs again
+ * until the mean of its runs is a standard error within it.
+ */
+async function measureUntilClear(
+  { machine, isBaseline }: Contender,
+  scenario: Scenario,
+  bound: number,
+): Promise<Share> {
+  const shares: Share[] = [];
+  for (let runs = 1; ; runs++) {
+    shares.push(...(await measure(machine, scenario, options.seconds)));
+    const means = [...new Set(shares.map(({ frame }) => frame))].map((frame) => {
+      const ofFrame = shares.filter((share) => share.frame === frame);
+      return {
+        frame,
+        truth: ofFrame.reduce((sum, { truth }) => sum + truth, 0) / runs,
+        reported: ofFrame.reduce((sum, { reported }) => sum + reported, 0) / runs,
+      };
+    });
+    const worst = worstOf(means);
+    const samples = runs * options.seconds * 1000;
+    const standardErrorOfHalf = 50 / Math.sqrt(samples);
+    if (isBaseline || runs === MOST_RUNS || errorOf(worst) + standardErrorOfHalf <= bound) {
+      return worst;
+    }
+  }
+}
+
+interface Outcome {
+  readonly error: number;
+  readonly bound: number;
+}
+
+function isWithinBound({ error, bound }: Outcome): boolean {
+  return error <= bound;
+}
+
+function summarize(title: string, outcomes: readonly Outcome[]): void {
+  for (const bound of new Set(outcomes.map((outcome) => outcome.bound))) {
+    const bounded = outcomes.filter((outcome) => outcome.bound === bound);
+    const count = `${String(bounded.filter(isWithinBound).length)} of ${String(bounded.length)}`;
+    const worst = Math.max(...bounded.map(({ error }) => error));
+    console.log(`${title}: ${count} within ${String(bound)} points, worst ${worst.toFixed(1)}`);
+  }
+}
+
+/** Prints a table, and returns whether it is all within the bounds. */
+async function compare({ name, scenarios, contenders }: Runtime): Promise<boolean> {
+  const columns = contenders.map((contender) => ({ ...contender, outcomes: [] as Outcome[] }));
   printRow(
     "Program",
     columns.map(({ title }) => title),
   );
   for (const scenario of scenarios) {
     const cells: string[] = [];
-    for (const { machine, errors } of columns) {
-      const worst = worstOf(await measure(machine, scenario, options.seconds));
-      errors.push(errorOf(worst));
+    const bound = boundOf(name, scenario);
+    for (const column of columns) {
+      const worst = await measureUntilClear(column, scenario, bound);
+      column.outcomes.push({ error: errorOf(worst), bound });
       cells.push(describeShare(worst));
     }
     printRow(scenario.name, cells);
   }
 
   console.log();
-  for (const { title, errors } of columns) {
-    summarize(title, errors);
+  for (const { title, outcomes } of columns) {
+    summarize(title, outcomes);
   }
-  return columns.every(({ isBaseline, errors }) => isBaseline || Math.max(...errors) <= TOLERANCE);
+  return columns.every(({ isBaseline, outcomes }) => isBaseline || outcomes.every(isWithinBound));
 }
 
 const chosen = RUNTIMES.filter(({ name }) => name === (options.runtime ?? name))
