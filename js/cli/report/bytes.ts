@@ -114,7 +114,7 @@ function typeColumns(allBytes: number, size: (bytes: number) => string): Column<
   return [
     { title: "Bytes", align: "right", cell: (row) => size(row.bytes) },
     { title: "Share", align: "right", cell: (row) => formatPercent(row.bytes / allBytes) },
-    { title: "Objects", align: "right", cell: (row) => String(row.objects) },
+    { title: "Blocks", align: "right", cell: (row) => String(row.objects) },
     { title: "Type", align: "left", cell: (row) => printable(row.type) },
   ];
 }

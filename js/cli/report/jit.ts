@@ -11,20 +11,31 @@ import type {
 import { countOf, FUNCTION_COLUMN, TIER_COLUMNS, topTable } from "../shared/report-parts.js";
 import type { Column } from "../shared/table.js";
 
-const TIME_AND_SIZE_COLUMNS: readonly Column<JitRow>[] = [
-  ...TIER_COLUMNS,
-  { title: "Instructions", align: "right", cell: (row) => String(row.instructions) },
-];
+const SIZE_COLUMN: Column<JitRow> = {
+  title: "Instructions",
+  align: "right",
+  cell: (row) => String(row.instructions),
+};
 
-const COMPILED_COLUMNS: readonly Column<CompiledRow>[] = [
-  ...TIME_AND_SIZE_COLUMNS,
-  { title: "Wasm bytes", align: "right", cell: (row) => String(row.wasmBytes) },
-  { title: "Trigger", align: "left", cell: (row) => printable(row.trigger) },
-  FUNCTION_COLUMN,
-];
+/** The times are those of all a function's versions, so only its first row has them. */
+function compiledColumns(rows: readonly CompiledRow[]): Column<CompiledRow>[] {
+  const firstRows = new Map(rows.toReversed().map((row) => [row.name, row]));
+  const timeColumns = TIER_COLUMNS.map((column) => ({
+    ...column,
+    cell: (row: CompiledRow) => (firstRows.get(row.name) === row ? column.cell(row) : ""),
+  }));
+  return [
+    ...timeColumns,
+    SIZE_COLUMN,
+    { title: "Wasm bytes", align: "right", cell: (row) => String(row.wasmBytes) },
+    { title: "Trigger", align: "left", cell: (row) => printable(row.trigger) },
+    FUNCTION_COLUMN,
+  ];
+}
 
 const GIVEN_UP_COLUMNS: readonly Column<GivenUpRow>[] = [
-  ...TIME_AND_SIZE_COLUMNS,
+  ...TIER_COLUMNS,
+  SIZE_COLUMN,
   { title: "Reason", align: "left", cell: (row) => printable(row.reason) },
   FUNCTION_COLUMN,
 ];
@@ -54,7 +65,10 @@ export function jitParagraphs(summary: JitSummary, top: number): string[][] {
   const paragraphs = [
     compiled.length === 0
       ? ["Nothing was compiled, or the provider Samplepoint-Jiterpreter was not recorded."]
-      : [describeCompiled(compiled), ...topTable(COMPILED_COLUMNS, compiled, top, "function")],
+      : [
+          describeCompiled(compiled),
+          ...topTable(compiledColumns(compiled), compiled, top, "function"),
+        ],
   ];
   if (inlined.length > 0) {
     paragraphs.push(["Inlined:", ...topTable(INLINED_COLUMNS, inlined, top, "row")]);

@@ -108,6 +108,7 @@ test("a guard that keeps failing is reported, and leads to one new version", (t)
     versions.map(({ trigger }) => trigger),
     ["loop", "failed guards"],
   );
+  assert.match(text, /^ +\d+ +\d+ +failed guards +sum /m, "the function's time is not repeated");
   assert.match(text, /^Guards that failed:\n.*\n +\d+ +types +1 +twice/m);
 });
 

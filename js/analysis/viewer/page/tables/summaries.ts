@@ -89,7 +89,7 @@ function typeTable(view: View): TextTable {
   });
   return {
     title: "Objects by type",
-    columns: ["Type", "Bytes", "Share", "Objects"],
+    columns: ["Type", "Bytes", "Share", "Blocks"],
     rows: largestFirst(bytes).map(([type, amount]) => ({
       cells: [
         itemAt(types, type),
