@@ -13,19 +13,23 @@
 
 #include <stddef.h>
 
+/* The ceiling's only byte that is ever set. Loading that alone spares a shift. */
+#define SPI_CEILING_BYTE 2
+#define SPI_OFFSET_BEFORE_STRIKE (SPI_FUEL_CEILING >> (8 * SPI_CEILING_BYTE))
+
 typedef struct spi_noted_addresses {
-    uintptr_t after_strike; /* never read */
+    uintptr_t after_strike[SPI_OFFSET_BEFORE_STRIKE / sizeof(uintptr_t)]; /* never read */
     uintptr_t before_strike;
 } spi_noted_addresses;
 
-_Static_assert(offsetof(spi_noted_addresses, before_strike) == sizeof(uintptr_t),
+_Static_assert(offsetof(spi_noted_addresses, before_strike) == (uint8_t)SPI_OFFSET_BEFORE_STRIKE,
                "the ceiling picks a field");
 
 extern volatile spi_noted_addresses spi_noted_instruction;
 
 /* Takes the address of any of its bytes. */
 __attribute__((always_inline)) static inline void spi_note_instruction(uintptr_t address) {
-    size_t offset = spi_fuel_ceiling / (SPI_FUEL_CEILING / sizeof address);
+    size_t offset = ((volatile uint8_t *)&spi_fuel_ceiling)[SPI_CEILING_BYTE];
     *(volatile uintptr_t *)((volatile char *)&spi_noted_instruction + offset) = address;
 }
 
