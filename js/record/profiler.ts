@@ -252,7 +252,7 @@ export class ModuleProfiler implements Profiler {
     const { session, coreSession } = this.#start({ ...options, segments: ring.rule }, ring);
     const isRunning = (): boolean => this.#running.has(session) && !this.#runtime.lifeline.isDead;
     const snapshot = (): Uint8Array<ArrayBuffer> => {
-      coreSession.takeCensus();
+      coreSession.prepareEnd();
       coreSession.endSegment();
       return isRunning() ? ring.snapshot(() => coreSession.writeCensus()) : session.stop();
     };

@@ -61,7 +61,7 @@ export interface CoreSession {
   /** Brings a rotating session up to date, ends its trace and begins the next. */
   rotate(): void;
   /** Finds which of the sampled allocations are live, and brings lasting counts up to date. */
-  takeCensus(): void;
+  prepareEnd(): void;
   /** Right after `endSegment`, writes those as a segment of their own. */
   writeCensus(): void;
   /** `onEnd` runs once the totals are final, which is later if the session's sink is running. */
@@ -154,7 +154,7 @@ export class CoreSessions {
         this.#module._sp_js_end_segment(session);
       }),
       rotate: whileRunning(() => this.#module._sp_js_rotate?.(session)),
-      takeCensus: whileRunning(() => this.#module._sp_js_take_census?.(session)),
+      prepareEnd: whileRunning(() => this.#module._sp_js_take_census?.(session)),
       writeCensus: whileRunning(() => this.#module._sp_js_write_census?.(session)),
       stop: (onEnd) => {
         if (isStopping) {

@@ -152,7 +152,10 @@ sp_result sp_event_write(const sp_event *event, const sp_value *values) {
     sp_result result = encode_payload(&payload, event, values);
     for (size_t slot = 0; result == SP_OK && slot < spi_session_slots_used; slot++) {
         if (is_wanted_in(slot, event)) {
+            const sp_session *listener = sole_listener;
+            sole_listener = NULL; /* what a sink writes is for all */
             write_to_slot(slot, event, &payload);
+            sole_listener = listener;
         }
     }
     return result;

@@ -81,7 +81,7 @@ TEST(a_coarse_clock_leaves_short_calls_to_their_fuel) {
     assert_near(share_of(result, "overpays"), 0.44, 0.04);
 }
 
-TEST(but_not_work_of_some_microseconds) {
+TEST(a_coarse_clock_times_work_of_some_microseconds) {
     test_clock.step_ms = 0.1;
     test_clock.reading_ms = 70 * NS;
     capture *session = START(.interval_ms = 1);
@@ -328,7 +328,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
         ENTRY(a_coarse_clock_leaves_short_calls_to_their_fuel),
-        ENTRY(but_not_work_of_some_microseconds),
+        ENTRY(a_coarse_clock_times_work_of_some_microseconds),
         ENTRY(work_that_overpays_does_not_hide_the_work_after_it),
         ENTRY(a_tight_loop_is_not_stepped_through_for_long),
         ENTRY(a_clock_that_moves_only_when_it_is_read_still_brings_samples),

@@ -36,9 +36,15 @@ const CASES = {
     `const thenable = { get then() { mark(); } };
      async function waits() { await thenable; await thenable; }
      async function nests(depth) { if (depth > 0) nests(depth - 1); else return thenable; }
-     async function* streams() { await null; await thenable; }
+     async function* streams() { await thenable; await thenable; }
      waits(); nests(1); streams().next();`,
-    ["<main>;waits;get then", "<main>;nests;nests;get then", "waits;get then", "streams;get then"],
+    [
+      "<main>;waits;get then",
+      "<main>;nests;nests;get then",
+      "<main>;AsyncGenerator.prototype.next;streams;get then",
+      "waits;get then",
+      "streams;get then",
+    ],
   ],
   "a job that is in no function of the script's is not idle": [
     `Promise.resolve({ valueOf: mark }).then(Math.abs);`,

@@ -111,60 +111,44 @@ static const void *spq_position_in(const sp_walk *walk, const JSObject *function
     return struck >= 0 ? code->byte_code_buf + struck + 1 : known;
 }
 
-/* A walk through one segment. */
-typedef struct spq_descent {
-    sp_walk *walk;
-    const void *base;
-    const spq_stand_in *stand_in; /* the next to come */
-    const JSObject *running;      /* of the latest frame, unless a stand-in has come since */
-    sp_frame latest;
-} spq_descent;
-
-static void spq_add_frame(spq_descent *descent, JSObject *function, const void *position) {
-    if (function != descent->latest.function) {
-        descent->latest = (sp_frame){.id = spq_id_of(function), .function = function};
+/* `latest` is the frame before, whose id recursion can use again. */
+static void spq_add_frame(sp_walk *walk, sp_frame *latest, JSObject *function,
+                          const void *position) {
+    if (function != latest->function) {
+        *latest = (sp_frame){.id = spq_id_of(function), .function = function};
     }
     if (js_class_has_bytecode(function->class_id)) {
-        descent->latest.position = spq_position_in(descent->walk, function, position);
+        latest->position = spq_position_in(walk, function, position);
     }
-    sp_walk_add(descent->walk, &descent->latest);
+    sp_walk_add(walk, latest);
 }
 
-/* Adds those above `caller`, which may be null, but not one whose own frame is on the stack. */
-static void spq_add_stand_ins(spq_descent *descent, const JSStackFrame *caller) {
-    const spq_stand_in *next = descent->stand_in;
-    for (; next != NULL && next->segment_base == descent->base && next->caller == caller;
-         next = next->outer) {
-        if (next->function != descent->running) {
-            spq_add_frame(descent, next->function, next->position);
-        }
-        descent->running = NULL;
+static void spq_add_stand_in_above(sp_walk *walk, sp_frame *latest, const spq_stand_in *stand_in,
+                                   const JSStackFrame *caller) {
+    if (stand_in->function != NULL && stand_in->caller == caller) {
+        spq_add_frame(walk, latest, stand_in->function, stand_in->position);
     }
-    descent->stand_in = next;
 }
 
 static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
-    const JSRuntime *rt = segment->thread;
-    spq_descent descent = {walk, segment->base, rt->spq_stand_in};
-    while (descent.stand_in != NULL && descent.stand_in->segment_base != segment->base) {
-        descent.stand_in = descent.stand_in->outer;
-    }
-
+    const spq_stand_in *stand_in = &((const JSRuntime *)segment->thread)->spq_stand_in;
     const void *position = segment->position;
     const JSStackFrame *guest = spq_top_of(segment);
-    spq_add_stand_ins(&descent, guest);
+    sp_frame latest = {0};
+    if (segment->top == NULL) {
+        spq_add_stand_in_above(walk, &latest, stand_in, guest);
+    }
     for (; guest != NULL && guest != segment->base; guest = guest->prev_frame) {
         JSObject *function = JS_VALUE_GET_OBJ(guest->cur_func);
         if (!spq_is_plumbing(function)) {
-            spq_add_frame(&descent, function, position != NULL ? position : guest->cur_pc);
-            descent.running = function;
+            spq_add_frame(walk, &latest, function, position != NULL ? position : guest->cur_pc);
             position = NULL;
         }
-        spq_add_stand_ins(&descent, guest->prev_frame);
+        spq_add_stand_in_above(walk, &latest, stand_in, guest->prev_frame);
     }
 
     /* Outside the script's functions a job has no frame, and would otherwise look idle. */
-    const JSObject *root = descent.latest.function;
+    const JSObject *root = latest.function;
     bool is_script = root != NULL && js_class_has_bytecode(root->class_id);
     if (segment->base == &spq_bottom_of_job && !is_script) {
         sp_walk_add(walk, &(sp_frame){.id = sp_frame_id(0, &spq_bottom_of_job, 1)});

@@ -13,10 +13,11 @@
 #define SPQ_TIMED_ENDS() ((void)0)
 #define SPQ_BLOCK_IS_TIMED() ((void)0)
 
-#define SPQ_BLOCK_WORKS_FOR(rt, function) ((void)0)
-#define SPQ_JOB_STARTS(rt, job) ((void)0)
-#define SPQ_JOB_ENDS() ((void)0)
-#define SPQ_SUSPENDS(rt, frame) ((void)0)
+#define SPQ_BLOCK_STANDS_IN_FOR(rt, function) ((void)0)
+#define SPQ_STAND_IN_FOR_FRAME(rt, frame) ((void)0)
+#define SPQ_STAND_IN_FOR_JOB(rt, job) ((void)0)
+#define SPQ_STAND_IN_ENDS(rt) ((void)0)
+#define SPQ_FRAME_FREED(rt, frame) ((void)0)
 
 #define SPQ_C_FUNCTION_BEGINS(is_stock) ((void)0)
 #define SPQ_C_FUNCTION_ENDS() ((void)0)

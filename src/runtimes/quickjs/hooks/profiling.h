@@ -12,7 +12,7 @@
 
 #define SPQ_RUNTIME_FIELDS \
     sp_lmf spq_cascade;    \
-    spq_stand_in *spq_stand_in;
+    spq_stand_in spq_stand_in;
 
 /* ---- The interpreter ---- */
 
@@ -70,36 +70,36 @@ int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
     __attribute__((cleanup(spq_pop_record))) sp_lmf spq_record; \
     spq_push_timed(&spq_record, NULL)
 
-/* ---- Stand-ins: see ../adapter/stand_ins_impl.h ---- */
+/* ---- The stand-in: see ../adapter/stand_in_impl.h ---- */
 
 struct JSJobEntry;
 struct JSStackFrame;
 
 typedef struct spq_stand_in {
-    JSRuntime *rt; /* null if it stands in for nothing */
-    struct spq_stand_in *outer;
-    struct JSObject *function;
+    struct JSObject *function; /* null if there is no stand-in */
     const uint8_t *position;
     const struct JSStackFrame *caller;
-    const void *segment_base;
 } spq_stand_in;
 
-void spq_stand_in_for_call(spq_stand_in *stand_in, JSRuntime *rt, JSValueConst function);
-void spq_stand_in_for_job(spq_stand_in *stand_in, JSRuntime *rt, const struct JSJobEntry *job);
-void spq_stand_in_follows(spq_stand_in *stand_in, const struct JSStackFrame *suspended);
-void spq_stand_in_ends(spq_stand_in *stand_in);
+void spq_stand_in_for_call(JSRuntime *rt, JSValueConst function);
+void spq_stand_in_for_frame(JSRuntime *rt, const struct JSStackFrame *frame);
+void spq_stand_in_for_job(JSRuntime *rt, const struct JSJobEntry *job);
+void spq_end_stand_in(JSRuntime *rt);
 
-#define SPQ_BLOCK_WORKS_FOR(rt, function)                                     \
-    __attribute__((cleanup(spq_stand_in_ends))) spq_stand_in spq_standing_in; \
-    spq_stand_in_for_call(&spq_standing_in, rt, function)
+SPQ_INLINE static inline void spq_end_stand_in_of(JSRuntime *const *rt) {
+    spq_end_stand_in(*rt);
+}
 
-#define SPQ_JOB_STARTS(rt, job)   \
-    spq_stand_in spq_standing_in; \
-    spq_stand_in_for_job(&spq_standing_in, rt, job)
-#define SPQ_JOB_ENDS() spq_stand_in_ends(&spq_standing_in)
+#define SPQ_BLOCK_STANDS_IN_FOR(rt, function)                                     \
+    __attribute__((cleanup(spq_end_stand_in_of))) JSRuntime *const spq_rt = (rt); \
+    spq_stand_in_for_call(spq_rt, function)
 
-#define SPQ_SUSPENDS(rt, frame) \
-    ((rt)->spq_stand_in != NULL ? spq_stand_in_follows((rt)->spq_stand_in, frame) : (void)0)
+#define SPQ_STAND_IN_FOR_FRAME(rt, frame) spq_stand_in_for_frame(rt, frame)
+#define SPQ_STAND_IN_FOR_JOB(rt, job) spq_stand_in_for_job(rt, job)
+#define SPQ_STAND_IN_ENDS(rt) ((rt)->spq_stand_in.function != NULL ? spq_end_stand_in(rt) : (void)0)
+#define SPQ_FRAME_FREED(rt, frame)                                                             \
+    ((rt)->spq_stand_in.function == JS_VALUE_GET_PTR((frame)->cur_func) ? spq_end_stand_in(rt) \
+                                                                        : (void)0)
 
 /* ---- C functions: QuickJS's own are metered, and the host's are timed ---- */
 
