@@ -41,6 +41,8 @@ LAYOUT(LUA_OP_TFORCALL, OP_TFORCALL);
 #else
 
 LAYOUT(JS_RUNTIME_FRAME, offsetof(JSRuntime, current_stack_frame));
+LAYOUT(JS_STAND_IN_FUNCTION, offsetof(JSRuntime, spq_stand_in.function));
+LAYOUT(JS_STAND_IN_CALLER, offsetof(JSRuntime, spq_stand_in.caller));
 LAYOUT(JS_RUNTIME_ATOMS, offsetof(JSRuntime, atom_array));
 LAYOUT(JS_FRAME_PREVIOUS, offsetof(JSStackFrame, prev_frame));
 LAYOUT(JS_FRAME_FUNCTION, offsetof(JSStackFrame, cur_func));

@@ -111,18 +111,10 @@ Function with_string(Function function, uint32_t string) {
     return with_text(function, string + JS_STRING_TEXT, read(string) & INT32_MAX);
 }
 
-Function function_of(uint32_t runtime, uint32_t frame) {
-    uint32_t object = read(frame + JS_FRAME_FUNCTION);
-    uint16_t type = read<uint16_t>(object + JS_OBJECT_CLASS);
-    if (frame == 0) {
-        return {};
-    }
-    if (type == JS_CLASS_OF_BUILTINS) {
+Function describe(uint32_t runtime, uint32_t object) {
+    if (read<uint16_t>(object + JS_OBJECT_CLASS) == JS_CLASS_OF_BUILTINS) {
         // Its properties begin with `length` and `name`.
         return with_string({0, -1}, read(read(object + JS_OBJECT_PROPERTIES) + JS_PROPERTY_SIZE));
-    }
-    if (type == JS_CLASS_OF_PLUMBING) {
-        return function_of(runtime, read(frame + JS_FRAME_PREVIOUS));
     }
     uint32_t code = read(object + JS_OBJECT_CODE);
     bool is_top_level = read(code + JS_CODE_NAME) == JS_NAME_OF_TOP_LEVEL;
@@ -130,6 +122,20 @@ Function function_of(uint32_t runtime, uint32_t frame) {
         read(read(runtime + JS_RUNTIME_ATOMS) + read(code + JS_CODE_FILE) * sizeof file);
     Function place = {0, read<int32_t>(code + JS_CODE_LINE), read<int32_t>(code + JS_CODE_COLUMN)};
     return with_string(is_top_level ? Function{} : place, file);
+}
+
+Function function_of(uint32_t runtime, uint32_t frame) {
+    uint32_t stand_in = read(runtime + JS_STAND_IN_FUNCTION);
+    if (stand_in != 0 && read(runtime + JS_STAND_IN_CALLER) == frame) {
+        return describe(runtime, stand_in);
+    }
+    if (frame == 0) {
+        return {};
+    }
+    uint32_t object = read(frame + JS_FRAME_FUNCTION);
+    return read<uint16_t>(object + JS_OBJECT_CLASS) == JS_CLASS_OF_PLUMBING
+               ? function_of(runtime, read(frame + JS_FRAME_PREVIOUS))
+               : describe(runtime, object);
 }
 
 void read_frames(uint32_t runtime, Signal &signal) {
