@@ -60,7 +60,10 @@ static float short_window(const spi_windows *windows, float remaining_ns) {
         return spi_at_most(step_ns / (LOOKS_IN_LAST_STEP * NOMINAL_NS_PER_FUEL), MAX_WINDOW);
     }
     if (windows->ns_per_fuel == 0) {
-        return MAX_WINDOW;
+        return step_ns > 0
+                   ? spi_at_most(remaining_ns / (SPI_APPROACH_DIVISOR * NOMINAL_NS_PER_FUEL),
+                                 MAX_WINDOW)
+                   : MAX_WINDOW;
     }
     float remaining = remaining_ns / windows->ns_per_fuel;
     float window = spi_at_most(remaining / SPI_APPROACH_DIVISOR,
