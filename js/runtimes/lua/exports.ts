@@ -88,6 +88,8 @@ export interface LuaModule extends EmscriptenModule, JitModule, MarshalModule {
   _spl_host_is_called_with_dot(thread: Thread): number;
   _spl_host_check_copy(thread: Thread, isTooLarge: boolean): void;
   _spl_host_handle_at(thread: Thread, index: number): number;
+  /** In the perf builds: see `Marshal.time`. */
+  _spl_host_marshal_for_task?(thread: Thread, taskIndex: number): number;
   _spl_host_is_awaiting(thread: Thread, taskIndex: number): number;
   _spl_host_push_known_handle(thread: Thread, handle: number): number;
   _spl_host_push_number(thread: Thread, value: number): void;

@@ -79,11 +79,13 @@ export class Tasks {
   }
 
   #resume({ task }: Wait, outcome: Outcome): Step {
-    const { references } = this.#bridge;
+    const { references, stack } = this.#bridge;
     try {
       return this.#bridge.use(() => {
         references.push(task);
-        return this.#advance(() => this.#pushOutcome(outcome));
+        const index = stack.top;
+        const begin = stack.module._spl_host_marshal_for_task?.bind(null, stack.thread, index);
+        return this.#advance(() => stack.marshal.time(() => this.#pushOutcome(outcome), begin));
       });
     } finally {
       if (this.#status.isOpen) {

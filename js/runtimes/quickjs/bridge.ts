@@ -33,14 +33,18 @@ class BorderParts implements Border {
   readonly toHost: ToHost = new ToHost(this);
 
   /** `call` is what a function does that stands for one of the script's. */
-  constructor(guest: Guest<QuickJSModule>, call: (call: GuestCall) => unknown) {
+  constructor(
+    guest: Guest<QuickJSModule>,
+    call: (call: GuestCall) => unknown,
+    use: (work: () => void) => void,
+  ) {
     const { module, status, marshal, limits } = guest;
     const heap = { size: () => module._spq_host_heap_size(), limit: limits.memoryBytes };
     this.slots = new Slots(module, status.lifeline, marshal);
     this.builtins = captureBuiltins(this.slots);
     this.references = new References(this.slots, heap, call);
     this.errors = new ErrorCopies(this.slots, this.builtins);
-    this.promises = new Promises(this, status, limits);
+    this.promises = new Promises(this, status, limits, use);
     // QuickJS checks the time by itself, as its values are read.
     this.meter = new CopyMeter(limits, (isTooLarge) => {
       if (isTooLarge) {
@@ -69,7 +73,11 @@ export class Bridge implements QuickJSHost {
     }
     this.#module = module;
     this.#status = status;
-    this.border = new BorderParts(guest, (call) => this.use(() => this.#callStandIn(call)));
+    this.border = new BorderParts(
+      guest,
+      (call) => this.use(() => this.#callStandIn(call)),
+      (work) => this.use(work),
+    );
     this.#liveAccess = new LiveAccess(this.border, status);
     module.quickjsHost = this;
     if (hasLimit(guest.limits)) {

@@ -100,6 +100,8 @@ export interface QuickJSModule extends EmscriptenModule, MarshalModule {
   _spq_host_push_known_handle(handle: number): number;
   _spq_host_push_new_handle(handle: number): number;
   _spq_host_push_promise(): number;
+  /** In the perf builds: see `Marshal.time`. */
+  _spq_host_marshal_for_resolver?(resolve: Slot): number;
   _spq_host_push_exception(): number;
   _spq_host_push_keys(object: Slot): number;
   _spq_host_push_prototype(object: Slot): number;

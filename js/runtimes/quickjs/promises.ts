@@ -15,6 +15,7 @@ interface Follower {
 export class Promises {
   readonly #border: Border;
   readonly #status: GuestStatus;
+  readonly #use: (work: () => void) => void;
   readonly #waiting = new Set<Follower>();
   readonly #limits: Limits;
   readonly #turns: Turns;
@@ -23,7 +24,14 @@ export class Promises {
   /** The latest stop that has rejected a promise, and so needs no other report. */
   #deliveredStop: LimitError | undefined;
 
-  constructor(border: Border, status: GuestStatus, limits: Limits) {
+  /** `use` is the bridge's. */
+  constructor(
+    border: Border,
+    status: GuestStatus,
+    limits: Limits,
+    use: (work: () => void) => void,
+  ) {
+    this.#use = use;
     this.#border = border;
     this.#status = status;
     this.#limits = limits;
@@ -47,7 +55,7 @@ export class Promises {
       }
     };
     void promise
-      .then((value) => this.#resume(() => resolve(value)))
+      .then((value) => this.#resume(() => this.#fulfil(resolve, value)))
       .catch((reason: unknown) => this.#resume(() => reject(reason)))
       .finally(release);
     return slot;
@@ -113,6 +121,16 @@ export class Promises {
     for (let promise = this.#settled.pop(); promise; promise = this.#settled.pop()) {
       this.#border.references.forgetIfUnused(promise);
     }
+  }
+
+  #fulfil(resolve: object, value: unknown): void {
+    const { slots, references, toGuest } = this.#border;
+    this.#use(() => {
+      const callee = references.push(resolve);
+      const begin = slots.module._spq_host_marshal_for_resolver?.bind(null, callee);
+      slots.marshal.time(() => toGuest.push(value), begin);
+      slots.call(callee, 1);
+    });
   }
 
   #resume(settle: () => unknown): Promise<void> | undefined {

@@ -21,8 +21,8 @@ export class Marshal {
     this.#lifeline = lifeline;
   }
 
-  time<Result>(copy: () => Result): Result {
-    const begin = this.#module._sp_js_marshal_begin;
+  /** Another `begin` can say whom the value is for. */
+  time<Result>(copy: () => Result, begin = this.#module._sp_js_marshal_begin): Result {
     if (begin === undefined || this.#lifeline.enter(begin) === 0) {
       return copy();
     }

@@ -1,4 +1,6 @@
 /* Timed records for JavaScript's copying of values, which has no C frame to keep them in. */
+#include "samplepoint/private/marshal.h"
+
 #include "sampler/sampler.h"
 
 #include <emscripten.h>
@@ -12,6 +14,8 @@
 
 static sp_lmf records[MAX_DEPTH];
 static int depth;
+/* Nothing nests around the copying of a promise's value, so one of these is enough. */
+static sp_lmf recipient;
 
 /* Returns whether it has begun a record, which sp_js_marshal_end must then end. */
 EMSCRIPTEN_KEEPALIVE bool sp_js_marshal_begin(void) {
@@ -23,11 +27,21 @@ EMSCRIPTEN_KEEPALIVE bool sp_js_marshal_begin(void) {
     return true;
 }
 
+bool spi_marshal_begin_for(const sp_runtime *runtime, const void *thread, const void *frame) {
+    bool has_begun = sp_js_marshal_begin();
+    if (has_begun && depth == 1) {
+        /* It is slipped in below and popped with the other, since it does not run. */
+        recipient = (sp_lmf){records[0].previous, runtime, thread, frame};
+        records[0].previous = &recipient;
+    }
+    return has_begun;
+}
+
 EMSCRIPTEN_KEEPALIVE void sp_js_marshal_end(void) {
     sp_lmf *record = &records[--depth];
     /* A guest's error may have unwound the chain already. */
     if (sp_lmf_newest() == record) {
-        sp_lmf_pop(record);
+        sp_lmf_pop(record->previous == &recipient ? &recipient : record);
     }
 }
 

@@ -3,6 +3,7 @@
 #define SPQ_ENGINE_H
 
 #include "quickjs.h"
+#include "samplepoint/runtime.h"
 
 /* Globals as a script sees them. QuickJS's own API misses those made by let, const and class. */
 JSValue spq_get_global(JSContext *ctx, JSAtom name);
@@ -16,6 +17,10 @@ int spq_set_global(JSContext *ctx, JSAtom name, JSValue value);
  * clock around them all instead of around each.
  */
 int64_t spq_execute_pending_jobs(JSRuntime *rt, int64_t most, JSContext **job_context);
+
+/* In the perf build. It shows the function, if any, that waits for what `resolve` is to be given.
+ */
+sp_lmf spq_record_of_recipient(JSRuntime *rt, JSValueConst resolve);
 
 /* If set, it is asked before a stack overflow is thrown, `excess` bytes past the limit. */
 extern bool (*spq_stack_can_grow)(size_t excess);

@@ -3,6 +3,8 @@ import { describe, test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { createLua, LimitError, live, LuaError } from "../../../dist/lua/index.js";
 import { TIERS } from "../../support/lua-tiers.js";
+import { profileOf } from "../../support/profile.js";
+import { bareStacks, createMarkingLua } from "../../support/recorded-lua.js";
 
 async function createAwaitingLua(options) {
   const lua = await createLua(options);
@@ -151,4 +153,21 @@ test("a limit holds for each stretch between waits, and the host's timers still 
   assert.equal(await lua.runAsync("repeat await(work(30)) until rang; return 1"), 1);
   await assert.rejects(lua.runAsync("await(later()); pcall(work, 60); return 1"), LimitError);
   assert.equal(await lua.runAsync("return await(later(2))"), 2);
+});
+
+test("a promise's value is copied under the function that awaits it", async () => {
+  const lua = await createMarkingLua();
+  const mark = lua.getGlobal("mark");
+  lua.setGlobal("load", async () => ({
+    get row() {
+      return mark();
+    },
+  }));
+  lua.run(`local function fetch() local rows = require("samplepoint").await(load()) return rows end
+           function waits() fetch() end`);
+  const session = lua.profiler.start();
+  await lua.callAsync("waits");
+  assert.deepEqual(bareStacks(profileOf(session.stop())), [
+    "waits;fetch;samplepoint.await;[marshal]",
+  ]);
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { profileOf } from "../../support/profile.js";
 import { bareStacks, record } from "../../support/recorded-lua.js";
 import { createMarkingQuickJS, markedStacks, profileScript } from "./support/recorded.js";
 
@@ -45,6 +46,14 @@ const CASES = {
       "waits;get then",
       "streams;get then",
     ],
+  ],
+  "following a promise is under the function that returned it or resolved with it": [
+    `const thenable = { then() { mark(); } };
+     const returns = async () => thenable;
+     returns();
+     new Promise(function resolves(resolve) { resolve(thenable); });
+     Promise.resolve().then(function chains() { return thenable; });`,
+    ["returns;then", "resolves;then", "chains;then"],
   ],
   "a job that is in no function of the script's is not idle": [
     `Promise.resolve({ valueOf: mark }).then(Math.abs);`,
@@ -117,3 +126,25 @@ test("a callspec leaves out builtins and host functions alike", async () => {
     "<main>;visit",
   ]);
 });
+
+for (const [how, body, expected] of [
+  ["awaits it", "await load();", "waits;[marshal]"],
+  ["awaits it among others", "await Promise.all([1, load()]);", "waits;[marshal]"],
+  ["awaits a function that returns it", "await (async () => load())();", "waits;[marshal]"],
+  ["is its callback", "await load().then(function takes() {});", "takes;[marshal]"],
+]) {
+  test(`a host's promise is copied under the function that ${how}`, async () => {
+    const quickjs = await createMarkingQuickJS();
+    const mark = quickjs.getGlobal("mark");
+    const value = {
+      get row() {
+        return mark();
+      },
+    };
+    quickjs.setGlobal("load", () => new Promise((resolve) => setImmediate(resolve, value)));
+    quickjs.run(`async function waits() { ${body} }`, { name: "t.js" });
+    const session = quickjs.profiler.start();
+    await quickjs.call("waits");
+    assert.deepEqual(bareStacks(profileOf(session.stop())), [expected]);
+  });
+}

@@ -57,3 +57,20 @@ for (const name of ["quickjs", "quickjs-command"]) {
     assert.deepEqual(signsIn(`${name}-perf`), [true, true, true, true, true]);
   });
 }
+
+test("functions that await or return a promise are freed at the same moment in both builds", async () => {
+  const source = `globalThis.freed = [];
+    globalThis.registry = new FinalizationRegistry((name) => freed.push(name));
+    const watched = (name, value) => (registry.register(value, name), value);
+    watched("awaits", async function () { await watched("value", {}); })();
+    watched("returns", async function () { return watched("promise", Promise.resolve()); })();
+    Promise.resolve().then(() => freed.push("first job")).then(() => freed.push("second job"));`;
+  const orderIn = async (options) => {
+    const quickjs = await createQuickJS(options);
+    quickjs.run(source);
+    return quickjs.run("freed");
+  };
+  const plain = await orderIn({});
+  assert.equal(plain.length, 6);
+  assert.deepEqual(await orderIn({ perf: true }), plain);
+});

@@ -4,6 +4,11 @@
 #include "lauxlib.h"
 #include "tasks.h"
 
+#ifdef SAMPLEPOINT_PERF
+#include "lstate.h"
+#include "samplepoint/private/marshal.h"
+#endif
+
 /* Only a value of JavaScript's can be a promise. Any other is its own result. */
 static int await(lua_State *L) {
     luaL_checkany(L, 1);
@@ -87,3 +92,10 @@ EMSCRIPTEN_KEEPALIVE int spl_host_run_task(lua_State *L, int task_index) {
 EMSCRIPTEN_KEEPALIVE bool spl_host_is_awaiting(lua_State *L, int task_index) {
     return spl_is_awaiting(lua_tothread(L, task_index));
 }
+
+#ifdef SAMPLEPOINT_PERF
+EMSCRIPTEN_KEEPALIVE bool spl_host_marshal_for_task(lua_State *L, int task_index) {
+    lua_State *task = lua_tothread(L, task_index);
+    return spi_marshal_begin_for(&spl_runtime, task, &task->base_ci);
+}
+#endif

@@ -15,6 +15,8 @@ static const char spq_job_name[] = "<promise job>";
 /* These stand for "no frame" in a record, since a null frame would mean the current one. */
 static const char spq_bottom_of_call;
 static const char spq_bottom_of_job;
+/* Of a record that has nothing but the stand-in, whose caller this then is. */
+static const JSStackFrame spq_bottom_of_recipient;
 
 static const void *spq_top_frame(const JSRuntime *rt, const char *bottom) {
     return rt->current_stack_frame != NULL ? (const void *)rt->current_stack_frame : bottom;
@@ -135,6 +137,10 @@ static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
     const void *position = segment->position;
     const JSStackFrame *guest = spq_top_of(segment);
     sp_frame latest = {0};
+    if (segment->base == &spq_bottom_of_recipient) {
+        spq_add_stand_in_above(walk, &latest, stand_in, segment->base);
+        return;
+    }
     if (segment->top == NULL) {
         spq_add_stand_in_above(walk, &latest, stand_in, guest);
     }

@@ -43,6 +43,7 @@ static void spq_mark_known_references(JSRuntime *rt, JS_MarkFunc *mark) {
     }
     list_for_each(link, &rt->job_list) {
         const JSJobEntry *job = list_entry(link, JSJobEntry, link);
+        JS_MarkValue(rt, job->spq_origin.code, mark);
         for (int index = 0; index < job->argc; index++) {
             JS_MarkValue(rt, job->argv[index], mark);
         }

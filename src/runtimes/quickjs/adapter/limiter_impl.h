@@ -49,6 +49,7 @@ static void spq_drop_jobs(JSRuntime *rt) {
             JS_FreeValueRT(rt, job->argv[index]);
         }
         SPQ_LABELS_FREED(job);
+        SPQ_ORIGIN_FREED(rt, job);
         js_free_rt(rt, job);
     }
 }

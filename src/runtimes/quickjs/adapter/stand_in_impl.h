@@ -3,7 +3,8 @@
  *
  * QuickJS has such a frame on its stack only while its bytecode runs. But most of an await's time
  * and all of its memory come before and after: the frame itself, promises, their reactions and the
- * job. The stand-in shows the function to the sampler meanwhile, and no script can see it.
+ * job. The stand-in shows the function to the sampler meanwhile, and no script can see it. It also
+ * shows a callback while its result is passed on, and whoever waits for a value from the host.
  *
  * One is enough, since it ends whenever such a frame runs. It holds no reference, which would
  * change when the function is freed, so it also ends before its frame is freed.
@@ -22,16 +23,22 @@ static void spq_begin_stand_in(JSRuntime *rt, JSValueConst function, const uint8
 }
 
 void spq_stand_in_for_call(JSRuntime *rt, JSValueConst function) {
-    const JSFunctionBytecode *code = JS_VALUE_GET_OBJ(function)->u.func.function_bytecode;
-    spq_begin_stand_in(rt, function, code->byte_code_buf);
+    if (js_class_has_bytecode(JS_GetClassID(function))) {
+        const JSFunctionBytecode *code = JS_VALUE_GET_OBJ(function)->u.func.function_bytecode;
+        spq_begin_stand_in(rt, function, code->byte_code_buf);
+    }
 }
 
 void spq_stand_in_for_frame(JSRuntime *rt, const JSStackFrame *frame) {
     spq_begin_stand_in(rt, frame->cur_func, frame->cur_pc);
 }
 
-/* Null unless `handler` goes on after an await. */
-static const JSStackFrame *spq_frame_resumed_by(const JSObject *handler) {
+/* Null unless it is a handler that goes on after an await. */
+static const JSStackFrame *spq_frame_resumed_by(JSValueConst value) {
+    if (!JS_IsObject(value)) {
+        return NULL;
+    }
+    const JSObject *handler = JS_VALUE_GET_OBJ(value);
     if (handler->class_id == JS_CLASS_ASYNC_FUNCTION_RESOLVE ||
         handler->class_id == JS_CLASS_ASYNC_FUNCTION_REJECT) {
         const JSAsyncFunctionData *call = handler->u.async_function_data;
@@ -47,19 +54,107 @@ static const JSStackFrame *spq_frame_resumed_by(const JSObject *handler) {
     return NULL;
 }
 
-void spq_stand_in_for_job(JSRuntime *rt, const JSJobEntry *job) {
-    const int handler = 2;
-    bool has_handler = job->job_func == promise_reaction_job && JS_IsObject(job->argv[handler]);
-    const JSStackFrame *frame =
-        has_handler ? spq_frame_resumed_by(JS_VALUE_GET_OBJ(job->argv[handler])) : NULL;
-    if (frame != NULL) {
-        spq_stand_in_for_frame(rt, frame);
-    }
-}
-
 void spq_end_stand_in(JSRuntime *rt) {
     spq_spend(0);
     rt->spq_stand_in.function = NULL;
+}
+
+/* ---- Jobs ---- */
+
+/* The function that is resolving a promise, or else one with none. */
+static spq_stand_in spq_find_resolving_function(const JSRuntime *rt) {
+    if (rt->spq_stand_in.function != NULL && rt->spq_stand_in.caller != &spq_bottom_of_recipient) {
+        return rt->spq_stand_in;
+    }
+    const JSStackFrame *frame = rt->current_stack_frame;
+    return frame != NULL && js_class_has_bytecode(JS_GetClassID(frame->cur_func))
+               ? (spq_stand_in){JS_VALUE_GET_OBJ(frame->cur_func), frame->cur_pc}
+               : (spq_stand_in){0};
+}
+
+void spq_note_origin(JSRuntime *rt, JSJobEntry *job, JSJobFunc *work) {
+    job->spq_origin = (spq_origin){JS_UNDEFINED, JS_UNDEFINED};
+    if (work != js_promise_resolve_thenable_job) {
+        return;
+    }
+    spq_stand_in asker = spq_find_resolving_function(rt);
+    if (asker.function != NULL) {
+        JSString *name = spq_name_property(asker.function);
+        job->spq_origin = (spq_origin){
+            .code = js_dup(
+                JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, asker.function->u.func.function_bytecode)),
+            .name = name != NULL ? js_dup(JS_MKPTR(JS_TAG_STRING, name)) : JS_UNDEFINED,
+            .position = asker.position,
+        };
+    }
+}
+
+void spq_free_origin(JSRuntime *rt, const spq_origin *origin) {
+    JS_FreeValueRT(rt, origin->code);
+    JS_FreeValueRT(rt, origin->name);
+}
+
+void spq_stand_in_for_job(JSRuntime *rt, const JSJobEntry *job, spq_origin *origin,
+                          JSObject *shapeless) {
+    const int handler = 2;
+    if (!JS_IsUndefined(origin->code)) {
+        *shapeless = (JSObject){
+            .class_id = JS_CLASS_BYTECODE_FUNCTION,
+            .prop = (JSProperty *)&origin->name,
+            .u.func.function_bytecode = JS_VALUE_GET_PTR(origin->code),
+        };
+        spq_begin_stand_in(rt, JS_MKPTR(JS_TAG_OBJECT, shapeless), origin->position);
+    } else if (job->job_func == promise_reaction_job) {
+        const JSStackFrame *frame = spq_frame_resumed_by(job->argv[handler]);
+        if (frame != NULL) {
+            spq_stand_in_for_frame(rt, frame);
+        }
+    }
+}
+
+/* ---- Whom the host's value is for ---- */
+
+/* The first to have been added, or null. */
+static const JSPromiseReactionData *spq_reaction_to(JSValueConst resolve) {
+    const JSPromiseFunctionData *resolver =
+        JS_GetOpaque(resolve, JS_CLASS_PROMISE_RESOLVE_FUNCTION);
+    JSPromiseData *promise = resolver ? JS_GetOpaque(resolver->promise, JS_CLASS_PROMISE) : NULL;
+    if (promise == NULL || list_empty(&promise->promise_reactions[0])) {
+        return NULL;
+    }
+    return list_entry(promise->promise_reactions[0].next, JSPromiseReactionData, link);
+}
+
+/* Resolves the promise to which a reaction passes its value on. */
+static JSValueConst spq_next_resolver(const JSPromiseReactionData *reaction) {
+    const JSCFunctionDataRecord *record = JS_GetOpaque(reaction->handler, JS_CLASS_C_FUNCTION_DATA);
+    if (record != NULL && record->func == js_promise_all_resolve_element) {
+        const int resolver_of_all = 3;
+        return record->data[resolver_of_all];
+    }
+    return JS_GetClassID(reaction->handler) == JS_CLASS_PROMISE_RESOLVE_FUNCTION
+               ? reaction->handler
+               : reaction->resolving_funcs[0];
+}
+
+sp_lmf spq_record_of_recipient(JSRuntime *rt, JSValueConst resolve) {
+    const int most_links = 8;
+    const JSPromiseReactionData *reaction = spq_reaction_to(resolve);
+    rt->spq_stand_in.function = NULL;
+    if (reaction != NULL) {
+        /* A callback further on could be freed meanwhile, which the stand-in would not learn. */
+        spq_stand_in_for_call(rt, reaction->handler);
+    }
+    for (int link = 0; link < most_links && reaction != NULL && rt->spq_stand_in.function == NULL;
+         link++) {
+        const JSStackFrame *frame = spq_frame_resumed_by(reaction->handler);
+        if (frame != NULL) {
+            spq_stand_in_for_frame(rt, frame);
+        }
+        reaction = spq_reaction_to(spq_next_resolver(reaction));
+    }
+    rt->spq_stand_in.caller = &spq_bottom_of_recipient;
+    return (sp_lmf){.runtime = &spq_runtime, .thread = rt, .frame = &spq_bottom_of_recipient};
 }
 
 #endif

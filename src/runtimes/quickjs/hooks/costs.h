@@ -20,6 +20,7 @@ enum {
     SPQ_COST_POLL = 28, /* a call from C, a slow operator, or an element that a builtin visits */
 
     SPQ_COST_LOOP_TURN = 5,
+    SPQ_COST_LIMB = 2, /* of a product of big integers */
     SPQ_COST_CASE_CHANGE = 12,
     SPQ_COST_LINK = 4,
     SPQ_FREE_LINKS = 4,

@@ -18,6 +18,10 @@
 #define SPQ_STAND_IN_FOR_JOB(rt, job) ((void)0)
 #define SPQ_STAND_IN_ENDS(rt) ((void)0)
 #define SPQ_FRAME_FREED(rt, frame) ((void)0)
+#define SPQ_ORIGIN_FIELDS
+#define SPQ_ORIGIN_NOTED(rt, job, work) ((void)0)
+#define SPQ_ORIGIN_FREED(rt, job) ((void)0)
+#define SPQ_STAND_IN_FOR_JOB_ENDS(rt) ((void)0)
 
 #define SPQ_C_FUNCTION_BEGINS(is_stock) ((void)0)
 #define SPQ_C_FUNCTION_ENDS() ((void)0)

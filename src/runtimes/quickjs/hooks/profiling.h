@@ -83,7 +83,6 @@ typedef struct spq_stand_in {
 
 void spq_stand_in_for_call(JSRuntime *rt, JSValueConst function);
 void spq_stand_in_for_frame(JSRuntime *rt, const struct JSStackFrame *frame);
-void spq_stand_in_for_job(JSRuntime *rt, const struct JSJobEntry *job);
 void spq_end_stand_in(JSRuntime *rt);
 
 SPQ_INLINE static inline void spq_end_stand_in_of(JSRuntime *const *rt) {
@@ -95,11 +94,38 @@ SPQ_INLINE static inline void spq_end_stand_in_of(JSRuntime *const *rt) {
     spq_stand_in_for_call(spq_rt, function)
 
 #define SPQ_STAND_IN_FOR_FRAME(rt, frame) spq_stand_in_for_frame(rt, frame)
-#define SPQ_STAND_IN_FOR_JOB(rt, job) spq_stand_in_for_job(rt, job)
 #define SPQ_STAND_IN_ENDS(rt) ((rt)->spq_stand_in.function != NULL ? spq_end_stand_in(rt) : (void)0)
 #define SPQ_FRAME_FREED(rt, frame)                                                             \
     ((rt)->spq_stand_in.function == JS_VALUE_GET_PTR((frame)->cur_func) ? spq_end_stand_in(rt) \
                                                                         : (void)0)
+
+/*
+ * Who asked for a job that adopts a promise. It holds no function, whose variables would then be
+ * freed later than in the plain build. Other jobs have undefined.
+ */
+typedef struct spq_origin {
+    JSValue code;
+    JSValue name;
+    const uint8_t *position;
+} spq_origin;
+
+void spq_note_origin(JSRuntime *rt, struct JSJobEntry *job, JSJobFunc *work);
+void spq_free_origin(JSRuntime *rt, const spq_origin *origin);
+
+#define SPQ_ORIGIN_FIELDS spq_origin spq_origin;
+#define SPQ_ORIGIN_NOTED(rt, job, work) spq_note_origin(rt, job, work)
+#define SPQ_ORIGIN_FREED(rt, job) spq_free_origin(rt, &(job)->spq_origin)
+
+/* `origin` is the job's, and outlasts it. `shapeless` is room for an object to stand in for that.
+ */
+void spq_stand_in_for_job(JSRuntime *rt, const struct JSJobEntry *job, spq_origin *origin,
+                          struct JSObject *shapeless);
+
+#define SPQ_STAND_IN_FOR_JOB(rt, job)              \
+    spq_origin spq_job_origin = (job)->spq_origin; \
+    JSObject spq_shapeless;                        \
+    spq_stand_in_for_job(rt, job, &spq_job_origin, &spq_shapeless)
+#define SPQ_STAND_IN_FOR_JOB_ENDS(rt) (SPQ_STAND_IN_ENDS(rt), spq_free_origin(rt, &spq_job_origin))
 
 /* ---- C functions: QuickJS's own are metered, and the host's are timed ---- */
 

@@ -1,7 +1,9 @@
 /* Opening QuickJS, and running scripts, modules and jobs in it. */
 #include "api.h"
 #include "context.h"
+#include "engine.h"
 #include "microtasks.h"
+#include "samplepoint/private/marshal.h"
 #include "source.h"
 
 JSContext *spq_host_context;
@@ -156,6 +158,13 @@ EMSCRIPTEN_KEEPALIVE bool spq_host_push_promise(void) {
     }
     return is_done;
 }
+
+#ifdef SAMPLEPOINT_PERF
+EMSCRIPTEN_KEEPALIVE bool spq_host_marshal_for_resolver(int index) {
+    sp_lmf recipient = spq_record_of_recipient(JS_GetRuntime(spq_host_context), spq_slot(index));
+    return spi_marshal_begin_for(recipient.runtime, recipient.thread, recipient.frame);
+}
+#endif
 
 /* Throws the reason of a promise that has been rejected. */
 EMSCRIPTEN_KEEPALIVE bool spq_host_check_promise(int index) {
