@@ -41,8 +41,8 @@ LAYOUT(LUA_OP_TFORCALL, OP_TFORCALL);
 #else
 
 LAYOUT(JS_RUNTIME_FRAME, offsetof(JSRuntime, current_stack_frame));
-LAYOUT(JS_STAND_IN_FUNCTION, offsetof(JSRuntime, spq_stand_in.function));
-LAYOUT(JS_STAND_IN_CALLER, offsetof(JSRuntime, spq_stand_in.caller));
+LAYOUT(JS_GHOST_FUNCTION, offsetof(JSRuntime, spq_ghost.function));
+LAYOUT(JS_GHOST_CALLER, offsetof(JSRuntime, spq_ghost.caller));
 LAYOUT(JS_RUNTIME_ATOMS, offsetof(JSRuntime, atom_array));
 LAYOUT(JS_FRAME_PREVIOUS, offsetof(JSStackFrame, prev_frame));
 LAYOUT(JS_FRAME_FUNCTION, offsetof(JSStackFrame, cur_func));

@@ -125,9 +125,9 @@ Function describe(uint32_t runtime, uint32_t object) {
 }
 
 Function function_of(uint32_t runtime, uint32_t frame) {
-    uint32_t stand_in = read(runtime + JS_STAND_IN_FUNCTION);
-    if (stand_in != 0 && read(runtime + JS_STAND_IN_CALLER) == frame) {
-        return describe(runtime, stand_in);
+    uint32_t ghost = read(runtime + JS_GHOST_FUNCTION);
+    if (ghost != 0 && read(runtime + JS_GHOST_CALLER) == frame) {
+        return describe(runtime, ghost);
     }
     if (frame == 0) {
         return {};

@@ -4,10 +4,13 @@
 
 #include "samplepoint/runtime.h"
 
+/* Returns whether it has begun a record, which JavaScript must then end. */
+bool sp_js_marshal_begin(void);
+
 /*
- * As sp_js_marshal_begin, for a value that a suspended script waits for. The copying shows under
- * the frames that a guest record with these fields would have.
+ * Right after that, for a value that a suspended script waits for. The copying shows under the
+ * frames that a guest record with these fields would have. Add the outermost first.
  */
-bool spi_marshal_begin_for(const sp_runtime *runtime, const void *thread, const void *frame);
+void spi_marshal_add_recipient(const sp_runtime *runtime, const void *thread, const void *frame);
 
 #endif

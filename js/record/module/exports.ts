@@ -32,7 +32,7 @@ export interface ProfilerModule {
   _sp_js_flush(session: number): void;
   _sp_js_end_segment(session: number): void;
   /** Modules of earlier releases lack these two. */
-  _sp_js_take_census?(session: number): void;
+  _sp_js_prepare_end?(session: number): void;
   _sp_js_write_census?(session: number): void;
   /** And these. */
   _sp_js_begin_rotation?(session: number, longestMs: number, largestBytes: number): void;

@@ -154,7 +154,7 @@ export class CoreSessions {
         this.#module._sp_js_end_segment(session);
       }),
       rotate: whileRunning(() => this.#module._sp_js_rotate?.(session)),
-      prepareEnd: whileRunning(() => this.#module._sp_js_take_census?.(session)),
+      prepareEnd: whileRunning(() => this.#module._sp_js_prepare_end?.(session)),
       writeCensus: whileRunning(() => this.#module._sp_js_write_census?.(session)),
       stop: (onEnd) => {
         if (isStopping) {

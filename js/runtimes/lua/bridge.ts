@@ -43,6 +43,8 @@ export class Bridge implements LuaHost {
   #lastRaised: { readonly error: LuaError; readonly table: object } | undefined;
   /** If Lua lets this error through, it is the cause of the LuaError that comes out. */
   #lastThrown: { readonly message: string; readonly error: unknown } | undefined;
+  /** How many calls of `use` are under way. */
+  #depth = 0;
 
   constructor(guest: Guest<LuaModule>, libraryFlags: number) {
     const { module, status, marshal, limits } = guest;
@@ -78,6 +80,7 @@ export class Bridge implements LuaHost {
     this.#status.checkUsable();
     const top = this.stack.top;
     const isOutermost = this.#limiter.begin();
+    this.#depth++;
     try {
       this.#limiter.throwIfPassed();
       this.stack.reserve(0);
@@ -94,6 +97,7 @@ export class Bridge implements LuaHost {
       }
       throw error;
     } finally {
+      this.#depth--;
       if (isOutermost) {
         this.#limiter.end();
       }
@@ -136,7 +140,7 @@ export class Bridge implements LuaHost {
     this.#status.close(() => {
       module._lua_close(thread);
       module._spl_host_flush_output();
-    });
+    }, this.#depth > 0);
   }
 
   call(thread: Thread, handle: number): boolean {

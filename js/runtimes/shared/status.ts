@@ -49,12 +49,15 @@ export class GuestStatus {
     }
   }
 
-  /** `finish` is the last call into the module. Does nothing unless the state is open. */
-  close(finish?: () => void): void {
+  /**
+   * `finish` is the last call into the module. Does nothing unless the state is open. It
+   * `isInUse` also between two calls, as when a value's getter runs.
+   */
+  close(finish?: () => void, isInUse = false): void {
     if (!this.isOpen) {
       return;
     }
-    if (this.lifeline.isRunning) {
+    if (this.lifeline.isRunning || isInUse) {
       throw new Error(`a ${this.#language} state cannot be closed while it is running`);
     }
     this.lifeline.enter(() => finish?.());

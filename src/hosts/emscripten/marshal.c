@@ -14,10 +14,10 @@
 
 static sp_lmf records[MAX_DEPTH];
 static int depth;
-/* Nothing nests around the copying of a promise's value, so one of these is enough. */
-static sp_lmf recipient;
+/* Of the outermost record, since nothing nests around the copying of a promise's value. */
+static sp_lmf recipients[MAX_DEPTH];
+static int recipient_count;
 
-/* Returns whether it has begun a record, which sp_js_marshal_end must then end. */
 EMSCRIPTEN_KEEPALIVE bool sp_js_marshal_begin(void) {
     bool is_copying = depth > 0 && sp_lmf_newest() == &records[depth - 1];
     if (is_copying || depth == MAX_DEPTH) {
@@ -27,21 +27,23 @@ EMSCRIPTEN_KEEPALIVE bool sp_js_marshal_begin(void) {
     return true;
 }
 
-bool spi_marshal_begin_for(const sp_runtime *runtime, const void *thread, const void *frame) {
-    bool has_begun = sp_js_marshal_begin();
-    if (has_begun && depth == 1) {
+void spi_marshal_add_recipient(const sp_runtime *runtime, const void *thread, const void *frame) {
+    if (depth == 1 && recipient_count < MAX_DEPTH) {
         /* It is slipped in below and popped with the other, since it does not run. */
-        recipient = (sp_lmf){records[0].previous, runtime, thread, frame};
-        records[0].previous = &recipient;
+        sp_lmf *recipient = &recipients[recipient_count++];
+        *recipient = (sp_lmf){records[0].previous, runtime, thread, frame};
+        records[0].previous = recipient;
     }
-    return has_begun;
 }
 
 EMSCRIPTEN_KEEPALIVE void sp_js_marshal_end(void) {
     sp_lmf *record = &records[--depth];
     /* A guest's error may have unwound the chain already. */
     if (sp_lmf_newest() == record) {
-        sp_lmf_pop(record->previous == &recipient ? &recipient : record);
+        sp_lmf_pop(depth == 0 && recipient_count > 0 ? &recipients[0] : record);
+    }
+    if (depth == 0) {
+        recipient_count = 0;
     }
 }
 

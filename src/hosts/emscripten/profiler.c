@@ -114,7 +114,7 @@ EMSCRIPTEN_KEEPALIVE void sp_js_rotate(sp_session *session) {
     sp_session_release(session);
 }
 
-EMSCRIPTEN_KEEPALIVE void sp_js_take_census(sp_session *session) {
+EMSCRIPTEN_KEEPALIVE void sp_js_prepare_end(sp_session *session) {
     spi_lifecycle_prepare_end(sp_session_retain(session));
     sp_session_release(session);
 }

@@ -16,7 +16,7 @@
 #include "adapter/calls_impl.h"
 #include "adapter/heap_impl.h"
 #include "adapter/metering_impl.h"
-#include "adapter/stand_in_impl.h"
+#include "adapter/ghost_impl.h"
 #else
 #define spq_jobs_begin(record, rt) ((void)0)
 #define spq_pop_record(record) ((void)(record))

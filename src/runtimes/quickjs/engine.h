@@ -18,9 +18,8 @@ int spq_set_global(JSContext *ctx, JSAtom name, JSValue value);
  */
 int64_t spq_execute_pending_jobs(JSRuntime *rt, int64_t most, JSContext **job_context);
 
-/* In the perf build. It shows the function, if any, that waits for what `resolve` is to be given.
- */
-sp_lmf spq_record_of_recipient(JSRuntime *rt, JSValueConst resolve);
+/* In the perf build. Finds who waits for `resolve`, and returns a record that shows them. */
+sp_lmf spq_set_recipient(JSRuntime *rt, JSValueConst resolve);
 
 /* If set, it is asked before a stack overflow is thrown, `excess` bytes past the limit. */
 extern bool (*spq_stack_can_grow)(size_t excess);

@@ -145,6 +145,12 @@ describe("close", () => {
     const lua = await createLua();
     lua.setGlobal("quit", () => lua.close());
     assert.throws(() => lua.run("quit()"), /cannot be closed while it is running/);
+    const closing = {
+      get field() {
+        return lua.close();
+      },
+    };
+    assert.throws(() => lua.setGlobal("closing", closing), /cannot be closed while it is running/);
     assert.equal(lua.run("return 1"), 1);
   });
 });

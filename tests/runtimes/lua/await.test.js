@@ -164,10 +164,10 @@ test("a promise's value is copied under the function that awaits it", async () =
     },
   }));
   lua.run(`local function fetch() local rows = require("samplepoint").await(load()) return rows end
-           function waits() fetch() end`);
+           function waits() coroutine.wrap(fetch)() end`);
   const session = lua.profiler.start();
   await lua.callAsync("waits");
   assert.deepEqual(bareStacks(profileOf(session.stop())), [
-    "waits;fetch;samplepoint.await;[marshal]",
+    "waits;coroutine.wrap;fetch;samplepoint.await;[marshal]",
   ]);
 });

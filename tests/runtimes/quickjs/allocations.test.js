@@ -80,3 +80,14 @@ test("an async function has its own promise, and each await its reaction", async
   );
   assert.ok(shares.reduce((sum, share) => sum + share) > 0.97, String(shares));
 });
+
+test("a generator function has the bytes of its generators", async () => {
+  const { allocations } = await profileScript(
+    "function* steps() {} async function* rows() {} for (let i = 0; i < 1e4; i++) steps(), rows();",
+    { allocationIntervalBytes: 4096 },
+  );
+  const own = allocations.stacks.filter(({ locations }) =>
+    ["steps", "rows"].includes(locations.at(-1).frame.functionName),
+  );
+  assert.ok(sumOf(own) > 0.97 * sumOf(allocations.stacks));
+});

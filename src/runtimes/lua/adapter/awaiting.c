@@ -42,6 +42,10 @@ bool spl_is_awaiting(const lua_State *thread) {
            thread->ci->u.c.k == refuse_to_continue;
 }
 
+lua_State *spl_awaited_through(const lua_State *thread) {
+    return spl_is_awaiting(thread) ? (lua_State *)thread->ci->u.c.ctx : NULL;
+}
+
 void spl_end_await(lua_State *thread) {
     thread->ci->u.c.k = continue_with_outcome;
 }

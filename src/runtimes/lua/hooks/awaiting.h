@@ -11,6 +11,9 @@ int spl_await(struct lua_State *L);
 
 bool spl_is_awaiting(const struct lua_State *thread);
 
+/* The coroutine whose await `thread` has passed on, or null. */
+struct lua_State *spl_awaited_through(const struct lua_State *thread);
+
 /* Allows the next resume of a thread that is awaiting. */
 void spl_end_await(struct lua_State *thread);
 

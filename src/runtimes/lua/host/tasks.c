@@ -95,7 +95,13 @@ EMSCRIPTEN_KEEPALIVE bool spl_host_is_awaiting(lua_State *L, int task_index) {
 
 #ifdef SAMPLEPOINT_PERF
 EMSCRIPTEN_KEEPALIVE bool spl_host_marshal_for_task(lua_State *L, int task_index) {
-    lua_State *task = lua_tothread(L, task_index);
-    return spi_marshal_begin_for(&spl_runtime, task, &task->base_ci);
+    if (!sp_js_marshal_begin()) {
+        return false;
+    }
+    for (lua_State *thread = lua_tothread(L, task_index); thread != NULL;
+         thread = spl_awaited_through(thread)) {
+        spi_marshal_add_recipient(&spl_runtime, thread, &thread->base_ci);
+    }
+    return true;
 }
 #endif

@@ -7,9 +7,7 @@
 /* ---- From the host ---- */
 
 static void spq_push_guest(sp_lmf *record, JSRuntime *rt, const char *bottom) {
-    if (rt->spq_stand_in.caller != &spq_bottom_of_recipient) {
-        rt->spq_stand_in.function = NULL; /* a trap may have left it */
-    }
+    rt->spq_ghost.function = NULL; /* a trap may have left it */
     uint32_t until_tick = spq_settle();
     sp_lmf_push_guest(record, &spq_runtime, rt, spq_top_frame(rt, bottom), NULL);
     spq_refuel(until_tick);

@@ -15,8 +15,8 @@ static const char spq_job_name[] = "<promise job>";
 /* These stand for "no frame" in a record, since a null frame would mean the current one. */
 static const char spq_bottom_of_call;
 static const char spq_bottom_of_job;
-/* Of a record that has nothing but the stand-in, whose caller this then is. */
-static const JSStackFrame spq_bottom_of_recipient;
+/* Of a record that shows nothing but the recipient. */
+static const char spq_bottom_of_recipient;
 
 static const void *spq_top_frame(const JSRuntime *rt, const char *bottom) {
     return rt->current_stack_frame != NULL ? (const void *)rt->current_stack_frame : bottom;
@@ -125,24 +125,25 @@ static void spq_add_frame(sp_walk *walk, sp_frame *latest, JSObject *function,
     sp_walk_add(walk, latest);
 }
 
-static void spq_add_stand_in_above(sp_walk *walk, sp_frame *latest, const spq_stand_in *stand_in,
-                                   const JSStackFrame *caller) {
-    if (stand_in->function != NULL && stand_in->caller == caller) {
-        spq_add_frame(walk, latest, stand_in->function, stand_in->position);
+static void spq_add_ghost_above(sp_walk *walk, sp_frame *latest, const spq_ghost *ghost,
+                                const JSStackFrame *caller) {
+    if (ghost->function != NULL && ghost->caller == caller) {
+        spq_add_frame(walk, latest, ghost->function, ghost->position);
     }
 }
 
 static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
-    const spq_stand_in *stand_in = &((const JSRuntime *)segment->thread)->spq_stand_in;
+    const JSRuntime *rt = segment->thread;
+    const spq_ghost *ghost = &rt->spq_ghost;
     const void *position = segment->position;
     const JSStackFrame *guest = spq_top_of(segment);
     sp_frame latest = {0};
     if (segment->base == &spq_bottom_of_recipient) {
-        spq_add_stand_in_above(walk, &latest, stand_in, segment->base);
+        spq_add_ghost_above(walk, &latest, &rt->spq_recipient, NULL);
         return;
     }
     if (segment->top == NULL) {
-        spq_add_stand_in_above(walk, &latest, stand_in, guest);
+        spq_add_ghost_above(walk, &latest, ghost, guest);
     }
     for (; guest != NULL && guest != segment->base; guest = guest->prev_frame) {
         JSObject *function = JS_VALUE_GET_OBJ(guest->cur_func);
@@ -150,7 +151,7 @@ static void spq_walk_frames(sp_walk *walk, const sp_stack_segment *segment) {
             spq_add_frame(walk, &latest, function, position != NULL ? position : guest->cur_pc);
             position = NULL;
         }
-        spq_add_stand_in_above(walk, &latest, stand_in, guest->prev_frame);
+        spq_add_ghost_above(walk, &latest, ghost, guest->prev_frame);
     }
 
     /* Outside the script's functions a job has no frame, and would otherwise look idle. */

@@ -88,6 +88,8 @@ static void spq_visit_runtime(JSRuntime *rt) {
 
     list_for_each(link, &rt->job_list) {
         const JSJobEntry *job = list_entry(link, JSJobEntry, link);
+        spq_add_value(spq_internal("pending job"), job->spq_origin.code);
+        spq_add_value(spq_internal("pending job"), job->spq_origin.name);
         for (int index = 0; index < job->argc; index++) {
             spq_add_value(spq_internal("pending job"), job->argv[index]);
         }

@@ -106,7 +106,7 @@ char *spq_take_target(JSFunctionDef *function) {
 
 /* Null unless the property is a plain string, since a getter must not run. */
 static JSString *spq_name_property(JSObject *function) {
-    if (function->shape == NULL) { /* it stands in for a job's origin, and has only a name */
+    if (function->shape == NULL) { /* it describes a job's origin, and has only a name */
         JSValueConst name = function->prop->u.value;
         return JS_IsUndefined(name) ? NULL : JS_VALUE_GET_STRING(name);
     }

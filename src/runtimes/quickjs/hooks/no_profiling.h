@@ -13,15 +13,15 @@
 #define SPQ_TIMED_ENDS() ((void)0)
 #define SPQ_BLOCK_IS_TIMED() ((void)0)
 
-#define SPQ_BLOCK_STANDS_IN_FOR(rt, function) ((void)0)
-#define SPQ_STAND_IN_FOR_FRAME(rt, frame) ((void)0)
-#define SPQ_STAND_IN_FOR_JOB(rt, job) ((void)0)
-#define SPQ_STAND_IN_ENDS(rt) ((void)0)
+#define SPQ_BLOCK_HAS_GHOST_OF(rt, function) ((void)0)
+#define SPQ_GHOST_FOR_FRAME(rt, frame) ((void)0)
+#define SPQ_GHOST_FOR_JOB(rt, job) ((void)0)
+#define SPQ_GHOST_ENDS(rt) ((void)0)
 #define SPQ_FRAME_FREED(rt, frame) ((void)0)
 #define SPQ_ORIGIN_FIELDS
 #define SPQ_ORIGIN_NOTED(rt, job, work) ((void)0)
 #define SPQ_ORIGIN_FREED(rt, job) ((void)0)
-#define SPQ_STAND_IN_FOR_JOB_ENDS(rt) ((void)0)
+#define SPQ_GHOST_FOR_JOB_ENDS(rt) ((void)0)
 
 #define SPQ_C_FUNCTION_BEGINS(is_stock) ((void)0)
 #define SPQ_C_FUNCTION_ENDS() ((void)0)

@@ -12,7 +12,8 @@
 
 #define SPQ_RUNTIME_FIELDS \
     sp_lmf spq_cascade;    \
-    spq_stand_in spq_stand_in;
+    spq_ghost spq_ghost;   \
+    spq_ghost spq_recipient;
 
 /* ---- The interpreter ---- */
 
@@ -70,34 +71,33 @@ int spq_execute_job_under_record(JSRuntime *rt, JSContext **job_context);
     __attribute__((cleanup(spq_pop_record))) sp_lmf spq_record; \
     spq_push_timed(&spq_record, NULL)
 
-/* ---- The stand-in: see ../adapter/stand_in_impl.h ---- */
+/* ---- The ghost: see ../adapter/ghost_impl.h ---- */
 
 struct JSJobEntry;
 struct JSStackFrame;
 
-typedef struct spq_stand_in {
-    struct JSObject *function; /* null if there is no stand-in */
+typedef struct spq_ghost {
+    struct JSObject *function; /* null if there is no ghost */
     const uint8_t *position;
     const struct JSStackFrame *caller;
-} spq_stand_in;
+} spq_ghost;
 
-void spq_stand_in_for_call(JSRuntime *rt, JSValueConst function);
-void spq_stand_in_for_frame(JSRuntime *rt, const struct JSStackFrame *frame);
-void spq_end_stand_in(JSRuntime *rt);
+void spq_ghost_for_call(JSRuntime *rt, JSValueConst function);
+void spq_ghost_for_frame(JSRuntime *rt, const struct JSStackFrame *frame);
+void spq_end_ghost(JSRuntime *rt);
+void spq_frame_is_freed(JSRuntime *rt, const struct JSStackFrame *frame);
 
-SPQ_INLINE static inline void spq_end_stand_in_of(JSRuntime *const *rt) {
-    spq_end_stand_in(*rt);
+SPQ_INLINE static inline void spq_end_ghost_of(JSRuntime *const *rt) {
+    spq_end_ghost(*rt);
 }
 
-#define SPQ_BLOCK_STANDS_IN_FOR(rt, function)                                     \
-    __attribute__((cleanup(spq_end_stand_in_of))) JSRuntime *const spq_rt = (rt); \
-    spq_stand_in_for_call(spq_rt, function)
+#define SPQ_BLOCK_HAS_GHOST_OF(rt, function)                                   \
+    __attribute__((cleanup(spq_end_ghost_of))) JSRuntime *const spq_rt = (rt); \
+    spq_ghost_for_call(spq_rt, function)
 
-#define SPQ_STAND_IN_FOR_FRAME(rt, frame) spq_stand_in_for_frame(rt, frame)
-#define SPQ_STAND_IN_ENDS(rt) ((rt)->spq_stand_in.function != NULL ? spq_end_stand_in(rt) : (void)0)
-#define SPQ_FRAME_FREED(rt, frame)                                                             \
-    ((rt)->spq_stand_in.function == JS_VALUE_GET_PTR((frame)->cur_func) ? spq_end_stand_in(rt) \
-                                                                        : (void)0)
+#define SPQ_GHOST_FOR_FRAME(rt, frame) spq_ghost_for_frame(rt, frame)
+#define SPQ_GHOST_ENDS(rt) ((rt)->spq_ghost.function != NULL ? spq_end_ghost(rt) : (void)0)
+#define SPQ_FRAME_FREED(rt, frame) spq_frame_is_freed(rt, frame)
 
 /*
  * Who asked for a job that adopts a promise. It holds no function, whose variables would then be
@@ -116,16 +116,15 @@ void spq_free_origin(JSRuntime *rt, const spq_origin *origin);
 #define SPQ_ORIGIN_NOTED(rt, job, work) spq_note_origin(rt, job, work)
 #define SPQ_ORIGIN_FREED(rt, job) spq_free_origin(rt, &(job)->spq_origin)
 
-/* `origin` is the job's, and outlasts it. `shapeless` is room for an object to stand in for that.
- */
-void spq_stand_in_for_job(JSRuntime *rt, const struct JSJobEntry *job, spq_origin *origin,
-                          struct JSObject *shapeless);
+/* `origin` is a copy of the job's. `shapeless` is room for an object that describes it. */
+void spq_ghost_for_job(JSRuntime *rt, const struct JSJobEntry *job, spq_origin *origin,
+                       struct JSObject *shapeless);
 
-#define SPQ_STAND_IN_FOR_JOB(rt, job)              \
+#define SPQ_GHOST_FOR_JOB(rt, job)                 \
     spq_origin spq_job_origin = (job)->spq_origin; \
     JSObject spq_shapeless;                        \
-    spq_stand_in_for_job(rt, job, &spq_job_origin, &spq_shapeless)
-#define SPQ_STAND_IN_FOR_JOB_ENDS(rt) (SPQ_STAND_IN_ENDS(rt), spq_free_origin(rt, &spq_job_origin))
+    spq_ghost_for_job(rt, job, &spq_job_origin, &spq_shapeless)
+#define SPQ_GHOST_FOR_JOB_ENDS(rt) (SPQ_GHOST_ENDS(rt), spq_free_origin(rt, &spq_job_origin))
 
 /* ---- C functions: QuickJS's own are metered, and the host's are timed ---- */
 

@@ -161,8 +161,12 @@ EMSCRIPTEN_KEEPALIVE bool spq_host_push_promise(void) {
 
 #ifdef SAMPLEPOINT_PERF
 EMSCRIPTEN_KEEPALIVE bool spq_host_marshal_for_resolver(int index) {
-    sp_lmf recipient = spq_record_of_recipient(JS_GetRuntime(spq_host_context), spq_slot(index));
-    return spi_marshal_begin_for(recipient.runtime, recipient.thread, recipient.frame);
+    if (!sp_js_marshal_begin()) {
+        return false;
+    }
+    sp_lmf recipient = spq_set_recipient(JS_GetRuntime(spq_host_context), spq_slot(index));
+    spi_marshal_add_recipient(recipient.runtime, recipient.thread, recipient.frame);
+    return true;
 }
 #endif
 

@@ -1,36 +1,37 @@
 /*
- * The stand-in for the frame of an async function or a generator.
+ * The ghost: a frame that only the sampler sees, mostly of an async function or a generator.
  *
  * QuickJS has such a frame on its stack only while its bytecode runs. But most of an await's time
  * and all of its memory come before and after: the frame itself, promises, their reactions and the
- * job. The stand-in shows the function to the sampler meanwhile, and no script can see it. It also
- * shows a callback while its result is passed on, and whoever waits for a value from the host.
+ * job. The ghost shows the function to the sampler meanwhile. It also shows a callback while its
+ * result is passed on. A second one, the recipient, shows who waits for a value from the host.
  *
- * One is enough, since it ends whenever such a frame runs. It holds no reference, which would
- * change when the function is freed, so it also ends before its frame is freed.
+ * It holds no reference, which would change when the function is freed, so it ends before its
+ * frame is freed. It also ends when such a frame runs or the host calls in. Ghosts thus never
+ * nest, which only a `then` getter that does one of those would show.
  */
-#ifndef SPQ_ADAPTER_STAND_IN_H
-#define SPQ_ADAPTER_STAND_IN_H
+#ifndef SPQ_ADAPTER_GHOST_H
+#define SPQ_ADAPTER_GHOST_H
 
 #include "frames_impl.h"
 
-static void spq_begin_stand_in(JSRuntime *rt, JSValueConst function, const uint8_t *position) {
+static void spq_begin_ghost(JSRuntime *rt, JSValueConst function, const uint8_t *position) {
     const JSStackFrame *caller = rt->current_stack_frame;
     if (caller != NULL && spq_is_plumbing(JS_VALUE_GET_OBJ(caller->cur_func))) {
         caller = caller->prev_frame; /* the job lasts longer than that */
     }
-    rt->spq_stand_in = (spq_stand_in){JS_VALUE_GET_OBJ(function), position, caller};
+    rt->spq_ghost = (spq_ghost){JS_VALUE_GET_OBJ(function), position, caller};
 }
 
-void spq_stand_in_for_call(JSRuntime *rt, JSValueConst function) {
+void spq_ghost_for_call(JSRuntime *rt, JSValueConst function) {
     if (js_class_has_bytecode(JS_GetClassID(function))) {
         const JSFunctionBytecode *code = JS_VALUE_GET_OBJ(function)->u.func.function_bytecode;
-        spq_begin_stand_in(rt, function, code->byte_code_buf);
+        spq_begin_ghost(rt, function, code->byte_code_buf);
     }
 }
 
-void spq_stand_in_for_frame(JSRuntime *rt, const JSStackFrame *frame) {
-    spq_begin_stand_in(rt, frame->cur_func, frame->cur_pc);
+void spq_ghost_for_frame(JSRuntime *rt, const JSStackFrame *frame) {
+    spq_begin_ghost(rt, frame->cur_func, frame->cur_pc);
 }
 
 /* Null unless it is a handler that goes on after an await. */
@@ -54,22 +55,32 @@ static const JSStackFrame *spq_frame_resumed_by(JSValueConst value) {
     return NULL;
 }
 
-void spq_end_stand_in(JSRuntime *rt) {
+void spq_end_ghost(JSRuntime *rt) {
     spq_spend(0);
-    rt->spq_stand_in.function = NULL;
+    rt->spq_ghost.function = NULL;
+}
+
+void spq_frame_is_freed(JSRuntime *rt, const JSStackFrame *frame) {
+    const JSObject *function = JS_VALUE_GET_PTR(frame->cur_func);
+    if (rt->spq_ghost.function == function) {
+        spq_end_ghost(rt);
+    }
+    if (rt->spq_recipient.function == function) {
+        rt->spq_recipient.function = NULL;
+    }
 }
 
 /* ---- Jobs ---- */
 
 /* The function that is resolving a promise, or else one with none. */
-static spq_stand_in spq_find_resolving_function(const JSRuntime *rt) {
-    if (rt->spq_stand_in.function != NULL && rt->spq_stand_in.caller != &spq_bottom_of_recipient) {
-        return rt->spq_stand_in;
+static spq_ghost spq_find_resolving_function(const JSRuntime *rt) {
+    if (rt->spq_ghost.function != NULL) {
+        return rt->spq_ghost;
     }
     const JSStackFrame *frame = rt->current_stack_frame;
     return frame != NULL && js_class_has_bytecode(JS_GetClassID(frame->cur_func))
-               ? (spq_stand_in){JS_VALUE_GET_OBJ(frame->cur_func), frame->cur_pc}
-               : (spq_stand_in){0};
+               ? (spq_ghost){JS_VALUE_GET_OBJ(frame->cur_func), frame->cur_pc}
+               : (spq_ghost){0};
 }
 
 void spq_note_origin(JSRuntime *rt, JSJobEntry *job, JSJobFunc *work) {
@@ -77,7 +88,7 @@ void spq_note_origin(JSRuntime *rt, JSJobEntry *job, JSJobFunc *work) {
     if (work != js_promise_resolve_thenable_job) {
         return;
     }
-    spq_stand_in asker = spq_find_resolving_function(rt);
+    spq_ghost asker = spq_find_resolving_function(rt);
     if (asker.function != NULL) {
         JSString *name = spq_name_property(asker.function);
         job->spq_origin = (spq_origin){
@@ -94,8 +105,8 @@ void spq_free_origin(JSRuntime *rt, const spq_origin *origin) {
     JS_FreeValueRT(rt, origin->name);
 }
 
-void spq_stand_in_for_job(JSRuntime *rt, const JSJobEntry *job, spq_origin *origin,
-                          JSObject *shapeless) {
+void spq_ghost_for_job(JSRuntime *rt, const JSJobEntry *job, spq_origin *origin,
+                       JSObject *shapeless) {
     const int handler = 2;
     if (!JS_IsUndefined(origin->code)) {
         *shapeless = (JSObject){
@@ -103,11 +114,11 @@ void spq_stand_in_for_job(JSRuntime *rt, const JSJobEntry *job, spq_origin *orig
             .prop = (JSProperty *)&origin->name,
             .u.func.function_bytecode = JS_VALUE_GET_PTR(origin->code),
         };
-        spq_begin_stand_in(rt, JS_MKPTR(JS_TAG_OBJECT, shapeless), origin->position);
+        spq_begin_ghost(rt, JS_MKPTR(JS_TAG_OBJECT, shapeless), origin->position);
     } else if (job->job_func == promise_reaction_job) {
         const JSStackFrame *frame = spq_frame_resumed_by(job->argv[handler]);
         if (frame != NULL) {
-            spq_stand_in_for_frame(rt, frame);
+            spq_ghost_for_frame(rt, frame);
         }
     }
 }
@@ -137,23 +148,26 @@ static JSValueConst spq_next_resolver(const JSPromiseReactionData *reaction) {
                : reaction->resolving_funcs[0];
 }
 
-sp_lmf spq_record_of_recipient(JSRuntime *rt, JSValueConst resolve) {
+static spq_ghost spq_find_recipient(JSValueConst resolve) {
     const int most_links = 8;
     const JSPromiseReactionData *reaction = spq_reaction_to(resolve);
-    rt->spq_stand_in.function = NULL;
-    if (reaction != NULL) {
-        /* A callback further on could be freed meanwhile, which the stand-in would not learn. */
-        spq_stand_in_for_call(rt, reaction->handler);
+    /* A callback further on could be freed meanwhile, which only a frame would tell. */
+    if (reaction != NULL && js_class_has_bytecode(JS_GetClassID(reaction->handler))) {
+        JSObject *callback = JS_VALUE_GET_OBJ(reaction->handler);
+        return (spq_ghost){callback, callback->u.func.function_bytecode->byte_code_buf};
     }
-    for (int link = 0; link < most_links && reaction != NULL && rt->spq_stand_in.function == NULL;
-         link++) {
+    for (int link = 0; link < most_links && reaction != NULL; link++) {
         const JSStackFrame *frame = spq_frame_resumed_by(reaction->handler);
         if (frame != NULL) {
-            spq_stand_in_for_frame(rt, frame);
+            return (spq_ghost){JS_VALUE_GET_OBJ(frame->cur_func), frame->cur_pc};
         }
         reaction = spq_reaction_to(spq_next_resolver(reaction));
     }
-    rt->spq_stand_in.caller = &spq_bottom_of_recipient;
+    return (spq_ghost){0};
+}
+
+sp_lmf spq_set_recipient(JSRuntime *rt, JSValueConst resolve) {
+    rt->spq_recipient = spq_find_recipient(resolve);
     return (sp_lmf){.runtime = &spq_runtime, .thread = rt, .frame = &spq_bottom_of_recipient};
 }
 
