@@ -106,6 +106,42 @@ TEST(a_malformed_event_is_refused) {
     assert_int_equal(count_events(capture_finish(session), "Game", NULL), 0);
 }
 
+static bool is_writing_latest;
+static size_t events_from_sink;
+
+static void write_nothing(void) {
+}
+
+/* It fills the queue, so that a sink runs meanwhile. */
+static void write_long_notes(void) {
+    for (int round = 0; is_writing_latest && round < 20; round++) {
+        write_note(repeated("x", 8000));
+    }
+    is_writing_latest = false;
+}
+
+static void write_from_sink(capture *self) {
+    static const sp_event event = {"Sink", "Offered"};
+    (void)self;
+    events_from_sink += is_writing_latest && sp_event_write(&event, NULL) == SP_OK;
+}
+
+TEST(a_source_writes_its_latest_to_the_ending_session_but_a_sink_to_all) {
+    static sp_event_source source = {write_nothing, .write_latest = write_long_notes};
+    sp_event_source_register(&source);
+    capture *other = START(0);
+    capture *ending = START(0);
+    ending->on_offer = write_from_sink;
+    is_writing_latest = true;
+    sp_session_stop(ending->session);
+
+    const profile *result = capture_finish(other);
+    assert_int_equal(count_events(capture_read(ending), "Game", NULL), 20);
+    assert_int_equal(count_events(result, "Game", NULL), 0);
+    assert_true(events_from_sink > 0);
+    assert_int_equal(count_events(result, "Sink", NULL), events_from_sink);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(every_field_type_is_described_and_written),
@@ -114,6 +150,7 @@ int main(void) {
         ENTRY(events_written_while_the_guest_is_idle_keep_their_order_and_time),
         ENTRY(an_event_may_take_exactly_16_kib),
         ENTRY(a_malformed_event_is_refused),
+        ENTRY(a_source_writes_its_latest_to_the_ending_session_but_a_sink_to_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
