@@ -98,6 +98,8 @@ test("a sample that is due in an inlinee survives its being collected", async ()
 test("an empty callee of a long loop body gets only the cost of its return", async () => {
   const profile = await profileCompiled(`local function empty() end
     local x = 0
-    for i = 1, 100000 do ${"x = x + i ".repeat(240)} empty() end`);
-  assert.ok(shareOfLine(profile, 1) < 9); // a return costs as much as 16 additions
+    for i = 1, 3000000 do ${"x = x + i ".repeat(240)} empty() end`);
+
+  const share = shareOfLine(profile, 1);
+  assert.ok(share > 0 && share < 9, `${share}`); // a return costs as much as 16 additions
 });
