@@ -43,8 +43,6 @@ export class Bridge implements LuaHost {
   #lastRaised: { readonly error: LuaError; readonly table: object } | undefined;
   /** If Lua lets this error through, it is the cause of the LuaError that comes out. */
   #lastThrown: { readonly message: string; readonly error: unknown } | undefined;
-  /** How many calls of `use` are under way. */
-  #depth = 0;
 
   constructor(guest: Guest<LuaModule>, libraryFlags: number) {
     const { module, status, marshal, limits } = guest;
@@ -80,7 +78,7 @@ export class Bridge implements LuaHost {
     this.#status.checkUsable();
     const top = this.stack.top;
     const isOutermost = this.#limiter.begin();
-    this.#depth++;
+    this.#status.beginUse();
     try {
       this.#limiter.throwIfPassed();
       this.stack.reserve(0);
@@ -97,7 +95,7 @@ export class Bridge implements LuaHost {
       }
       throw error;
     } finally {
-      this.#depth--;
+      this.#status.endUse();
       if (isOutermost) {
         this.#limiter.end();
       }
@@ -140,7 +138,7 @@ export class Bridge implements LuaHost {
     this.#status.close(() => {
       module._lua_close(thread);
       module._spl_host_flush_output();
-    }, this.#depth > 0);
+    });
   }
 
   call(thread: Thread, handle: number): boolean {

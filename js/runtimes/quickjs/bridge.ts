@@ -63,8 +63,6 @@ export class Bridge implements QuickJSHost {
   readonly #liveAccess: LiveAccess;
   readonly #module: QuickJSModule;
   readonly #status: GuestStatus;
-  /** How many calls of `use` are under way. */
-  #depth = 0;
 
   constructor(guest: Guest<QuickJSModule>) {
     const { module, status } = guest;
@@ -93,7 +91,7 @@ export class Bridge implements QuickJSHost {
 
   #useSlots<Result>(work: (border: BorderParts) => Result): Result {
     const start = this.border.slots.size;
-    this.#depth++;
+    this.#status.beginUse();
     try {
       this.border.references.dropCollected();
       return work(this.border);
@@ -112,7 +110,7 @@ export class Bridge implements QuickJSHost {
 
   /** Does nothing while a script is waiting for the host, since no job may interrupt a script. */
   runJobs(): void {
-    if (this.#depth === 1) {
+    if (this.#status.isOutermostUse) {
       this.#status.lifeline.enter(() => this.#module._spq_host_run_jobs());
     }
   }
@@ -171,13 +169,13 @@ export class Bridge implements QuickJSHost {
           slots.dropFrom(start);
         }
         this.runJobs();
-        if (this.#depth === 1) {
+        if (this.#status.isOutermostUse) {
           this.#status.lifeline.enter(() => this.#module._spq_host_report_rejections());
           this.border.promises.dropSettled();
         }
       }
     } finally {
-      this.#depth--;
+      this.#status.endUse();
     }
   }
 

@@ -14,6 +14,7 @@ export class GuestStatus {
   readonly lifeline = new Lifeline();
   readonly #language: string;
   #isClosed = false;
+  #uses = 0;
 
   constructor(language: string) {
     this.#language = language;
@@ -21,6 +22,19 @@ export class GuestStatus {
 
   get isOpen(): boolean {
     return !this.#isClosed && !this.lifeline.isDead;
+  }
+
+  get isOutermostUse(): boolean {
+    return this.#uses === 1;
+  }
+
+  /** A use lasts also between two calls into the module, as when a value's getter runs. */
+  beginUse(): void {
+    this.#uses++;
+  }
+
+  endUse(): void {
+    this.#uses--;
   }
 
   checkOpen(): void {
@@ -49,15 +63,12 @@ export class GuestStatus {
     }
   }
 
-  /**
-   * `finish` is the last call into the module. Does nothing unless the state is open. It
-   * `isInUse` also between two calls, as when a value's getter runs.
-   */
-  close(finish?: () => void, isInUse = false): void {
+  /** `finish` is the last call into the module. Does nothing unless the state is open. */
+  close(finish?: () => void): void {
     if (!this.isOpen) {
       return;
     }
-    if (this.lifeline.isRunning || isInUse) {
+    if (this.lifeline.isRunning || this.#uses > 0) {
       throw new Error(`a ${this.#language} state cannot be closed while it is running`);
     }
     this.lifeline.enter(() => finish?.());

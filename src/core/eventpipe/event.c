@@ -181,22 +181,24 @@ void sp_event_source_register(sp_event_source *source) {
     }
 }
 
-void spi_event_sources_greet(const sp_session *session) {
-    const sp_session *outer = sole_listener; /* a sink may start a session */
+static void ask_sources(const sp_session *session, bool wants_latest) {
+    const sp_session *outer = sole_listener; /* a source may start a session */
     sole_listener = session;
     for (const sp_event_source *source = sources; source != NULL; source = source->next) {
-        source->write_existing();
+        void (*write)(void) = wants_latest ? source->write_latest : source->write_existing;
+        if (write != NULL) {
+            write();
+        }
     }
     sole_listener = outer;
 }
 
+void spi_event_sources_greet(const sp_session *session) {
+    ask_sources(session, false);
+}
+
 void spi_event_sources_write_latest(const sp_session *session) {
-    const sp_session *outer = sole_listener;
-    sole_listener = session;
-    for (const sp_event_source *source = sources; source != NULL; source = source->next) {
-        if (source->write_latest != NULL && !session->is_entered) {
-            source->write_latest();
-        }
+    if (!session->is_entered) {
+        ask_sources(session, true);
     }
-    sole_listener = outer;
 }

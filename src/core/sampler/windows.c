@@ -7,8 +7,8 @@
  * of microseconds. So while the deadline is far, windows are leaps, each a good part of the way.
  * A program whose pace changes too much for that gets short ones (caution.c).
  *
- * A coarse clock's tick is still an exact moment. So in the last stretch before a deadline's tick,
- * windows are tiny, and work that outlasts one gets its time however wrongly it pays.
+ * A coarse clock's tick is still an exact moment. So in the run-up to a deadline's tick, windows
+ * are tiny, and work that outlasts one gets its time however wrongly it pays.
  */
 #include "windows.h"
 
@@ -29,9 +29,9 @@
 /* So that one ends early in slow work that lasts for a large part of an interval. */
 #define MAX_CAUTIOUS_WINDOW 2500
 /* More would slow the work that has many hooks, which would then get too many samples. */
-#define LOOKS_IN_LAST_STRETCH 50
+#define LOOKS_IN_RUN_UP 50
 /* Or the window before could go right over it, in work that pays too little. */
-#define LEAST_LAST_STRETCH_NS 100000
+#define LEAST_RUN_UP_NS 100000
 #define MAX_GROWTH 8
 #define LONGEST_GAP_NS 25000
 #define LEAP_DIVISOR 4
@@ -58,15 +58,15 @@ static float cautious_window(const spi_windows *windows, float remaining_ns) {
 }
 
 /* Before a deadline on a coarse clock. It is 0 if the clock has never moved. */
-static float last_stretch_ns(void) {
+static float length_of_run_up(void) {
     float step_ns = (float)spi_clock_step();
-    return step_ns < SPI_NEAR_NS ? step_ns : spi_at_least(step_ns, LEAST_LAST_STRETCH_NS);
+    return step_ns < SPI_NEAR_NS ? step_ns : spi_at_least(step_ns, LEAST_RUN_UP_NS);
 }
 
 static float short_window(const spi_windows *windows, float remaining_ns) {
-    float stretch_ns = last_stretch_ns();
-    if (!windows->has_fine_clock && remaining_ns <= stretch_ns) {
-        return spi_at_most(stretch_ns / (LOOKS_IN_LAST_STRETCH * NOMINAL_NS_PER_FUEL), MAX_WINDOW);
+    float run_up_ns = length_of_run_up();
+    if (!windows->has_fine_clock && remaining_ns <= run_up_ns) {
+        return spi_at_most(run_up_ns / (LOOKS_IN_RUN_UP * NOMINAL_NS_PER_FUEL), MAX_WINDOW);
     }
     if (windows->ns_per_fuel == 0) {
         return MAX_WINDOW;
@@ -83,8 +83,8 @@ static float leap(const spi_windows *windows, float remaining_ns) {
         return remaining_ns / (LEAP_DIVISOR * windows->ns_per_fuel);
     }
     float ns_per_fuel = spi_at_least(windows->usual_ns_per_fuel, NOMINAL_NS_PER_FUEL);
-    float stretch_ns = last_stretch_ns();
-    return stretch_ns > 0 ? (remaining_ns - stretch_ns) / (LEAP_DIVISOR * ns_per_fuel) : 0;
+    float run_up_ns = length_of_run_up();
+    return run_up_ns > 0 ? (remaining_ns - run_up_ns) / (LEAP_DIVISOR * ns_per_fuel) : 0;
 }
 
 void spi_windows_plan(spi_windows *windows, float remaining_ns, bool is_look_counted) {

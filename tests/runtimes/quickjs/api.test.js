@@ -128,6 +128,12 @@ test("close ends the state, and rejects the promises that wait for it", async ()
   quickjs.setGlobal("late", Promise.resolve(1));
   quickjs.setGlobal("quit", () => quickjs.close());
   assert.throws(() => quickjs.run("quit()"), /cannot be closed while it is running/);
+  const closing = {
+    get field() {
+      return quickjs.close();
+    },
+  };
+  assert.throws(() => quickjs.setGlobal("closing", closing), /cannot be closed while/);
 
   quickjs.close();
   quickjs.close();

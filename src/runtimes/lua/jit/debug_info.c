@@ -231,9 +231,13 @@ static void write_miss(const spl_version *version, const spl_site *site) {
     sp_event_write(&guard_event, values);
 }
 
-/* Or is 0. */
-static bool is_power_of_two(uint32_t count) {
-    return (count & (count - 1)) == 0;
+/* Only powers of two are written as they are reached. */
+static bool is_unwritten(uint32_t count) {
+    return (count & (count - 1)) != 0;
+}
+
+static bool is_nonzero(uint32_t count) {
+    return count != 0;
 }
 
 void spl_report_miss(const spl_code *code, spl_site *site) {
@@ -242,14 +246,14 @@ void spl_report_miss(const spl_code *code, spl_site *site) {
         site->missed_offset = (uint16_t)here.offset;
         site->missed_line = here.line;
     }
-    if (is_power_of_two(site->misses)) {
+    if (!is_unwritten(site->misses)) {
         write_miss(code->version, site);
     }
 }
 
-static void write_latest_misses(const spl_version *version) {
+static void write_misses(const spl_version *version, bool (*is_wanted)(uint32_t count)) {
     for (size_t index = 0; version != NULL && index < version->site_count; index++) {
-        if (!is_power_of_two(version->sites[index].misses)) {
+        if (is_wanted(version->sites[index].misses)) {
             write_miss(version, &version->sites[index]);
         }
     }
@@ -257,22 +261,13 @@ static void write_latest_misses(const spl_version *version) {
 
 void spl_report_latest_misses(const spl_code *code) {
     if (sp_event_enabled(&guard_event)) {
-        write_latest_misses(code->version);
+        write_misses(code->version, is_unwritten);
     }
 }
 
 static void write_latest(void) {
     for (const spl_code *code = spl_settled_codes; code != NULL; code = code->next) {
         spl_report_latest_misses(code);
-    }
-}
-
-static void write_misses(const spl_version *version) {
-    for (const spl_site *site = version->sites; site < version->sites + version->site_count;
-         site++) {
-        if (site->misses > 0 && is_alive(site->node)) {
-            write_miss(version, site);
-        }
     }
 }
 
@@ -307,7 +302,7 @@ static void write_history(const spl_code *code, const spl_version *version) {
     if (version != NULL) {
         write_history(code, version->older);
         write_version(code, version);
-        write_misses(version);
+        write_misses(version, is_nonzero);
     }
 }
 
@@ -332,7 +327,7 @@ void spl_report_code(const spl_code *code) {
     };
     sp_event_source_register(&source);
 
-    write_latest_misses(code->given_up != NULL ? code->version : code->version->older);
+    write_misses(code->given_up != NULL ? code->version : code->version->older, is_unwritten);
     if (code->given_up != NULL) {
         write_given_up(code);
     } else {

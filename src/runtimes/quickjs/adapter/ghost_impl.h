@@ -15,23 +15,31 @@
 
 #include "frames_impl.h"
 
-static void spq_begin_ghost(JSRuntime *rt, JSValueConst function, const uint8_t *position) {
-    const JSStackFrame *caller = rt->current_stack_frame;
-    if (caller != NULL && spq_is_plumbing(JS_VALUE_GET_OBJ(caller->cur_func))) {
-        caller = caller->prev_frame; /* the job lasts longer than that */
+static spq_ghost spq_ghost_at_start(JSValueConst function) {
+    JSObject *object = JS_VALUE_GET_OBJ(function);
+    return (spq_ghost){object, object->u.func.function_bytecode->byte_code_buf};
+}
+
+static spq_ghost spq_ghost_at_frame(const JSStackFrame *frame) {
+    return (spq_ghost){JS_VALUE_GET_OBJ(frame->cur_func), frame->cur_pc};
+}
+
+static void spq_begin_ghost(JSRuntime *rt, spq_ghost ghost) {
+    ghost.caller = rt->current_stack_frame;
+    if (ghost.caller != NULL && spq_is_plumbing(JS_VALUE_GET_OBJ(ghost.caller->cur_func))) {
+        ghost.caller = ghost.caller->prev_frame; /* the job lasts longer than that */
     }
-    rt->spq_ghost = (spq_ghost){JS_VALUE_GET_OBJ(function), position, caller};
+    rt->spq_ghost = ghost;
 }
 
 void spq_ghost_for_call(JSRuntime *rt, JSValueConst function) {
     if (js_class_has_bytecode(JS_GetClassID(function))) {
-        const JSFunctionBytecode *code = JS_VALUE_GET_OBJ(function)->u.func.function_bytecode;
-        spq_begin_ghost(rt, function, code->byte_code_buf);
+        spq_begin_ghost(rt, spq_ghost_at_start(function));
     }
 }
 
 void spq_ghost_for_frame(JSRuntime *rt, const JSStackFrame *frame) {
-    spq_begin_ghost(rt, frame->cur_func, frame->cur_pc);
+    spq_begin_ghost(rt, spq_ghost_at_frame(frame));
 }
 
 /* Null unless it is a handler that goes on after an await. */
@@ -79,7 +87,7 @@ static spq_ghost spq_find_resolving_function(const JSRuntime *rt) {
     }
     const JSStackFrame *frame = rt->current_stack_frame;
     return frame != NULL && js_class_has_bytecode(JS_GetClassID(frame->cur_func))
-               ? (spq_ghost){JS_VALUE_GET_OBJ(frame->cur_func), frame->cur_pc}
+               ? spq_ghost_at_frame(frame)
                : (spq_ghost){0};
 }
 
@@ -114,7 +122,7 @@ void spq_ghost_for_job(JSRuntime *rt, const JSJobEntry *job, spq_origin *origin,
             .prop = (JSProperty *)&origin->name,
             .u.func.function_bytecode = JS_VALUE_GET_PTR(origin->code),
         };
-        spq_begin_ghost(rt, JS_MKPTR(JS_TAG_OBJECT, shapeless), origin->position);
+        spq_begin_ghost(rt, (spq_ghost){shapeless, origin->position});
     } else if (job->job_func == promise_reaction_job) {
         const JSStackFrame *frame = spq_frame_resumed_by(job->argv[handler]);
         if (frame != NULL) {
@@ -153,13 +161,12 @@ static spq_ghost spq_find_recipient(JSValueConst resolve) {
     const JSPromiseReactionData *reaction = spq_reaction_to(resolve);
     /* A callback further on could be freed meanwhile, which only a frame would tell. */
     if (reaction != NULL && js_class_has_bytecode(JS_GetClassID(reaction->handler))) {
-        JSObject *callback = JS_VALUE_GET_OBJ(reaction->handler);
-        return (spq_ghost){callback, callback->u.func.function_bytecode->byte_code_buf};
+        return spq_ghost_at_start(reaction->handler);
     }
     for (int link = 0; link < most_links && reaction != NULL; link++) {
         const JSStackFrame *frame = spq_frame_resumed_by(reaction->handler);
         if (frame != NULL) {
-            return (spq_ghost){JS_VALUE_GET_OBJ(frame->cur_func), frame->cur_pc};
+            return spq_ghost_at_frame(frame);
         }
         reaction = spq_reaction_to(spq_next_resolver(reaction));
     }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createLua } from "../../../../dist/lua/index.js";
 import { project } from "../../../support/cli.js";
+import { createMarkingLua } from "../../../support/recorded-lua.js";
 import { folderWithTrace, TRACE } from "../../../trace/support/command.js";
 
 // The inlinee is the newer function, so it is freed first.
@@ -61,7 +62,8 @@ test("a guard's count is exact in a snapshot", async (t) => {
 });
 
 test("a sink that stops another session loses none of its own counts", async (t) => {
-  const lua = await openLua(t);
+  const lua = await createMarkingLua();
+  t.after(() => lua.close());
   const parts = [];
   let other;
   const session = lua.profiler.start({
@@ -73,9 +75,8 @@ test("a sink that stops another session loses none of its own counts", async (t)
   });
   lua.run(FAILS_37_TIMES);
   other = lua.profiler.start();
-  while (other !== undefined) {
-    lua.run("for _ = 1, 1e6 do end");
-  }
+  lua.run("for _ = 1, 500 do mark() end");
+  assert.equal(other, undefined);
   session.stop();
   assertExactCount(t, Buffer.concat(parts));
 });

@@ -47,8 +47,7 @@ typedef struct spl_site {
     int32_t run_cost;                   /* up to and including this site */
     uint32_t wasm_offset;
     uint32_t misses; /* how often a guard here has failed */
-    /* Of the instruction, once one has failed: an inlinee may be freed before its count is written.
-     */
+    /* Kept from the first miss, since an inlinee may be freed before its count is written. */
     int32_t missed_line;
     uint16_t missed_offset;
     uint8_t kind;
