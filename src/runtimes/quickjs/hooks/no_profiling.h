@@ -4,6 +4,7 @@
 
 #define SPQ_LOOK_IN_RUN(last_cost) ((void)0)
 #define SPQ_NOTE_INSTRUCTION(address) ((void)0)
+#define SPQ_BEFORE_PUSH() ((void)0)
 
 #define SPQ_CALL_BEGINS() ((void)0)
 #define SPQ_HOST_MAY_CALL() ((void)0)

@@ -24,6 +24,9 @@ __attribute__((cold)) void spq_look_in_run(JSRuntime *rt, const uint8_t *start, 
 #define SPQ_LOOK_IN_RUN(last_cost) spq_look_in_run(rt, spq_run, pc, last_cost)
 #define SPQ_NOTE_INSTRUCTION(address) spi_note_instruction((uintptr_t)(address))
 
+/* Making a frame is the caller's work, and so is a strike that came meanwhile. */
+#define SPQ_BEFORE_PUSH() (unlikely(spi_fuel_ceiling == 0) ? spq_look() : (void)0)
+
 /* ---- LMF records ---- */
 
 /* The sampler keeps apart the fuel of metered and of timed work, so these settle and refuel. */
