@@ -2,6 +2,8 @@ import { openLua } from "../../js/runtimes/lua/state.js";
 import { type GuestFactory, guestSource, inRealTime, inWorkTime } from "./machines.js";
 import { type Scenario, scenariosFor } from "./scenarios.js";
 
+const WITH_BELL = { nsPerBlock: 20, hasBell: true };
+
 function lua(jit: boolean): GuestFactory {
   return async (build, settings) => {
     const state = await openLua(build, { jit }, settings);
@@ -15,10 +17,13 @@ export const withJiterpreter = inRealTime("wasm/lua-perf", lua(true));
 export const interpreterOnly = inRealTime("wasm/lua-perf", lua(false));
 export const everyNthHook = inRealTime("test-wasm/lua-nth-hook", lua(false));
 export const onWorkClock = inWorkTime("test-wasm/lua-work-clock", lua(false), { nsPerBlock: 2 });
-export const onWorkClockWithBell = inWorkTime("test-wasm/lua-work-clock", lua(false), {
-  nsPerBlock: 20,
-  hasBell: true,
-});
+export const onWorkClockWithBell = inWorkTime("test-wasm/lua-work-clock", lua(false), WITH_BELL);
+/** Generated code takes no time on this clock, and its helpers do. */
+export const compiledOnWorkClockWithBell = inWorkTime(
+  "test-wasm/lua-work-clock",
+  lua(true),
+  WITH_BELL,
+);
 
 const RARELY_SLOW = ["slow_next", "slow_insert", "slow_upper", "many_arguments", "long_set"];
 const SLOW_INSTRUCTIONS = ["concatenation", "equality", "ordering", "table_growth", "index_chain"];

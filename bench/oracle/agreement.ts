@@ -3,8 +3,8 @@
  *
  * The oracle's rule is that time belongs to the frame that the runtime has as its current one. So
  * a call is the caller's until the frame is pushed, and a return the callee's until it is popped.
- * The sampler's hooks come before both, which puts that work on the other side. Neither is wrong,
- * so the part of an error that this can explain is given by itself.
+ * A hook that comes before either puts that work on the other side. Neither is wrong, so the part
+ * of an error that this can explain is given by itself.
  */
 import { sumOf } from "../../js/base/maps.js";
 import type { Observation } from "./observe.js";

@@ -12,7 +12,7 @@ const GENERATED = /^JS:(lua-\d+) .*-(\d+)-\w+$/s;
 const INTERPRETER = /^JS:spl_interpret-/;
 /** The functions that do nothing but push and pop frames. */
 const CALLING =
-  /^JS:(luaD_(precall|poscall|pretailcall|call\w*)|luaV_execute|spl_dispatch\w*|spl_call_metamethod|spl_(helper|call_out)_(\w*call\w*|return))-/;
+  /^JS:(luaD_(precall|poscall|pretailcall|call\w*)|luaV_execute|spl_dispatch\w*|spl_call_metamethod|spl_move_results|spl_(helper|call_out)_(\w*call\w*|return))-/;
 
 interface Stretch {
   readonly wasmOffset: number;

@@ -3,10 +3,9 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { onWorkClockWithBell as openLua } from "../../bench/accuracy/lua.js";
 import { onWorkClockWithBell as openQuickJS } from "../../bench/accuracy/quickjs.js";
-import { record } from "../support/recorded-lua.js";
+import { recordWhatIsGained } from "./support/gained-time.js";
 
 const HEAVY_LINE = 4;
-const PROFILED_MS = 3000;
 
 /** Each has its heavy line between two of arithmetic, with no call or jump to tell them apart. */
 const RUNTIMES = {
@@ -48,33 +47,18 @@ const RUNTIMES = {
   },
 };
 
-async function load(open, source) {
-  const { guest, now } = await open();
-  guest.run(source, { name: "t" });
-  const rounds = 1000;
-  const startMs = now();
-  guest.call("play", rounds);
-  return { guest, msPerRound: (now() - startMs) / rounds };
-}
-
 for (const [runtime, { open, loop, work }] of Object.entries(RUNTIMES)) {
   describe(`with a bell, ${runtime} gives a line its own time:`, () => {
     for (const [name, [setup, heavy]] of Object.entries(work)) {
       test(name, async () => {
-        const without = await load(open, loop(setup, ""));
-        const { guest, msPerRound } = await load(open, loop(setup, heavy));
-        const truth = 100 * (1 - without.msPerRound / msPerRound);
-
-        const profile = record(
-          guest,
-          () => guest.call("play", Math.round(PROFILED_MS / msPerRound)),
-          {
-            intervalMs: 0.5,
-          },
+        const { profile, gained } = await recordWhatIsGained(
+          open,
+          loop(setup, ""),
+          loop(setup, heavy),
         );
         const row = profile.lines.find(({ line, caller }) => line === HEAVY_LINE && !caller);
         const reported = (100 * row.totalMs) / profile.durationMs;
-        assert.ok(Math.abs(reported - truth) < 4, `${reported} is not ${truth}`);
+        assert.ok(Math.abs(reported - gained) < 4, `${reported} is not ${gained}`);
       });
     }
   });

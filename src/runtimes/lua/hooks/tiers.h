@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 struct CallInfo;
+struct LClosure;
 struct lua_State;
 struct luaL_Reg;
 struct Proto;
@@ -70,6 +71,10 @@ bool spl_enter_slowly(struct lua_State *L, struct CallInfo *callee);
         updatetrap(ci);                                                        \
         vmbreak;                                                               \
     }
+
+/* As luaD_poscall. That takes long enough to show, so a strike meanwhile goes to the callee. */
+void spl_move_results(struct lua_State *L, struct CallInfo *callee, struct LClosure *function,
+                      int count);
 
 #define SPL_COUNT_TAIL_CALL()                                                        \
     do {                                                                             \

@@ -37,6 +37,24 @@ SPL_OUT_OF_LINE void spl_tick_in_caller(lua_State *L) {
     L->ci = callee;
 }
 
+/* A result has taken the function's slot, so its frame comes back above the results. */
+SPL_OUT_OF_LINE void spl_tick_in_returned(lua_State *L, CallInfo *callee, LClosure *function) {
+    callee->func.p = L->top.p++; /* into Lua's spare slots, if need be */
+    setclLvalue2s(L, callee->func.p, function);
+    L->ci = callee;
+    spl_tick_in_c();
+    L->ci = callee->previous;
+    L->top.p--;
+}
+
+SPL_OUT_OF_LINE void spl_move_results(lua_State *L, CallInfo *callee, LClosure *function,
+                                      int count) {
+    SPL_INLINING luaD_poscall(L, callee, count);
+    if (SPL_HAS_BELL_STRUCK()) {
+        spl_tick_in_returned(L, callee, function);
+    }
+}
+
 SPL_OUT_OF_LINE bool spl_enter_slowly(lua_State *L, CallInfo *callee) {
     if (SPL_HAS_BELL_STRUCK()) {
         callee->previous->callstatus &= ~SPL_CIST_COMPILED; /* as in spl_tick */

@@ -37,6 +37,8 @@ void spl_dispatch_from_start(lua_State *L, CallInfo *ci);
 
 /* For a strike that came while a frame was pushed, which is the caller's work. */
 void spl_tick_in_caller(lua_State *L);
+/* For one that came while results were moved, which is the callee's. */
+void spl_tick_in_returned(lua_State *L, CallInfo *callee, LClosure *function);
 
 /* Runs a frame that has just been pushed, and marks it CIST_FRESH. */
 static inline SPL_INLINED void spl_run_fresh(lua_State *L, CallInfo *ci, const Proto *proto,

@@ -289,7 +289,11 @@ int spl_helper_return(lua_State *L, spl_frame frame) {
     }
     /* Closing may have moved the stack. */
     L->top.p = frame.ci->func.p + 1 + GETARG_A(frame.instruction) + results;
+    LClosure *function = ci_func(frame.ci);
     frame.ci->func.p -= vararg_shift(&frame);
     return_values(L, frame.ci, results);
+    if (SPL_HAS_BELL_STRUCK()) {
+        spl_tick_in_returned(L, frame.ci, function);
+    }
     return SPL_RETURNED;
 }
