@@ -50,9 +50,7 @@ SPL_OUT_OF_LINE void spl_tick_in_returned(lua_State *L, CallInfo *callee, LClosu
 SPL_OUT_OF_LINE void spl_move_results(lua_State *L, CallInfo *callee, LClosure *function,
                                       int count) {
     SPL_INLINING luaD_poscall(L, callee, count);
-    if (SPL_HAS_BELL_STRUCK()) {
-        spl_tick_in_returned(L, callee, function);
-    }
+    spl_answer_for_returned(L, callee, function);
 }
 
 SPL_OUT_OF_LINE bool spl_enter_slowly(lua_State *L, CallInfo *callee) {

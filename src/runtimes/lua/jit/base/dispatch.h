@@ -35,14 +35,32 @@ void spl_dispatch(lua_State *L, CallInfo *ci, spl_outcome outcome);
 /* The same, from the start of a function that is not to run as generated code just yet. */
 void spl_dispatch_from_start(lua_State *L, CallInfo *ci);
 
-/* For a strike that came while a frame was pushed, which is the caller's work. */
 void spl_tick_in_caller(lua_State *L);
-/* For one that came while results were moved, which is the callee's. */
 void spl_tick_in_returned(lua_State *L, CallInfo *callee, LClosure *function);
+
+/*
+ * After a frame is pushed, which is the caller's work. A builtin that is called goes without: its
+ * return, which the caller gets, is as long.
+ */
+static inline void spl_answer_for_caller(lua_State *L) {
+    if (SPL_HAS_BELL_STRUCK()) {
+        spl_tick_in_caller(L);
+    }
+}
+
+/* After results are moved, which is the callee's work. */
+static inline void spl_answer_for_returned(lua_State *L, CallInfo *callee, LClosure *function) {
+    if (SPL_HAS_BELL_STRUCK()) {
+        spl_tick_in_returned(L, callee, function);
+    }
+}
 
 /* Runs a frame that has just been pushed, and marks it CIST_FRESH. */
 static inline SPL_INLINED void spl_run_fresh(lua_State *L, CallInfo *ci, const Proto *proto,
                                              unsigned short status) {
+    if (!(status & CIST_TAIL)) { /* whose caller is gone */
+        spl_answer_for_caller(L);
+    }
     spl_compiled_code compiled = proto->compiled;
     if (luai_unlikely(compiled == NULL || !spl_may_run_compiled(L))) {
         ci->callstatus = status | CIST_FRESH;

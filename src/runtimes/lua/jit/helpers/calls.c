@@ -12,13 +12,6 @@ typedef struct pushed_frame {
     const Proto *proto;
 } pushed_frame;
 
-/* A builtin that is called goes without: its return, which the caller gets, is as long. */
-static inline void answer_for_caller(lua_State *L) {
-    if (SPL_HAS_BELL_STRUCK()) {
-        spl_tick_in_caller(L);
-    }
-}
-
 /* The usual case of luaD_precall: a Lua function, with room and a spare CallInfo at hand. */
 static inline SPL_INLINED pushed_frame push_lua_frame(lua_State *L, CallInfo *caller,
                                                       StkId function, StkId top, int results) {
@@ -74,6 +67,14 @@ static inline SPL_INLINED void return_values(lua_State *L, CallInfo *ci, int cou
     L->ci = ci->previous;
 }
 
+/* For a frame of Lua's, which a vararg function has moved up by `shift`. */
+static inline SPL_INLINED void return_from_lua(lua_State *L, CallInfo *ci, int shift, int count) {
+    LClosure *function = ci_func(ci);
+    ci->func.p -= shift;
+    return_values(L, ci, count);
+    spl_answer_for_returned(L, ci, function);
+}
+
 /* With a B of 0, the instruction before has left the stack's top at their end. */
 static inline StkId end_of_arguments(const lua_State *L, const spl_frame *frame) {
     int b = GETARG_B(frame->instruction);
@@ -97,7 +98,6 @@ int spl_helper_call(lua_State *L, spl_frame frame) {
         L->top.p = top;
         return call_anything(L, frame.a, results);
     }
-    answer_for_caller(L);
     spl_run_nested(L, callee.ci, callee.proto, 0);
     return spl_must_leave(frame.ci);
 }
@@ -187,7 +187,7 @@ static inline SPL_INLINED void call_iterator(lua_State *L, StkId function, int r
         call_as_from_c(L, function, results);
         return;
     }
-    answer_for_caller(L);
+    spl_answer_for_caller(L);
     L->nCcalls++;
     int count = run_c_frame(L, function);
     if (!SPL_IS_UNWINDING) {
@@ -249,8 +249,7 @@ static inline SPL_INLINED bool begin_tail_call(lua_State *L, spl_frame frame) {
         SPL_INLINING results = luaD_pretailcall(L, frame.ci, frame.a, values, shift);
     }
     if (results >= 0 && !SPL_IS_UNWINDING) {
-        frame.ci->func.p -= shift;
-        return_values(L, frame.ci, results);
+        return_from_lua(L, frame.ci, shift, results);
     }
     return results < 0;
 }
@@ -289,11 +288,6 @@ int spl_helper_return(lua_State *L, spl_frame frame) {
     }
     /* Closing may have moved the stack. */
     L->top.p = frame.ci->func.p + 1 + GETARG_A(frame.instruction) + results;
-    LClosure *function = ci_func(frame.ci);
-    frame.ci->func.p -= vararg_shift(&frame);
-    return_values(L, frame.ci, results);
-    if (SPL_HAS_BELL_STRUCK()) {
-        spl_tick_in_returned(L, frame.ci, function);
-    }
+    return_from_lua(L, frame.ci, vararg_shift(&frame), results);
     return SPL_RETURNED;
 }
