@@ -44,7 +44,7 @@
 #define UNPACED_FUEL (1 << 18)
 /* Timed work needs no fuel to be blamed rightly; a rare look just keeps its samples flowing. */
 #define TIMED_FUEL (1 << 18)
-/* Walking a frame takes a twentieth of this, so even the deepest stacks cost only some 5%. */
+/* Walking a frame takes a twentieth of this, so even the longest walks cost only some 5%. */
 #define REST_PER_FRAME_NS 200
 /* The host's turn comes with every sample, and after this much if samples are far apart. */
 #define FUEL_PER_POLL (1 << 22)

@@ -3,6 +3,8 @@
 #include "samplepoint/private/struck.h"
 #include "scopes.h"
 
+#include <string.h>
+
 static spi_walked_frame *slot_of(sp_walk *walk, size_t depth) {
     if (depth < SPI_FRAMES_PER_END) {
         return &walk->frames[depth];
@@ -24,6 +26,10 @@ void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
     } else if (method->is_included) {
         *slot_of(walk, walk->included++) = walk->latest;
     }
+}
+
+bool spi_walk_has_callspec(const sp_walk *walk) {
+    return strcmp(walk->methods->callspec, "all") != 0;
 }
 
 ptrdiff_t spi_struck_offset(const sp_walk *walk, const void *code, size_t size) {
@@ -86,9 +92,23 @@ static void append_frame(spi_walked_stack *stack, const spi_walked_frame *walked
     }
 }
 
+static bool is_same_place(const spi_walked_frame *one, const spi_walked_frame *other) {
+    return one->method == other->method && one->frame.function == other->frame.function &&
+           one->frame.position == other->frame.position;
+}
+
 static void append_frames(spi_walked_stack *stack, sp_walk *walk, size_t from, size_t to) {
+    const spi_walked_frame *previous =
+        NULL; /* recursion repeats it, which saves finding the line */
     for (size_t depth = from; depth < to; depth++) {
-        append_frame(stack, slot_of(walk, depth));
+        const spi_walked_frame *walked = slot_of(walk, depth);
+        if (previous != NULL && is_same_place(walked, previous)) {
+            size_t last = stack->count - 1;
+            append(stack, walked->method, stack->line_offsets[last], stack->columns[last]);
+        } else {
+            append_frame(stack, walked);
+        }
+        previous = walked;
     }
 }
 

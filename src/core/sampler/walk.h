@@ -3,9 +3,8 @@
 #define SPI_WALK_H
 
 #include "methods.h"
+#include "samplepoint/private/deep.h"
 
-/* A deeper stack keeps this many frames at each end, around [truncated]. */
-#define SPI_FRAMES_PER_END ((size_t)512)
 /* Both ends, [truncated] and [excluded]. */
 #define SPI_MAX_FRAMES (2 * SPI_FRAMES_PER_END + 2)
 

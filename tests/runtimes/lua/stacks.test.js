@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createLua } from "../../../dist/lua/index.js";
 import { bareStacks, createMarkingLua, profileScript, record } from "../../support/recorded-lua.js";
 
 /** In the interpreter and in generated code, which must agree down to the lines. */
@@ -175,6 +176,59 @@ test("a deeper stack keeps its root and its leaf around [truncated]", () =>
   assertStacks(recursion(100_000), [
     `<main>;root;${"down;".repeat(510)}[truncated];${"down;".repeat(510)}leaf;mark`,
   ]));
+
+for (const depth of [1020, 1021, 1022, 1023, 1540]) {
+  test(`recursion ${depth} deep is truncated only if it does not fit`, () => {
+    const end = "down;".repeat(510);
+    const middle = depth > 1020 ? `${end}[truncated];${end}` : "down;".repeat(depth);
+    return assertStacks(recursion(depth), [`<main>;root;${middle}leaf;mark`]);
+  });
+}
+
+test("a deep coroutine keeps the root of the deep stack that resumed it", () =>
+  assertStacks(
+    `local function inner(n) if n > 0 then inner(n - 1) else mark() end end
+     local function outer(n) if n > 0 then outer(n - 1) else coroutine.wrap(inner)(5000) end end
+     pcall(outer, 5000)`,
+    [`<main>;pcall;${"outer;".repeat(510)}[truncated];${"inner;".repeat(511)}mark`],
+  ));
+
+test("each call of a recursive function has its own line", async () => {
+  const profile = await profileScript(`local function down(n)
+      if n == 0 then mark()
+      elseif n > 2 then down(n - 1)
+      else down(n - 1) end
+    end
+    down(4)`);
+  const calls = profile.lines.filter(({ name }) => name.startsWith("down"));
+  assert.deepEqual(calls.map(({ line }) => line).toSorted(), [2, 3, 4]);
+});
+
+test("a very deep stack is sampled at the session's interval", async () => {
+  let now = 0;
+  performance.now = () => (now += 0.002);
+  const lua = await createLua({ perf: true }).finally(() => delete performance.now);
+  lua.setGlobal("now", () => now);
+  const { samples, durationMs } = record(lua, () =>
+    lua.run(`
+      local function down(n)
+        if n > 0 then down(n - 1) return end
+        local finish = now() + 200
+        while now() < finish do for _ = 1, 1e5 do end end
+      end
+      down(100000)`),
+  );
+  assert.ok(samples > 0.8 * durationMs, `${samples} samples in ${durationMs} ms`);
+});
+
+test("a callspec finds a function in the middle of a deep stack", () =>
+  assertStacks(
+    `local function down(n, call) if n > 0 then down(n - 1, call) else call() end end
+     local function middle() down(3000, mark) end
+     down(3000, middle)`,
+    ["<main>;middle;mark"],
+    { callspec: "-F:down" },
+  ));
 
 test("excluded frames do not count towards the depth", () =>
   assertStacks(recursion(5000), ["<main>;root;leaf;mark"], { callspec: "-F:down" }));

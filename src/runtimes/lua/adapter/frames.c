@@ -7,6 +7,7 @@
 #include "jit/base/intrinsics.h"
 #include "ldebug.h"
 #include "lstate.h"
+#include "samplepoint/private/deep.h"
 
 /* What `describe` needs to know of the frame that is being added, besides a Lua function. */
 static struct {
@@ -152,6 +153,20 @@ static const Instruction *add_inlined_frames(sp_walk *walk, const spl_site *site
     return position;
 }
 
+static bool is_lua_frame(const CallInfo *ci) {
+    return isLua(ci) && ttisLclosure(s2v(ci->func.p));
+}
+
+/* Where a walk that has reached `ci` goes on. One frame too many makes the stack [truncated]. */
+static const CallInfo *skip_to_outer_end(const CallInfo *ci, const CallInfo *base) {
+    const CallInfo *outer = base;
+    for (size_t count = 0; outer != ci && count <= SPI_FRAMES_PER_END;) {
+        outer = outer->next;
+        count += is_lua_frame(outer);
+    }
+    return outer;
+}
+
 static void walk_segment(sp_walk *walk, const sp_stack_segment *segment) {
     const lua_State *L = segment->thread;
     const void *position = segment->position;
@@ -159,11 +174,16 @@ static void walk_segment(sp_walk *walk, const sp_stack_segment *segment) {
     if (spl_position_as_site(position) != NULL && segment->top != segment->base) {
         position = add_inlined_frames(walk, spl_position_as_site(position));
     }
+    size_t lua_frames = 0;
     for (const CallInfo *ci = segment->top != NULL ? segment->top : L->ci;
          ci != segment->base && ci != &L->base_ci; ci = ci->previous) {
+        if (lua_frames == SPI_FRAMES_PER_END && !spi_walk_has_callspec(walk)) {
+            ci = skip_to_outer_end(ci, segment->base);
+        }
         const TValue *slot = s2v(ci->func.p);
-        if (isLua(ci) && ttisLclosure(slot)) {
+        if (is_lua_frame(ci)) {
             add_running_frame(walk, ci, position != NULL ? position : ci->u.l.savedpc);
+            lua_frames++;
         } else if (!isLua(ci) && spl_is_c_function(slot)) {
             add_c_frame(walk, spl_c_function_in(slot), ci);
         }
