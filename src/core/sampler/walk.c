@@ -97,9 +97,9 @@ static bool is_same_place(const spi_walked_frame *one, const spi_walked_frame *o
            one->frame.position == other->frame.position;
 }
 
+/* Recursion repeats a place, whose line is then found only once. */
 static void append_frames(spi_walked_stack *stack, sp_walk *walk, size_t from, size_t to) {
-    const spi_walked_frame *previous =
-        NULL; /* recursion repeats it, which saves finding the line */
+    const spi_walked_frame *previous = NULL;
     for (size_t depth = from; depth < to; depth++) {
         const spi_walked_frame *walked = slot_of(walk, depth);
         if (previous != NULL && is_same_place(walked, previous)) {
