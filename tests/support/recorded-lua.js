@@ -4,14 +4,19 @@ import { profileOf } from "./profile.js";
 /** How long each `mark()` takes: enough to be sampled whatever the deadlines. */
 export const MARK_MS = 10;
 
+/** A perf Lua that gets the time in milliseconds from `readClock`. */
+export function createLuaWithClock(readClock, options = {}) {
+  performance.now = readClock;
+  return createLua({ perf: true, ...options }).finally(() => delete performance.now);
+}
+
 /**
  * A perf Lua whose clock stands still, except in the global `mark()`. So a profile holds exactly
  * the stacks at which the script called that.
  */
 export async function createMarkingLua(options = {}) {
   let now = 0;
-  performance.now = () => now;
-  const lua = await createLua({ perf: true, ...options }).finally(() => delete performance.now);
+  const lua = await createLuaWithClock(() => now, options);
   lua.setGlobal("mark", () => {
     now += MARK_MS;
   });

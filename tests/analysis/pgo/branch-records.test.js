@@ -7,6 +7,7 @@ import { createLua } from "../../../dist/lua/index.js";
 import { comparePgoProfiles } from "../../../dist/analysis/pgo/comparison.js";
 import { parsePgoProfile } from "../../../dist/runtimes/lua/pgo/format.js";
 import { readEvents, readProfile } from "../../../dist/trace/index.js";
+import { createLuaWithClock } from "../../support/recorded-lua.js";
 import { folderWithTrace, TRACE } from "../../trace/support/command.js";
 import { countsOf, functionNamed } from "../../runtimes/lua/pgo/support/counted-lua.js";
 
@@ -43,9 +44,7 @@ const exact = await countsOf(LIBRARY + PLAY);
 /** Its clock moves only by being read, so every run takes the same samples. */
 async function createRecordingLua(options) {
   let now = 0;
-  performance.now = () => (now += 0.05);
-  const settings = { perf: true, branchRecords: true, ...options };
-  const lua = await createLua(settings).finally(() => delete performance.now);
+  const lua = await createLuaWithClock(() => (now += 0.05), { branchRecords: true, ...options });
   lua.run(LIBRARY, { name: "main.lua" });
   return lua;
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { createLua } from "../../../dist/lua/index.js";
+import { createLuaWithClock } from "../../support/recorded-lua.js";
 import { profileOf } from "../../support/profile.js";
 
 export const UPDATE = "update (game.lua:1)";
@@ -12,8 +12,7 @@ function draw(ms) for _ = 1, ms do spendMs() end end`;
 export async function createGame(t) {
   const clock = { nowMs: 1000 };
   // The module binds the clock as it loads. A recording mock would keep millions of calls.
-  performance.now = () => clock.nowMs;
-  const lua = await createLua({ perf: true }).finally(() => delete performance.now);
+  const lua = await createLuaWithClock(() => clock.nowMs);
 
   lua.setGlobal("spendMs", () => {
     clock.nowMs++;

@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createLua } from "../../../dist/lua/index.js";
-import { bareStacks, createMarkingLua, profileScript, record } from "../../support/recorded-lua.js";
+import {
+  bareStacks,
+  createLuaWithClock,
+  createMarkingLua,
+  profileScript,
+  record,
+} from "../../support/recorded-lua.js";
 
 /** In the interpreter and in generated code, which must agree down to the lines. */
 async function assertStacks(source, expected, options) {
@@ -206,8 +211,7 @@ test("each call of a recursive function has its own line", async () => {
 
 test("a very deep stack is sampled at the session's interval", async () => {
   let now = 0;
-  performance.now = () => (now += 0.002);
-  const lua = await createLua({ perf: true }).finally(() => delete performance.now);
+  const lua = await createLuaWithClock(() => (now += 0.002));
   lua.setGlobal("now", () => now);
   const { samples, durationMs } = record(lua, () =>
     lua.run(`

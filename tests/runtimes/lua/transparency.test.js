@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { createLua } from "../../../dist/lua/index.js";
 import { profileOf } from "../../support/profile.js";
+import { createLuaWithClock } from "../../support/recorded-lua.js";
 import { findNativeLua, skipUnless } from "../../support/requirements.js";
 
 // Long enough for the interpreter to be left and re-entered many times in each part.
@@ -47,8 +48,7 @@ const OBSERVER = `
 /** Runs while recording, on a clock that makes every look at it a sample. */
 async function runRecorded(source) {
   let now = 0;
-  performance.now = () => (now += 0.7);
-  const lua = await createLua({ perf: true }).finally(() => delete performance.now);
+  const lua = await createLuaWithClock(() => (now += 0.7));
   const session = lua.profiler.start();
   const result = lua.run(source, { name: "=stdin" });
   assert.ok(profileOf(session.stop()).samples > 0);

@@ -153,16 +153,12 @@ static const Instruction *add_inlined_frames(sp_walk *walk, const spl_site *site
     return position;
 }
 
-static bool is_lua_frame(const CallInfo *ci) {
-    return isLua(ci) && ttisLclosure(s2v(ci->func.p));
-}
-
 /* Where a walk that has reached `ci` goes on. One frame too many makes the stack [truncated]. */
 static const CallInfo *skip_to_outer_end(const CallInfo *ci, const CallInfo *base) {
     const CallInfo *outer = base;
     for (size_t count = 0; outer != ci && count <= SPI_FRAMES_PER_END;) {
         outer = outer->next;
-        count += is_lua_frame(outer);
+        count += spl_is_lua_frame(outer);
     }
     return outer;
 }
@@ -181,7 +177,7 @@ static void walk_segment(sp_walk *walk, const sp_stack_segment *segment) {
             ci = skip_to_outer_end(ci, segment->base);
         }
         const TValue *slot = s2v(ci->func.p);
-        if (is_lua_frame(ci)) {
+        if (spl_is_lua_frame(ci)) {
             add_running_frame(walk, ci, position != NULL ? position : ci->u.l.savedpc);
             lua_frames++;
         } else if (!isLua(ci) && spl_is_c_function(slot)) {

@@ -9,6 +9,9 @@ union StackValue;
 
 extern const sp_runtime spl_runtime;
 
+/* Takes a CallInfo, whose function's slot may hold something else for a moment. */
+#define spl_is_lua_frame(ci) (isLua(ci) && ttisLclosure(s2v((ci)->func.p)))
+
 typedef void (*spl_call)(struct lua_State *L, union StackValue *function, int results);
 
 /* Makes the call with a record that says `L` is running. */

@@ -151,7 +151,7 @@ static sp_heap_edge edge_of_slot(const CallInfo *ci, StkId slot) {
         return internal("function");
     }
     const char *name = NULL;
-    if (isLua(ci) && ttisLclosure(s2v(ci->func.p))) {
+    if (spl_is_lua_frame(ci)) {
         const Proto *proto = clLvalue(s2v(ci->func.p))->p;
         name = luaF_getlocalname(proto, (int)(slot - ci->func.p), pcRel(ci->u.l.savedpc, proto));
     }

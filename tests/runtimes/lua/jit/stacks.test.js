@@ -1,13 +1,11 @@
 // The hooks of generated code, on a clock that moves by the same step at every look.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createLua } from "../../../../dist/lua/index.js";
-import { record } from "../../../support/recorded-lua.js";
+import { createLuaWithClock, record } from "../../../support/recorded-lua.js";
 
 async function profileCompiled(source, jitThreshold = 0) {
   let now = 0;
-  performance.now = () => (now += 0.05);
-  const lua = await createLua({ perf: true, jitThreshold }).finally(() => delete performance.now);
+  const lua = await createLuaWithClock(() => (now += 0.05), { jitThreshold });
   return record(lua, () => lua.run(source, { name: "t.lua" }));
 }
 
