@@ -109,9 +109,10 @@ export class Adapter implements CoreListener {
     this.#core = hookCallsOf(core);
     this.#clock = clock;
     this.#functions = new Functions(python, layout, core, settings.files);
-    this.#stacks = new Stacks(python, layout, this.#functions, (code) =>
-      this.#suspects.isHooked(code),
-    );
+    this.#stacks = new Stacks(python, layout, this.#functions, {
+      isHooked: (code) => this.#suspects.isHooked(code),
+      hasCallspec: () => this.#core._spp_has_callspec() !== 0,
+    });
     this.#spans = new Spans(this.#core, clock, this.#stacks, this.#functions);
     this.#timing = new CallTiming(python, clock, this.#core);
     this.#ticks = new Ticks(python, layout, () => this.#onTicksUsed());

@@ -22,6 +22,7 @@ export const PLAN = {
 export interface HookCalls {
   _spp_add_function(description: number, line: number): void;
   _spp_add_bracketed(name: number): void;
+  _spp_has_callspec(): number;
   _spp_begin_sampling(now: number): number;
   _spp_begin_timed(now: number): void;
   _spp_end_timed(now: number): void;

@@ -34,6 +34,15 @@ const IS_GENERATOR = 0x20 | 0x200;
 const RESUMES_ONCE = "Handle._run";
 /** Only ends the walk of a stack that a crash has left in pieces. */
 const MOST_FRAMES = 1 << 20;
+/** The core keeps 512 frames at each end of a stack, and up to half of CPython's do not show. */
+const FRAMES_READ_PER_END = 1100;
+
+export interface StackQueries {
+  /** Whether `unmarkTop` is called at each yield of this code. */
+  isHooked(code: number): boolean;
+  /** Whether any session has a callspec, which may keep frames from the middle of a stack. */
+  hasCallspec(): boolean;
+}
 
 export class Stacks<Call extends OpenCall> {
   /** The current thread's, outermost first. */
@@ -43,7 +52,7 @@ export class Stacks<Call extends OpenCall> {
   readonly #python: Interpreter;
   readonly #layout: Layout;
   readonly #functions: Functions;
-  readonly #isHooked: (code: number) => boolean;
+  readonly #queries: StackQueries;
   readonly #threadIndex: number;
   readonly #codeType: number;
   readonly #none: number;
@@ -54,14 +63,8 @@ export class Stacks<Call extends OpenCall> {
   #markedScope = 0;
   #markedScopeCode = 0;
 
-  /** `isHooked` says for which code `unmarkTop` is called at each yield. */
-  constructor(
-    python: Interpreter,
-    layout: Layout,
-    functions: Functions,
-    isHooked: (code: number) => boolean,
-  ) {
-    this.#isHooked = isHooked;
+  constructor(python: Interpreter, layout: Layout, functions: Functions, queries: StackQueries) {
+    this.#queries = queries;
     this.#python = python;
     this.#layout = layout;
     this.#functions = functions;
@@ -144,7 +147,11 @@ export class Stacks<Call extends OpenCall> {
     let frame = this.top;
     for (; frame !== 0 && frame !== call?.caller; frame = this.#callerOf(frame)) {
       const flags = this.#flagsOf(frame, this.#python.words);
-      if (flags & IS_FUNCTION && this.#hasMark(frame) && this.#isHooked(this.codeOf(frame))) {
+      if (
+        flags & IS_FUNCTION &&
+        this.#hasMark(frame) &&
+        this.#queries.isHooked(this.codeOf(frame))
+      ) {
         break;
       }
       if (flags & IS_GENERATOR) {
@@ -168,11 +175,19 @@ export class Stacks<Call extends OpenCall> {
       : { frame, call: frame === call?.caller ? call : undefined };
   }
 
-  /** Innermost first, from the calls that `innermost` has made. */
+  /** Innermost first, from the calls that `innermost` has made. A deep stack may lack its middle. */
   read(innermost = this.top): Frame[] {
+    const count = this.#climb(innermost, MOST_FRAMES, 0).steps;
+    const isWhole = count <= 2 * FRAMES_READ_PER_END || this.#queries.hasCallspec();
+    const outerEnd = isWhole ? 0 : count - FRAMES_READ_PER_END;
     const frames: Frame[] = [];
     let next = this.calls.length - 1;
     for (let frame = innermost, depth = 0; depth < MOST_FRAMES; depth++) {
+      if (depth >= FRAMES_READ_PER_END && depth < outerEnd) {
+        const skip = this.#climb(frame, outerEnd - depth, this.calls[next]?.caller ?? 0);
+        frame = skip.frame;
+        depth += skip.steps;
+      }
       for (; next >= 0 && this.calls[next]?.caller === frame; next--) {
         const described = this.calls[next]?.describe();
         if (described !== undefined) {
@@ -190,6 +205,18 @@ export class Stacks<Call extends OpenCall> {
       frame = this.#callerOf(frame);
     }
     return frames;
+  }
+
+  /** Goes from caller to caller, as far as the frame `goal`. */
+  #climb(from: number, mostSteps: number, goal: number): { frame: number; steps: number } {
+    const { words } = this.#python;
+    const { previous } = this.#layout.frame;
+    let frame = from;
+    let steps = 0;
+    for (; frame !== goal && steps < mostSteps; steps++) {
+      frame = words[(frame >>> 2) + previous] ?? 0;
+    }
+    return { frame, steps };
   }
 
   #hasMark(frame: number): boolean {

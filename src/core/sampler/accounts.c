@@ -18,6 +18,17 @@ uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_
     return earliest;
 }
 
+void spi_accounts_set_aside(uint64_t began, uint64_t ns) {
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        spi_recorder *recorder = spi_recorder_in(slot);
+        if (recorder != NULL && recorder->deadlines.last <= began) {
+            recorder->deadlines.last += ns;
+            recorder->deadlines.next += ns;
+            recorder->owed_ns[SPI_ACCOUNT_PROFILER] += ns;
+        }
+    }
+}
+
 size_t spi_accounts_charge(spi_account account, uintptr_t struck_address) {
     size_t frames = 0;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {

@@ -10,6 +10,9 @@
  */
 uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_interval_ns);
 
+/* Gives the `ns` since `began` to [profiler], and puts the deadlines off by as much. */
+void spi_accounts_set_aside(uint64_t began, uint64_t ns);
+
 /* These three are their namesakes in recorder.h, for every session. */
 size_t spi_accounts_charge(spi_account account, uintptr_t struck_address);
 bool spi_accounts_owe_metered_time(const sp_pinned *labels);

@@ -105,6 +105,10 @@ bool spi_callspec_is_valid(const char *callspec) {
     return true;
 }
 
+bool spi_callspec_is_all(const char *callspec) {
+    return strcmp(callspec, "all") == 0;
+}
+
 bool spi_callspec_includes(const char *callspec, spi_text name, spi_text chunk) {
     const char *rest = callspec;
     bool is_included = next_term(&rest).excludes;

@@ -10,6 +10,9 @@
 
 bool spi_callspec_is_valid(const char *callspec);
 
+/* Whether it is what a session with no callspec has. */
+bool spi_callspec_is_all(const char *callspec);
+
 /* `callspec` must be valid. */
 bool spi_callspec_includes(const char *callspec, spi_text name, spi_text chunk);
 

@@ -11,6 +11,7 @@
 
 #define NEVER (INT64_MAX / 2)
 #define TYPE_CAPACITY 128
+#define FRAMES_PER_SKIPPED_SAMPLE 256
 
 int64_t spi_bytes_until_sample = NEVER;
 /* The count of bytes at which spi_bytes_until_sample reaches 0. */
@@ -67,7 +68,6 @@ void spi_heap_begin_following(void) {
     schedule_stop();
 }
 
-/* As with time, very deep stacks get fewer and heavier samples. */
 static uint64_t take_bytes_to_write(spi_heap_sampling *sampling) {
     uint64_t due = spi_deadlines_pass(&sampling->deadlines, spi_allocated_bytes());
     sampling->owed_bytes += due;
@@ -111,7 +111,8 @@ static bool take_sample(spi_recorder *recorder, const spi_allocation *allocation
         spi_followed_add(&recorder->followed, allocation, sampling->to_follow, &recorder->stack);
     spi_fine_grid_note_depth(&sampling->fine, recorder->walk.visited);
     if (sampling->bytes_to_write > 0) {
-        sampling->samples_to_skip = recorder->walk.visited / SPI_MAX_FRAMES;
+        spi_thinning_note_walk(&sampling->thinning, recorder->walk.visited);
+        sampling->samples_to_skip = sampling->thinning.mean_cost / FRAMES_PER_SKIPPED_SAMPLE;
         spi_recorder_charge_bytes(recorder, is_walked ? allocation : NULL,
                                   sampling->bytes_to_write);
     }

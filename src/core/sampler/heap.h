@@ -3,6 +3,7 @@
 #define SPI_HEAP_H
 
 #include "fine_grid.h"
+#include "thinning.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,7 +14,8 @@ struct spi_recorder;
 typedef struct spi_heap_sampling {
     spi_deadlines deadlines;
     uint64_t owed_bytes;
-    size_t samples_to_skip;
+    uint64_t samples_to_skip;
+    spi_thinning thinning;
     /* What the allocation in hand stands for. */
     uint64_t bytes_to_write;
     spi_choice to_follow;

@@ -37,6 +37,7 @@
 #include "random.h"
 #include "samplepoint/private/struck.h"
 #include "scopes.h"
+#include "thinning.h"
 
 #include <errno.h>
 
@@ -44,8 +45,8 @@
 #define UNPACED_FUEL (1 << 18)
 /* Timed work needs no fuel to be blamed rightly; a rare look just keeps its samples flowing. */
 #define TIMED_FUEL (1 << 18)
-/* Walking a frame takes a twentieth of this, so even the longest walks cost only some 5%. */
-#define REST_PER_FRAME_NS 200
+/* So that even the deepest stacks cost only some 5%. */
+#define REST_PER_DEEP_WALK 20
 /* The host's turn comes with every sample, and after this much if samples are far apart. */
 #define FUEL_PER_POLL (1 << 22)
 /* A hook with no frame to blame passes a strike on to the next, but only so often. */
@@ -76,6 +77,8 @@ static struct {
     int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
     uint64_t next_deadline; /* the earliest of any session */
     uint64_t rest_until;
+    bool is_resting; /* at the latest deadline in metered work */
+    spi_thinning thinning;
     uint64_t work_began;
     uint64_t claimed_ns; /* since then, by spi_sampler_claim_for_marshal */
     int guest_errno;     /* put aside during our own work, since a sink may change it */
@@ -86,7 +89,10 @@ static struct {
 static void credit(uint64_t now, spi_account account) {
     uint64_t struck_interval_ns = spi_is_bell_trusted(&sampler.bell) ? sampler.bell.interval_ns : 0;
     sampler.next_deadline = spi_accounts_credit(account, now, struck_interval_ns);
-    sampler.owes_metered_time |= account == SPI_ACCOUNT_METERED;
+    if (account == SPI_ACCOUNT_METERED) {
+        sampler.owes_metered_time = true;
+        sampler.is_resting = now < sampler.rest_until;
+    }
 }
 
 /* Credits `account` with the deadlines that have passed. Returns whether there were any. */
@@ -156,10 +162,27 @@ static uint64_t end_own_work(void) {
     return now;
 }
 
+/* The next deadline's stack would otherwise get their time. Returns it. */
+static uint64_t set_deep_walks_aside(uint64_t began) {
+    uint64_t ns = spi_clock_now() - began;
+    spi_accounts_set_aside(began, ns);
+    sampler.next_deadline += ns;
+    return ns;
+}
+
+/* For a random time, or the samples might keep step with a periodic program. */
+static void rest_after_walks(uint64_t deep_ns, uint64_t now) {
+    spi_thinning_note_walk(&sampler.thinning, deep_ns);
+    uint64_t rest_ns = sampler.thinning.mean_cost * REST_PER_DEEP_WALK;
+    sampler.rest_until = rest_ns > 0 ? now + spi_random_around(&sampler.pacing.random, rest_ns) : 0;
+}
+
 static void charge(spi_account account) {
     begin_own_work();
+    uint64_t began = spi_clock_latest();
     bool is_metered = account == SPI_ACCOUNT_METERED;
     size_t frames = spi_accounts_charge(account, is_metered ? sampler.uncharged_address : 0);
+    uint64_t deep_ns = frames > 2 * SPI_FRAMES_PER_END ? set_deep_walks_aside(began) : 0;
     sampler.owes_metered_time = spi_accounts_owe_metered_time(spi_pinned_current);
     if (is_metered) {
         sampler.uncharged_address = 0;
@@ -167,7 +190,9 @@ static void charge(spi_account account) {
     }
 
     uint64_t now = end_own_work();
-    sampler.rest_until = frames > SPI_MAX_FRAMES ? now + frames * REST_PER_FRAME_NS : 0;
+    if (is_metered) {
+        rest_after_walks(deep_ns, now);
+    }
 }
 
 static void charge_to_marshal(void) {
@@ -295,7 +320,7 @@ static bool look_in_metered_work(void) {
         sp_fuel = spi_pacing_refill(&sampler.pacing, sampler.next_deadline);
     }
     sampler.due_account = SPI_ACCOUNT_METERED;
-    return sampler.owes_metered_time && spi_clock_latest() >= sampler.rest_until;
+    return sampler.owes_metered_time && !sampler.is_resting;
 }
 
 static bool is_sample_due(void) {
@@ -434,6 +459,7 @@ void spi_sampler_update_sessions(void) {
     if (spi_sampler_is_active && !was_active) {
         sampler.work = WORK_METERED;
         sampler.rest_until = 0;
+        sampler.thinning = (spi_thinning){0};
         sp_fuel = spi_pacing_start(&sampler.pacing, spi_clock_now());
         begin_work(work_under(spi_lmf_head));
     } else if (spi_sampler_is_active && was_bell_trusted && !spi_is_bell_trusted(&sampler.bell)) {

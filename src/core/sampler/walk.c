@@ -1,9 +1,8 @@
 #include "walk.h"
 
+#include "callspec.h"
 #include "samplepoint/private/struck.h"
 #include "scopes.h"
-
-#include <string.h>
 
 static spi_walked_frame *slot_of(sp_walk *walk, size_t depth) {
     if (depth < SPI_FRAMES_PER_END) {
@@ -29,7 +28,7 @@ void sp_walk_add(sp_walk *walk, const sp_frame *frame) {
 }
 
 bool spi_walk_has_callspec(const sp_walk *walk) {
-    return strcmp(walk->methods->callspec, "all") != 0;
+    return !spi_callspec_is_all(walk->methods->callspec);
 }
 
 ptrdiff_t spi_struck_offset(const sp_walk *walk, const void *code, size_t size) {

@@ -7,6 +7,7 @@
  */
 #include "eventpipe/clock.h"
 #include "pace.h"
+#include "sampler/callspec.h"
 #include "sampler/polling.h"
 #include "sampler/recorder.h"
 #include "sampler/sampler.h"
@@ -135,6 +136,16 @@ EMSCRIPTEN_KEEPALIVE void spp_add_bracketed(const char *name) {
     sp_frame frame = spi_named_frame(name);
     current_walk->runtime = &spi_bracketed_runtime;
     sp_walk_add(current_walk, &frame);
+}
+
+EMSCRIPTEN_KEEPALIVE bool spp_has_callspec(void) {
+    for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
+        const spi_recorder *recorder = spi_recorder_in(slot);
+        if (recorder != NULL && !spi_callspec_is_all(recorder->callspec)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* ---- Time ----------------------------------------------------------------------------------- */

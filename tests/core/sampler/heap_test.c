@@ -1,21 +1,6 @@
 #include "support/testing.h"
 
-#include <string.h>
-
 #define INTERVAL 4096
-
-static double bytes_of(const profile *result, const char *type) {
-    double bytes = 0;
-    for (size_t index = 0; index < result->trace.event_count; index++) {
-        const decoded_event *event = &result->trace.events[index];
-        cursor payload = event->payload;
-        if (strcmp(event->type->name, "Allocation") == 0 &&
-            strcmp(read_text(&payload), type) == 0) {
-            bytes += (double)read_integer(&payload, 8);
-        }
-    }
-    return bytes;
-}
 
 /* One round is exactly one interval, which a fixed grid would always hit in the same place. */
 static void allocate_in_rounds(int rounds) {

@@ -149,6 +149,19 @@ double total_time(const profile *result) {
     return time_in(result, NULL);
 }
 
+double bytes_of(const profile *result, const char *type) {
+    double bytes = 0;
+    for (size_t index = 0; index < result->trace.event_count; index++) {
+        const decoded_event *event = &result->trace.events[index];
+        cursor payload = event->payload;
+        if (strcmp(event->type->name, "Allocation") == 0 &&
+            strcmp(read_text(&payload), type) == 0) {
+            bytes += (double)read_integer(&payload, 8);
+        }
+    }
+    return bytes;
+}
+
 size_t count_events(const profile *result, const char *provider, const char *name) {
     size_t count = 0;
     for (size_t index = 0; index < result->trace.event_count; index++) {

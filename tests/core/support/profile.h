@@ -38,6 +38,9 @@ double time_in(const profile *result, const char *stack);
 double time_labelled(const profile *result, const char *labels, const char *stack);
 double total_time(const profile *result);
 
+/* The estimate of what was allocated. */
+double bytes_of(const profile *result, const char *type);
+
 /* Null stands for any name. */
 size_t count_events(const profile *result, const char *provider, const char *name);
 

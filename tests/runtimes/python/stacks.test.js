@@ -62,6 +62,30 @@ def main(): a(); b()`);
     assert.equal([...profile.functions.keys()].filter((name) => /^made/.test(name)).length, 20);
   });
 
+  const DEEP_PROGRAM = `import sys
+def descend(depth, then): return descend(depth - 1, then) if depth else then()
+class Node:
+    def __init__(self, depth): Node(depth - 1) if depth else work(20)
+def middle(): descend(3000, lambda: spend(30))
+def main():
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(20000)
+    descend(3000, lambda: sorted([1], key=lambda _: middle()))
+    descend(3000, lambda: Node(40))
+    sys.setrecursionlimit(limit)`;
+
+  test("a very deep stack keeps 512 frames at each end", async () => {
+    const profile = await record(DEEP_PROGRAM);
+    const outerEnd = "^main;(descend;){511}\\[truncated\\];";
+    assertMs(profile, RegExp(`${outerEnd}(descend;){510}[^;]*<lambda>;spend$`), 30);
+    assertMs(profile, RegExp(`${outerEnd}(descend;){469}[^;]*;(Node.__init__;){41}work$`), 20);
+  });
+
+  test("a callspec finds a function in the middle of a very deep stack", async () => {
+    const profile = await record(DEEP_PROGRAM, { callspec: "F:main,F:middle" });
+    assertMs(profile, /^main;middle$/, 30);
+  });
+
   test("a generator runs above its consumer", async () => {
     const profile = await record(`def inner():
     work(10)
