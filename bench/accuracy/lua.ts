@@ -37,6 +37,7 @@ export const SCENARIOS = scenariosFor({
     slow_insert: { mostlyIn: "table.insert" },
   },
   specialties: ["switches", "errors", ...RARELY_SLOW, ...SLOW_INSTRUCTIONS],
+  coarseSpecialties: ["table_copy", "long_numeral", "long_replacement", "deep_error"],
   loops: [
     "plain",
     "float_for",

@@ -25,12 +25,15 @@ export interface Repertoire {
   readonly frames: Readonly<Record<string, Pick<Phase, "mostlyIn">>>;
   /** Each takes turns with plain code, in phases of 1 ms. */
   readonly specialties: readonly string[];
+  /** The same on a 0.1 ms clock, where work that pays no fuel goes to what follows it. */
+  readonly coarseSpecialties?: readonly string[];
   readonly loops: readonly string[];
 }
 
 const ALTERNATING = ["long_c_call", "short_c_calls", "in_coroutine", "collector", "js_call"];
 
-export function scenariosFor({ frames, specialties, loops }: Repertoire): Scenario[] {
+export function scenariosFor(repertoire: Repertoire): Scenario[] {
+  const { frames, specialties, coarseSpecialties = [], loops } = repertoire;
   const phases = (ms: number, ...kinds: string[]): Phase[] =>
     kinds.map((kind) => ({ kind, ms, ...frames[kind] }));
 
@@ -75,6 +78,11 @@ export function scenariosFor({ frames, specialties, loops }: Repertoire): Scenar
     },
     // Far shorter than the usual distance between two looks at the clock.
     ...["js_call", "long_c_call", "concatenation"].map((kind) => againstPlain(kind, 0.02)),
+    ...coarseSpecialties.map((kind) => ({
+      name: `0.1 ms clock, ${kind}, 1 ms`,
+      clockStepMs: 0.1,
+      phases: phases(1, kind, "plain"),
+    })),
     onCoarseClock(0.1, 0.2),
     onCoarseClock(0.1, 1),
     onCoarseClock(1, 2),

@@ -171,6 +171,47 @@ function work.long_set(size)
   return long_set
 end
 
+function work.table_copy(size)
+  local list = {}
+  for i = 1, size do
+    list[i] = i
+  end
+  local function table_copy()
+    table.move(list, 1, size, 1, {})
+  end
+  return table_copy
+end
+
+function work.long_numeral(size)
+  local numeral = (" "):rep(size) .. "1"
+  local function long_numeral()
+    tonumber(numeral)
+  end
+  return long_numeral
+end
+
+function work.long_replacement(size)
+  local replacements = { a = ("x"):rep(size) }
+  local text = ("a"):rep(30)
+  local function long_replacement()
+    text:gsub("a", replacements)
+  end
+  return long_replacement
+end
+
+function work.deep_error(size)
+  local function descend(depth)
+    if depth == 0 then
+      error(work)
+    end
+    descend(depth - 1)
+  end
+  local function deep_error()
+    pcall(descend, size)
+  end
+  return deep_error
+end
+
 ---- Single instructions ----
 
 function work.index_chain(size)

@@ -12,7 +12,6 @@
 #define SPL_SPEND_OR_STOP(L, cost) spl_spend_or_stop(L, SPL_NOTED(cost))
 #define SPL_SPEND_ON(count, cost_each) SPL_SPEND(spl_cost_of(count, cost_each))
 #define SPL_SPEND_ON_FLOAT(cost, number) spl_spend_on_float(SPL_NOTED(cost), number)
-#define SPL_SPEND_ON_NUMERAL(text) SPL_SPEND_ON(strlen(text), SPL_COST_MATCH_BYTE)
 
 /* Unwinding takes microseconds, and is paid for while the frame that threw is still current. */
 #define SPL_TRY_ENDS(jump) ((jump)->status != LUA_OK ? SPL_SPEND(SPL_COST_UNWINDING) : (void)0)
