@@ -195,6 +195,7 @@ function work.long_replacement(size)
   local text = ("a"):rep(30)
   local function long_replacement()
     text:gsub("a", replacements)
+    text:gsub("a", replacements.a)
   end
   return long_replacement
 end
