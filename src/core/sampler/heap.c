@@ -11,7 +11,8 @@
 
 #define NEVER (INT64_MAX / 2)
 #define TYPE_CAPACITY 128
-#define FRAMES_PER_SKIPPED_SAMPLE 256
+/* Deeper stacks have this many frames walked for each of the session's intervals, at most. */
+#define FRAMES_PER_INTERVAL 256
 
 int64_t spi_bytes_until_sample = NEVER;
 /* The count of bytes at which spi_bytes_until_sample reaches 0. */
@@ -23,7 +24,7 @@ uint64_t spi_allocated_bytes(void) {
 
 spi_recorder *spi_heap_recorder_in(size_t slot) {
     spi_recorder *recorder = spi_recorder_in(slot);
-    return recorder != NULL && recorder->heap.deadlines.interval > 0 ? recorder : NULL;
+    return recorder != NULL && recorder->heap.interval > 0 ? recorder : NULL;
 }
 
 static uint64_t next_deadline(const spi_heap_sampling *sampling) {
@@ -45,11 +46,12 @@ static void schedule_stop(void) {
 }
 
 static void begin_fine_grid(spi_heap_sampling *sampling) {
-    sampling->is_fine = sampling->deadlines.interval > SPI_FINEST_INTERVAL;
-    spi_fine_grid_begin(&sampling->fine, spi_allocated_bytes(), sampling->deadlines.interval);
+    sampling->is_fine = sampling->interval > SPI_FINEST_INTERVAL;
+    spi_fine_grid_begin(&sampling->fine, spi_allocated_bytes(), sampling->interval);
 }
 
 void spi_heap_sampling_begin(spi_heap_sampling *sampling, uint32_t interval) {
+    sampling->interval = interval;
     if (interval > 0) {
         spi_deadlines_init(&sampling->deadlines, spi_allocated_bytes(), interval);
         if (spi_guest.has_heap_walker) {
@@ -68,25 +70,10 @@ void spi_heap_begin_following(void) {
     schedule_stop();
 }
 
-static uint64_t take_bytes_to_write(spi_heap_sampling *sampling) {
-    uint64_t due = spi_deadlines_pass(&sampling->deadlines, spi_allocated_bytes());
-    sampling->owed_bytes += due;
-    if (due == 0) {
-        return 0;
-    }
-    if (sampling->samples_to_skip > 0) {
-        sampling->samples_to_skip--;
-        return 0;
-    }
-    due = sampling->owed_bytes;
-    sampling->owed_bytes = 0;
-    return due;
-}
-
 /* Returns whether the allocation is a sample of either kind. It reads no clock. */
 static bool choose(spi_recorder *recorder, const void *block) {
     spi_heap_sampling *sampling = &recorder->heap;
-    sampling->bytes_to_write = take_bytes_to_write(sampling);
+    sampling->bytes_to_write = spi_deadlines_pass(&sampling->deadlines, spi_allocated_bytes());
     sampling->to_follow = (spi_choice){.bytes = sampling->bytes_to_write};
     if (sampling->is_fine) {
         sampling->to_follow =
@@ -97,6 +84,12 @@ static bool choose(spi_recorder *recorder, const void *block) {
         sampling->to_follow.bytes = 0;
     }
     return sampling->bytes_to_write > 0 || sampling->to_follow.bytes > 0;
+}
+
+static void thin_out(spi_heap_sampling *sampling, size_t walked_frames) {
+    spi_thinning_note_walk(&sampling->thinning, walked_frames);
+    uint64_t intervals = 1 + sampling->thinning.mean_cost / FRAMES_PER_INTERVAL;
+    sampling->deadlines.interval = intervals * sampling->interval;
 }
 
 /* Returns whether the block is followed. The sink may run, and may free the recorder. */
@@ -111,8 +104,7 @@ static bool take_sample(spi_recorder *recorder, const spi_allocation *allocation
         spi_followed_add(&recorder->followed, allocation, sampling->to_follow, &recorder->stack);
     spi_fine_grid_note_depth(&sampling->fine, recorder->walk.visited);
     if (sampling->bytes_to_write > 0) {
-        spi_thinning_note_walk(&sampling->thinning, recorder->walk.visited);
-        sampling->samples_to_skip = sampling->thinning.mean_cost / FRAMES_PER_SKIPPED_SAMPLE;
+        thin_out(sampling, recorder->walk.visited);
         spi_recorder_charge_bytes(recorder, is_walked ? allocation : NULL,
                                   sampling->bytes_to_write);
     }

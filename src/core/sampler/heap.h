@@ -12,9 +12,8 @@ struct spi_recorder;
 
 /* One session's part. Zeroed, it samples nothing. */
 typedef struct spi_heap_sampling {
+    uint32_t interval; /* the session's; that of the deadlines is wider while stacks are deep */
     spi_deadlines deadlines;
-    uint64_t owed_bytes;
-    uint64_t samples_to_skip;
     spi_thinning thinning;
     /* What the allocation in hand stands for. */
     uint64_t bytes_to_write;

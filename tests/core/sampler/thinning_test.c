@@ -107,6 +107,16 @@ TEST(what_follows_a_deep_stack_does_not_get_its_bytes) {
     assert_true(count_events(result, NULL, "Allocation") < 120000 / 2);
 }
 
+TEST(a_large_block_among_deep_stacks_counts_in_full) {
+    enter();
+    capture *session = START(.interval_ms = 1000, .allocation_interval = INTERVAL);
+    for (int round = 0; round < 100; round++) {
+        allocate_at(DEPTH, 200, "deep");
+        sp_allocated((size_t)200 * INTERVAL, "large");
+    }
+    assert_near(bytes_of(capture_finish(session), "large") / INTERVAL / 20000, 1, 0.03);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(deep_stacks_take_a_bounded_share_of_the_time_to_walk),
@@ -114,6 +124,7 @@ int main(void) {
         ENTRY(samples_of_timed_work_do_not_keep_those_of_metered_work_waiting),
         ENTRY(samples_are_as_dense_as_before_once_the_stack_has_been_shallow_for_a_while),
         ENTRY(what_follows_a_deep_stack_does_not_get_its_bytes),
+        ENTRY(a_large_block_among_deep_stacks_counts_in_full),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
