@@ -44,18 +44,24 @@ test("a loop's time is spread over the lines of its body, as they run", async ()
   assert.ok(Math.abs(heavy - 73) < 3, `${heavy}`);
 });
 
-test("a slow instruction is blamed on its own line", async () => {
-  const [slow] = await selfShares(
-    `local left, right = ("x"):rep(1e5), ("x"):rep(1e5)
-     for i = 1, 5000 do
-       local a = i + 1
-       local same = left == right
-       local b = i + 2
-     end`,
-    [4],
-  );
-  assert.ok(slow > 95, `${slow}`);
-});
+for (const statement of [
+  "local same = left == right",
+  "local got = set[right]",
+  "set[right] = i",
+]) {
+  test(`a slow instruction is blamed on its own line: ${statement}`, async () => {
+    const [slow] = await selfShares(
+      `local left, right = ("x"):rep(1e5), ("x"):rep(1e5) local set = { [left] = 0 }
+       for i = 1, 5000 do
+         local a = i + 1
+         ${statement}
+         local b = i + 2
+       end`,
+      [4],
+    );
+    assert.ok(slow > 95, `${slow}`);
+  });
+}
 
 test("a chain of __index is blamed on the line that reads through it", async () => {
   const [chain] = await selfShares(

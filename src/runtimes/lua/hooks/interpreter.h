@@ -62,6 +62,13 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
 #define SPL_BEFORE_CHECKED_WORK() ((void)0)
 #endif
 
+/* Hashing or comparing a long key has a check, whose sample needs the line. */
+#ifdef SAMPLEPOINT_PERF
+#define SPL_BEFORE_ANY_KEY() savepc(L)
+#else
+#define SPL_BEFORE_ANY_KEY() ((void)0)
+#endif
+
 #define SPL_FLOAT_MODULO(L, left, right) (SPL_BEFORE_CHECKED_WORK(), luaV_modf(L, left, right))
 
 /* Both come while the frame that ran is still on top: the caller's, and the callee's. */
