@@ -1,7 +1,7 @@
 #include "accounts.h"
 
-uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_interval_ns) {
-    uint64_t earliest = UINT64_MAX;
+spi_credit spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_interval_ns) {
+    spi_credit credit = {.next_deadline = UINT64_MAX};
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         spi_recorder *recorder = spi_recorder_in(slot);
         if (recorder == NULL) {
@@ -10,12 +10,16 @@ uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_
         if (recorder->deadlines.interval == struck_interval_ns) {
             spi_deadlines_move(&recorder->deadlines, now);
         }
-        recorder->owed_ns[account] += spi_deadlines_pass(&recorder->deadlines, now);
-        if (recorder->deadlines.next < earliest) {
-            earliest = recorder->deadlines.next;
+        uint64_t ns = spi_deadlines_pass(&recorder->deadlines, now);
+        recorder->owed_ns[account] += ns;
+        if (ns > credit.most_ns) {
+            credit.most_ns = ns;
+        }
+        if (recorder->deadlines.next < credit.next_deadline) {
+            credit.next_deadline = recorder->deadlines.next;
         }
     }
-    return earliest;
+    return credit;
 }
 
 void spi_accounts_set_aside(uint64_t began, uint64_t ns) {

@@ -4,11 +4,16 @@
 
 #include "recorder.h"
 
+typedef struct spi_credit {
+    uint64_t most_ns;       /* that any session got */
+    uint64_t next_deadline; /* the earliest of any */
+} spi_credit;
+
 /*
- * Adds each session's deadlines up to `now` to its `account`, and returns the earliest that is to
- * come. A session whose interval is `struck_interval_ns` takes `now` itself for its deadline.
+ * Adds each session's deadlines up to `now` to its `account`. A session whose interval is
+ * `struck_interval_ns` takes `now` itself for its deadline.
  */
-uint64_t spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_interval_ns);
+spi_credit spi_accounts_credit(spi_account account, uint64_t now, uint64_t struck_interval_ns);
 
 /* Gives the `ns` since `began` to [profiler], and puts the deadlines off by as much. */
 void spi_accounts_set_aside(uint64_t began, uint64_t ns);

@@ -11,7 +11,7 @@
 
 #define NEVER (INT64_MAX / 2)
 #define TYPE_CAPACITY 128
-/* Deeper stacks have this many frames walked for each of the session's intervals, at most. */
+/* The interval widens so that, on the whole, no more are walked for each of the session's own. */
 #define FRAMES_PER_INTERVAL 256
 
 int64_t spi_bytes_until_sample = NEVER;

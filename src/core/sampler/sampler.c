@@ -47,6 +47,8 @@
 #define TIMED_FUEL (1 << 18)
 /* So that even the deepest stacks cost only some 5%. */
 #define REST_PER_DEEP_WALK 20
+/* A walk that took longer was held up, by the system or by a sink. */
+#define MOST_NS_PER_FRAME 200
 /* The host's turn comes with every sample, and after this much if samples are far apart. */
 #define FUEL_PER_POLL (1 << 22)
 /* A hook with no frame to blame passes a strike on to the next, but only so often. */
@@ -76,8 +78,7 @@ static struct {
     uintptr_t uncharged_address; /* of that strike */
     int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
     uint64_t next_deadline; /* the earliest of any session */
-    uint64_t rest_until;
-    bool is_resting; /* at the latest deadline in metered work */
+    uint64_t rest_ns;       /* of metered work, for whose deadlines no sample is taken yet */
     spi_thinning thinning;
     uint64_t work_began;
     uint64_t claimed_ns; /* since then, by spi_sampler_claim_for_marshal */
@@ -88,10 +89,11 @@ static struct {
 
 static void credit(uint64_t now, spi_account account) {
     uint64_t struck_interval_ns = spi_is_bell_trusted(&sampler.bell) ? sampler.bell.interval_ns : 0;
-    sampler.next_deadline = spi_accounts_credit(account, now, struck_interval_ns);
+    spi_credit given = spi_accounts_credit(account, now, struck_interval_ns);
+    sampler.next_deadline = given.next_deadline;
     if (account == SPI_ACCOUNT_METERED) {
         sampler.owes_metered_time = true;
-        sampler.is_resting = now < sampler.rest_until;
+        sampler.rest_ns -= given.most_ns < sampler.rest_ns ? given.most_ns : sampler.rest_ns;
     }
 }
 
@@ -148,8 +150,7 @@ static void begin_own_work(void) {
     sampler.is_in_own_work = true;
 }
 
-/* Returns the time. */
-static uint64_t end_own_work(void) {
+static void end_own_work(void) {
     uint64_t now = spi_clock_now();
     if (!spi_is_bell_trusted(&sampler.bell)) {
         pass_deadlines(spi_pacing_look_after_own_work(&sampler.pacing, now), SPI_ACCOUNT_PROFILER);
@@ -159,7 +160,6 @@ static uint64_t end_own_work(void) {
     sampler.work_began = now;
     sampler.is_in_own_work = false;
     errno = sampler.guest_errno;
-    return now;
 }
 
 /* The next deadline's stack would otherwise get their time. Returns it. */
@@ -170,11 +170,15 @@ static uint64_t set_deep_walks_aside(uint64_t began) {
     return ns;
 }
 
-/* For a random time, or the samples might keep step with a periodic program. */
-static void rest_after_walks(uint64_t deep_ns, uint64_t now) {
-    spi_thinning_note_walk(&sampler.thinning, deep_ns);
-    uint64_t rest_ns = sampler.thinning.mean_cost * REST_PER_DEEP_WALK;
-    sampler.rest_until = rest_ns > 0 ? now + spi_random_around(&sampler.pacing.random, rest_ns) : 0;
+/*
+ * A rest is random, or the samples might keep step with a periodic program. It counts only metered
+ * work, or the first work after each wait would get every sample.
+ */
+static void rest_after_walks(uint64_t deep_ns, size_t frames) {
+    uint64_t most_ns = (uint64_t)frames * MOST_NS_PER_FRAME;
+    spi_thinning_note_walk(&sampler.thinning, deep_ns < most_ns ? deep_ns : most_ns);
+    uint64_t mean_ns = sampler.thinning.mean_cost * REST_PER_DEEP_WALK;
+    sampler.rest_ns = mean_ns > 0 ? spi_random_around(&sampler.pacing.random, mean_ns) : 0;
 }
 
 static void charge(spi_account account) {
@@ -187,12 +191,9 @@ static void charge(spi_account account) {
     if (is_metered) {
         sampler.uncharged_address = 0;
         spi_bell_note_metered_sample(&sampler.bell);
+        rest_after_walks(deep_ns, frames);
     }
-
-    uint64_t now = end_own_work();
-    if (is_metered) {
-        rest_after_walks(deep_ns, now);
-    }
+    end_own_work();
 }
 
 static void charge_to_marshal(void) {
@@ -320,7 +321,7 @@ static bool look_in_metered_work(void) {
         sp_fuel = spi_pacing_refill(&sampler.pacing, sampler.next_deadline);
     }
     sampler.due_account = SPI_ACCOUNT_METERED;
-    return sampler.owes_metered_time && !sampler.is_resting;
+    return sampler.owes_metered_time && sampler.rest_ns == 0;
 }
 
 static bool is_sample_due(void) {
@@ -458,7 +459,7 @@ void spi_sampler_update_sessions(void) {
 
     if (spi_sampler_is_active && !was_active) {
         sampler.work = WORK_METERED;
-        sampler.rest_until = 0;
+        sampler.rest_ns = 0;
         sampler.thinning = (spi_thinning){0};
         sp_fuel = spi_pacing_start(&sampler.pacing, spi_clock_now());
         begin_work(work_under(spi_lmf_head));

@@ -10,11 +10,13 @@ static guest_thread thread;
 static sp_lmf entry;
 static sp_runtime slow_runtime;
 static double walking_ms;
+static double pause_in_walk_ms;
 
 /* Each frame takes as long as one that JavaScript reads. */
 static void walk_slowly(sp_walk *walk, const sp_stack_segment *segment) {
     double ms = (double)thread.depth * 0.0001;
-    test_clock.now_ms += ms;
+    test_clock.now_ms += ms + pause_in_walk_ms;
+    pause_in_walk_ms = 0;
     walking_ms += ms;
     guest_runtime.walk(walk, segment);
 }
@@ -82,6 +84,26 @@ TEST(samples_of_timed_work_do_not_keep_those_of_metered_work_waiting) {
     assert_near(deep_time(capture_finish(session)), 1000, 80);
 }
 
+TEST(work_that_follows_a_wait_gets_no_more_than_its_share) {
+    enter();
+    capture *session = START(0);
+    for (int round = 0; round < 3000; round++) {
+        work_at(DEPTH, 2);
+        work_at(1, 2);
+        timed_work(NULL, 12);
+    }
+    assert_near(deep_time(capture_finish(session)) / 6000, 1, 0.06);
+}
+
+TEST(one_walk_that_was_held_up_does_not_stop_the_samples) {
+    enter();
+    capture *session = START(0);
+    pause_in_walk_ms = 60000;
+    work_at(DEPTH, 200);
+    work_at(1, 1000);
+    assert_near(time_in(capture_finish(session), "f"), 1000, 30);
+}
+
 TEST(samples_are_as_dense_as_before_once_the_stack_has_been_shallow_for_a_while) {
     enter();
     capture *session = START(0);
@@ -122,6 +144,8 @@ int main(void) {
         ENTRY(deep_stacks_take_a_bounded_share_of_the_time_to_walk),
         ENTRY(what_follows_a_deep_stack_does_not_get_its_time),
         ENTRY(samples_of_timed_work_do_not_keep_those_of_metered_work_waiting),
+        ENTRY(work_that_follows_a_wait_gets_no_more_than_its_share),
+        ENTRY(one_walk_that_was_held_up_does_not_stop_the_samples),
         ENTRY(samples_are_as_dense_as_before_once_the_stack_has_been_shallow_for_a_while),
         ENTRY(what_follows_a_deep_stack_does_not_get_its_bytes),
         ENTRY(a_large_block_among_deep_stacks_counts_in_full),
