@@ -25,6 +25,12 @@
 /* The more, the likelier it is that the work after the loop goes by with no look. */
 #define LOOP_STEP_FUEL 32
 
+/*
+ * With a coarse clock both edges of timed work read it, which is partly metered time. Unpaid, that
+ * time would wait for fuel to run out, and go to whatever follows a run of calls to the host.
+ */
+#define EDGES_FUEL 150
+
 #define NO_FUEL (-1)
 
 static inline uint64_t shifted(uint64_t time, float ns) {
@@ -157,6 +163,7 @@ int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64
     if (pacing->is_stepping) {
         return pacing->granted = NO_FUEL;
     }
+    fuel -= !pacing->windows.has_fine_clock && fuel >= 0 ? EDGES_FUEL : 0;
     if (fuel < 0) {
         pacing->granted = 0;
         return fuel;

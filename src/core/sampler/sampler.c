@@ -51,8 +51,8 @@
 #define MOST_NS_PER_FRAME 200
 /* The host's turn comes with every sample, and after this much if samples are far apart. */
 #define FUEL_PER_POLL (1 << 22)
-/* A hook with no frame to blame passes a strike on to the next, but only so often. */
-#define HOOKS_PER_STRIKE 4
+/* A hook with no frame to blame passes a sample on to the next, but only so often. */
+#define HOOKS_PER_SAMPLE 4
 /* The host's calls bring a look once they have claimed this much. */
 #define CLAIMED_NS_PER_LOOK 64000
 /* And this many steps of a coarse clock, on which no stretch that shows is shorter than one. */
@@ -74,8 +74,8 @@ static struct {
     spi_account due_account; /* what sp_record_sample will charge */
     bool is_only_polling;    /* unless this is set */
     int32_t unpolled_fuel;
-    int32_t hooks_left;          /* for the latest strike in metered work */
-    uintptr_t uncharged_address; /* of that strike */
+    int32_t hooks_left;          /* for the latest deadline in metered work */
+    uintptr_t uncharged_address; /* of the latest strike in it */
     int32_t metered_fuel;   /* put aside during timed work, so that the countdown goes on after */
     uint64_t next_deadline; /* the earliest of any session */
     uint64_t rest_ns;       /* of metered work, for whose deadlines no sample is taken yet */
@@ -93,6 +93,7 @@ static void credit(uint64_t now, spi_account account) {
     sampler.next_deadline = given.next_deadline;
     if (account == SPI_ACCOUNT_METERED) {
         sampler.owes_metered_time = true;
+        sampler.hooks_left = HOOKS_PER_SAMPLE;
         sampler.rest_ns -= given.most_ns < sampler.rest_ns ? given.most_ns : sampler.rest_ns;
     }
 }
@@ -127,7 +128,7 @@ static bool answer_bell(spi_account account) {
     if (struck != 0) {
         credit(struck, account);
         bool is_metered = account == SPI_ACCOUNT_METERED;
-        sampler.hooks_left = is_metered ? HOOKS_PER_STRIKE : 0;
+        sampler.hooks_left = is_metered ? HOOKS_PER_SAMPLE : 0;
         sampler.uncharged_address = is_metered ? spi_noted_instruction.before_strike : 0;
         if (account == SPI_ACCOUNT_TIMED && is_in_host_work()) {
             spi_bell_note_host_sample(&sampler.bell, sampler.bell.least_wait_ns);
@@ -139,7 +140,7 @@ static bool answer_bell(spi_account account) {
     return struck != 0;
 }
 
-static inline int32_t fuel_unless_strike_waits(int32_t fuel) {
+static inline int32_t fuel_unless_sample_waits(int32_t fuel) {
     bool is_waiting = sampler.owes_metered_time && sampler.hooks_left > 0;
     sampler.hooks_left -= is_waiting;
     return is_waiting ? -1 : fuel;
@@ -215,7 +216,7 @@ static inline void begin_work(work_kind work) {
     if (work != WORK_METERED) {
         sp_fuel = fuel_during(work);
     } else if (spi_is_bell_trusted(&sampler.bell)) {
-        sp_fuel = fuel_unless_strike_waits(sampler.metered_fuel);
+        sp_fuel = fuel_unless_sample_waits(sampler.metered_fuel);
     } else {
         sp_fuel = spi_pacing_resume(&sampler.pacing, sampler.metered_fuel, spi_clock_latest(),
                                     sampler.next_deadline);
@@ -352,7 +353,7 @@ void sp_record_sample(void) {
     if (can_look() && !sampler.is_only_polling) {
         charge(sampler.due_account);
         if (sampler.work == WORK_METERED) {
-            sp_fuel = fuel_unless_strike_waits(sp_fuel);
+            sp_fuel = spi_pacing_cut_window(&sampler.pacing, fuel_unless_sample_waits(sp_fuel));
         }
     }
     spi_poll();

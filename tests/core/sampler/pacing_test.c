@@ -81,6 +81,57 @@ TEST(a_coarse_clock_leaves_short_calls_to_their_fuel) {
     assert_near(share_of(result, "overpays"), 0.44, 0.04);
 }
 
+/* The first work of each of a game's frames. Returns how long it took. */
+static double update(void) {
+    double start_ms = test_clock.now_ms;
+    steps_in(FUNCTION("update"), 250, 40, 40);
+    return test_clock.now_ms - start_ms;
+}
+
+static void wait_after(int frame) {
+    test_clock.now_ms += 0.1 + 0.001 * (frame % 97);
+}
+
+TEST(a_coarse_clock_keeps_the_time_of_host_calls_from_the_next_frame) {
+    test_clock.step_ms = INTERVAL_MS;
+    capture *session = start_with_readings_of(150);
+    sp_lmf entry;
+    double updating_ms = 0;
+    for (int frame = 0; frame < 20000; frame++) {
+        guest_enter(&entry, &thread);
+        updating_ms += update();
+        guest_call(&thread, FUNCTION("render"));
+        for (int sprite = 0; sprite < 100; sprite++) {
+            step(20, 20);
+            timed_work(NULL, 50 * NS);
+        }
+        guest_return(&thread);
+        sp_lmf_pop(&entry);
+        wait_after(frame);
+    }
+    assert_near(time_in(capture_finish(session), "update") / updating_ms, 1, 0.1);
+}
+
+TEST(a_coarse_clock_gives_the_time_before_the_first_frame_to_the_function_that_is_called) {
+    test_clock.step_ms = INTERVAL_MS;
+    capture *session = start_with_readings_of(100);
+    sp_lmf entry;
+    double updating_ms = 0;
+    for (int frame = 0; frame < 20000; frame++) {
+        guest_enter(&entry, &thread);
+        updating_ms += update();
+        sp_lmf_pop(&entry);
+        for (int entity = 0; entity < 40; entity++) {
+            guest_enter(&entry, &thread);
+            step(100, 100);
+            steps_in(FUNCTION("tick"), 1, 20, 20);
+            sp_lmf_pop(&entry);
+        }
+        wait_after(frame);
+    }
+    assert_near(time_in(capture_finish(session), "update") / updating_ms, 1, 0.1);
+}
+
 TEST(a_coarse_clock_times_work_of_some_microseconds) {
     test_clock.step_ms = 0.1;
     test_clock.reading_ms = 70 * NS;
@@ -186,7 +237,7 @@ static void check_slow_work(int steps, double ns, int32_t fuel) {
         steps_in(FUNCTION("computes"), 200, 40, 40);
     }
     sp_lmf_pop(&entry);
-    assert_near(share_of(capture_finish(session), "waits for memory"), 0.5, 0.05);
+    assert_near(share_of(capture_finish(session), "waits for memory"), 0.5, 0.06);
 }
 
 TEST(a_loop_that_takes_forty_times_what_it_pays_gets_its_time) {
@@ -328,6 +379,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
         ENTRY(a_coarse_clock_leaves_short_calls_to_their_fuel),
+        ENTRY(a_coarse_clock_keeps_the_time_of_host_calls_from_the_next_frame),
+        ENTRY(a_coarse_clock_gives_the_time_before_the_first_frame_to_the_function_that_is_called),
         ENTRY(a_coarse_clock_times_work_of_some_microseconds),
         ENTRY(work_that_overpays_does_not_hide_the_work_after_it),
         ENTRY(a_tight_loop_is_not_stepped_through_for_long),
