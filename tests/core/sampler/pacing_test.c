@@ -81,57 +81,6 @@ TEST(a_coarse_clock_leaves_short_calls_to_their_fuel) {
     assert_near(share_of(result, "overpays"), 0.44, 0.04);
 }
 
-/* The first work of each of a game's frames. Returns how long it took. */
-static double update(void) {
-    double start_ms = test_clock.now_ms;
-    steps_in(FUNCTION("update"), 250, 40, 40);
-    return test_clock.now_ms - start_ms;
-}
-
-static void wait_after(int frame) {
-    test_clock.now_ms += 0.1 + 0.001 * (frame % 97);
-}
-
-TEST(a_coarse_clock_keeps_the_time_of_host_calls_from_the_next_frame) {
-    test_clock.step_ms = INTERVAL_MS;
-    capture *session = start_with_readings_of(150);
-    sp_lmf entry;
-    double updating_ms = 0;
-    for (int frame = 0; frame < 20000; frame++) {
-        guest_enter(&entry, &thread);
-        updating_ms += update();
-        guest_call(&thread, FUNCTION("render"));
-        for (int sprite = 0; sprite < 100; sprite++) {
-            step(20, 20);
-            timed_work(NULL, 50 * NS);
-        }
-        guest_return(&thread);
-        sp_lmf_pop(&entry);
-        wait_after(frame);
-    }
-    assert_near(time_in(capture_finish(session), "update") / updating_ms, 1, 0.1);
-}
-
-TEST(a_coarse_clock_gives_the_time_before_the_first_frame_to_the_function_that_is_called) {
-    test_clock.step_ms = INTERVAL_MS;
-    capture *session = start_with_readings_of(100);
-    sp_lmf entry;
-    double updating_ms = 0;
-    for (int frame = 0; frame < 20000; frame++) {
-        guest_enter(&entry, &thread);
-        updating_ms += update();
-        sp_lmf_pop(&entry);
-        for (int entity = 0; entity < 40; entity++) {
-            guest_enter(&entry, &thread);
-            step(100, 100);
-            steps_in(FUNCTION("tick"), 1, 20, 20);
-            sp_lmf_pop(&entry);
-        }
-        wait_after(frame);
-    }
-    assert_near(time_in(capture_finish(session), "update") / updating_ms, 1, 0.1);
-}
-
 TEST(a_coarse_clock_times_work_of_some_microseconds) {
     test_clock.step_ms = 0.1;
     test_clock.reading_ms = 70 * NS;
@@ -237,7 +186,7 @@ static void check_slow_work(int steps, double ns, int32_t fuel) {
         steps_in(FUNCTION("computes"), 200, 40, 40);
     }
     sp_lmf_pop(&entry);
-    assert_near(share_of(capture_finish(session), "waits for memory"), 0.5, 0.06);
+    assert_near(share_of(capture_finish(session), "waits for memory"), 0.5, 0.05);
 }
 
 TEST(a_loop_that_takes_forty_times_what_it_pays_gets_its_time) {
@@ -375,12 +324,55 @@ TEST(the_start_of_a_frame_gets_its_time_on_a_coarse_clock) {
     assert_near(time_in(result, "start") / time_in(result, "rest"), 1.0 / 9, 0.02);
 }
 
+/* Each of a game's frames begins with an update. `finish_frame` does the rest, and pops `entry`. */
+static void check_first_work_of_frames(double reading_ns, void (*finish_frame)(sp_lmf *entry)) {
+    test_clock.step_ms = INTERVAL_MS;
+    capture *session = start_with_readings_of(reading_ns);
+    sp_lmf entry;
+    double updating_ms = 0;
+    for (int frame = 0; frame < 20000; frame++) {
+        guest_enter(&entry, &thread);
+        double start_ms = test_clock.now_ms;
+        steps_in(FUNCTION("update"), 250, 40, 40);
+        updating_ms += test_clock.now_ms - start_ms;
+        finish_frame(&entry);
+        test_clock.now_ms += 0.1 + 0.001 * (frame % 97);
+    }
+    assert_near(time_in(capture_finish(session), "update") / updating_ms, 1, 0.1);
+}
+
+static void call_the_host(sp_lmf *entry) {
+    guest_call(&thread, FUNCTION("render"));
+    for (int sprite = 0; sprite < 100; sprite++) {
+        step(20, 20);
+        timed_work(NULL, 50 * NS);
+    }
+    guest_return(&thread);
+    sp_lmf_pop(entry);
+}
+
+static void be_called_by_the_host(sp_lmf *entry) {
+    sp_lmf_pop(entry);
+    for (int entity = 0; entity < 40; entity++) {
+        guest_enter(entry, &thread);
+        step(100, 100);
+        steps_in(FUNCTION("tick"), 1, 20, 20);
+        sp_lmf_pop(entry);
+    }
+}
+
+TEST(a_coarse_clock_keeps_the_time_of_host_calls_from_the_next_frame) {
+    check_first_work_of_frames(150, call_the_host);
+}
+
+TEST(a_coarse_clock_gives_the_time_before_the_first_frame_to_the_function_that_is_called) {
+    check_first_work_of_frames(100, be_called_by_the_host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_fine_clock_splits_short_calls_by_time_and_not_by_fuel_or_hooks),
         ENTRY(a_coarse_clock_leaves_short_calls_to_their_fuel),
-        ENTRY(a_coarse_clock_keeps_the_time_of_host_calls_from_the_next_frame),
-        ENTRY(a_coarse_clock_gives_the_time_before_the_first_frame_to_the_function_that_is_called),
         ENTRY(a_coarse_clock_times_work_of_some_microseconds),
         ENTRY(work_that_overpays_does_not_hide_the_work_after_it),
         ENTRY(a_tight_loop_is_not_stepped_through_for_long),
@@ -400,6 +392,8 @@ int main(void) {
         ENTRY(even_on_a_coarse_clock),
         ENTRY(a_phase_that_is_ten_times_slower_gets_its_time),
         ENTRY(the_start_of_a_frame_gets_its_time_on_a_coarse_clock),
+        ENTRY(a_coarse_clock_keeps_the_time_of_host_calls_from_the_next_frame),
+        ENTRY(a_coarse_clock_gives_the_time_before_the_first_frame_to_the_function_that_is_called),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
