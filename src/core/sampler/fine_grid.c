@@ -19,7 +19,7 @@
 
 #include "random.h"
 #include "samplepoint/heap.h"
-#include "walk.h"
+#include "samplepoint/private/deep.h"
 
 #include <string.h>
 
@@ -111,7 +111,7 @@ spi_choice spi_fine_grid_pass(spi_fine_grid *grid, uint64_t now, uint64_t writte
 }
 
 void spi_fine_grid_note_depth(spi_fine_grid *grid, size_t frames) {
-    size_t samples_worth = frames / SPI_MAX_FRAMES;
+    size_t samples_worth = frames / (2 * SPI_FRAMES_PER_END);
     if (!is_widest(grid)) {
         grid->interval += (double)samples_worth * SPI_FINEST_INTERVAL;
     }

@@ -11,7 +11,7 @@
 
 #define NEVER (INT64_MAX / 2)
 #define TYPE_CAPACITY 128
-/* The interval widens so that, on the whole, no more are walked for each of the session's own. */
+/* Each so many frames of the mean stack put one more of the session's intervals between samples. */
 #define FRAMES_PER_INTERVAL 256
 
 int64_t spi_bytes_until_sample = NEVER;
@@ -24,7 +24,7 @@ uint64_t spi_allocated_bytes(void) {
 
 spi_recorder *spi_heap_recorder_in(size_t slot) {
     spi_recorder *recorder = spi_recorder_in(slot);
-    return recorder != NULL && recorder->heap.interval > 0 ? recorder : NULL;
+    return recorder != NULL && recorder->status.allocation_interval > 0 ? recorder : NULL;
 }
 
 static uint64_t next_deadline(const spi_heap_sampling *sampling) {
@@ -45,17 +45,18 @@ static void schedule_stop(void) {
     spi_bytes_until_sample = (int64_t)(next_stop - now);
 }
 
-static void begin_fine_grid(spi_heap_sampling *sampling) {
-    sampling->is_fine = sampling->interval > SPI_FINEST_INTERVAL;
-    spi_fine_grid_begin(&sampling->fine, spi_allocated_bytes(), sampling->interval);
+static void begin_fine_grid(spi_recorder *recorder) {
+    uint32_t interval = recorder->status.allocation_interval;
+    recorder->heap.is_fine = interval > SPI_FINEST_INTERVAL;
+    spi_fine_grid_begin(&recorder->heap.fine, spi_allocated_bytes(), interval);
 }
 
-void spi_heap_sampling_begin(spi_heap_sampling *sampling, uint32_t interval) {
-    sampling->interval = interval;
+void spi_heap_sampling_begin(spi_recorder *recorder) {
+    uint32_t interval = recorder->status.allocation_interval;
     if (interval > 0) {
-        spi_deadlines_init(&sampling->deadlines, spi_allocated_bytes(), interval);
+        spi_deadlines_init(&recorder->heap.deadlines, spi_allocated_bytes(), interval);
         if (spi_guest.has_heap_walker) {
-            begin_fine_grid(sampling);
+            begin_fine_grid(recorder);
         }
         schedule_stop();
     }
@@ -64,7 +65,7 @@ void spi_heap_sampling_begin(spi_heap_sampling *sampling, uint32_t interval) {
 void spi_heap_begin_following(void) {
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         if (spi_heap_recorder_in(slot) != NULL) {
-            begin_fine_grid(&spi_heap_recorder_in(slot)->heap);
+            begin_fine_grid(spi_heap_recorder_in(slot));
         }
     }
     schedule_stop();
@@ -86,10 +87,11 @@ static bool choose(spi_recorder *recorder, const void *block) {
     return sampling->bytes_to_write > 0 || sampling->to_follow.bytes > 0;
 }
 
-static void thin_out(spi_heap_sampling *sampling, size_t walked_frames) {
-    spi_thinning_note_walk(&sampling->thinning, walked_frames);
+static void thin_out(spi_recorder *recorder) {
+    spi_heap_sampling *sampling = &recorder->heap;
+    spi_thinning_note_walk(&sampling->thinning, recorder->walk.visited);
     uint64_t intervals = 1 + sampling->thinning.mean_cost / FRAMES_PER_INTERVAL;
-    sampling->deadlines.interval = intervals * sampling->interval;
+    sampling->deadlines.interval = intervals * recorder->status.allocation_interval;
 }
 
 /* Returns whether the block is followed. The sink may run, and may free the recorder. */
@@ -104,7 +106,7 @@ static bool take_sample(spi_recorder *recorder, const spi_allocation *allocation
         spi_followed_add(&recorder->followed, allocation, sampling->to_follow, &recorder->stack);
     spi_fine_grid_note_depth(&sampling->fine, recorder->walk.visited);
     if (sampling->bytes_to_write > 0) {
-        thin_out(sampling, recorder->walk.visited);
+        thin_out(recorder);
         spi_recorder_charge_bytes(recorder, is_walked ? allocation : NULL,
                                   sampling->bytes_to_write);
     }

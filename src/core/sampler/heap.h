@@ -10,10 +10,9 @@
 
 struct spi_recorder;
 
-/* One session's part. Zeroed, it samples nothing. */
+/* One session's part. */
 typedef struct spi_heap_sampling {
-    uint32_t interval; /* the session's; that of the deadlines is wider while stacks are deep */
-    spi_deadlines deadlines;
+    spi_deadlines deadlines; /* further apart than the session asked for, while stacks are deep */
     spi_thinning thinning;
     /* What the allocation in hand stands for. */
     uint64_t bytes_to_write;
@@ -29,7 +28,7 @@ uint64_t spi_allocated_bytes(void);
 struct spi_recorder *spi_heap_recorder_in(size_t slot);
 
 /* The session must be listed already. */
-void spi_heap_sampling_begin(spi_heap_sampling *sampling, uint32_t interval);
+void spi_heap_sampling_begin(struct spi_recorder *recorder);
 
 /* The first instance with a heap walker has opened, perhaps while sessions are running. */
 void spi_heap_begin_following(void);

@@ -156,6 +156,10 @@ static int32_t resume_leap_on_coarse_clock(spi_pacing *pacing, int32_t fuel, uin
     return is_safe ? fuel : fuel % (int32_t)pacing->windows.size;
 }
 
+int32_t spi_pacing_pay_for_edges(const spi_pacing *pacing, int32_t fuel) {
+    return pacing->windows.has_fine_clock || fuel < 0 ? fuel : fuel - EDGES_FUEL;
+}
+
 /* The timed work may have brought the deadline near. */
 int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline) {
     bool has_clock_moved = now != pacing->last_look;
@@ -163,7 +167,6 @@ int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64
     if (pacing->is_stepping) {
         return pacing->granted = NO_FUEL;
     }
-    fuel -= !pacing->windows.has_fine_clock && fuel >= 0 ? EDGES_FUEL : 0;
     if (fuel < 0) {
         pacing->granted = 0;
         return fuel;

@@ -40,6 +40,9 @@ int32_t spi_pacing_refill(spi_pacing *pacing, uint64_t deadline);
 /* The same for metered work that goes on at `now`, after timed work that began with `fuel`. */
 int32_t spi_pacing_resume(spi_pacing *pacing, int32_t fuel, uint64_t now, uint64_t deadline);
 
+/* What is left of `fuel` after the looks at both edges of timed work. */
+int32_t spi_pacing_pay_for_edges(const spi_pacing *pacing, int32_t fuel);
+
 /* Takes note that the window which has just begun has only `fuel`, and returns that. */
 static inline int32_t spi_pacing_cut_window(spi_pacing *pacing, int32_t fuel) {
     return pacing->granted = fuel;

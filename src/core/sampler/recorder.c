@@ -41,7 +41,7 @@ void spi_recorder_begin(spi_recorder *recorder, sp_session *session,
     recorder->status.interval_ns = interval_ns;
     recorder->status.allocation_interval = config->allocation_interval;
     spi_deadlines_init(&recorder->deadlines, start, interval_ns);
-    spi_heap_sampling_begin(&recorder->heap, config->allocation_interval);
+    spi_heap_sampling_begin(recorder);
     spi_counters_begin(&recorder->counters, config->counter_interval_ms, start);
 
     const char *command_line = config->command_line ? config->command_line : "samplepoint";

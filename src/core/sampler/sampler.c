@@ -127,9 +127,12 @@ static bool answer_bell(spi_account account) {
     uint64_t struck = spi_bell_answer(&sampler.bell);
     if (struck != 0) {
         credit(struck, account);
-        bool is_metered = account == SPI_ACCOUNT_METERED;
-        sampler.hooks_left = is_metered ? HOOKS_PER_SAMPLE : 0;
-        sampler.uncharged_address = is_metered ? spi_noted_instruction.before_strike : 0;
+        if (account == SPI_ACCOUNT_METERED) {
+            sampler.uncharged_address = spi_noted_instruction.before_strike;
+        } else {
+            sampler.uncharged_address = 0;
+            sampler.hooks_left = 0;
+        }
         if (account == SPI_ACCOUNT_TIMED && is_in_host_work()) {
             spi_bell_note_host_sample(&sampler.bell, sampler.bell.least_wait_ns);
         }
@@ -209,7 +212,8 @@ static int32_t fuel_during(work_kind timed_work) {
 }
 
 static inline void begin_work(work_kind work) {
-    if (sampler.work == WORK_METERED) {
+    bool was_metered = sampler.work == WORK_METERED;
+    if (was_metered) {
         sampler.metered_fuel = sp_fuel;
     }
     sampler.work = work;
@@ -218,8 +222,11 @@ static inline void begin_work(work_kind work) {
     } else if (spi_is_bell_trusted(&sampler.bell)) {
         sp_fuel = fuel_unless_sample_waits(sampler.metered_fuel);
     } else {
-        sp_fuel = spi_pacing_resume(&sampler.pacing, sampler.metered_fuel, spi_clock_latest(),
-                                    sampler.next_deadline);
+        int32_t fuel = was_metered
+                           ? sampler.metered_fuel
+                           : spi_pacing_pay_for_edges(&sampler.pacing, sampler.metered_fuel);
+        sp_fuel =
+            spi_pacing_resume(&sampler.pacing, fuel, spi_clock_latest(), sampler.next_deadline);
     }
 }
 

@@ -130,8 +130,7 @@ TEST(time_that_no_frame_claims_keeps_its_labels) {
     sp_lmf_pop(&entry);
 
     const profile *result = capture_finish(session);
-    assert_true(time_in(result, "[unplaced]") > 900);
-    assert_near(time_in(result, "[unplaced]") + time_in(result, "unmetered"), 1000, 2);
+    assert_near(time_in(result, "[unplaced]"), 1000, 2);
     assert_near(time_labelled(result, "request=0", NULL), 10, 2);
     assert_near(time_labelled(result, "request=99", NULL), 10, 2);
 }

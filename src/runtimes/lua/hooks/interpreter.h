@@ -55,17 +55,13 @@ void spl_tick_in_run(struct lua_State *L, const struct spl_site *last, const str
     ((SPL_RUN_IS_OVERDRAWN(last_cost) ? spl_tick(L, spl_run, pc, last_cost) : (void)0), \
      SPL_RUN_BEGINS())
 
+#ifdef SAMPLEPOINT_PERF
 /* With no bell, the check in such an instruction would give it the time of all the run before. */
-#ifdef SAMPLEPOINT_PERF
 #define SPL_BEFORE_CHECKED_WORK() SPL_RUN_ENDS(0)
-#else
-#define SPL_BEFORE_CHECKED_WORK() ((void)0)
-#endif
-
 /* Hashing or comparing a long key has a check, whose sample needs the line. */
-#ifdef SAMPLEPOINT_PERF
 #define SPL_BEFORE_ANY_KEY() savepc(L)
 #else
+#define SPL_BEFORE_CHECKED_WORK() ((void)0)
 #define SPL_BEFORE_ANY_KEY() ((void)0)
 #endif
 
