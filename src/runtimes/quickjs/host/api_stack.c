@@ -23,13 +23,17 @@
 /* In imports.js. It calls spq_descend, and catches the overflow. */
 void spq_js_try_descending(size_t at_most);
 
+void spq_descend(size_t at_most);
+
 static size_t descended;
 static volatile bool never;
+/* An engine may inline a direct call, and two calls would then share one frame. */
+static void (*const volatile descend_further)(size_t) = spq_descend;
 
 EMSCRIPTEN_KEEPALIVE void spq_descend(size_t at_most) {
     descended += NUMBERS_IN_FRAME * sizeof(double);
     if (descended < at_most) {
-        spq_descend(at_most);
+        descend_further(at_most);
     }
     if (never) {
         /* Each number waits for all the later calls. Variables would be zeroed on entry. */
