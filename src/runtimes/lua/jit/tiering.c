@@ -21,6 +21,13 @@
 #define ROUNDS_PER_QUESTION 20
 /* Compiling costs more the longer a function is, so it must be that much hotter. */
 #define INSTRUCTIONS_PER_EXTRA_WAIT 100
+/*
+ * The default threshold bets that a function will go on running, and few programs need this many
+ * modules. One that keeps loading scripts to run them once loses each bet, so its waits grow, until
+ * they take longer than compiling does.
+ */
+#define MODULES_PER_DOUBLING 32
+#define MOST_DOUBLINGS 5
 /* A miss costs as much as this many interpreted calls. */
 #define HEAT_PER_MISS 20
 #define MISSES_PER_OBSERVATION 16
@@ -35,11 +42,13 @@
 int32_t spl_first_heat = DEFAULT_THRESHOLD / 2;
 
 static int32_t half_threshold = DEFAULT_THRESHOLD / 2;
+static bool is_threshold_given;
 
 static const char too_many_modules[] = "too many modules";
 
 /* For functions that are loaded from now on. A negative threshold turns the jiterpreter off. */
 EMSCRIPTEN_KEEPALIVE void spl_jiterp_set_threshold(int32_t threshold) {
+    is_threshold_given = true;
     half_threshold = threshold < 0 ? NEVER : threshold / 2;
     spl_first_heat = spl_has_pgo_profile ? 0 : half_threshold;
 }
@@ -51,7 +60,9 @@ EMSCRIPTEN_KEEPALIVE void spl_jiterp_use_profile(void) {
 }
 
 static int32_t wait_for(const Proto *proto) {
+    uint32_t doublings = is_threshold_given ? 0 : spl_created_modules() / MODULES_PER_DOUBLING;
     int64_t wait = (int64_t)half_threshold * (1 + proto->sizecode / INSTRUCTIONS_PER_EXTRA_WAIT);
+    wait <<= doublings < MOST_DOUBLINGS ? doublings : MOST_DOUBLINGS;
     return wait < NEVER ? (int32_t)wait : NEVER;
 }
 

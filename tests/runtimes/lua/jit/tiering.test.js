@@ -31,6 +31,24 @@ test("jit: false compiles nothing, whatever the threshold", async (t) => {
   assert.deepEqual(engine.modules, []);
 });
 
+const reloading = (loads, rounds) => `
+  for _ = 1, ${loads} do load("local sum = 0 for i = 1, ${rounds} do sum = sum + i end", "=rule")() end`;
+
+test("scripts that are loaded to run once soon stop being compiled, unless they run long", async (t) => {
+  const { lua, engine } = await createWatchedLua(t, {});
+  lua.run(reloading(300, 25_000));
+  assert.equal(engine.modules.length, 32);
+
+  lua.run(reloading(200, 400_000));
+  assert.equal(engine.modules.length, 232);
+});
+
+test("a threshold that is given holds however many modules there have been", async (t) => {
+  const { lua, engine } = await createWatchedLua(t, { jitThreshold: 20_000 });
+  lua.run(reloading(100, 25_000));
+  assert.equal(engine.modules.length, 100);
+});
+
 test("functions that get hot together share modules", async (t) => {
   const { lua, engine } = await createWatchedLua(t, { jitThreshold: 100 });
   const sum = lua.run(`

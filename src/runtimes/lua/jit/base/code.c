@@ -10,6 +10,7 @@ spl_code *spl_warm_codes;
 spl_code *spl_settled_codes;
 
 static size_t live_modules;
+static uint32_t created_modules;
 static uint32_t last_code_id;
 
 static void add_to(spl_code **list, spl_code *code) {
@@ -106,11 +107,14 @@ size_t spl_live_modules(void) {
     return live_modules;
 }
 
+uint32_t spl_created_modules(void) {
+    return created_modules;
+}
+
 spl_code_module *spl_module_create(void) {
-    static uint32_t last_id;
     spl_code_module *module = malloc(sizeof *module);
     if (module != NULL) {
-        *module = (spl_code_module){.id = ++last_id};
+        *module = (spl_code_module){.id = ++created_modules};
         live_modules++;
     }
     return module;

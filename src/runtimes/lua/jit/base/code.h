@@ -59,6 +59,7 @@ spl_version *spl_version_create(const spl_code *code, const char *trigger);
 void spl_version_free(spl_version *version);
 
 size_t spl_live_modules(void);
+uint32_t spl_created_modules(void);
 
 /* Returns null when out of memory. It is freed with its last function, or by spl_module_abandon. */
 spl_code_module *spl_module_create(void);
