@@ -76,6 +76,7 @@ const TASKS = new Map<string, Task>([
   ["bench:startup", toolTask(buildProduct, "bench/startup/main.ts")],
   ["bench:pgo", toolTask(buildProduct, "bench/pgo/main.ts")],
   ["bench:python", toolTask(buildProduct, "bench/python/main.ts")],
+  ["bench:python-oracle", toolTask(buildProduct, "bench/python/oracle.ts")],
   ["bench:sum", toolTask(buildProduct, "bench/sum/main.ts")],
   ["bench:lua", toolTask(buildProduct, "bench/lua/main.ts")],
   ["bench:quickjs", toolTask(buildProduct, "bench/quickjs/main.ts")],

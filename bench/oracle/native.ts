@@ -71,7 +71,11 @@ async function layoutAfter(source: string): Promise<string[]> {
 }
 
 export async function loadAddon(source: string): Promise<Addon> {
-  const layout = await layoutAfter(source);
+  return loadAddonWith(await layoutAfter(source));
+}
+
+/** `layout` has definitions of macros. */
+export function loadAddonWith(layout: readonly string[]): Addon {
   const code = pathOf("signals.cpp");
   const folder = join(buildRoot(), "oracle");
   const key = [process.version, ...layout, readFileSync(code, "utf8")].join();

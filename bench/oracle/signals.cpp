@@ -105,6 +105,24 @@ void read_frames(uint32_t thread, Signal &signal) {
                                : read(read(call + LUA_CALL_PREVIOUS) + LUA_CALL_FUNCTION));
 }
 
+#elif defined(PYTHON_THREAD_FRAME)
+
+// C functions have no frames, and those that CPython puts between C and Python have no code.
+void read_frames(uint32_t thread, Signal &signal) {
+    const int most_codeless_frames = 4;
+    uint32_t frame = read(thread + PYTHON_THREAD_FRAME);
+    for (int depth = 0; depth <= most_codeless_frames && frame != 0; depth++) {
+        uint32_t code = read(frame) & ~PYTHON_TAG_BITS;
+        if (read(code + PYTHON_OBJECT_TYPE) == PYTHON_TYPE_OF_CODE) {
+            uint32_t file = read(code + PYTHON_CODE_FILE);
+            signal.current = with_text({0, read<int32_t>(code + PYTHON_CODE_LINE)},
+                                       file + PYTHON_STRING_TEXT, read(file + PYTHON_OBJECT_SIZE));
+            return;
+        }
+        frame = read(frame + PYTHON_FRAME_PREVIOUS);
+    }
+}
+
 #else
 
 Function with_string(Function function, uint32_t string) {
@@ -156,6 +174,18 @@ uintptr_t stack_end;
 std::vector<Signal> signals;
 timer_t timer;
 
+#ifdef PYTHON_THREAD_FRAME
+
+uint32_t running_thread() {
+    return read(PYTHON_CURRENT_THREAD);
+}
+
+bool is_in_timed_work() {
+    return false;
+}
+
+#else
+
 // The running coroutine is that of the newest guest record.
 uint32_t running_thread() {
     const int most_timed_records = 8;
@@ -168,6 +198,13 @@ uint32_t running_thread() {
     }
     return 0;
 }
+
+// Only the fitting uses this. Long work in a builtin has no record, and is given no fuel.
+bool is_in_timed_work() {
+    return read(read(lmf_head) + LMF_THREAD) == 0 || read<int32_t>(fuel) < 0;
+}
+
+#endif
 
 void read_native_stack(const greg_t *registers, Signal &signal) {
     signal.addresses[0] = registers[REG_RIP];
@@ -198,8 +235,7 @@ void on_signal(int, siginfo_t *, void *context) {
     if (thread != 0 && signals.size() < signals.capacity()) {
         Signal &signal = signals.emplace_back();
         signal.gap_ms = std::chrono::duration<float, std::milli>(latest - before).count();
-        // Only the fitting uses this. Long work in a builtin has no record, and is given no fuel.
-        signal.is_timed = read(read(lmf_head) + LMF_THREAD) == 0 || read<int32_t>(fuel) < 0;
+        signal.is_timed = is_in_timed_work();
         read_frames(thread, signal);
         read_native_stack(static_cast<ucontext_t *>(context)->uc_mcontext.gregs, signal);
     }

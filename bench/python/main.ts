@@ -2,30 +2,23 @@
 // A run lasts about 10 ms, so that those of one pass find the machine in the same state. A round gives
 // the median ratio of several passes, which leaves out the machine's pauses.
 
-import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { loadPyodide } from "pyodide";
 import type * as Built from "../../js/runtimes/python/index.js";
 import { importBuilt } from "../cost/built.js";
 import { formatColumns, formatEstimate } from "../cost/format.js";
 import { shuffled } from "../cost/rounds.js";
 import { type Estimate, estimateOverall, estimateRatio, judge } from "../cost/statistics.js";
-
-type Program = () => void;
+import { loadWithLibraries, NEEDS, type Program, programsOf } from "./programs.js";
 
 /** The most that recording may cost each, as a ratio. */
 const GROUPS = { libraries: 1.08, standard: 1.08, javascript: 1.3 };
-const DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages";
 const PASSES_PER_ROUND = 5;
 const WARM_UP_TURNS = 6;
 /** Under cProfile a turn is slow, and a few are enough. */
 const CPROFILE_ROUNDS = 2;
-const PROGRAMS_OF = `
-[(name, value) for name, value in list(globals().items())
- if getattr(value, "__globals__", None) is globals()]`;
 
 const options = new Command("npm run bench:python --")
-  .description("Needs Debian's python3-pygments, -pyparsing, -toml and -yaml.")
+  .description(NEEDS)
   .option("--rounds <n>", `each has ${PASSES_PER_ROUND} turns of each configuration`, Number, 10)
   .option("--only <regex>", "the programs to run", "")
   .option("--no-cprofile", "leave out cProfile")
@@ -33,10 +26,7 @@ const options = new Command("npm run bench:python --")
   .opts<{ rounds: number; only: string; cprofile: boolean }>();
 
 const { attachPyodide } = await importBuilt<typeof Built>("runtimes/python/index.js");
-const pyodide = await loadPyodide();
-pyodide.mountNodeFS("/debian", DEBIAN_PACKAGES);
-pyodide.runPython("import sys; sys.path.append('/debian'); sys.dont_write_bytecode = True");
-pyodide.runPython("import warnings; warnings.simplefilter('ignore', SyntaxWarning)");
+const pyodide = await loadWithLibraries();
 const profiler = await attachPyodide(pyodide);
 const withCProfile = pyodide.runPython(
   "import cProfile; lambda program: cProfile.Profile().runcall(program)",
@@ -68,15 +58,6 @@ const CONFIGURATIONS: Record<string, (program: Program) => number> = {
 };
 const COMPARED = Object.keys(CONFIGURATIONS).slice(1);
 
-function programsOf(group: string): [string, Program][] {
-  const source = readFileSync(new URL(`../programs/python/${group}.py`, import.meta.url), "utf8");
-  const globals = pyodide.toPy({}) as typeof pyodide.globals;
-  const found = pyodide.runPython(source + PROGRAMS_OF, { globals, filename: `${group}.py` }) as {
-    toJs(): [string, Program][];
-  };
-  return found.toJs().filter(([name]) => new RegExp(options.only).test(name));
-}
-
 /** For each of these configurations, its ratio to the baseline. */
 function runRound(program: Program, names: readonly string[]): Map<string, number> {
   const passes = Array.from({ length: PASSES_PER_ROUND }, () =>
@@ -105,7 +86,7 @@ function ratiosOf(program: Program): number[][] {
 const groups = Object.entries(GROUPS).map(([group, bound]) => ({
   group,
   bound,
-  programs: programsOf(group),
+  programs: programsOf(pyodide, group, options.only),
 }));
 keepAllObjects();
 for (let turn = 0; turn < WARM_UP_TURNS; turn++) {

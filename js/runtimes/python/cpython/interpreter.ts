@@ -111,7 +111,13 @@ interface Internals {
 /** The words that begin every object, and every type. Extension modules rely on them too. */
 export const OBJECT = { type: 1, size: 2 } as const;
 export const TYPE = { name: 3, basicSize: 4 } as const;
-const STRING = { state: 4, asciiHeader: 20, otherHeader: 28, isAscii: 64, isCompact: 32 } as const;
+export const STRING = {
+  state: 4,
+  asciiHeader: 20,
+  otherHeader: 28,
+  isAscii: 64,
+  isCompact: 32,
+} as const;
 const MAX_TEXT_LENGTH = 4096;
 
 const OLDEST_PYTHON = 0x030d0000;
