@@ -107,13 +107,15 @@ void read_frames(uint32_t thread, Signal &signal) {
 
 #elif defined(PYTHON_THREAD_FRAME)
 
-// C functions have no frames, and those that CPython puts between C and Python have no code.
+// C functions have no frames. Those that CPython puts between C and Python have no code, and that
+// which it puts beneath an `__init__` has no lines.
 void read_frames(uint32_t thread, Signal &signal) {
-    const int most_codeless_frames = 4;
+    const int most_hidden_frames = 4;
     uint32_t frame = read(thread + PYTHON_THREAD_FRAME);
-    for (int depth = 0; depth <= most_codeless_frames && frame != 0; depth++) {
+    for (int depth = 0; depth <= most_hidden_frames && frame != 0; depth++) {
         uint32_t code = read(frame) & ~PYTHON_TAG_BITS;
-        if (read(code + PYTHON_OBJECT_TYPE) == PYTHON_TYPE_OF_CODE) {
+        if (read(code + PYTHON_OBJECT_TYPE) == PYTHON_TYPE_OF_CODE &&
+            read(code + PYTHON_CODE_LINE) != 0) {
             uint32_t file = read(code + PYTHON_CODE_FILE);
             signal.current = with_text({0, read<int32_t>(code + PYTHON_CODE_LINE)},
                                        file + PYTHON_STRING_TEXT, read(file + PYTHON_OBJECT_SIZE));

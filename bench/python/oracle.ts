@@ -16,8 +16,6 @@ const GROUPS = ["libraries", "standard", "tiny"];
 const TURN_MS = 500;
 /** The oracle keeps only the end of a file's name. */
 const KEPT_CHARACTERS = 24;
-/** The file of the frame that CPython puts beneath an `__init__`, which a profile leaves out. */
-const HIDDEN_FILE = "__init__";
 
 const options = new Command("npm run bench:python-oracle --")
   .description(NEEDS)
@@ -71,17 +69,17 @@ function addSignals(truth: Map<string, number>, program: Program): void {
   addon.start(python.bytes, 0, 0);
   runTurn(program);
   for (const { current } of readSignals(addon.stop())) {
-    if (current.text !== "" && current.text !== HIDDEN_FILE) {
+    if (current.text !== "") {
       add(truth, current.text, current.line, 1);
     }
   }
   addon.takeCode();
 }
 
-async function addSamples(reportedMs: Map<string, number>, program: Program): Promise<void> {
+function addSamples(reportedMs: Map<string, number>, program: Program): void {
   const session = profiler.start();
   runTurn(program);
-  const { stacks } = await readProfile(session.stop());
+  const { stacks } = readProfile(session.stop());
   for (const { locations, ms } of stacks) {
     const frame = locations.findLast(({ frame }) => frame.kind === "script")?.frame;
     if (frame !== undefined) {
@@ -90,13 +88,13 @@ async function addSamples(reportedMs: Map<string, number>, program: Program): Pr
   }
 }
 
-async function compare(program: Program): Promise<Agreement> {
+function compare(program: Program): Agreement {
   const truth = new Map<string, number>();
   const reportedMs = new Map<string, number>();
-  await addSamples(new Map(), program); // warms up
+  addSamples(new Map(), program); // warms up
   for (let ms = 0; ms < 1000 * options.seconds; ms += TURN_MS) {
     addSignals(truth, program);
-    await addSamples(reportedMs, program);
+    addSamples(reportedMs, program);
   }
   const none = new Map<string, number>();
   return agreementOf({ truth, reportedMs, metered: none, calling: none, callingAcross: none });
@@ -104,7 +102,7 @@ async function compare(program: Program): Promise<Agreement> {
 
 const table: string[][] = [];
 for (const [name, program] of GROUPS.flatMap((group) => programsOf(pyodide, group, options.only))) {
-  const { worst, overlap, rows } = await compare(program);
+  const { worst, overlap, rows } = compare(program);
   table.push([name, worst.toFixed(1), overlap.toFixed(1), ""]);
   for (const row of rows.slice(0, options.rows)) {
     table.push([

@@ -1,7 +1,7 @@
 // Joins the hooks to the core. Each hook ends one span of time and begins the next (see spans.ts).
 // The hooks are in place only while a session runs.
 
-import { bracketedCallee, type Callee, Callees } from "./callees.js";
+import { bracketedCallee, type Callee, Callees, TimedCall } from "./callees.js";
 import {
   type Clock,
   type Core,
@@ -10,6 +10,7 @@ import {
   hookCallsOf,
   PLAN,
 } from "./core.js";
+import { BytecodeReader } from "./cpython/bytecode.js";
 import type { Interpreter } from "./cpython/interpreter.js";
 import type { Layout } from "./cpython/layout.js";
 import { type Files, type Frame, Functions } from "./functions.js";
@@ -19,7 +20,8 @@ import { CallTiming, NO_CALLS, ticksPaidFor } from "./hooks/timing.js";
 import { CONTROLS, IGNORED, Wrappers } from "./hooks/wrappers.js";
 import { ContextLabels } from "./labels.js";
 import { Spans } from "./spans.js";
-import { type OpenCall, Stacks } from "./stacks.js";
+import { Stacks } from "./stacks.js";
+import { Steps } from "./steps.js";
 import { Suspects } from "./suspects.js";
 
 export interface AdapterSettings {
@@ -42,33 +44,11 @@ const MOST_RECURSIVE_CALLS = 64;
 /** Once Python has run this long, the wrappers of the ways into it cost more than putting them back. */
 const LOOKS_WITHOUT_ENTRIES = 30;
 
+/** Such a step is no stall, and is left out of what the core learns of ticks. */
+const QUICK_STEP_MS = 0.008;
+const SLOW_SPAN_MS = 0.002;
+
 type Ending = "tick" | "python" | "edge" | "resumption";
-
-class TimedCall implements OpenCall {
-  startedAt = 0;
-
-  constructor(
-    readonly functions: Functions,
-    readonly callee: Callee,
-    readonly self: number,
-    readonly cell: number,
-    readonly caller: number,
-    /** The control of that name, as it was before. */
-    readonly mayBeOutside: boolean,
-  ) {}
-
-  get runsPython(): boolean {
-    return this.callee.role === "runsPython" || this.callee.role === "evaluates";
-  }
-
-  describe(): Frame | undefined {
-    const name = this.callee.nameFor(this.self);
-    if (name === undefined) {
-      return undefined;
-    }
-    return this.callee.isBracketed ? this.functions.bracketed(name) : this.functions.native(name);
-  }
-}
 
 /** Work in one bytecode that is timed until the next hook, by when its frame may be gone. */
 interface HeldWork {
@@ -85,6 +65,7 @@ export class Adapter implements CoreListener {
   readonly #functions: Functions;
   readonly #stacks: Stacks<TimedCall>;
   readonly #spans: Spans;
+  readonly #steps: Steps;
   readonly #timing: CallTiming;
   readonly #ticks: Ticks;
   readonly #wrappers: Wrappers;
@@ -114,6 +95,13 @@ export class Adapter implements CoreListener {
       hasCallspec: () => this.#core._spp_has_callspec() !== 0,
     });
     this.#spans = new Spans(this.#core, clock, this.#stacks, this.#functions);
+    this.#steps = new Steps(
+      this.#core,
+      clock,
+      this.#stacks,
+      this.#spans,
+      new BytecodeReader(python),
+    );
     this.#timing = new CallTiming(python, clock, this.#core);
     this.#ticks = new Ticks(python, layout, () => this.#onTicksUsed());
     this.#wrappers = new Wrappers(python, layout, {
@@ -180,6 +168,7 @@ export class Adapter implements CoreListener {
     }
     this.#isSampling = isSampling;
     this.#held = undefined;
+    this.#steps.giveUp();
     this.#ticks.setReservedForC(false);
     this.#setMayBeOutside(isSampling);
     this.#wrappers.setInstalled("entries", isSampling);
@@ -238,6 +227,9 @@ export class Adapter implements CoreListener {
     if (ending !== "tick" && this.#core._spp_is_look_overdue(end)) {
       this.#ticks.hurry();
     }
+    if (held !== undefined || this.#spans.isTimed) {
+      this.#steps.drop();
+    }
     if (held !== undefined) {
       this.#held = undefined;
       this.#spans.endTimed(start, end, () => held.frames);
@@ -245,6 +237,8 @@ export class Adapter implements CoreListener {
     } else if (this.#isCompiling() && this.#stacks.topCall === undefined) {
       this.#spans.endTimed(start, end, () => this.#stacks.read(this.#stacks.lastCall?.caller));
       this.#stacks.calls.pop();
+    } else if (ending === "tick" && this.#hasCalledPython()) {
+      this.#spans.endTimed(start, end, () => this.#stacks.read(this.#stacks.lastCall?.caller));
     } else if (ending === "resumption") {
       this.#spans.endTimed(start, end, () => []);
     } else if (ending !== "python" && this.#wasTimed()) {
@@ -254,9 +248,20 @@ export class Adapter implements CoreListener {
       const stalled = this.#spans.endMetered(start, end, ticks);
       if (stalled !== 0) {
         this.#suspects.noteStall(stalled, start, end);
+      } else if (ending !== "tick" && this.#core._spp_passed_deadline(end) > start) {
+        this.#steps.seek(end);
       }
     }
+    if (ending !== "tick") {
+      this.#steps.end(end, false);
+    }
     return end;
+  }
+
+  /** Whether this is the first tick of Python code that a timed call has called. */
+  #hasCalledPython(): boolean {
+    const call = this.#stacks.lastCall;
+    return this.#spans.isTimed && call?.runsPython === false && this.#stacks.topCall === undefined;
   }
 
   /** Compiling ends with the first tick of the code. */
@@ -283,6 +288,11 @@ export class Adapter implements CoreListener {
     // Any C function may call Python, whose time is not its own.
     this.#ticks.setReservedForC(isTimed && call !== undefined);
     this.#spans.begin(isTimed);
+    if (!isTimed && this.#steps.isSeeking) {
+      this.#steps.begin(false);
+      this.#ticks.hurry();
+    }
+    this.#core._spp_set_hook_aside(this.#clock.latest);
   }
 
   #learn(cell: number, ms: number, isPatrolled: boolean): void {
@@ -305,7 +315,7 @@ export class Adapter implements CoreListener {
         this.#onTick();
       } else {
         this.#ticks.grant(POLLING_TICKS);
-        this.#core._spp_look(this.#clock.read(), true);
+        this.#core._spp_sample(this.#clock.read());
       }
     } catch (error) {
       this.#fail(error);
@@ -320,25 +330,61 @@ export class Adapter implements CoreListener {
     const isSameThread = this.#stacks.refresh();
     const isUsual =
       isSameThread && !this.#spans.isTimed && !this.#isOutsideBytecode() && !this.labels.isInUse;
-    const ticks = Math.max(1, this.#ticks.granted - this.#ticksBeforeSpan);
-    let plan = isUsual ? this.#core._spp_end_and_look(start, end, ticks) : 0;
-    if (plan !== 0) {
-      this.#suspectIfFound(plan, start);
+    const isQuickStep = isUsual && this.#steps.isSeeking && end - start < QUICK_STEP_MS;
+    if (isQuickStep && !this.#steps.end(end, true)) {
+      this.#core._spp_note_tick();
+      this.#spans.begin(false);
+      this.#grant(1);
+      this.#steps.begin(true);
+      return;
+    }
+
+    const plan = isQuickStep ? this.#lookAgain() : this.#lookAndSeek(isUsual, start, end);
+    if (isUsual) {
       this.#wrappers.setControl(
         CONTROLS.timedFromTicks,
         ticksPaidFor(PLAN.shortestTimedNsOf(plan)),
       );
       this.#spans.begin(false);
-      this.#ticks.grant(PLAN.ticksOf(plan));
     } else {
-      this.#endSpan("tick", start, end);
-      // Time that is owed to labels waits until they are back, which may be between deadlines.
-      plan = this.#core._spp_look(this.#clock.latest, this.labels.isInUse);
-      this.#suspectIfFound(plan, start);
       this.#beginSpan(this.#isOutsideBytecode());
-      this.#ticks.grant(this.#isCompiling() ? 1 : PLAN.ticksOf(plan));
     }
+    this.#carryOut(plan);
+    // One slow tick may hold both a deadline and the moment that is then sought.
+    const isSlowTick = PLAN.ticksOf(plan) === 1 && end - start >= SLOW_SPAN_MS;
+    const isStep = !this.#spans.isTimed && (this.#steps.isSeeking || isSlowTick);
+    this.#grant(isStep || this.#isCompiling() ? 1 : PLAN.ticksOf(plan));
+    if (isStep) {
+      this.#steps.begin(true);
+    }
+  }
+
+  /** Ends the span, and returns a plan. */
+  #lookAndSeek(isUsual: boolean, start: number, end: number): number {
+    const ticks = Math.max(1, this.#ticks.granted - this.#ticksBeforeSpan);
+    let plan = isUsual ? this.#core._spp_end_and_look(start, end, ticks) : 0;
+    if (plan === 0) {
+      this.#endSpan("tick", start, end);
+      plan = this.#lookAgain();
+    }
+    this.#suspectIfFound(plan, start);
+    if (PLAN.isSampleOwed(plan)) {
+      this.#steps.seek(end);
+    }
+    return this.#steps.end(end, true) ? this.#lookAgain() : plan;
+  }
+
+  /** Time that is owed to labels waits until they are back, which may be between deadlines. */
+  #lookAgain(): number {
+    return this.#core._spp_look(this.#clock.latest, this.labels.isInUse);
+  }
+
+  #grant(ticks: number): void {
+    this.#ticks.grant(ticks);
     this.#ticksBeforeSpan = 0;
+  }
+
+  #carryOut(plan: number): void {
     if (PLAN.isPatrolling(plan) !== this.#isPatrolling) {
       this.#setPatrolling(this.#isSampling && !this.#isPatrolling);
     }
@@ -410,7 +456,7 @@ export class Adapter implements CoreListener {
         this.#setMayBeOutside(true);
       }
       this.#beginSpan(true);
-      call.startedAt = this.#clock.peek(); // or this hook would make a quick call seem worth timing
+      call.startedAt = this.#clock.latest;
       return token;
     });
   }
@@ -504,7 +550,9 @@ export class Adapter implements CoreListener {
       this.#ticks.hurry();
       // After a stall the caches are cold, and this hook is slow. That time is the suspect's too.
       this.#beginSpan(false);
-      this.#core._spp_look(this.#endSpan("edge"), false);
+      if (PLAN.isSampleOwed(this.#core._spp_look(this.#endSpan("edge"), false))) {
+        this.#spans.sample();
+      }
     }
     this.#beginSpan(false);
     this.#stacks.unmarkTop();

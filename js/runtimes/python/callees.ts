@@ -4,7 +4,9 @@ import { assume, type Interpreter, OBJECT } from "./cpython/interpreter.js";
 import { JavaScriptNames } from "./cpython/javascript-names.js";
 import type { Layout } from "./cpython/layout.js";
 import { type Native, NativeFinder } from "./cpython/natives.js";
+import type { Frame, Functions } from "./functions.js";
 import type { Shape, Target, Wrappers } from "./hooks/wrappers.js";
+import type { OpenCall } from "./stacks.js";
 
 export type Role =
   | "native"
@@ -55,6 +57,32 @@ export function bracketedCallee(name: string): Callee {
 
 function javaScriptCallee(nameFor: (self: number) => string): Callee {
   return { ...ORDINARY, role: "javaScript", nameFor };
+}
+
+export class TimedCall implements OpenCall {
+  startedAt = 0;
+
+  constructor(
+    readonly functions: Functions,
+    readonly callee: Callee,
+    readonly self: number,
+    readonly cell: number,
+    readonly caller: number,
+    /** The control of that name, as it was before. */
+    readonly mayBeOutside: boolean,
+  ) {}
+
+  get runsPython(): boolean {
+    return this.callee.role === "runsPython" || this.callee.role === "evaluates";
+  }
+
+  describe(): Frame | undefined {
+    const name = this.callee.nameFor(this.self);
+    if (name === undefined) {
+      return undefined;
+    }
+    return this.callee.isBracketed ? this.functions.bracketed(name) : this.functions.native(name);
+  }
 }
 
 export class Callees {

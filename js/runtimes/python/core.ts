@@ -16,6 +16,7 @@ export const PLAN = {
   isPatrolling: (plan: number) => (plan & (1 << 28)) !== 0,
   isSeekingSuspects: (plan: number) => (plan & (1 << 29)) !== 0,
   hasFoundSuspect: (plan: number) => (plan & (1 << 30)) !== 0,
+  isSampleOwed: (plan: number) => (plan & (1 << 31)) !== 0,
 };
 
 /** The functions that the hooks call. Times are in milliseconds, and C gives 0 for false. */
@@ -29,8 +30,13 @@ export interface HookCalls {
   _spp_end_unless_stall(start: number, end: number, ticks: number): number;
   _spp_end_and_look(start: number, end: number, ticks: number): number;
   _spp_look(now: number, mayBeOwed: boolean): number;
+  _spp_sample(now: number): void;
+  _spp_latest_tick_ms(): number;
   _spp_is_look_overdue(now: number): number;
   _spp_note_stall(start: number, end: number, ticks: number, code: number, isPlaced: boolean): void;
+  _spp_note_tick(): void;
+  _spp_set_hook_aside(start: number): void;
+  _spp_passed_deadline(now: number): number;
   _spp_note_timed(start: number, end: number, ticks: number): void;
   _spp_note_patrolled_work(ms: number, now: number): void;
   _spp_note_suspect(isEntered: boolean): void;
@@ -85,11 +91,6 @@ export class Clock {
 
   constructor(source: () => number = performance.now.bind(performance)) {
     this.#source = source;
-  }
-
-  /** A reading that ends no span. */
-  peek(): number {
-    return this.#source();
   }
 
   read(): number {

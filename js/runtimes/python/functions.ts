@@ -4,6 +4,7 @@ import { getOrInsert } from "../../base/maps.js";
 import { withCStrings } from "../../record/module/exports.js";
 import { allocateBytes, allocateString } from "../../record/module/memory.js";
 import type { Core } from "./core.js";
+import type { Bytecode } from "./cpython/bytecode.js";
 import { type Interpreter, OWN_FILE } from "./cpython/interpreter.js";
 import type { Layout } from "./cpython/layout.js";
 import { readLineTable } from "./cpython/line-table.js";
@@ -25,7 +26,7 @@ export interface Files {
 
 type Place = [firstLine: number, lastLine: number, firstColumn: number, sourceHash: bigint];
 
-interface Code {
+export interface Code extends Bytecode {
   /** A freed code object's address is used again, but not its version. */
   readonly version: number;
   /** 0 for code that is not the program's. */
@@ -37,6 +38,15 @@ interface Code {
 const MOST_KEPT = 8192;
 /** The first is the file of the frame that CPython puts beneath an `__init__`. */
 const HIDDEN_FILES = ["__init__", OWN_FILE];
+
+/** `instruction` is an address inside it. */
+export function placeIn(code: Code, instruction: number): number {
+  return (instruction - code.start) >> 1;
+}
+
+export function frameAt(code: Code, place: number): Frame {
+  return { address: code.description, line: code.lines[place] ?? 0 };
+}
 
 export class Functions {
   readonly #python: Interpreter;
@@ -58,15 +68,13 @@ export class Functions {
     this.#codeHeader = python.headerSize(python.c._PyCode_Type);
   }
 
-  /** `instruction` is an address inside `code`. */
-  python(code: number, instruction: number): Frame {
+  python(code: number): Code {
     const version = this.#python.word(code, this.#layout.code.version);
     let known = this.#codes.get(code);
     if (known?.version !== version) {
       this.#codes.set(code, (known = this.#readCode(code, version)));
     }
-    const line = known.lines[(instruction - code - this.#codeHeader) >> 1] ?? 0;
-    return { address: known.description, line };
+    return known;
   }
 
   native(name: string): Frame {
@@ -105,7 +113,8 @@ export class Functions {
     const description = HIDDEN_FILES.includes(file)
       ? 0
       : this.#describe(name, this.#files.name(file), [firstLine, table.lastLine, column, hash]);
-    return { version, description, lines: table.lines };
+    const { lines } = table;
+    return { version, description, lines, start: code + this.#codeHeader, units: lines.length };
   }
 
   #hashSource(file: string): bigint {

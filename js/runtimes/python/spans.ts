@@ -70,6 +70,13 @@ export class Spans {
     return 0;
   }
 
+  /** Takes the sample that is owed for bytecode. */
+  sample(readStack?: () => readonly Frame[]): void {
+    this.#readStack = readStack;
+    this.#core._spp_sample(this.#clock.latest);
+    this.#readStack = undefined;
+  }
+
   /** Hands the core the stack that it is charging. `held` stands in for the current one. */
   walk(held?: readonly Frame[]): void {
     if (this.#readStack === undefined) {

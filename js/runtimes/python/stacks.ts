@@ -7,7 +7,7 @@
 
 import { type Interpreter, OBJECT } from "./cpython/interpreter.js";
 import { type Layout, TAG_BITS } from "./cpython/layout.js";
-import type { Frame, Functions } from "./functions.js";
+import { type Code, type Frame, frameAt, type Functions, placeIn } from "./functions.js";
 
 /** A call that is being timed. */
 export interface OpenCall {
@@ -98,15 +98,26 @@ export class Stacks<Call extends OpenCall> {
     return isSame;
   }
 
-  /** Where the top frame is, as an address. */
-  instruction(): number {
-    return this.#python.word(this.top, this.#layout.frame.instruction);
+  /** Where the frame is, as an address. */
+  instruction(frame = this.top): number {
+    return this.#python.word(frame, this.#layout.frame.instruction);
+  }
+
+  callerOf(frame: number): number {
+    return this.#python.word(frame, this.#layout.frame.previous);
   }
 
   /** 0 for the frame that CPython puts wherever C calls Python, and for no frame. */
   codeOf(frame: number): number {
     const code = (this.#python.word(frame) & ~TAG_BITS) >>> 0;
     return this.#python.typeOf(code) === this.#codeType ? code : 0;
+  }
+
+  /** Undefined for a frame that a profile leaves out. */
+  shownCodeOf(frame: number): Code | undefined {
+    const object = this.codeOf(frame);
+    const code = object === 0 ? undefined : this.#functions.python(object);
+    return code?.description === 0 ? undefined : code;
   }
 
   /** A frame beneath a marked function is marked already, so this is quick at any depth. */
@@ -145,7 +156,7 @@ export class Stacks<Call extends OpenCall> {
     // A coroutine keeps its mark while it is suspended, so what resumed it must vouch for it.
     let coroutine = 0;
     let frame = this.top;
-    for (; frame !== 0 && frame !== call?.caller; frame = this.#callerOf(frame)) {
+    for (; frame !== 0 && frame !== call?.caller; frame = this.callerOf(frame)) {
       const flags = this.#flagsOf(frame, this.#python.words);
       if (
         flags & IS_FUNCTION &&
@@ -175,8 +186,11 @@ export class Stacks<Call extends OpenCall> {
       : { frame, call: frame === call?.caller ? call : undefined };
   }
 
-  /** Innermost first, from the calls that `innermost` has made. A deep stack may lack its middle. */
-  read(innermost = this.top): Frame[] {
+  /**
+   * Innermost first, from the calls that `innermost` has made. That frame may be given as it was
+   * `earlier`. A deep stack may lack its middle.
+   */
+  read(innermost = this.top, earlier?: Frame): Frame[] {
     const count = this.#climb(innermost, MOST_FRAMES, 0).steps;
     const isWhole = count <= 2 * FRAMES_READ_PER_END || this.#queries.hasCallspec();
     const outerEnd = isWhole ? 0 : count - FRAMES_READ_PER_END;
@@ -197,12 +211,13 @@ export class Stacks<Call extends OpenCall> {
       if (frame === 0) {
         break;
       }
-      const code = this.codeOf(frame);
-      if (code !== 0) {
-        const instruction = this.#python.word(frame, this.#layout.frame.instruction);
-        frames.push(this.#functions.python(code, instruction));
+      const code = this.shownCodeOf(frame);
+      if (depth === 0 && earlier !== undefined) {
+        frames.push(earlier);
+      } else if (code !== undefined) {
+        frames.push(frameAt(code, placeIn(code, this.instruction(frame))));
       }
-      frame = this.#callerOf(frame);
+      frame = this.callerOf(frame);
     }
     return frames;
   }
@@ -225,7 +240,7 @@ export class Stacks<Call extends OpenCall> {
 
   /** Whether this is where C has resumed a coroutine, and for a caller that is not an event loop's. */
   #mayResumeAgain(frame: number): boolean {
-    const caller = this.codeOf(this.#callerOf(frame));
+    const caller = this.codeOf(this.callerOf(frame));
     return (
       this.codeOf(frame) === 0 &&
       caller !== 0 &&
@@ -247,9 +262,5 @@ export class Stacks<Call extends OpenCall> {
     const code = (words[frame >>> 2] ?? 0) >>> 2;
     const hasCode = words[code + OBJECT.type] === this.#codeType;
     return hasCode ? (words[code + this.#layout.code.flags] ?? 0) : IS_GENERATOR;
-  }
-
-  #callerOf(frame: number): number {
-    return this.#python.word(frame, this.#layout.frame.previous);
   }
 }

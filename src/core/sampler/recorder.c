@@ -211,7 +211,10 @@ size_t spi_recorder_charge(spi_recorder *recorder, spi_account account, uintptr_
         !spi_session_enter(recorder->session)) {
         return 0;
     }
-    charge_profiler(recorder);
+    /* Time that is set aside comes in small parts, which need not have a sample each. */
+    if (recorder->owed_ns[SPI_ACCOUNT_PROFILER] >= recorder->deadlines.interval / 2) {
+        charge_profiler(recorder);
+    }
     size_t visited = 0;
     if (owes(recorder, account)) {
         charge_current_stack(recorder, account, struck_address);

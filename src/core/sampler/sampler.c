@@ -166,8 +166,7 @@ static void end_own_work(void) {
     errno = sampler.guest_errno;
 }
 
-/* The next deadline's stack would otherwise get their time. Returns it. */
-static uint64_t set_deep_walks_aside(uint64_t began) {
+uint64_t spi_sampler_set_aside(uint64_t began) {
     uint64_t ns = spi_clock_now() - began;
     spi_accounts_set_aside(began, ns);
     sampler.next_deadline += ns;
@@ -190,7 +189,7 @@ static void charge(spi_account account) {
     uint64_t began = spi_clock_latest();
     bool is_metered = account == SPI_ACCOUNT_METERED;
     size_t frames = spi_accounts_charge(account, is_metered ? sampler.uncharged_address : 0);
-    uint64_t deep_ns = frames > 2 * SPI_FRAMES_PER_END ? set_deep_walks_aside(began) : 0;
+    uint64_t deep_ns = frames > 2 * SPI_FRAMES_PER_END ? spi_sampler_set_aside(began) : 0;
     sampler.owes_metered_time = spi_accounts_owe_metered_time(spi_pinned_current);
     if (is_metered) {
         sampler.uncharged_address = 0;

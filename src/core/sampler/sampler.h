@@ -32,6 +32,12 @@ bool spi_sampler_begin_own_work(void);
 void spi_sampler_end_own_work(void);
 bool spi_sampler_is_in_own_work(void);
 
+/*
+ * Gives the time since `began` to [profiler], and puts off the deadlines by as much. That is for
+ * own work whose time would otherwise go to the next deadline's stack. Returns how long it took.
+ */
+uint64_t spi_sampler_set_aside(uint64_t began);
+
 /* Forgets a look that was cut off halfway. */
 void spi_sampler_interrupt(void);
 

@@ -179,26 +179,39 @@ EMSCRIPTEN_KEEPALIVE void spp_end_timed(double ms) {
     }
 }
 
+/* Calls are timed mostly near a deadline, so their hooks would draw samples to what is around them.
+ */
+EMSCRIPTEN_KEEPALIVE void spp_set_hook_aside(double start) {
+    lend_reading(start);
+    spp_pace_put_off((double)spi_sampler_set_aside(spi_clock_now()) / SPI_NS_PER_MS);
+}
+
 /* We pace the looks ourselves, so no fuel is paid. */
-static void sample_if_due(double ms) {
+static bool is_sample_due(double ms) {
     sp_fuel = 0;
     lend_reading(ms);
     bool is_due = sp_should_record_sample();
     take_reading_back();
-    if (is_due) {
-        sp_record_sample();
-    } else {
+    if (!is_due) {
         spi_poll();
+    }
+    return is_due;
+}
+
+EMSCRIPTEN_KEEPALIVE void spp_sample(double ms) {
+    if (is_sample_due(ms)) {
+        sp_record_sample();
     }
 }
 
-/* A tick has ended a span. Returns a plan. */
+/* A tick has ended a span. Returns a plan. A sample that it says is owed waits for spp_sample. */
 EMSCRIPTEN_KEEPALIVE uint32_t spp_look(double ms, bool may_be_owed) {
+    bool is_sample_owed = false;
     if (spp_pace_look(ms) || may_be_owed) {
-        sample_if_due(ms);
+        is_sample_owed = is_sample_due(ms);
         ms = lent.ms;
     }
-    return spp_pace_plan(ms);
+    return spp_pace_plan(ms, is_sample_owed);
 }
 
 /* Most spans go from tick to tick in bytecode, and need only this call. Returns 0 for a stall. */

@@ -43,6 +43,7 @@
 #define PLAN_IS_PATROLLING (1U << 28)
 #define PLAN_IS_SEEKING_SUSPECTS (1U << 29)
 #define PLAN_HAS_FOUND_SUSPECT (1U << 30)
+#define PLAN_IS_SAMPLE_OWED (1U << 31)
 #define NO_CALLS_NS 0xffff
 
 /* Fear is dear once it has caused a burst of looks, at more than one in this time. */
@@ -53,6 +54,7 @@ static struct {
     double clock_step_ms;
     double deadline;
     double due_at; /* the deadline that the current grant leads to */
+    double passed_deadline;
     double gap_ms; /* how long that grant should last */
     double granted_at;
     double tick_free_ms; /* bytecode with no tick, which timed calls may have cut into spans */
@@ -129,7 +131,7 @@ EMSCRIPTEN_KEEPALIVE bool spp_end_unless_stall(double start, double end, uint32_
     if (tick_free_ms > fmax(limit_ms, STALL_CLOCK_STEPS * pace.clock_step_ms)) {
         return false;
     }
-    pace.tick_free_ms = tick_free_ms;
+    pace.tick_free_ms = tick_free_ms / ticks;
     spp_tick_times_note(end - start, ticks, end);
     spp_vigilance_note_placed(end - start, end);
     return true;
@@ -169,17 +171,34 @@ EMSCRIPTEN_KEEPALIVE void spp_note_suspect(bool is_entered) {
     }
 }
 
-bool spp_pace_look(double now) {
+/* That is all there is to note of a quick step, which shows mostly its hook. */
+EMSCRIPTEN_KEEPALIVE void spp_note_tick(void) {
     pace.tick_free_ms = 0;
+}
+
+/* The latest that a grant has led to. */
+EMSCRIPTEN_KEEPALIVE double spp_passed_deadline(double now) {
+    return now >= pace.due_at ? pace.due_at : pace.passed_deadline;
+}
+
+void spp_pace_put_off(double ms) {
+    pace.deadline += ms;
+    pace.due_at += ms;
+}
+
+bool spp_pace_look(double now) {
+    pace.passed_deadline = spp_passed_deadline(now);
+    spp_note_tick();
     return now >= pace.due_at;
 }
 
-uint32_t spp_pace_plan(double now) {
+uint32_t spp_pace_plan(double now, bool is_sample_owed) {
     uint32_t grant = smaller(next_grant(now), pace.most_ticks);
     pace.most_ticks = smaller(2 * pace.most_ticks, MOST_TICKS);
     bool is_fear_dear = pace.afforded_at > now + DEAR_BURST_MS;
     return grant | spp_shortest_timed_ns(now) << PLAN_SHORTEST_SHIFT |
            (spp_is_patrolling(now) ? PLAN_IS_PATROLLING : 0) |
            (spp_is_searching(SPP_SOUGHT_SUSPECTS, now) ? PLAN_IS_SEEKING_SUSPECTS : 0) |
-           (is_fear_dear && spp_was_feared_span() ? PLAN_HAS_FOUND_SUSPECT : 0);
+           (is_fear_dear && spp_was_feared_span() ? PLAN_HAS_FOUND_SUSPECT : 0) |
+           (is_sample_owed ? PLAN_IS_SAMPLE_OWED : 0);
 }

@@ -24,11 +24,14 @@ void spp_pace_forget_deadline(void);
 /* Ends a span of bytecode. If it is a stall, nothing is noted, and the hooks must place it. */
 bool spp_end_unless_stall(double start, double end, uint32_t ticks);
 
+/* Every session's deadline has been put off by `ms`. */
+void spp_pace_put_off(double ms);
+
 /* A tick has ended a span. Returns whether the deadline that it led to has passed. */
 bool spp_pace_look(double now);
 
 /* Returns the plan for the time until the next look, whose fields are those of PLAN in core.ts. */
-uint32_t spp_pace_plan(double now);
+uint32_t spp_pace_plan(double now, bool is_sample_owed);
 
 /* In adapter.c. */
 double spp_next_deadline(double ms);

@@ -2,6 +2,7 @@
 
 #include "vigilance.h"
 
+#include <emscripten.h>
 #include <math.h>
 
 #define QUICKEST_BAND_MS 0.00003
@@ -131,7 +132,7 @@ bool spp_was_feared_span(void) {
     return times.was_feared;
 }
 
-double spp_latest_tick_ms(void) {
+EMSCRIPTEN_KEEPALIVE double spp_latest_tick_ms(void) {
     return times.latest_ms;
 }
 

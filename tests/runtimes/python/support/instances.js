@@ -29,7 +29,7 @@ export async function load(name) {
 }
 
 /** A Pyodide whose profiler has a clock that only the test moves. */
-export async function loadOnOwnClock(name) {
+export async function loadOnOwnClock(name, stepMs = 0) {
   const pyodide = await load(name);
   const [clock, log] = pyodide.runPython(PRELUDE, { filename: "prelude.py" }).toJs();
   const host = { ms: 0, msPerReading: MS_PER_READING };
@@ -40,7 +40,8 @@ export async function loadOnOwnClock(name) {
     }
     const pythonMs = view.getFloat64(view.getUint32(clock + FIRST_FIELD, true) + FIRST_FIELD, true);
     const logMs = view.getUint32(log + FIRST_FIELD, true) * MS_PER_ITEM;
-    return (host.ms += host.msPerReading) + pythonMs + logMs;
+    const ms = (host.ms += host.msPerReading) + pythonMs + logMs;
+    return stepMs === 0 ? ms : ms - (ms % stepMs);
   };
   const { profiler } = await attach(pyodide, { now });
   const spend = (ms) => void (host.ms += ms);
