@@ -42,7 +42,7 @@ export class Route {
     for (; frame !== 0 && this.#legs.length < MOST_LEGS; frame = stacks.callerOf(frame)) {
       const code = stacks.shownCodeOf(frame);
       if (code === undefined) {
-        returnNs = RETURN_THROUGH_C_NS;
+        returnNs = stacks.codeOf(frame) === 0 ? RETURN_THROUGH_C_NS : returnNs;
       } else {
         const from = placeIn(code, stacks.instruction(frame));
         this.#legs.push({ frame, code, from, returnNs, goal: from, ns: 0 });
