@@ -179,8 +179,7 @@ EMSCRIPTEN_KEEPALIVE void spp_end_timed(double ms) {
     }
 }
 
-/* Calls are timed mostly near a deadline, so their hooks would draw samples to what is around them.
- */
+/* Calls are timed mostly near a deadline, so their hooks would draw samples to what is nearby. */
 EMSCRIPTEN_KEEPALIVE void spp_set_hook_aside(double start) {
     lend_reading(start);
     spp_pace_put_off((double)spi_sampler_set_aside(spi_clock_now()) / SPI_NS_PER_MS);
