@@ -235,10 +235,10 @@ export class Adapter implements CoreListener {
       this.#spans.endTimed(start, end, () => held.frames);
       this.#learn(held.cell, end - start, true);
     } else if (this.#isCompiling() && this.#stacks.topCall === undefined) {
-      this.#spans.endTimed(start, end, () => this.#stacks.read(this.#stacks.lastCall?.caller));
+      this.#chargeLastCall(start, end);
       this.#stacks.calls.pop();
     } else if (ending === "tick" && this.#hasCalledPython()) {
-      this.#spans.endTimed(start, end, () => this.#stacks.read(this.#stacks.lastCall?.caller));
+      this.#chargeLastCall(start, end);
     } else if (ending === "resumption") {
       this.#spans.endTimed(start, end, () => []);
     } else if (ending !== "python" && this.#wasTimed()) {
@@ -256,6 +256,11 @@ export class Adapter implements CoreListener {
       this.#steps.end(end, false);
     }
     return end;
+  }
+
+  /** Without the Python frames that have just appeared above it. */
+  #chargeLastCall(start: number, end: number): void {
+    this.#spans.endTimed(start, end, () => this.#stacks.read(this.#stacks.lastCall?.caller));
   }
 
   /** Whether this is the first tick of Python code that a timed call has called. */

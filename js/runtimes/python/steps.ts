@@ -5,13 +5,13 @@
 // goes to the step that is running a fixed time after the deadline, with the hooks' own time left
 // out. A coarse clock can tell neither, so there the steps are estimated, and the time is random.
 
+import { NS_PER_MS } from "../../base/options.js";
 import type { Clock, HookCalls } from "./core.js";
 import type { BytecodeReader } from "./cpython/bytecode.js";
 import { Route } from "./route.js";
 import type { Spans } from "./spans.js";
 import type { OpenCall, Stacks } from "./stacks.js";
 
-const NS_PER_MS = 1e6;
 /** More than most looks are late. */
 const DELAY_NS = 3500;
 /** Enough to forget which tick it began at. */
