@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { setInterval } from "node:timers/promises";
 import type { Build } from "../../js/record/module/emscripten.js";
 import type { Profiler } from "../../js/record/sessions/types.js";
+import { inSteps } from "../cost/clock.js";
 
 /** What the harness needs of a Lua state or a QuickJS context. */
 export interface Guest {
@@ -47,10 +48,6 @@ async function buildAt(path: string): Promise<Build> {
   const base = new URL(`../../dist/${path}`, import.meta.url).href;
   const glue = (await import(`${base}.mjs`)) as { default: Build["factory"] };
   return { name: basename(path), factory: glue.default, wasmUrl: `${base}.wasm` };
-}
-
-function inSteps(now: () => number, stepMs: number | undefined): () => number {
-  return stepMs === undefined ? now : () => Math.floor(now() / stepMs) * stepMs;
 }
 
 export function inRealTime(path: string, open: GuestFactory): MachineFactory {

@@ -2,6 +2,7 @@ import { setInterval } from "node:timers/promises";
 import { loadPyodide } from "pyodide";
 import type * as Built from "../../js/runtimes/python/profiler.js";
 import { importBuilt } from "../cost/built.js";
+import { inSteps } from "../cost/clock.js";
 import { type Guest, guestSource, type MachineFactory } from "./machines.js";
 import { type Scenario, scenariosFor } from "./scenarios.js";
 
@@ -10,9 +11,7 @@ const now = performance.now.bind(performance);
 async function openGuest(clockStepMs: number | undefined): Promise<Guest> {
   const { attach } = await importBuilt<typeof Built>("runtimes/python/profiler.js");
   const pyodide = await loadPyodide();
-  const { profiler } = await attach(pyodide, {
-    now: () => (clockStepMs ? Math.floor(now() / clockStepMs) * clockStepMs : now()),
-  });
+  const { profiler } = await attach(pyodide, { now: inSteps(now, clockStepMs) });
   const globals = pyodide.globals as unknown as Map<string, (...args: unknown[]) => unknown>;
   const guest: Guest = {
     profiler,

@@ -5,6 +5,7 @@ import type { ProfilerModule } from "../../js/record/module/exports.js";
 import { Lifeline } from "../../js/record/module/lifeline.js";
 import { CoreSessions } from "../../js/record/sessions/core-sessions.js";
 import { readProfile } from "../../js/trace/index.js";
+import { inSteps } from "../cost/clock.js";
 import type { Engine, LoadedProgram } from "./engines.js";
 import { NativeStacks } from "./native-stacks.js";
 import { type Addon, readCode, readSignals, type Signal } from "./native.js";
@@ -46,9 +47,7 @@ async function withClockStep(
   load: () => Promise<LoadedProgram>,
 ): Promise<LoadedProgram> {
   const now = performance.now.bind(performance);
-  if (stepMs > 0) {
-    performance.now = () => Math.floor(now() / stepMs) * stepMs;
-  }
+  performance.now = inSteps(now, stepMs);
   try {
     return await load();
   } finally {

@@ -7,6 +7,7 @@ import { findLayout, TAG_BITS } from "../../js/runtimes/python/cpython/layout.js
 import type * as Attaching from "../../js/runtimes/python/profiler.js";
 import { readProfile } from "../../js/trace/index.js";
 import { importBuilt } from "../cost/built.js";
+import { inSteps } from "../cost/clock.js";
 import { formatColumns } from "../cost/format.js";
 import { type Agreement, agreementOf } from "../oracle/agreement.js";
 import { type Addon, loadAddonWith, readSignals } from "../oracle/native.js";
@@ -43,15 +44,12 @@ function loadAddonFor(python: Interpreter): Addon {
   return loadAddonWith(Object.entries(macros).map(([name, value]) => `-DPYTHON_${name}=${value}`));
 }
 
-function coarseNow(): number {
-  return Math.floor(performance.now() / options.clockStep) * options.clockStep;
-}
-
 const { attach } = await importBuilt<typeof Attaching>("runtimes/python/profiler.js");
 const pyodide = await loadWithLibraries();
 const python = new Interpreter(pyodide);
 const addon = loadAddonFor(python);
-const { profiler } = await attach(pyodide, { now: options.clockStep > 0 ? coarseNow : undefined });
+const now = inSteps(performance.now.bind(performance), options.clockStep);
+const { profiler } = await attach(pyodide, { now });
 
 function runTurn(program: Program): void {
   const endMs = performance.now() + TURN_MS;
