@@ -25,16 +25,20 @@ const WASI_TARGET = "wasm32-wasi";
 const WASI_BUILTINS = "libclang_rt.builtins-wasm32.a";
 const DOTNET_TOOLS = ["dotnet-trace", "dotnet-counters", "dotnet-stack"];
 
-function installProgram(name: string, condaPackage = name): Promise<string> {
+function installProgram(name: string, condaPackage = name, cacheName = name): Promise<string> {
   const install = async (folder: string): Promise<string> =>
     join(await installFromCondaForge(join(folder, "conda"), [condaPackage]), "bin", name);
   const advice = `Install ${name} and put it on the PATH`;
-  return obtain({ title: name, cacheName: name, sources: { "conda-forge": install }, advice });
+  return obtain({ title: cacheName, cacheName, sources: { "conda-forge": install }, advice });
 }
 
 /** The path of a program, from the PATH or else from conda-forge. */
 export async function obtainProgram(name: string, condaPackage = name): Promise<string> {
   return findProgram(name) ?? installProgram(name, condaPackage);
+}
+
+export function obtainNode(version: string): Promise<string> {
+  return installProgram("node", `nodejs=${version}`, `node-${version}`);
 }
 
 export async function obtainCmake(): Promise<string> {

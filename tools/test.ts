@@ -8,16 +8,21 @@ import {
   ifPossible,
   obtainDotnetTools,
   obtainIntelApi,
+  obtainNode,
   obtainWasiSysroot,
 } from "./dependencies.js";
 import { listFiles } from "./files.js";
 import { projectRoot } from "./locations.js";
 import { SetupError, report, runInForeground, together } from "./programs.js";
 
+const NODE_OPTION = "--node=";
+
 export interface TestSelection {
   includesNative: boolean;
   files: string[];
   runnerOptions: string[];
+  /** The version of Node that runs the files, if not this one. */
+  node: string | undefined;
 }
 
 function testFilesAt(path: string): string[] {
@@ -37,11 +42,13 @@ function testFilesAt(path: string): string[] {
 /** Reads the arguments of `npm test`: paths choose JavaScript tests, and options go to node. */
 export function selectTests(args: string[], root: string): TestSelection {
   const paths = args.filter((arg) => !arg.startsWith("-"));
+  const options = args.filter((arg) => arg.startsWith("-"));
   const includesNative = paths.length === 0;
   return {
     includesNative,
     files: (includesNative ? ["tests"] : paths).flatMap((path) => testFilesAt(resolve(root, path))),
-    runnerOptions: args.filter((arg) => arg.startsWith("-")),
+    runnerOptions: options.filter((option) => !option.startsWith(NODE_OPTION)),
+    node: options.find((option) => option.startsWith(NODE_OPTION))?.slice(NODE_OPTION.length),
   };
 }
 
@@ -66,7 +73,7 @@ function keepCertificatesForNpm(): void {
   }
 }
 
-function runJavaScriptTests({ files, runnerOptions }: TestSelection): Promise<number> {
+async function runJavaScriptTests({ files, runnerOptions, node }: TestSelection): Promise<number> {
   // One file more than there are cores, since many wait for a timer or another program.
   // Left alone, Node 20 would print TAP, in which a skip is hard to spot.
   const defaults = { "--test-concurrency": availableParallelism() + 1, "--test-reporter": "spec" };
@@ -75,8 +82,9 @@ function runJavaScriptTests({ files, runnerOptions }: TestSelection): Promise<nu
     .map(([name, value]) => `${name}=${value}`)
     .concat(runnerOptions);
   const preload = new URL("typescript-if-needed.js", import.meta.url).href;
+  const program = node === undefined ? process.execPath : await obtainNode(node);
   keepCertificatesForNpm();
-  return runInForeground(process.execPath, ["--import", preload, "--test", ...options, ...files]);
+  return runInForeground(program, ["--import", preload, "--test", ...options, ...files]);
 }
 
 export async function test(args: string[]): Promise<number> {

@@ -18,8 +18,13 @@ test("npm test runs everything unless it is given paths", () => {
   assert.ok(everything.files.every((file) => file.endsWith(".test.js")));
   assert.deepEqual(everything.runnerOptions, ["--test-only"]);
 
-  const one = selectTests([thisFile], projectRoot);
-  assert.deepEqual(one, { includesNative: false, files: [thisFile], runnerOptions: [] });
+  const one = selectTests([thisFile, "--node=26"], projectRoot);
+  assert.deepEqual(one, {
+    includesNative: false,
+    files: [thisFile],
+    runnerOptions: [],
+    node: "26",
+  });
 });
 
 for (const [args, message] of [
