@@ -95,15 +95,16 @@ export class Adapter implements CoreListener {
       hasCallspec: () => this.#core._spp_has_callspec() !== 0,
     });
     this.#spans = new Spans(this.#core, clock, this.#stacks, this.#functions);
+    this.#ticks = new Ticks(python, layout, () => this.#onTicksUsed());
     this.#steps = new Steps(
       this.#core,
       clock,
       this.#stacks,
       this.#spans,
+      this.#ticks,
       new BytecodeReader(python),
     );
     this.#timing = new CallTiming(python, clock, this.#core);
-    this.#ticks = new Ticks(python, layout, () => this.#onTicksUsed());
     this.#wrappers = new Wrappers(python, layout, {
       enterNative: (id, cell, self, args) =>
         this.#enterCall(this.#callees.byId[id] as Callee, cell >>> 0, self >>> 0, args),
@@ -279,7 +280,18 @@ export class Adapter implements CoreListener {
     return this.#stacks.top === 0 || (this.#spans.isTimed && this.#stacks.topCall !== undefined);
   }
 
+  /** At a hook that is no tick. */
   #beginSpan(isTimed: boolean): void {
+    this.#steerHooks(isTimed);
+    this.#spans.begin(isTimed);
+    if (!isTimed && this.#steps.isSeeking) {
+      this.#steps.beginAtEdge();
+    }
+    this.#core._spp_set_hook_aside(this.#clock.latest);
+  }
+
+  /** For the span that is about to begin. */
+  #steerHooks(isTimed: boolean): void {
     const call = this.#stacks.lastCall;
     const isInJavaScript = call?.callee.role === "javaScript";
     this.#wrappers.setControl(CONTROLS.frameInJavaScript, isInJavaScript ? call.caller : 0);
@@ -292,12 +304,6 @@ export class Adapter implements CoreListener {
     this.#wrappers.setControl(CONTROLS.timedFromTicks, timedFromTicks);
     // Any C function may call Python, whose time is not its own.
     this.#ticks.setReservedForC(isTimed && call !== undefined);
-    this.#spans.begin(isTimed);
-    if (!isTimed && this.#steps.isSeeking) {
-      this.#steps.begin(false);
-      this.#ticks.hurry();
-    }
-    this.#core._spp_set_hook_aside(this.#clock.latest);
   }
 
   #learn(cell: number, ms: number, isPatrolled: boolean): void {
@@ -318,6 +324,7 @@ export class Adapter implements CoreListener {
     try {
       if (this.#isSampling) {
         this.#onTick();
+        this.#ticksBeforeSpan = 0;
       } else {
         this.#ticks.grant(POLLING_TICKS);
         this.#core._spp_sample(this.#clock.read());
@@ -339,8 +346,7 @@ export class Adapter implements CoreListener {
     if (isQuickStep && !this.#steps.end(end, true)) {
       this.#core._spp_note_tick();
       this.#spans.begin(false);
-      this.#grant(1);
-      this.#steps.begin(true);
+      this.#steps.beginAtTick();
       return;
     }
 
@@ -352,15 +358,18 @@ export class Adapter implements CoreListener {
       );
       this.#spans.begin(false);
     } else {
-      this.#beginSpan(this.#isOutsideBytecode());
+      this.#steerHooks(this.#isOutsideBytecode());
+      this.#spans.begin(this.#isOutsideBytecode());
+      this.#core._spp_set_hook_aside(this.#clock.latest);
     }
     this.#carryOut(plan);
     // One slow tick may hold both a deadline and the moment that is then sought.
     const isSlowTick = PLAN.ticksOf(plan) === 1 && end - start >= SLOW_SPAN_MS;
     const isStep = !this.#spans.isTimed && (this.#steps.isSeeking || isSlowTick);
-    this.#grant(isStep || this.#isCompiling() ? 1 : PLAN.ticksOf(plan));
     if (isStep) {
-      this.#steps.begin(true);
+      this.#steps.beginAtTick();
+    } else {
+      this.#ticks.grant(this.#isCompiling() ? 1 : PLAN.ticksOf(plan));
     }
   }
 
@@ -382,11 +391,6 @@ export class Adapter implements CoreListener {
   /** Time that is owed to labels waits until they are back, which may be between deadlines. */
   #lookAgain(): number {
     return this.#core._spp_look(this.#clock.latest, this.labels.isInUse);
-  }
-
-  #grant(ticks: number): void {
-    this.#ticks.grant(ticks);
-    this.#ticksBeforeSpan = 0;
   }
 
   #carryOut(plan: number): void {
@@ -553,11 +557,6 @@ export class Adapter implements CoreListener {
     if (this.#suspects.noteExit(this.#stacks.codeOf(this.#stacks.top), now)) {
       this.#core._spp_note_suspect(false);
       this.#ticks.hurry();
-      // After a stall the caches are cold, and this hook is slow. That time is the suspect's too.
-      this.#beginSpan(false);
-      if (PLAN.isSampleOwed(this.#core._spp_look(this.#endSpan("edge"), false))) {
-        this.#spans.sample();
-      }
     }
     this.#beginSpan(false);
     this.#stacks.unmarkTop();

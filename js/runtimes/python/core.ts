@@ -31,6 +31,7 @@ export interface HookCalls {
   _spp_end_and_look(start: number, end: number, ticks: number): number;
   _spp_look(now: number, mayBeOwed: boolean): number;
   _spp_sample(now: number): void;
+  _spp_has_fine_clock(): number;
   _spp_latest_tick_ms(): number;
   _spp_is_look_overdue(now: number): number;
   _spp_note_stall(start: number, end: number, ticks: number, code: number, isPlaced: boolean): void;

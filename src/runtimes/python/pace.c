@@ -100,12 +100,16 @@ static uint32_t next_grant(double now) {
     return (uint32_t)fmin(fmax(fmin(wanted, safe), 1), MOST_TICKS);
 }
 
+EMSCRIPTEN_KEEPALIVE bool spp_has_fine_clock(void) {
+    return pace.clock_step_ms < FINE_CLOCK_STEP_MS;
+}
+
 /* A call that is thought to take this long is timed, whether or not it has earned that. */
 EMSCRIPTEN_KEEPALIVE uint32_t spp_shortest_timed_ns(double now) {
     if (spp_latest_tick_ms() >= ALARMING_TICK_MS || spp_is_searching(SPP_SOUGHT_CALLS, now)) {
         return 0;
     }
-    if (pace.clock_step_ms >= FINE_CLOCK_STEP_MS) {
+    if (!spp_has_fine_clock()) {
         return NO_CALLS_NS;
     }
     double reaching_ns = ms_left(now) * NS_PER_MS / REACH_MARGIN;
@@ -127,7 +131,7 @@ EMSCRIPTEN_KEEPALIVE bool spp_end_unless_stall(double start, double end, uint32_
     double tick_free_ms = end - start + (ticks == 1 ? pace.tick_free_ms : 0);
     /* Until the deadline has passed, slower ticks than were planned for have done no harm. */
     double planned_ms = end < pace.due_at ? pace.gap_ms / WAY_SHARE : pace.gap_ms;
-    double limit_ms = fmin(STALL_MS + planned_ms, STALL_MS_PER_TICK * ticks);
+    double limit_ms = STALL_MS + fmin(planned_ms, STALL_MS_PER_TICK * (ticks - 1));
     if (tick_free_ms > fmax(limit_ms, STALL_CLOCK_STEPS * pace.clock_step_ms)) {
         return false;
     }

@@ -130,7 +130,7 @@ def key(index):
 def main():
     for _ in range(50): max(range(${count}), key=key)`);
       assertMs(profile, /^main;(builtins\.max;)?(key|\[unplaced\])$/, 50, 8);
-      assertMs(profile, /builtins\.max$/, 0, 3);
+      assertMs(profile, /builtins\.max$/, 0, 5); // the hooks between its calls take some of that
     });
   }
 

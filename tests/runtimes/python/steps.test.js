@@ -84,6 +84,44 @@ def quick():
     const share = msIn(profile, /^main;quick$/) / msIn(profile, /^main/);
     assert.ok(Math.abs(share - 0.48) < 0.1, `it has ${share}`);
   });
+
+  test("the hooks of timed calls take their time from no function", async () => {
+    const { host, record } = instance;
+    const { msPerReading } = host;
+    host.msPerReading = 0.002;
+    const profile = await record("def main():\n    for _ in range(2000): spend(0.1)");
+    host.msPerReading = msPerReading;
+    assertMs(profile, /^\[profiler\]$/, 8, 4);
+  });
+
+  test("a C call that checks for signals is not looked at in each check while a sample is owed", async () => {
+    const { host, record } = instance;
+    const startMs = host.ms;
+    const source = `
+large, small = 1 << 3_000_000, 7 ** 100
+def main():
+    for _ in range(3): clock.ms += 0.02; divmod(large, small)`;
+    await record(source, { intervalMs: 0.01 });
+    const readings = (host.ms - startMs) / host.msPerReading;
+    assert.ok(readings < 20_000, `the clock was read ${readings} times`);
+  });
+
+  for (const [longUs, quickUs] of [
+    [4, 8],
+    [12, 4],
+    [30, 120],
+  ]) {
+    test(`one bytecode of ${longUs} µs keeps its time beside ${quickUs} µs of quick ticks`, async () => {
+      const source = `${NOTHING}
+def long(us=${longUs}): clock.ms += us / 1000
+def main():
+    for _ in range(${(1_000_000 / (longUs + quickUs)) | 0}):
+        long(); nothing()
+        for _ in range(${10 * quickUs}): clock.ms += 0.0001`;
+      const share = msIn(await instance.record(source, { intervalMs: 1 }), /^main;long$/) / 1000;
+      assert.ok(Math.abs(share - longUs / (longUs + quickUs)) < 0.1, `it has ${share}`);
+    });
+  }
 });
 
 const onCoarseClock = await loadOnOwnClock("pyodide", 0.1);

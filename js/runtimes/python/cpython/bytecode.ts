@@ -12,6 +12,9 @@ export interface Bytecode {
 /** Whether a frame has just begun to run, and so has done no work yet. */
 export type Arrival = "none" | "entered" | "resumed";
 
+/** Instructions weigh their usual time in ns, or their odds of working on a large object. */
+export type Scale = "time" | "bulk";
+
 /** The goal of a frame that has been left, if it is not known where. */
 const UNKNOWN_EXIT = Infinity;
 
@@ -29,22 +32,34 @@ numbers = {**opcode.opmap, **opcode._specialized_opmap}
 `;
 
 type Effect =
-  "none" | "begins" | "extends" | "skips" | "delegates" | "loops" | "callsC" | "exits" | "hides";
+  | "none"
+  | "begins"
+  | "extends"
+  | "skips"
+  | "delegates"
+  | "loops"
+  | "callsC"
+  | "drops"
+  | "exits"
+  | "hides";
 
-const EFFECTS: readonly (readonly [RegExp, Effect])[] = [
+type ByName<Value> = readonly (readonly [RegExp, Value])[];
+
+const EFFECTS: ByName<Effect> = [
   [/RESUME/, "begins"],
   [/EXTENDED_ARG/, "extends"],
   [/JUMP_BACKWARD(?!_NO_INTERRUPT)/, "loops"],
   [/JUMP_FORWARD|POP_JUMP|FOR_ITER/, "skips"],
   [/^SEND/, "delegates"],
   [/^CALL_(BUILTIN|METHOD_DESCRIPTOR|(KW_)?NON_PY)/, "callsC"],
+  [/^POP_TOP|^STORE_FAST/, "drops"],
   [/RETURN_(VALUE|CONST)|YIELD_VALUE/, "exits"],
   // A debugger's hooks take the place of any opcode, whose size is then unknown.
   [/INSTRUMENTED_(LINE|INSTRUCTION)/, "hides"],
 ];
 
-/** Roughly, on the machine of docs/measurements.md. The first that matches counts. */
-const COSTS_NS: readonly (readonly [RegExp, number])[] = [
+/** Roughly, on the machine of docs/measurements.md. */
+const COSTS_NS: ByName<number> = [
   [/SLICE$|LIST_EXTEND|_UPDATE|_MERGE|FORMAT|BUILD_STRING|RAISE|IMPORT/, 80],
   [/^CALL_(LEN|ISINSTANCE|TYPE_1|LIST_APPEND|PY_EXACT_ARGS|BOUND_METHOD_EXACT_ARGS)$/, 20],
   [/CALL/, 60],
@@ -60,15 +75,27 @@ const COSTS_NS: readonly (readonly [RegExp, number])[] = [
 ];
 const USUAL_COST_NS = 8;
 /** To make an exception, raise it and handle it. */
-const RAISING_NS = 800;
+const RAISING = { time: 800, bulk: 40 };
+
+/** How likely each is to be what made a step long. A long call of C is usually timed instead. */
+const BULK_ODDS: ByName<number> = [
+  [/SLICE$|LIST_EXTEND|_UPDATE|_MERGE|UNPACK_EX|BUILD_STRING|ADD_UNICODE/, 40],
+  [/^(BINARY|COMPARE|CONTAINS)_OP$|^(BINARY|STORE|DELETE)_SUBSCR$|FORMAT|RAISE/, 10],
+  [/^FOR_ITER$|^CALL_(BUILTIN|METHOD_DESCRIPTOR|(KW_)?NON_PY|FUNCTION_EX)/, 1],
+];
 
 interface Opcode {
   readonly units: number;
   readonly effect: Effect;
-  readonly ns: number;
+  readonly weights: Readonly<Record<Scale, number>>;
 }
 
-const UNKNOWN: Opcode = { units: 1, effect: "hides", ns: 0 };
+const UNKNOWN: Opcode = { units: 1, effect: "hides", weights: { time: 0, bulk: 0 } };
+
+/** The first that matches counts. */
+function lookUp<Value>(table: ByName<Value>, name: string): Value | undefined {
+  return table.find(([pattern]) => pattern.test(name))?.[1];
+}
 
 function readOpcodes(python: Interpreter): Opcode[] {
   const opcodes = new Array<Opcode>(OPCODES).fill(UNKNOWN);
@@ -76,8 +103,11 @@ function readOpcodes(python: Interpreter): Opcode[] {
     const [number, name = "", units] = line.split(" ");
     opcodes[Number(number)] = {
       units: Number(units),
-      effect: EFFECTS.find(([pattern]) => pattern.test(name))?.[1] ?? "none",
-      ns: COSTS_NS.find(([pattern]) => pattern.test(name))?.[1] ?? USUAL_COST_NS,
+      effect: lookUp(EFFECTS, name) ?? "none",
+      weights: {
+        time: lookUp(COSTS_NS, name) ?? USUAL_COST_NS,
+        bulk: lookUp(BULK_ODDS, name) ?? 0,
+      },
     };
   }
   const isKnown = EFFECTS.every(([, effect]) => opcodes.some((each) => each.effect === effect));
@@ -114,15 +144,29 @@ export class BytecodeReader {
     return isExit(place) ? place : isExit(place - 1) ? place - 1 : UNKNOWN_EXIT;
   }
 
-  /** The estimated time of what ran after the instruction at `from`, with that at `goal`. */
-  estimateNs(bytecode: Bytecode, from: number, goal: number): number {
-    return this.#follow(bytecode, from, goal, Infinity);
+  /** The weight of what ran after the instruction at `from`, with that at `goal`. */
+  weigh(bytecode: Bytecode, from: number, goal: number, scale: Scale): number {
+    return this.#follow(bytecode, from, goal, scale, Infinity);
   }
 
-  /** Where it was after `ns` of that time. */
-  placeAfter(bytecode: Bytecode, from: number, goal: number, ns: number): number {
-    this.#follow(bytecode, from, goal, ns);
+  /** Where it was after this much of that weight. */
+  placeAfter(bytecode: Bytecode, from: number, goal: number, scale: Scale, weight: number): number {
+    this.#follow(bytecode, from, goal, scale, weight);
     return this.#reached;
+  }
+
+  /** The bulk of the instruction that made the result of a frame, if that was its last. */
+  bulkOfResult(bytecode: Bytecode, from: number, exit: number): number {
+    const place = this.placeAfter(bytecode, from, exit, "bulk", Infinity);
+    const { units, weights } = this.#opcodeAt(bytecode, place);
+    return this.#opcodeAt(bytecode, place + units).effect === "exits" ? weights.bulk : 0;
+  }
+
+  /** Whether the result of the call at `place` is freed at once, or takes the place of the last. */
+  dropsResult(bytecode: Bytecode, place: number): boolean {
+    return (
+      this.#opcodeAt(bytecode, place + this.#opcodeAt(bytecode, place).units).effect === "drops"
+    );
   }
 
   #opcodeAt({ start }: Bytecode, place: number): Opcode {
@@ -137,22 +181,23 @@ export class BytecodeReader {
   }
 
   /** A jump back is a tick, so there is none but at either end. */
-  #follow(bytecode: Bytecode, from: number, goal: number, mostNs: number): number {
+  #follow(bytecode: Bytecode, from: number, goal: number, scale: Scale, most: number): number {
     const first = this.#opcodeAt(bytecode, from);
     const hasLooped = first.effect === "loops";
     const last = Math.min(goal, bytecode.units - 1);
     let place = hasLooped ? from + first.units - this.#argumentAt(bytecode, from) : from;
     let certainFrom = hasLooped ? place : from + 1;
-    let ns = 0;
+    let weight = 0;
     this.#reached = goal === UNKNOWN_EXIT ? from : goal;
-    while (place >= 0 && place <= last && ns <= mostNs) {
+    while (place >= 0 && place <= last && weight <= most) {
       const opcode = this.#opcodeAt(bytecode, place);
       if (opcode.effect === "hides") {
         break;
       }
-      if (place >= certainFrom) {
+      if (place >= certainFrom && opcode.weights[scale] > 0) {
         // Such a call ticks unless it raises.
-        ns += opcode.effect === "callsC" && place !== goal ? RAISING_NS : opcode.ns;
+        weight +=
+          opcode.effect === "callsC" && place !== goal ? RAISING[scale] : opcode.weights[scale];
         this.#reached = place;
       }
       if (opcode.effect === "exits" && goal === UNKNOWN_EXIT) {
@@ -164,6 +209,6 @@ export class BytecodeReader {
       certainFrom = target <= last ? Math.max(certainFrom, target) : certainFrom;
       place = next;
     }
-    return ns;
+    return weight;
   }
 }
