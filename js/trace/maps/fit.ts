@@ -2,7 +2,13 @@
 
 import type { Definition } from "../../base/frame-names.js";
 import type { ChunkMap } from "../model/originals.js";
-import { beginsSegment, type GeneratedCode, NEAR_COLUMNS, type Spot } from "./generated.js";
+import {
+  beginsSegment,
+  declaredNameAt,
+  type GeneratedCode,
+  NEAR_COLUMNS,
+  type Spot,
+} from "./generated.js";
 import { isMapping } from "./source-map.js";
 
 const LONG_NAME = /^[\w$]{4,}$/;
@@ -13,7 +19,7 @@ const AUTHORS_NAME = /^[a-z$][\w$.]{2,}$/i;
 export interface Fit {
   /** The map has an original for them. */
   hits: number;
-  /** Those hits that begin with a segment or have the original's name, as few do by chance. */
+  /** Those hits that have a segment of their own or have the original's name, as few do by chance. */
   sureHits: number;
   /** Those hits whose name is no minifier's, and yet not the original's. */
   strangers: number;
@@ -52,7 +58,7 @@ export function fitOf(
       fit.hits++;
       fit.strangers += LONG_NAME.test(name) && !name.includes(original.functionName) ? 1 : 0;
       const keptItsName = name === original.functionName && AUTHORS_NAME.test(name);
-      fit.sureHits += beginsSegment(spot) || index < 0 || keptItsName ? 1 : 0;
+      fit.sureHits += hasOwnSegment(name, spot) || index < 0 || keptItsName ? 1 : 0;
     } else if (!definition.functionName.startsWith("<")) {
       const isAmid = isAmidMapped(spot);
       fit[isAmid ? "misses" : isPastTheEnd ? "overhangs" : "outsiders"]++;
@@ -91,7 +97,7 @@ export function driftOf(
         name,
         original,
         isMiss,
-        isSure: original === name || (original !== undefined && beginsSegment(spot)),
+        isSure: original === name || (original !== undefined && hasOwnSegment(name, spot)),
         isAstray: isMiss && !mayBeMadeUp(name, spot),
         isLost: original === undefined && isInMap && AUTHORS_NAME.test(name),
       };
@@ -110,6 +116,10 @@ export function driftOf(
     isCertain: hasLostTail || impostors.length > 1,
     astray: named.filter(({ isAstray }) => isAstray).map(({ name }) => name),
   };
+}
+
+function hasOwnSegment(name: string, spot: Spot): boolean {
+  return beginsSegment(spot) || declaredNameAt(spot, name) !== undefined;
 }
 
 /** A tool's own function begins a segment, which holds its keyword, unless it is an export's getter. */

@@ -4,7 +4,7 @@ import { getOrInsert, indexAtOrBelow } from "../../base/maps.js";
 import type { ColumnGuess } from "./column-guess.js";
 import { WideLine } from "./columns.js";
 import { LINE_END } from "./original.js";
-import type { Segment, SourceMap } from "./source-map.js";
+import { isMapping, type Mapping, type Segment, type SourceMap } from "./source-map.js";
 
 /** What has no segment this near is code that the map leaves out. */
 export const NEAR_COLUMNS = 16;
@@ -25,6 +25,26 @@ const MODIFIER_LENGTHS = [0, "local ".length, "static ".length];
 export function beginsSegment({ segments, index, column }: Spot): boolean {
   const start = segments[index]?.[0] ?? NaN;
   return MODIFIER_LENGTHS.includes(column - start) || (start === 0 && segments.length === 1);
+}
+
+const KEYWORDS = ["function ", "function* ", "async function ", "async function* "];
+/** From a function's name to its first parameter or its body. */
+const LONGEST_OPENING = "() {".length;
+
+/**
+ * The segment of the `name` in `function name(`. The keyword may have none: some tools map it from
+ * its line's start, and some lose it as they chain two maps.
+ */
+export function declaredNameAt(
+  { segments, index, column }: Spot,
+  name: string,
+): Mapping | undefined {
+  const [token, after] = [segments[index + 1], segments[index + 2]];
+  if (!isMapping(token) || !KEYWORDS.some(({ length }) => token[0] === column + length)) {
+    return undefined;
+  }
+  const opening = (after?.[0] ?? NaN) - token[0] - name.length;
+  return opening >= 0 && opening < LONGEST_OPENING ? token : undefined;
 }
 
 export class GeneratedCode {

@@ -13,7 +13,13 @@ import { getOrInsert } from "../../base/maps.js";
 import { MAIN } from "../model/frames.js";
 import type { ChunkMap, MappedSite } from "../model/originals.js";
 import type { Frame, Location } from "../model/profile.js";
-import { beginsSegment, type GeneratedCode, NEAR_COLUMNS, type Spot } from "./generated.js";
+import {
+  beginsSegment,
+  declaredNameAt,
+  type GeneratedCode,
+  NEAR_COLUMNS,
+  type Spot,
+} from "./generated.js";
 import { ANONYMOUS, type Unit } from "./outline.js";
 import { isMapping, type Mapping, type SourceMap } from "./source-map.js";
 import { nameByTokens } from "./token-names.js";
@@ -141,14 +147,15 @@ export class MappedChunk implements ChunkMap {
 
   #findAnchor({ functionName, definedLine, definedColumn }: Definition): Anchor | undefined {
     const spot = this.#code.spotOf(definedLine, definedColumn);
-    const mapping = spot.segments[spot.index] ?? this.#signatureAfter(spot);
+    const declared = beginsSegment(spot) ? undefined : declaredNameAt(spot, functionName);
+    const mapping = declared ?? spot.segments[spot.index] ?? this.#signatureAfter(spot);
     if (!isMapping(mapping) || definedLine === 0) {
       return undefined;
     }
     const [, source, line, column] = mapping;
     if (this.#map.originalOf(source)?.outline === undefined) {
       const name = nameByTokens(functionName, spot, mapping, this.#code);
-      const isKnown = beginsSegment(spot) || name !== functionName;
+      const isKnown = beginsSegment(spot) || declared !== undefined || name !== functionName;
       return isKnown ? { source, frame: this.#frame(name, source, { line, column }) } : undefined;
     }
     if (CLASS_PARTS.includes(functionName)) {

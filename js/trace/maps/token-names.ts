@@ -1,12 +1,11 @@
 // A function's name by the map's own names, for when its source cannot be read or parsed.
 
 import { indexAtOrBelow } from "../../base/maps.js";
-import type { GeneratedCode, Spot } from "./generated.js";
+import { declaredNameAt, type GeneratedCode, type Spot } from "./generated.js";
 import { isMapping, type Mapping, type Segment } from "./source-map.js";
 
 /** A longer name is no minifier's, and could be a method's that merely looks like `function `. */
 const LONGEST_MINIFIED = 3;
-const KEYWORD_LENGTHS = ["function ".length, "async function ".length];
 const OPERATOR_LENGTHS = ["=".length, " = ".length];
 
 /** `name` is the generated one, and `start` the mapping of the function's `spot`. */
@@ -16,8 +15,8 @@ export function nameByTokens(
   start: Mapping,
   code: GeneratedCode,
 ): string {
-  const token =
-    classToken(name, spot, code) ?? targetToken(name, spot, start) ?? declaredToken(name, spot);
+  const declared = name.length <= LONGEST_MINIFIED ? declaredNameAt(spot, name) : undefined;
+  const token = classToken(name, spot, code) ?? targetToken(name, spot, start) ?? declared;
   const original = isMapping(token) ? code.map.names[token[4] ?? -1] : undefined;
   // Of `a.prototype.next`, only the variable can have been renamed.
   return original ? name.replace(/^[\w$]+/, () => original) : name;
@@ -43,13 +42,6 @@ function targetToken(
     token[2] === line &&
     token[3] <= column;
   return isTarget ? token : undefined;
-}
-
-/** The `a` of `function a`. */
-function declaredToken(name: string, { segments, index, column }: Spot): Segment | undefined {
-  const next = segments[index + 1];
-  const followsKeyword = next !== undefined && KEYWORD_LENGTHS.includes(next[0] - column);
-  return followsKeyword && name.length <= LONGEST_MINIFIED ? next : undefined;
 }
 
 /** For a constructor, the `a` of `class a` or of `a=class`. Only the text can show that. */

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { decodedMappings, encodedMappings, TraceMap } from "@jridgewell/trace-mapping";
 import tstl from "typescript-to-lua";
 import { createLua } from "../../../dist/lua/index.js";
 import { MapChooser } from "../../../dist/trace/maps/chooser.js";
@@ -101,6 +102,46 @@ test("a function that was inlined is a frame under its caller, whose line is unk
     "session (src/main.ts:17) at 0",
     "tiny (src/main.ts:33) at 34",
   ]);
+});
+
+const DECLARATIONS = `globalThis.outer = function () {
+  function plain(ms) { spend(ms); }
+  async function waiting() { spend(2); }
+  function* yielding() { spend(2); }
+  return [plain, waiting, () => yielding().next()];
+};
+for (const declared of outer()) declared(2);`;
+const DECLARED = [
+  "plain (src/main.ts:2) at 2",
+  "waiting (src/main.ts:3) at 3",
+  "yielding (src/main.ts:4) at 4",
+];
+
+test("an indented declaration, whose segment begins its line, needs no source", async (t) => {
+  const folder = scratchFolder(t);
+  writeFiles(folder, { "src/main.ts": DECLARATIONS });
+  await byEsbuild(folder, { minify: false, sourcesContent: false, format: "esm" });
+  rmSync(join(folder, "src"), { recursive: true });
+  const bytes = await recordShop(folder);
+
+  assert.deepEqual(spendersOf(stacksOf(bytes, foundIn(folder))), DECLARED);
+  assert.deepEqual(spendersOf(stacksOf(bytes, givenFrom(folder, "out/shop.js"))), DECLARED);
+});
+
+test("a declaration whose keyword has lost its segment goes by its name's", async (t) => {
+  const folder = scratchFolder(t);
+  writeFiles(folder, { "src/main.ts": DECLARATIONS });
+  await byEsbuild(folder, { format: "esm" });
+  const script = readFileSync(join(folder, "out/shop.js"), "utf8");
+  const map = JSON.parse(readFileSync(join(folder, "out/shop.js.map"), "utf8"));
+  const mappings = decodedMappings(new TraceMap(map)).map((segments) =>
+    segments.filter(([column]) => !/^(async )?function[ *]/.test(script.slice(column))),
+  );
+  map.mappings = encodedMappings(new TraceMap({ ...map, mappings }));
+  writeFiles(folder, { "out/shop.js.map": JSON.stringify(map) });
+  const bytes = await recordShop(folder);
+
+  assert.deepEqual(spendersOf(stacksOf(bytes, givenFrom(folder, "out/shop.js"))), DECLARED);
 });
 
 test("with no sources at all, the map's own names serve", async (t) => {
