@@ -37,7 +37,7 @@ void sp_record_sample(void) {
     spi_recorder *recorder = spi_recorder_in(0);
     uint64_t now = spi_clock_now();
     if (now > rule.last_sample) {
-        estimate_again(now - rule.last_sample, recorder->deadlines.interval);
+        estimate_again(now - rule.last_sample, recorder->deadlines.spacing.interval);
     }
     rule.hooks = 0;
     rule.last_sample = now;

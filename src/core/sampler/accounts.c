@@ -7,7 +7,7 @@ spi_credit spi_accounts_credit(spi_account account, uint64_t now, uint64_t struc
         if (recorder == NULL) {
             continue;
         }
-        if (recorder->deadlines.interval == struck_interval_ns) {
+        if (recorder->deadlines.spacing.interval == struck_interval_ns) {
             spi_deadlines_move(&recorder->deadlines, now);
         }
         uint64_t ns = spi_deadlines_pass(&recorder->deadlines, now);
@@ -66,8 +66,9 @@ uint64_t spi_accounts_shortest_interval(void) {
     uint64_t shortest = 0;
     for (size_t slot = 0; slot < spi_session_slots_used; slot++) {
         const spi_recorder *recorder = spi_recorder_in(slot);
-        if (recorder != NULL && (shortest == 0 || recorder->deadlines.interval < shortest)) {
-            shortest = recorder->deadlines.interval;
+        if (recorder != NULL &&
+            (shortest == 0 || recorder->deadlines.spacing.interval < shortest)) {
+            shortest = recorder->deadlines.spacing.interval;
         }
     }
     return shortest;

@@ -5,14 +5,28 @@
 /* After this many random steps the grid has forgotten where it began, so more add nothing. */
 #define MOST_STEPS 16
 
-static void step(spi_deadlines *deadlines) {
-    deadlines->last = deadlines->next;
-    deadlines->next += spi_random_around(&deadlines->random, deadlines->interval);
+uint64_t spi_deadlines_gap_at(const spi_deadlines *deadlines, uint64_t time) {
+    const spi_spacing *spacing = &deadlines->spacing;
+    uint64_t so_far = time - deadlines->start;
+    if (spacing->first_gap >= spacing->interval ||
+        so_far >= spacing->interval * spacing->gaps_so_far) {
+        return spacing->interval;
+    }
+    uint64_t gap = so_far / spacing->gaps_so_far;
+    return gap > spacing->first_gap ? gap : spacing->first_gap;
 }
 
-void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, uint64_t interval) {
-    *deadlines = (spi_deadlines){.interval = interval, .next = start, .random = start};
-    step(deadlines);
+static void step(spi_deadlines *deadlines) {
+    deadlines->last = deadlines->next;
+    deadlines->next +=
+        spi_random_around(&deadlines->random, spi_deadlines_gap_at(deadlines, deadlines->last));
+}
+
+void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, spi_spacing spacing,
+                        uint64_t seed) {
+    *deadlines = (spi_deadlines){.spacing = spacing, .start = start, .last = start, .random = seed};
+    uint64_t gap = spi_deadlines_gap_at(deadlines, start);
+    deadlines->next = start + 1 + spi_random_below(&deadlines->random, gap);
 }
 
 uint64_t spi_deadlines_pass(spi_deadlines *deadlines, uint64_t now) {
@@ -20,9 +34,9 @@ uint64_t spi_deadlines_pass(spi_deadlines *deadlines, uint64_t now) {
         return 0;
     }
     uint64_t previous = deadlines->last;
-    uint64_t intervals_behind = (now - deadlines->next) / deadlines->interval;
+    uint64_t intervals_behind = (now - deadlines->next) / deadlines->spacing.interval;
     if (intervals_behind > MOST_STEPS) {
-        deadlines->next += (intervals_behind - MOST_STEPS) * deadlines->interval;
+        deadlines->next += (intervals_behind - MOST_STEPS) * deadlines->spacing.interval;
     }
     while (deadlines->next <= now) {
         step(deadlines);

@@ -37,14 +37,14 @@
 #define LOWEST_LEAD (-16)
 #define RANDOM_PARTS 65536
 
-void spi_fine_grid_begin(spi_fine_grid *grid, uint64_t now, uint64_t widest) {
+void spi_fine_grid_begin(spi_fine_grid *grid, uint64_t now, uint64_t widest, uint64_t seed) {
     memset(grid, 0, sizeof *grid);
-    spi_deadlines_init(&grid->candidates, now, SPI_FINEST_INTERVAL / CANDIDATES_PER_INTERVAL);
-    grid->start = now;
+    const uint64_t gap = SPI_FINEST_INTERVAL / CANDIDATES_PER_INTERVAL;
+    spi_deadlines_init(&grid->candidates, now, (spi_spacing){.interval = gap}, seed);
     grid->interval = SPI_FINEST_INTERVAL;
     grid->widest = (double)widest;
     grid->extra_samples_left = FIRST_EXTRA_SAMPLES;
-    grid->random = ~now;
+    grid->random = seed / 3;
 }
 
 static spi_place *current_place(spi_fine_grid *grid) {
@@ -64,9 +64,9 @@ static bool is_widest(const spi_fine_grid *grid) {
 
 static void widen(spi_fine_grid *grid, uint64_t now) {
     double wider = grid->interval + MOST_WIDENING / CANDIDATES_PER_INTERVAL;
-    if (!is_widest(grid) && wider * INTERVALS_SO_FAR <= (double)(now - grid->start)) {
+    if (!is_widest(grid) && wider * INTERVALS_SO_FAR <= (double)(now - grid->candidates.start)) {
         grid->interval = wider;
-        grid->candidates.interval = (uint64_t)wider / CANDIDATES_PER_INTERVAL;
+        grid->candidates.spacing.interval = (uint64_t)wider / CANDIDATES_PER_INTERVAL;
     }
 }
 

@@ -17,7 +17,6 @@ typedef struct spi_place {
 
 typedef struct spi_fine_grid {
     spi_deadlines candidates;
-    uint64_t start;
     double interval; /* between the samples of a common place */
     double widest;
     int64_t extra_samples_left;
@@ -31,7 +30,7 @@ typedef struct spi_choice {
 } spi_choice;
 
 /* `now` counts bytes, and `widest` is the session's interval. */
-void spi_fine_grid_begin(spi_fine_grid *grid, uint64_t now, uint64_t widest);
+void spi_fine_grid_begin(spi_fine_grid *grid, uint64_t now, uint64_t widest, uint64_t seed);
 
 /* For the allocation in hand, which the session writes as `written_bytes`, unless those are 0. */
 spi_choice spi_fine_grid_pass(spi_fine_grid *grid, uint64_t now, uint64_t written_bytes);

@@ -4,6 +4,7 @@
  */
 #include "heap.h"
 
+#include "eventpipe/clock.h"
 #include "instances.h"
 #include "recorder.h"
 #include "sampler.h"
@@ -13,6 +14,8 @@
 #define TYPE_CAPACITY 128
 /* Each so many frames of the mean stack put one more of the session's intervals between samples. */
 #define FRAMES_PER_INTERVAL 256
+/* Until then the fine grid walks far more stacks anyway. */
+#define GAPS_SO_FAR 32
 
 int64_t spi_bytes_until_sample = NEVER;
 /* The count of bytes at which spi_bytes_until_sample reaches 0. */
@@ -45,16 +48,23 @@ static void schedule_stop(void) {
     spi_bytes_until_sample = (int64_t)(next_stop - now);
 }
 
+/* Not from the bytes, or each run of a program would have the same errors. */
+static uint64_t seed(void) {
+    return spi_clock_latest() * 0x9E3779B97F4A7C15U;
+}
+
 static void begin_fine_grid(spi_recorder *recorder) {
     uint32_t interval = recorder->status.allocation_interval;
     recorder->heap.is_fine = interval > SPI_FINEST_INTERVAL;
-    spi_fine_grid_begin(&recorder->heap.fine, spi_allocated_bytes(), interval);
+    spi_fine_grid_begin(&recorder->heap.fine, spi_allocated_bytes(), interval, ~seed());
 }
 
 void spi_heap_sampling_begin(spi_recorder *recorder) {
     uint32_t interval = recorder->status.allocation_interval;
     if (interval > 0) {
-        spi_deadlines_init(&recorder->heap.deadlines, spi_allocated_bytes(), interval);
+        spi_deadlines_init(&recorder->heap.deadlines, spi_allocated_bytes(),
+                           (spi_spacing){interval, SPI_FINEST_INTERVAL, GAPS_SO_FAR}, seed());
+        recorder->heap.written_until = spi_allocated_bytes();
         if (spi_guest.has_heap_walker) {
             begin_fine_grid(recorder);
         }
@@ -71,10 +81,21 @@ void spi_heap_begin_following(void) {
     schedule_stop();
 }
 
+/* A deadline stands for the bytes that are nearer to it than to any other, even those to come. */
+static uint64_t pass_written_deadlines(spi_heap_sampling *sampling) {
+    spi_deadlines *deadlines = &sampling->deadlines;
+    if (spi_deadlines_pass(deadlines, spi_allocated_bytes()) == 0) {
+        return 0;
+    }
+    uint64_t from = sampling->written_until;
+    sampling->written_until = deadlines->last + ((deadlines->next - deadlines->last) / 2);
+    return sampling->written_until - from;
+}
+
 /* Returns whether the allocation is a sample of either kind. It reads no clock. */
 static bool choose(spi_recorder *recorder, const void *block) {
     spi_heap_sampling *sampling = &recorder->heap;
-    sampling->bytes_to_write = spi_deadlines_pass(&sampling->deadlines, spi_allocated_bytes());
+    sampling->bytes_to_write = pass_written_deadlines(sampling);
     sampling->to_follow = (spi_choice){.bytes = sampling->bytes_to_write};
     if (sampling->is_fine) {
         sampling->to_follow =
@@ -91,7 +112,7 @@ static void thin_out(spi_recorder *recorder) {
     spi_heap_sampling *sampling = &recorder->heap;
     spi_thinning_note_walk(&sampling->thinning, recorder->walk.visited);
     uint64_t intervals = 1 + sampling->thinning.mean_cost / FRAMES_PER_INTERVAL;
-    sampling->deadlines.interval = intervals * recorder->status.allocation_interval;
+    sampling->deadlines.spacing.interval = intervals * recorder->status.allocation_interval;
 }
 
 /* Returns whether the block is followed. The sink may run, and may free the recorder. */

@@ -13,6 +13,7 @@ struct spi_recorder;
 /* One session's part. */
 typedef struct spi_heap_sampling {
     spi_deadlines deadlines; /* further apart than the session asked for, while stacks are deep */
+    uint64_t written_until;
     spi_thinning thinning;
     /* What the allocation in hand stands for. */
     uint64_t bytes_to_write;

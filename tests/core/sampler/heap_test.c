@@ -46,12 +46,44 @@ TEST(a_tiny_interval_is_refused) {
     assert_int_equal(capture_try_start(capture_create(), config), SP_ERROR_ARGUMENT);
 }
 
+static const profile *record_parts(size_t parts_bytes) {
+    capture *session = START(.allocation_interval = 16 * INTERVAL);
+    for (size_t block = 0; block < 200; block++) {
+        sp_allocated(parts_bytes / 100, block < 100 ? "first" : "last");
+    }
+    return capture_finish(session);
+}
+
+TEST(a_session_of_less_than_an_interval_has_its_bytes) {
+    const profile *result = record_parts(10000);
+    assert_near(bytes_of(result, "first"), 10000, 1000);
+    assert_near(bytes_of(result, "last"), 10000, 1000);
+}
+
+TEST(sessions_add_up_to_the_truth_at_both_ends) {
+    const double bytes = 2e6;
+    const int sessions = 300;
+    double first = 0;
+    double last = 0;
+    for (int count = 0; count < sessions; count++) {
+        test_clock.now_ms += 1;
+        const profile *result = record_parts((size_t)bytes);
+        first += bytes_of(result, "first") / sessions;
+        last += bytes_of(result, "last") / sessions;
+        captures_free();
+    }
+    assert_near(first / bytes, 1, 0.005);
+    assert_near(last / bytes, 1, 0.005);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(each_session_estimates_each_type_at_its_own_interval),
         ENTRY(an_object_larger_than_the_interval_counts_in_full_once),
         ENTRY(bytes_from_before_the_session_are_not_its_own),
         ENTRY(a_tiny_interval_is_refused),
+        ENTRY(a_session_of_less_than_an_interval_has_its_bytes),
+        ENTRY(sessions_add_up_to_the_truth_at_both_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
