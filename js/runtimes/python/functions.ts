@@ -6,7 +6,7 @@ import { allocateBytes, allocateString } from "../../record/module/memory.js";
 import type { Core } from "./core.js";
 import type { Bytecode } from "./cpython/bytecode.js";
 import { type Interpreter, OWN_FILE } from "./cpython/interpreter.js";
-import type { Layout } from "./cpython/layout.js";
+import { type Layout, TAG_BITS } from "./cpython/layout.js";
 import { readLineTable } from "./cpython/line-table.js";
 
 /** A frame as the core takes it. */
@@ -39,6 +39,10 @@ const MOST_KEPT = 8192;
 /** The first is the file of the frame that CPython puts beneath an `__init__`. */
 const HIDDEN_FILES = ["__init__", OWN_FILE];
 
+/** Each dataclass and named tuple compiles its own methods, and renames only the functions. */
+const GENERATED_FILE = "<string>";
+const GENERATED_NAME = /^__create_fn__\.|^<lambda>$/;
+
 /** `instruction` is an address inside it. */
 export function placeIn(code: Code, instruction: number): number {
   return (instruction - code.start) >> 1;
@@ -68,11 +72,12 @@ export class Functions {
     this.#codeHeader = python.headerSize(python.c._PyCode_Type);
   }
 
-  python(code: number): Code {
+  /** `frame` is running it. */
+  python(code: number, frame: number): Code {
     const version = this.#python.word(code, this.#layout.code.version);
     let known = this.#codes.get(code);
     if (known?.version !== version) {
-      this.#codes.set(code, (known = this.#readCode(code, version)));
+      this.#codes.set(code, (known = this.#readCode(code, version, frame)));
     }
     return known;
   }
@@ -100,11 +105,13 @@ export class Functions {
     }
   }
 
-  #readCode(code: number, version: number): Code {
+  #readCode(code: number, version: number, frame: number): Code {
     const python = this.#python;
     const fields = this.#layout.code;
-    const name = python.text(python.word(code, fields.name));
+    const codeName = python.text(python.word(code, fields.name));
     const file = python.text(python.word(code, fields.file));
+    const isGenerated = file === GENERATED_FILE && GENERATED_NAME.test(codeName);
+    const name = isGenerated ? this.#nameOfFunctionIn(frame) : codeName;
     const firstLine = python.word(code, fields.firstLine);
     const table = readLineTable(python, python.word(code, fields.lineTable), firstLine);
     // Only these can share a line with a namesake.
@@ -115,6 +122,12 @@ export class Functions {
       : this.#describe(name, this.#files.name(file), [firstLine, table.lastLine, column, hash]);
     const { lines } = table;
     return { version, description, lines, start: code + this.#codeHeader, units: lines.length };
+  }
+
+  #nameOfFunctionIn(frame: number): string {
+    const python = this.#python;
+    const object = (python.word(frame, this.#layout.frame.function) & ~TAG_BITS) >>> 0;
+    return python.text(python.word(object, this.#layout.function.name));
   }
 
   #hashSource(file: string): bigint {

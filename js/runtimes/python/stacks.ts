@@ -116,7 +116,7 @@ export class Stacks<Call extends OpenCall> {
   /** Undefined for a frame that a profile leaves out. */
   shownCodeOf(frame: number): Code | undefined {
     const object = this.codeOf(frame);
-    const code = object === 0 ? undefined : this.#functions.python(object);
+    const code = object === 0 ? undefined : this.#functions.python(object, frame);
     return code?.description === 0 ? undefined : code;
   }
 

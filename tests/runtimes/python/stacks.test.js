@@ -45,6 +45,19 @@ def main():
     assert.deepEqual([tensAt(3), tensAt(5)], [3, 9]);
   });
 
+  test("each dataclass has its own generated methods", async () => {
+    const profile = await record(`import dataclasses
+@dataclasses.dataclass
+class Order:
+    items: None = dataclasses.field(default_factory=lambda: work(10))
+@dataclasses.dataclass
+class User:
+    items: None = dataclasses.field(default_factory=lambda: work(30))
+def main(): Order(); User()`);
+    assertMs(profile, /^main;Order\.__init__;/, 10);
+    assertMs(profile, /^main;User\.__init__;/, 30);
+  });
+
   test("two lambdas on one line are told apart", async () => {
     const { functions } = await record(`a, b = lambda: work(5), lambda: work(5)
 def main(): a(); b()`);

@@ -7,7 +7,8 @@ import { readLineTable } from "./line-table.js";
 /** Fields are indexes of words. */
 export interface Layout {
   readonly thread: { readonly frame: number };
-  readonly frame: Readonly<Record<"previous" | "locals" | "instruction", number>>;
+  readonly frame: Readonly<Record<"previous" | "function" | "locals" | "instruction", number>>;
+  readonly function: { readonly name: number };
   readonly code: Readonly<
     Record<"name" | "file" | "firstLine" | "flags" | "lineTable" | "version", number>
   >;
@@ -23,7 +24,7 @@ export interface Layout {
 
 /** What CPython sets the countdown to, just before it looks. */
 export const FULL_COUNTDOWN = 50;
-/** The low bits of a frame's first word, which is its code, are a tag. */
+/** The low bits of a frame's first word, which is its code, are a tag, as are its function's. */
 export const TAG_BITS = 3;
 /** Of the object that stands for `thing.method` during a call, the word that has the function. */
 export const METHOD_FUNCTION = 2;
@@ -48,6 +49,7 @@ def spin(times):
 
 older = inner.__code__.replace(co_qualname="older")
 code = inner.__code__ = older.replace(co_qualname="ïnner", co_firstlineno=${FIRST_LINE})
+inner.__qualname__ = "Probe.inner"
 outer = compile("inner(spin)", "outer", "eval")
 scope = {}
 method_name = "method"
@@ -55,7 +57,7 @@ tell(
     code=id(code), older=id(older), name=id(code.co_qualname), file=id(code.co_filename),
     flags=code.co_flags, lineTable=id(code.co_linetable), outer=id(outer), scope=id(scope),
     callbacks=id(gc.callbacks), python=id(inner), javaScript=id(visit), thing=id(thing),
-    methodName=id(method_name),
+    methodName=id(method_name), functionName=id(inner.__qualname__),
 )
 has_same_locals = eval(outer, globals(), scope)
 if has_same_locals:
@@ -76,7 +78,8 @@ type Known = Record<
   | "python"
   | "javaScript"
   | "thing"
-  | "methodName",
+  | "methodName"
+  | "functionName",
   number
 >;
 
@@ -116,6 +119,9 @@ function findFrames(python: Interpreter, known: Known): Pick<Layout, "thread" | 
   const frame = leadingTo("the current frame", thread, known.code);
   const inner = python.word(thread, frame);
   const previous = leadingTo("a frame's caller", inner, known.outer);
+  const holdsFunction = (at: number): boolean =>
+    (python.word(inner, at) & ~TAG_BITS) >>> 0 === known.python;
+  const ofFunction = findIndex("a frame's function", STRUCT_WORDS, holdsFunction);
   const outer = python.word(inner, previous);
   const locals = findIndex(
     "a frame's locals",
@@ -132,7 +138,7 @@ function findFrames(python: Interpreter, known: Known): Pick<Layout, "thread" | 
     (at) => lines[(python.word(inner, at) - start) / 2] === FIRST_LINE + LINES_TO_CALL,
   );
   python.setWord(inner, locals, python.c.__Py_NoneStruct);
-  return { thread: { frame }, frame: { previous, locals, instruction } };
+  return { thread: { frame }, frame: { previous, function: ofFunction, locals, instruction } };
 }
 
 /** It is the word that changes what CPython gives. Reading it is far quicker than asking. */
@@ -243,7 +249,9 @@ export function findLayout(python: Interpreter): Layout {
       known = told;
       const state = python.c._PyInterpreterState_Get() >>> 0;
       const isCallbacks = (at: number): boolean => python.word(state, at) === known.callbacks;
+      const isName = (at: number): boolean => python.word(known.python, at) === known.functionName;
       return {
+        function: { name: findIndex("a function's own name", STRUCT_WORDS, isName) },
         code: findCode(python, known),
         calls: findCalls(python, known, thing.method),
         collectorCallbacks: state + 4 * findIndex("gc.callbacks", INTERPRETER_WORDS, isCallbacks),
