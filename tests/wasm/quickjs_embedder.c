@@ -54,7 +54,7 @@ static JSValue heap_bytes(JSContext *ctx, JSValueConst self, int argc, JSValueCo
     (void)self, (void)argc, (void)argv;
     JSMemoryUsage usage;
     JS_ComputeMemoryUsage(JS_GetRuntime(ctx), &usage);
-    return JS_NewInt64(ctx, usage.malloc_size - 8 * usage.malloc_count);
+    return JS_NewInt64(ctx, usage.malloc_size);
 }
 
 static int poll_interrupt(JSContext *ctx, void *unused) {

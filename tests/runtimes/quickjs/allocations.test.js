@@ -20,7 +20,7 @@ function sumOf(stacks) {
 }
 
 for (const [type, body] of Object.entries(PROGRAMS)) {
-  test(`bytes are within 10% of QuickJS's own count, and mostly ${type}`, async () => {
+  test(`bytes are within 3% of QuickJS's own count, and mostly ${type}`, async () => {
     // The script's only way to report is the name of a function that it calls.
     const { allocations, functions } = await profileEmbedded(
       `function allocate() { ${body} }
@@ -35,7 +35,7 @@ for (const [type, body] of Object.entries(PROGRAMS)) {
       locations.some(({ frame }) => frame.functionName === "allocate"),
     );
 
-    assert.ok(Math.abs(sumOf(stacks) / truth - 1) < 0.1, `${sumOf(stacks)} for ${truth}`);
+    assert.ok(Math.abs(sumOf(stacks) / truth - 1) < 0.03, `${sumOf(stacks)} for ${truth}`);
     assert.ok(sumOf(stacks.filter((stack) => stack.type === type)) > truth / 2);
   });
 }

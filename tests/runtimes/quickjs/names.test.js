@@ -77,6 +77,25 @@ test("evaluated source stays out of the trace", async () => {
   assert.ok(!holdsText(trace, "password") && !trace.includes("password"));
 });
 
+for (const [file, code] of [
+  ["list.tpl", "//# sourceURL=list.tpl\n(() => { mark(); })();"],
+  ["webpack://app/./a.js?", "(() => { mark(); })();\r\n//# sourceURL=webpack://app/./a.js? \r\n"],
+  ["last", "//# sourceURL=first\n(() => { mark(); })(); //# sourceURL=last"],
+  ["<input>", "(() => { mark(); })(); '//# sourceURL=quoted'"],
+  ["<input>", "(() => { mark(); })(); //# sourceURL=two words"],
+]) {
+  test(`evaluated code is in the file ${file}: ${JSON.stringify(code)}`, async () => {
+    for (const run of ["eval(code)", "(0, eval)(code)", "new Function(code)()"]) {
+      const { stacks } = await profileScript(`const code = ${JSON.stringify(code)}; ${run};`);
+      const callers = [...stacks.keys()].map((stack) => stack.split(";").at(-2));
+      assert.deepEqual(
+        callers.map((name) => name.replace(/:[\d:]+\)$/, "")),
+        [`<anonymous> (${file}`],
+      );
+    }
+  });
+}
+
 test("a function that is freed before the stop keeps its name, and a new one gets its own", async () => {
   const quickjs = await createMarkingQuickJS();
   const profile = record(quickjs, () => {

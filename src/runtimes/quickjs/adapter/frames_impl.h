@@ -9,6 +9,7 @@
 #include "heap_walker_impl.h"
 #include "lines_impl.h"
 #include "names_impl.h"
+#include "sources_impl.h"
 
 static const char spq_job_name[] = "<promise job>";
 
@@ -25,7 +26,9 @@ static const void *spq_top_frame(const JSRuntime *rt, const char *bottom) {
 static void spq_describe_place(JSFunctionBytecode *code, sp_function_info *info) {
     static spq_text file;
     file.size = 0;
-    if (code->filename != JS_ATOM_NULL) {
+    if (code->spq_source_url != NULL) {
+        spq_append(&file, code->spq_source_url);
+    } else if (code->filename != JS_ATOM_NULL) {
         spq_set_to_path(&file, code->realm->rt, code->filename);
     } else {
         spq_append(&file, "?");

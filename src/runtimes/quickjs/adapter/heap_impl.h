@@ -20,8 +20,11 @@ SPQ_INLINE static inline bool spq_count_allocation(const JSRuntime *rt, const vo
     return sp_block_allocated(rt, block, size, type);
 }
 
-SPQ_INLINE void *spq_allocated(const JSRuntime *rt, void *block, size_t size) {
-    js_rc(block)->spq_is_followed = spq_count_allocation(rt, block, size);
+/* As the engine counts it toward its limit. An app's allocator may not tell the usable size. */
+SPQ_INLINE void *spq_allocated(JSRuntime *rt, void *block, size_t size) {
+    size_t usable = js_arena_usable_size(rt, block);
+    size_t counted = (usable > size ? usable : size) + MALLOC_OVERHEAD;
+    js_rc(block)->spq_is_followed = spq_count_allocation(rt, block, counted);
     return block;
 }
 

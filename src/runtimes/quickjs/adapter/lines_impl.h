@@ -2,16 +2,6 @@
 #ifndef SPQ_ADAPTER_LINES_H
 #define SPQ_ADAPTER_LINES_H
 
-/* What `eval` runs is in no file, and a hash would make new frames of each text. */
-void spq_source_begins(JSFunctionDef *top_level, const char *text, size_t size) {
-    if (top_level->eval_type == JS_EVAL_TYPE_GLOBAL ||
-        top_level->eval_type == JS_EVAL_TYPE_MODULE) {
-        sp_source_hasher hasher = {0};
-        sp_source_hasher_add(&hasher, text, size);
-        top_level->spq_source_hash = sp_source_hash(&hasher);
-    }
-}
-
 /* The table is read from its start, so the answers are kept: most frames are at a few calls. */
 typedef struct spq_place {
     uint64_t code_id; /* other code may come to lie at the same address */

@@ -47,12 +47,15 @@ static bool spq_is_path_character(uint8_t byte) {
            byte == '.';
 }
 
+/* Null if there is no room, which must not throw. */
+static char *spq_copy_text(JSRuntime *rt, const char *text, size_t size) {
+    char *copy = js_mallocz_rt(rt, size + 1);
+    return copy != NULL ? memcpy(copy, text, size) : NULL;
+}
+
 static void spq_set_target(JSFunctionDef *function, const char *name, size_t size) {
     if (size > 0 && function->spq_target == NULL) {
-        function->spq_target = js_mallocz_rt(function->ctx->rt, size + 1);
-        if (function->spq_target != NULL) {
-            memcpy(function->spq_target, name, size);
-        }
+        function->spq_target = spq_copy_text(function->ctx->rt, name, size);
     }
 }
 

@@ -150,6 +150,7 @@ void spq_class_created(JSRuntime *rt, JSClassID id);
 
 /* ---- Names ---- */
 
+struct JSFunctionBytecode;
 struct JSFunctionDef;
 struct JSParseState;
 
@@ -164,9 +165,11 @@ char *spq_take_target(struct JSFunctionDef *function);
 
 #define SPQ_DEFINITION_FIELDS \
     char *spq_target;         \
+    char *spq_source_url;     \
     uint64_t spq_source_hash;
 #define SPQ_BYTECODE_FIELDS   \
     char *spq_target;         \
+    char *spq_source_url;     \
     uint64_t spq_source_hash; \
     uint64_t spq_id;
 
@@ -174,14 +177,16 @@ char *spq_take_target(struct JSFunctionDef *function);
 #define SPQ_ASSIGNMENT_TARGET_ENDS(s) const uint8_t *spq_end = (s)->token.ptr
 #define SPQ_ASSIGNED(s) spq_assigned(s, spq_start, spq_end)
 #define SPQ_PRIVATE_ACCESSOR(fd, is_set, name) spq_name_private_accessor(fd, is_set, name)
-#define SPQ_FUNCTION_COMPILED(b, fd) \
-    ((b)->spq_target = spq_take_target(fd), (b)->spq_source_hash = (fd)->spq_source_hash)
-#define SPQ_FUNCTION_FREED(rt, function) js_free_rt(rt, (function)->spq_target)
+#define SPQ_FUNCTION_COMPILED(b, fd) ((b)->spq_target = spq_take_target(fd), spq_take_source(b, fd))
+#define SPQ_FUNCTION_FREED(rt, function) \
+    (js_free_rt(rt, (function)->spq_target), js_free_rt(rt, (function)->spq_source_url))
 
 void spq_source_begins(struct JSFunctionDef *top_level, const char *text, size_t size);
+void spq_inherit_source(struct JSFunctionDef *function, const struct JSFunctionDef *parent);
+void spq_take_source(struct JSFunctionBytecode *code, struct JSFunctionDef *function);
 
 #define SPQ_SOURCE_BEGINS(fd, text, size) spq_source_begins(fd, text, size)
-#define SPQ_SOURCE_INHERITED(fd, parent) ((fd)->spq_source_hash = (parent)->spq_source_hash)
+#define SPQ_SOURCE_INHERITED(fd, parent) spq_inherit_source(fd, parent)
 
 /* ---- Pinned labels: a job runs under those of the code that asked for it ---- */
 
@@ -212,7 +217,7 @@ extern const char *spq_allocation_type;
 #define SPQ_ALLOCATES_OBJECT(rt, class_id) SPQ_ALLOCATES((rt)->class_array[class_id].spq_name)
 
 /* A bit in a block's header says whether the sampler follows it. */
-void *spq_allocated(const JSRuntime *rt, void *block, size_t size);
+void *spq_allocated(JSRuntime *rt, void *block, size_t size);
 
 /* Returns the block if it is followed, or else null. */
 const void *spq_reallocates(const JSRuntime *rt, void *block, size_t old_size, size_t size);
