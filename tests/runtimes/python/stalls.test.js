@@ -49,12 +49,13 @@ def main():
   });
 
   test("a rare long call among many that look alike is soon placed", async () => {
+    // A float's low bits pass for its size, so they must stay as they are for the calls to look alike.
     const profile = await record(`${INNOCENT}
 def step(ms): setattr(clock, "ms", clock.ms + ms)
 def guilty(): step(1)
 def main():
     for _ in range(100):
-        for _ in range(1000): step(0.0005)
+        for _ in range(1000): step(2 ** -11)
         guilty()
         innocent()`);
     assertMs(profile, /^main;guilty;step;builtins\.setattr$/, 100, 12);
