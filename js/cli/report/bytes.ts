@@ -39,7 +39,7 @@ export function allocationParagraphs(
   const { bytes, samples, intervalBytes } = allocations;
   const cycles = describeCollections(profile.collections);
   if (bytes === 0) {
-    return [[`Too little was allocated for a sample every ${intervalBytes} bytes.`], cycles];
+    return [["Too little was allocated for a sample."], cycles];
   }
   return [
     [

@@ -9,6 +9,8 @@ import { type Column, formatTable } from "./table.js";
 const DEFAULT_TOP = 20;
 /** A count of n samples is within twice its square root of the truth in 95% of runs. */
 const MOST_UNSURE_SAMPLES = 4;
+/** Allocation samples begin light and widen to the interval, and none outweighs their mean by more. */
+const HEAVIEST_OVER_MEAN = 8;
 
 export const BYTE_UNITS = { B: 1, kB: 1e3, MB: 1e6, GB: 1e9 };
 
@@ -81,8 +83,9 @@ export function mostUnsureMs({ intervalMs, clockStepMs }: Profile): number {
   return MOST_UNSURE_SAMPLES * Math.max(intervalMs, clockStepMs ?? 0);
 }
 
-export function mostUnsureBytes({ intervalBytes }: Allocations): number {
-  return MOST_UNSURE_SAMPLES * intervalBytes;
+export function mostUnsureBytes({ intervalBytes, bytes, samples }: Allocations): number {
+  const heaviestBytes = samples > 0 ? Math.ceil((HEAVIEST_OVER_MEAN * bytes) / samples) : Infinity;
+  return MOST_UNSURE_SAMPLES * Math.min(intervalBytes, heaviestBytes);
 }
 
 export function unsureMark(amount: number, mostUnsure: number): string {

@@ -26,6 +26,17 @@ test("warnings, labels, marks and counters each take a line", (t) => {
   ]);
 });
 
+test("a size is not marked as unsure where the samples were far lighter than the interval", (t) => {
+  const trace = new TraceBuilder().status({ allocationInterval: 65536 });
+  const main = trace.script("<main>", "game.lua", 0);
+  for (let count = 0; count < 40; count++) {
+    trace.allocate(count === 0 ? "string" : "table", 250, 50, [main(1)]);
+  }
+  const { stdout } = report(t, trace.spend(10, [main(1)]).stop(), "--allocations");
+
+  assert.match(stdout, /^9\.8 kB .* table\n ?~250 B .* string$/m);
+});
+
 test("--allocations shows bytes by function, line and type, and the collector's cycles", (t) => {
   const { stdout } = report(t, LEVELS, "--allocations", "--lines", "--top", "2");
   const [, total, functions, lines, types, note, cycles] = stdout.split("\n\n");
