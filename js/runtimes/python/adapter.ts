@@ -16,11 +16,12 @@ import type { Layout } from "./cpython/layout.js";
 import { type Files, type Frame, Functions } from "./functions.js";
 import { CollectorHook } from "./hooks/collector.js";
 import { Ticks } from "./hooks/ticks.js";
-import { CallTiming, NO_CALLS, ticksPaidFor } from "./hooks/timing.js";
-import { CONTROLS, IGNORED, Wrappers } from "./hooks/wrappers.js";
+import { CallTiming } from "./hooks/timing.js";
+import { IGNORED, Wrappers } from "./hooks/wrappers.js";
 import { ContextLabels } from "./labels.js";
 import { Spans } from "./spans.js";
 import { Stacks } from "./stacks.js";
+import { Steering } from "./steering.js";
 import { Steps } from "./steps.js";
 import { Suspects } from "./suspects.js";
 
@@ -41,8 +42,6 @@ const COMPILER = bracketedCallee("[compile]");
 const POLLING_TICKS = 2000;
 /** A timed call takes room on the engine's stack, of which deep recursion must not get less. */
 const MOST_RECURSIVE_CALLS = 64;
-/** Once Python has run this long, the wrappers of the ways into it cost more than putting them back. */
-const LOOKS_WITHOUT_ENTRIES = 30;
 
 /** Such a step is no stall, and is left out of what the core learns of ticks. */
 const QUICK_STEP_MS = 0.008;
@@ -68,7 +67,7 @@ export class Adapter implements CoreListener {
   readonly #steps: Steps;
   readonly #timing: CallTiming;
   readonly #ticks: Ticks;
-  readonly #wrappers: Wrappers;
+  readonly #steering: Steering;
   readonly #callees: Callees;
   readonly #collector: CollectorHook;
   readonly #suspects: Suspects;
@@ -79,10 +78,6 @@ export class Adapter implements CoreListener {
   #held: HeldWork | undefined;
   #collection = IGNORED;
   #ticksBeforeSpan = 0;
-  #isPatrolling = false;
-  /** The control of that name, and the looks since it was last set. */
-  #mayBeOutside = false;
-  #looksInside = 0;
 
   constructor(settings: AdapterSettings) {
     const { python, layout, core, clock } = settings;
@@ -105,7 +100,7 @@ export class Adapter implements CoreListener {
       new BytecodeReader(python),
     );
     this.#timing = new CallTiming(python, clock, this.#core);
-    this.#wrappers = new Wrappers(python, layout, {
+    const wrappers = new Wrappers(python, layout, {
       enterNative: (id, cell, self, args) =>
         this.#enterCall(this.#callees.byId[id] as Callee, cell >>> 0, self >>> 0, args),
       leaveNative: (token) => this.#leaveCall(token),
@@ -113,7 +108,8 @@ export class Adapter implements CoreListener {
       leavePython: () => this.#leavePython(),
       allocate: (cell) => this.#allocate(cell >>> 0),
     });
-    this.#callees = new Callees(python, layout, this.#wrappers);
+    this.#steering = new Steering(wrappers);
+    this.#callees = new Callees(python, layout, wrappers);
     this.#collector = new CollectorHook(python, layout, {
       onStart: () => (this.#collection = this.#enterCall(COLLECTOR, NO_CELL, 0, 0)),
       onStop: () => {
@@ -171,10 +167,8 @@ export class Adapter implements CoreListener {
     this.#held = undefined;
     this.#steps.giveUp();
     this.#ticks.setReservedForC(false);
-    this.#setMayBeOutside(isSampling);
-    this.#wrappers.setInstalled("entries", isSampling);
-    this.#wrappers.setInstalled("always", isSampling);
-    this.#setPatrolling(isSampling && this.#core._spp_begin_sampling(this.#clock.latest) !== 0);
+    const isPatrolling = isSampling && this.#core._spp_begin_sampling(this.#clock.latest) !== 0;
+    this.#steering.setOn(isSampling, isPatrolling);
     this.#collector.setInstalled(isSampling);
     this.#ticks.setInstalled(isSampling || this.#isPolling);
   }
@@ -293,15 +287,13 @@ export class Adapter implements CoreListener {
   /** For the span that is about to begin. */
   #steerHooks(isTimed: boolean): void {
     const call = this.#stacks.lastCall;
-    const isInJavaScript = call?.callee.role === "javaScript";
-    this.#wrappers.setControl(CONTROLS.frameInJavaScript, isInJavaScript ? call.caller : 0);
-    this.#wrappers.setControl(CONTROLS.frameInTimedCall, call?.caller ?? 0);
+    this.#steering.setInnermostCall(call);
     // A stall in one of the calls that a timed call makes is placed well enough.
-    const isInC = call?.caller === this.#stacks.top && !call.runsPython;
-    const timedFromTicks = isInC
-      ? NO_CALLS
-      : ticksPaidFor(this.#core._spp_shortest_timed_ns(this.#clock.latest));
-    this.#wrappers.setControl(CONTROLS.timedFromTicks, timedFromTicks);
+    if (call?.caller === this.#stacks.top && !call.runsPython) {
+      this.#steering.timeOnlyEarningCalls();
+    } else {
+      this.#steering.timeCallsFrom(this.#core._spp_shortest_timed_ns(this.#clock.latest));
+    }
     // Any C function may call Python, whose time is not its own.
     this.#ticks.setReservedForC(isTimed && call !== undefined);
   }
@@ -352,10 +344,7 @@ export class Adapter implements CoreListener {
 
     const plan = isQuickStep ? this.#lookAgain() : this.#lookAndSeek(isUsual, start, end);
     if (isUsual) {
-      this.#wrappers.setControl(
-        CONTROLS.timedFromTicks,
-        ticksPaidFor(PLAN.shortestTimedNsOf(plan)),
-      );
+      this.#steering.timeCallsFrom(PLAN.shortestTimedNsOf(plan));
       this.#spans.begin(false);
     } else {
       this.#steerHooks(this.#isOutsideBytecode());
@@ -394,14 +383,9 @@ export class Adapter implements CoreListener {
   }
 
   #carryOut(plan: number): void {
-    if (PLAN.isPatrolling(plan) !== this.#isPatrolling) {
-      this.#setPatrolling(this.#isSampling && !this.#isPatrolling);
-    }
+    this.#steering.follow(plan);
     if (PLAN.isSeekingSuspects(plan) !== this.#suspects.isSearching) {
       this.#suspects.setSearching(this.#isSampling && !this.#suspects.isSearching);
-    }
-    if (!this.#mayBeOutside && ++this.#looksInside === LOOKS_WITHOUT_ENTRIES) {
-      this.#wrappers.setInstalled("entries", false);
     }
     this.#functions.forgetIfTooMany();
   }
@@ -410,20 +394,6 @@ export class Adapter implements CoreListener {
   #suspectIfFound(plan: number, spanStart: number): void {
     if (PLAN.hasFoundSuspect(plan)) {
       this.#suspects.add(this.#stacks.codeOf(this.#stacks.certainPart().frame), spanStart);
-    }
-  }
-
-  #setPatrolling(isPatrolling: boolean): void {
-    this.#isPatrolling = isPatrolling;
-    this.#wrappers.setInstalled("patrolled", isPatrolling);
-  }
-
-  #setMayBeOutside(mayBeOutside: boolean): void {
-    this.#mayBeOutside = mayBeOutside;
-    this.#wrappers.setControl(CONTROLS.mayBeOutside, mayBeOutside ? 1 : 0);
-    if (mayBeOutside) {
-      this.#looksInside = 0;
-      this.#wrappers.setInstalled("entries", this.#isSampling);
     }
   }
 
@@ -453,7 +423,7 @@ export class Adapter implements CoreListener {
         this.#suspects.clear();
       }
       const { calls, top } = this.#stacks;
-      const mayBeOutside = this.#mayBeOutside;
+      const { mayBeOutside } = this.#steering;
       const token = calls.length;
       const call = new TimedCall(this.#functions, callee, self, cell, top, mayBeOutside);
       calls.push(call);
@@ -462,7 +432,7 @@ export class Adapter implements CoreListener {
         this.#ticks.hurry();
       }
       if (callee.role === "javaScript" || callee.role === "suspends") {
-        this.#setMayBeOutside(true);
+        this.#steering.setMayBeOutside(true);
       }
       this.#beginSpan(true);
       call.startedAt = this.#clock.latest;
@@ -504,7 +474,7 @@ export class Adapter implements CoreListener {
         this.#findMore();
       }
       dropFrom(calls, token);
-      this.#setMayBeOutside(call.mayBeOutside);
+      this.#steering.setMayBeOutside(call.mayBeOutside);
       this.#beginSpan(this.#isOutsideBytecode());
     });
     dropFrom(calls, token);
@@ -521,13 +491,13 @@ export class Adapter implements CoreListener {
   #enterPython(): number {
     return this.#guarded(() => {
       this.#endSpan("edge");
-      this.#setMayBeOutside(false);
+      this.#steering.setMayBeOutside(false);
       this.#beginSpan(false);
     });
   }
 
   #leavePython(): void {
-    this.#setMayBeOutside(true);
+    this.#steering.setMayBeOutside(true);
     this.#guarded(() => {
       this.#endSpan("python");
       this.#beginSpan(true);
