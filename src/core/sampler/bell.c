@@ -26,7 +26,7 @@
 
 /* A thread cannot keep to less. */
 #define LEAST_INTERVAL_NS 500000
-#define SAMPLES_BEFORE_ASKING 64
+#define SAMPLES_BEFORE_ASKING 96
 #define MOST_COUNTED_FAILURES 5
 /* A guest that is busy for less than one part in this many is not worth a thread. */
 #define INTERVALS_PER_USE 5

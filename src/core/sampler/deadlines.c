@@ -5,9 +5,10 @@
 /* After this many random steps the grid has forgotten where it began, so more add nothing. */
 #define MOST_STEPS 16
 
-uint64_t spi_deadlines_gap_at(const spi_deadlines *deadlines, uint64_t time) {
+/* The mean of the gap after `last`. */
+static uint64_t next_gap(const spi_deadlines *deadlines) {
     const spi_spacing *spacing = &deadlines->spacing;
-    uint64_t so_far = time - deadlines->start;
+    uint64_t so_far = deadlines->last - deadlines->start;
     if (spacing->first_gap >= spacing->interval ||
         so_far >= spacing->interval * spacing->gaps_so_far) {
         return spacing->interval;
@@ -18,15 +19,13 @@ uint64_t spi_deadlines_gap_at(const spi_deadlines *deadlines, uint64_t time) {
 
 static void step(spi_deadlines *deadlines) {
     deadlines->last = deadlines->next;
-    deadlines->next +=
-        spi_random_around(&deadlines->random, spi_deadlines_gap_at(deadlines, deadlines->last));
+    deadlines->next += spi_random_around(&deadlines->random, next_gap(deadlines));
 }
 
 void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, spi_spacing spacing,
                         uint64_t seed) {
     *deadlines = (spi_deadlines){.spacing = spacing, .start = start, .last = start, .random = seed};
-    uint64_t gap = spi_deadlines_gap_at(deadlines, start);
-    deadlines->next = start + 1 + spi_random_below(&deadlines->random, gap);
+    deadlines->next = start + 1 + spi_random_below(&deadlines->random, next_gap(deadlines));
 }
 
 uint64_t spi_deadlines_pass(spi_deadlines *deadlines, uint64_t now) {

@@ -29,9 +29,6 @@ typedef struct spi_deadlines {
 void spi_deadlines_init(spi_deadlines *deadlines, uint64_t start, spi_spacing spacing,
                         uint64_t seed);
 
-/* The mean of a gap that begins at `time`. None is less than half of that. */
-uint64_t spi_deadlines_gap_at(const spi_deadlines *deadlines, uint64_t time);
-
 /* Puts the next one at `time`, which must owe as little to the program. */
 static inline void spi_deadlines_move(spi_deadlines *deadlines, uint64_t time) {
     deadlines->next = time > deadlines->last ? time : deadlines->next;

@@ -6,9 +6,12 @@
 #define DEFAULT_FLUSH_INTERVAL_MS 500
 /* A program that keeps loading new code would otherwise grow the table for ever. */
 #define MAX_METHODS 8192
-/* These give a session some nine more samples than its interval would. */
+/*
+ * The last sample takes the rest of the session, half a gap on average, which these keep to a 32nd
+ * of it. They cost some 34 more samples than the interval would.
+ */
 #define FIRST_GAPS_PER_INTERVAL 8
-#define GAPS_SO_FAR 4
+#define GAPS_SO_FAR 16
 /* A session's first samples take about this long themselves. */
 #define SHORTEST_FIRST_GAP_NS 50000
 
@@ -96,39 +99,16 @@ static bool write_walked_stack(spi_recorder *recorder, const sp_pinned *labels, 
            spi_write_sample(spi_recorder_target(recorder), stack_id, is_idle);
 }
 
-static void move_stamp(sp_session *session, uint64_t ns) {
-    session->sampled_until += ns;
-    spi_event_queue_write_until(&session->queue, &session->writer, session->sampled_until);
-}
-
-/*
- * A deadline is owed the gap before it. If its sample stood for just that, a session's first work
- * would lose half a gap to its last. So once the session is known to go on, the latest sample is
- * lent the first half of the next one's gap, or `most_ns`.
- */
-static void prolong_latest_sample(spi_recorder *recorder, uint64_t most_ns) {
-    if (recorder->may_prolong_sample) {
-        sp_session *session = recorder->session;
-        uint64_t half_ns = spi_deadlines_gap_at(&recorder->deadlines, session->sampled_until) / 2;
-        recorder->lent_ns = half_ns < most_ns ? half_ns : most_ns;
-        recorder->may_prolong_sample = false;
-        move_stamp(session, recorder->lent_ns);
-    }
-}
-
 /* A sample weighs the gap to the next, so it is stamped at the start of the time it stands for. */
 static void settle(spi_recorder *recorder, uint64_t ns) {
     sp_session *session = recorder->session;
     if (recorder->listener.on_sample != NULL) {
-        uint64_t start = session->sampled_until - recorder->lent_ns;
-        recorder->listener.on_sample(recorder->listener.context, &recorder->stack, start,
-                                     start + ns);
+        recorder->listener.on_sample(recorder->listener.context, &recorder->stack,
+                                     session->sampled_until, session->sampled_until + ns);
     }
-    uint64_t repaid_ns = ns < recorder->lent_ns ? ns : recorder->lent_ns;
-    recorder->lent_ns -= repaid_ns;
-    recorder->may_prolong_sample = recorder->writes_samples && recorder->lent_ns == 0;
+    session->sampled_until += ns;
     recorder->sample_count += recorder->writes_samples;
-    move_stamp(session, ns - repaid_ns);
+    spi_event_queue_write_until(&session->queue, &session->writer, session->sampled_until);
 }
 
 static void lose_sample(spi_recorder *recorder, uint64_t ns) {
@@ -137,13 +117,10 @@ static void lose_sample(spi_recorder *recorder, uint64_t ns) {
 }
 
 static void charge_profiler(spi_recorder *recorder) {
-    uint64_t ns = recorder->owed_ns[SPI_ACCOUNT_PROFILER];
-    if (ns == 0 || !spi_walk_named(&recorder->methods, "[profiler]", &recorder->stack)) {
-        return;
-    }
-    prolong_latest_sample(recorder, ns);
-    if (write_walked_stack(recorder, spi_pinned_current, false)) {
-        settle(recorder, ns);
+    if (recorder->owed_ns[SPI_ACCOUNT_PROFILER] > 0 &&
+        spi_walk_named(&recorder->methods, "[profiler]", &recorder->stack) &&
+        write_walked_stack(recorder, spi_pinned_current, false)) {
+        settle(recorder, recorder->owed_ns[SPI_ACCOUNT_PROFILER]);
         recorder->owed_ns[SPI_ACCOUNT_PROFILER] = 0;
     }
 }
@@ -154,7 +131,6 @@ static void charge_walked_stack(spi_recorder *recorder, const spi_method *leaf,
     if (recorder->counters.interval_ms > 0) {
         spi_counters_charge(&recorder->counters, leaf, ns);
     }
-    prolong_latest_sample(recorder, ns);
     if (write_walked_stack(recorder, labels, leaf == NULL)) {
         settle(recorder, ns);
     } else {
@@ -279,7 +255,6 @@ void spi_recorder_charge_bytes(spi_recorder *recorder, const spi_allocation *all
     if (!spi_session_enter(recorder->session)) {
         return;
     }
-    prolong_latest_sample(recorder, UINT64_MAX);
     spi_event_target target = spi_recorder_target(recorder);
     /* A mark that is waiting for its sample must not land behind what was allocated after it. */
     spi_event_queue_write_all(&recorder->session->queue, target.writer, target.timestamp);

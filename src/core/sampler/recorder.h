@@ -41,8 +41,6 @@ typedef struct spi_recorder {
     uint64_t sample_count;
     spi_deadlines deadlines;
     uint64_t owed_ns[SPI_ACCOUNTS];
-    bool may_prolong_sample; /* the latest one, whose end nothing in the trace has fixed yet */
-    uint64_t lent_ns;        /* to the latest sample, from the time of the next */
     spi_parked parked;
     uint64_t flush_interval_ns;
     uint64_t next_flush;

@@ -10,7 +10,6 @@ void spi_segment_close(spi_recorder *recorder) {
     if (target.timestamp > recorder->segments.start_ns && recorder->sample_count > 0) {
         spi_write_sample(target, 0, true);
     }
-    recorder->may_prolong_sample = false;
     spi_labels_write_none(&recorder->labels, target);
     spi_recorder_write_status(recorder, target);
     /* Ending on a sequence point also leaves every segment at the same alignment. */

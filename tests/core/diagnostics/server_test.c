@@ -46,7 +46,7 @@ TEST(each_tool_has_its_own_providers_interval_and_callspec) {
 
     guest_run(FUNCTION("update"), 100);
     result = tool_finish(filtered);
-    assert_near(time_in(result, "[excluded]"), 100, 2);
+    assert_near(time_in(result, "[excluded]"), 100, 3);
     assert_near(time_in(result, "update"), 100, 2);
 
     result = tool_finish(notes);

@@ -77,7 +77,7 @@ TEST(sampling_goes_on_after_a_frozen_clock) {
     assert_in_range(test_clock.reads, 1, 10000);
     guest_work_in(&thread, FUNCTION("thawed"), 100);
     sp_lmf_pop(&entry);
-    assert_in_range(capture_finish(session)->sample_count, 100, 120);
+    assert_in_range(capture_finish(session)->sample_count, 125, 145);
 }
 
 int main(void) {

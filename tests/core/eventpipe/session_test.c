@@ -12,7 +12,7 @@ TEST(sessions_keep_their_own_intervals_and_callspecs) {
     assert_in_range(everything->sample_count, 3800, 4200);
     assert_near(time_in(everything, "update"), 300, 0.3);
     const profile *drawing = capture_finish(coarse);
-    assert_in_range(drawing->sample_count, 70, 90);
+    assert_in_range(drawing->sample_count, 105, 125);
     assert_near(time_in(drawing, "[excluded]"), 300, 8);
     assert_near(time_in(drawing, "draw"), 100, 8);
 }

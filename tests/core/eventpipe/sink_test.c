@@ -56,7 +56,7 @@ TEST(a_sink_may_release_one_session_and_start_another) {
 
     assert_near(time_in(capture_read(replaced), "update"), 500, 3);
     assert_near(time_in(capture_finish(other), "update"), 200, 3);
-    assert_near(time_in(capture_finish(first), "update"), 700, 0.01);
+    assert_near(total_time(capture_finish(first)), 700, 0.01);
 }
 
 static void rotate(capture *self) {

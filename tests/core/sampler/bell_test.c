@@ -165,7 +165,7 @@ TEST(a_session_with_a_longer_interval_keeps_it) {
     work_fairly("update", 2000);
     assert_true(is_bell_trusted());
     const profile *result = capture_finish(slower);
-    assert_near((double)result->sample_count, 205, 15);
+    assert_near((double)result->sample_count, 235, 15);
     assert_near(time_in(result, "update"), 2000, 20);
     assert_near(time_in(finish(session), "update"), 2000, 2);
 }

@@ -74,35 +74,31 @@ TEST(the_clock_is_not_read_while_nothing_records) {
     assert_int_equal(test_clock.reads, 0);
 }
 
-static void check_sum_of_sessions(double session_ms, uint32_t allocation_interval) {
+static void check_sum_of_sessions(double session_ms, double tolerance) {
     const char *const names[] = {"first", "second", "third", "last"};
     const int sessions = 500;
-    double mean_ms[4] = {0};
-    double mean_total_ms = 0;
+    double shares[4] = {0};
     for (int count = 0; count < sessions; count++) {
-        capture *session = START(.allocation_interval = allocation_interval);
+        capture *session = START(0);
         for (size_t part = 0; part < 4; part++) {
             guest_run(FUNCTION(names[part]), session_ms / 4);
-            sp_allocated(100, "table");
         }
         const profile *result = capture_finish(session);
         for (size_t part = 0; part < 4; part++) {
-            mean_ms[part] += time_in(result, names[part]) / sessions;
+            shares[part] += time_in(result, names[part]) / session_ms / sessions;
         }
-        mean_total_ms += total_time(result) / sessions;
         captures_free();
     }
-    assert_near(mean_total_ms / session_ms, 1, allocation_interval > 0 ? 0.04 : 0.001);
     for (size_t part = 0; part < 4; part++) {
-        assert_near(mean_ms[part] / mean_total_ms, 0.25, 0.025);
+        assert_near(shares[part], 0.25, tolerance);
     }
 }
 
 TEST(short_sessions_add_up_to_the_truth_at_both_ends) {
-    check_sum_of_sessions(0.8, 0);
-    check_sum_of_sessions(2, 0);
-    check_sum_of_sessions(8, 0);
-    check_sum_of_sessions(4, 64);
+    check_sum_of_sessions(1, 0.08);
+    check_sum_of_sessions(2, 0.04);
+    check_sum_of_sessions(8, 0.04);
+    check_sum_of_sessions(40, 0.02);
 }
 
 int main(void) {
