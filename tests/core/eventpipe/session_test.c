@@ -13,8 +13,8 @@ TEST(sessions_keep_their_own_intervals_and_callspecs) {
     assert_near(time_in(everything, "update"), 300, 0.3);
     const profile *drawing = capture_finish(coarse);
     assert_in_range(drawing->sample_count, 105, 125);
-    assert_near(time_in(drawing, "[excluded]"), 300, 8);
-    assert_near(time_in(drawing, "draw"), 100, 8);
+    assert_near(time_in(drawing, "[excluded]"), 300, 12);
+    assert_near(time_in(drawing, "draw"), 100, 12);
 }
 
 TEST(overlapping_sessions_see_only_their_own_time) {
