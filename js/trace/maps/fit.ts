@@ -6,6 +6,7 @@ import {
   beginsSegment,
   declaredNameAt,
   type GeneratedCode,
+  hasOwnSegment,
   NEAR_COLUMNS,
   type Spot,
 } from "./generated.js";
@@ -58,8 +59,8 @@ export function fitOf(
       fit.hits++;
       fit.strangers += LONG_NAME.test(name) && !name.includes(original.functionName) ? 1 : 0;
       const keptItsName = name === original.functionName && AUTHORS_NAME.test(name);
-      fit.sureHits += hasOwnSegment(name, spot) || index < 0 || keptItsName ? 1 : 0;
-    } else if (!definition.functionName.startsWith("<")) {
+      fit.sureHits += hasOwnSegment(spot, name) || index < 0 || keptItsName ? 1 : 0;
+    } else if (!definition.functionName.startsWith("<") && !isMadeUp(definition, spot)) {
       const isAmid = isAmidMapped(spot);
       fit[isAmid ? "misses" : isPastTheEnd ? "overhangs" : "outsiders"]++;
       fit.squeezed += !isAmid && !isPastTheEnd && segments.length > 0 ? 1 : 0;
@@ -97,7 +98,7 @@ export function driftOf(
         name,
         original,
         isMiss,
-        isSure: original === name || (original !== undefined && hasOwnSegment(name, spot)),
+        isSure: original === name || (original !== undefined && hasOwnSegment(spot, name)),
         isAstray: isMiss && !mayBeMadeUp(name, spot),
         isLost: original === undefined && isInMap && AUTHORS_NAME.test(name),
       };
@@ -118,8 +119,9 @@ export function driftOf(
   };
 }
 
-function hasOwnSegment(name: string, spot: Spot): boolean {
-  return beginsSegment(spot) || declaredNameAt(spot, name) !== undefined;
+/** Its keyword and its name each have a segment, so the map is in step and just has no original. */
+function isMadeUp({ functionName }: Definition, spot: Spot): boolean {
+  return beginsSegment(spot) && declaredNameAt(spot, functionName) !== undefined;
 }
 
 /** A tool's own function begins a segment, which holds its keyword, unless it is an export's getter. */

@@ -47,6 +47,10 @@ export function declaredNameAt(
   return opening >= 0 && opening < LONGEST_OPENING ? token : undefined;
 }
 
+export function hasOwnSegment(spot: Spot, name: string): boolean {
+  return beginsSegment(spot) || declaredNameAt(spot, name) !== undefined;
+}
+
 export class GeneratedCode {
   /** Undefined unless the text is known. */
   readonly lines: readonly string[] | undefined;

@@ -16,12 +16,13 @@ import type { Frame, Location } from "../model/profile.js";
 import {
   beginsSegment,
   declaredNameAt,
+  hasOwnSegment,
   type GeneratedCode,
   NEAR_COLUMNS,
   type Spot,
 } from "./generated.js";
 import { ANONYMOUS, type Unit } from "./outline.js";
-import { isMapping, type Mapping, type SourceMap } from "./source-map.js";
+import { isMapping, type Mapping, type Segment, type SourceMap } from "./source-map.js";
 import { nameByTokens } from "./token-names.js";
 import { UnitFinder } from "./unit-finder.js";
 
@@ -147,15 +148,14 @@ export class MappedChunk implements ChunkMap {
 
   #findAnchor({ functionName, definedLine, definedColumn }: Definition): Anchor | undefined {
     const spot = this.#code.spotOf(definedLine, definedColumn);
-    const declared = beginsSegment(spot) ? undefined : declaredNameAt(spot, functionName);
-    const mapping = declared ?? spot.segments[spot.index] ?? this.#signatureAfter(spot);
+    const mapping = this.#startOf(functionName, spot);
     if (!isMapping(mapping) || definedLine === 0) {
       return undefined;
     }
     const [, source, line, column] = mapping;
     if (this.#map.originalOf(source)?.outline === undefined) {
       const name = nameByTokens(functionName, spot, mapping, this.#code);
-      const isKnown = beginsSegment(spot) || declared !== undefined || name !== functionName;
+      const isKnown = hasOwnSegment(spot, functionName) || name !== functionName;
       return isKnown ? { source, frame: this.#frame(name, source, { line, column }) } : undefined;
     }
     if (CLASS_PARTS.includes(functionName)) {
@@ -169,6 +169,19 @@ export class MappedChunk implements ChunkMap {
     const unit =
       this.#units.headedBy(mapping) ?? this.#classOfImplicitConstructor(functionName, spot);
     return unit && { source, unit, frame: this.#frameOfUnit(unit, source) };
+  }
+
+  /** The segment of its keyword, unless that of its name says more. */
+  #startOf(name: string, spot: Spot): Segment | undefined {
+    const keyword = spot.segments[spot.index];
+    const declared = declaredNameAt(spot, name);
+    const isHeading = (segment: Segment | undefined): boolean =>
+      isMapping(segment) && this.#units.headedBy(segment) !== undefined;
+    const hasOutline = declared && this.#map.originalOf(declared[1])?.outline !== undefined;
+    const isNameBetter = hasOutline
+      ? isHeading(declared) && !(beginsSegment(spot) && isHeading(keyword))
+      : !beginsSegment(spot);
+    return (isNameBetter ? declared : undefined) ?? keyword ?? this.#signatureAfter(spot);
   }
 
   /** A bundle of TypeScriptToLua maps only the name or a parameter of a function that opens a line. */

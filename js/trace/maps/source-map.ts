@@ -2,6 +2,7 @@ import type { SectionedSourceMapInput, TraceMap } from "@jridgewell/trace-mappin
 import { getOrInsert, groupBy } from "../../base/maps.js";
 import { printable } from "../../base/text.js";
 import { TraceFormatError } from "../decode/errors.js";
+import { unmapFiller } from "./filler.js";
 import { AnyMap, decodedMappings } from "./libraries.js";
 import { Original } from "./original.js";
 
@@ -61,7 +62,9 @@ export class SourceMap {
     this.file = typeof map.file === "string" ? map.file : undefined;
     this.names = map.names;
     this.sources = map.resolvedSources;
-    this.lines = decodedMappings(map);
+    const lines = decodedMappings(map);
+    unmapFiller(lines);
+    this.lines = lines;
     this.#contents = map.sourcesContent ?? [];
     this.#readSource = readSource;
   }

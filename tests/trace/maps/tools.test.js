@@ -12,6 +12,7 @@ import { readMapFile, scriptFinder } from "../../../dist/trace/maps/node.js";
 import { readProfile } from "../../../dist/trace/index.js";
 import { scratchFolder } from "../support/scratch.js";
 import {
+  byBabel,
   byEsbuild,
   byTerser,
   byTscAndEsbuild,
@@ -143,6 +144,45 @@ test("a declaration whose keyword has lost its segment goes by its name's", asyn
 
   assert.deepEqual(spendersOf(stacksOf(bytes, givenFrom(folder, "out/shop.js"))), DECLARED);
 });
+
+const FOR_BABEL = `class Vault {
+  #code = 1;
+  open() {
+    for (const turn of turns()) spend(this.#code + turn);
+  }
+}
+function* turns() {
+  yield spend(2);
+}
+async function start() {
+  spend(2);
+  new Vault().open();
+}
+start();`;
+
+for (const isMinified of [false, true]) {
+  test(`Babel's helpers are no part of the source${isMinified ? ", also after terser" : ""}`, async (t) => {
+    const folder = scratchFolder(t);
+    await byBabel(folder, FOR_BABEL, isMinified);
+    const bytes = await recordShop(folder);
+    const stacks = stacksOf(bytes, foundIn(folder));
+    const ofSource = (stack) => [
+      ...new Set(stack.filter((name) => name.includes("src/")).map((name) => name.split(" ")[0])),
+    ];
+
+    assert.deepEqual(spendersOf(stacks), [
+      "open (src/main.js:3) at 4",
+      "start (src/main.js:10) at 11",
+      "turns (src/main.js:7) at 8",
+    ]);
+    assert.deepEqual(ofSource(stacks.find((stack) => stack.at(-1).startsWith("open"))), [
+      "<main>",
+      "start",
+      "open",
+    ]);
+    assert.deepEqual(stacksOf(bytes, givenFrom(folder, "out/shop.js")), stacks);
+  });
+}
 
 test("with no sources at all, the map's own names serve", async (t) => {
   const folder = scratchFolder(t);

@@ -2,6 +2,7 @@
 
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { transformSync } from "@babel/core";
 import { build } from "esbuild";
 import { minify } from "terser";
 import ts from "typescript";
@@ -106,6 +107,16 @@ export async function byTerser(folder, options = {}) {
     sourceMap: { content: read("out/shop.js.map"), url: "shop.js.map", includeSources: true },
     ...options,
   });
+  writeFiles(folder, { "out/shop.js": code, "out/shop.js.map": map });
+}
+
+/** For ES5, from one file of JavaScript. */
+export async function byBabel(folder, source, isMinified) {
+  const options = { presets: ["@babel/preset-env"], sourceType: "script", sourceMaps: true };
+  const lowered = transformSync(source, { ...options, sourceFileName: "../src/main.js" });
+  const { code, map } = isMinified
+    ? await minify(lowered.code, { sourceMap: { content: lowered.map, includeSources: true } })
+    : { code: lowered.code, map: JSON.stringify(lowered.map) };
   writeFiles(folder, { "out/shop.js": code, "out/shop.js.map": map });
 }
 
