@@ -166,20 +166,18 @@ for (const isMinified of [false, true]) {
     await byBabel(folder, FOR_BABEL, isMinified);
     const bytes = await recordShop(folder);
     const stacks = stacksOf(bytes, foundIn(folder));
-    const ofSource = (stack) => [
-      ...new Set(stack.filter((name) => name.includes("src/")).map((name) => name.split(" ")[0])),
-    ];
+    const deepest = stacks.find((stack) => stack.at(-1).startsWith("turns"));
+    const ofSource = deepest.filter((name) => name.includes("(src/"));
 
     assert.deepEqual(spendersOf(stacks), [
       "open (src/main.js:3) at 4",
       "start (src/main.js:10) at 11",
       "turns (src/main.js:7) at 8",
     ]);
-    assert.deepEqual(ofSource(stacks.find((stack) => stack.at(-1).startsWith("open"))), [
-      "<main>",
-      "start",
-      "open",
-    ]);
+    assert.deepEqual(
+      ofSource.map((name) => name.split(" ")[0]),
+      ["<main>", "start", "start", "start", "open", "turns"], // an async function becomes three
+    );
     assert.deepEqual(stacksOf(bytes, givenFrom(folder, "out/shop.js")), stacks);
   });
 }
