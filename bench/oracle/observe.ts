@@ -46,8 +46,10 @@ async function withClockStep(
   stepMs: number,
   load: () => Promise<LoadedProgram>,
 ): Promise<LoadedProgram> {
-  const now = performance.now.bind(performance);
-  performance.now = inSteps(now, stepMs);
+  // Any stand-in for the clock leaves a session without its bell.
+  if (stepMs > 0) {
+    performance.now = inSteps(performance.now.bind(performance), stepMs);
+  }
   try {
     return await load();
   } finally {
