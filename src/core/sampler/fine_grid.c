@@ -44,7 +44,7 @@ void spi_fine_grid_begin(spi_fine_grid *grid, uint64_t now, uint64_t widest, uin
     grid->interval = SPI_FINEST_INTERVAL;
     grid->widest = (double)widest;
     grid->extra_samples_left = FIRST_EXTRA_SAMPLES;
-    grid->random = seed / 3;
+    grid->random = seed / 3; /* any other than the candidates have */
 }
 
 static spi_place *current_place(spi_fine_grid *grid) {
